@@ -49,6 +49,8 @@ TIER_BITS = 2
 LINE_BREAK = 0  # In a stream. No term has this code.
 
 _FREQUENT_FROM = 4
+# Codes stay below the surrogates, so a stream can be built as a string: `str.join` is the fastest join.
+_CODES = 0xD7FF
 _BREAK_TOKEN = b"\x01"
 _MOST_CACHED_TOKENS = 150_000
 # Bytes above ASCII stay in their token, for `terms_of` to split.
@@ -65,24 +67,24 @@ Prepared = tuple[tuple[str, ...], int, bool, tuple[bytes, str, bytes, bytes, byt
 
 def code_of(term: str) -> int:
     """A term's code in streams. Codes can collide, so a reader first checks the postings."""
-    return crc32(term.encode()) % 0xFFFF + 1
+    return crc32(term.encode()) % _CODES + 1
 
 
-class _Codes(dict[bytes, bytes]):
+class _Codes(dict[bytes, str]):
     """The stream codes of each token seen. Source repeats its tokens, so nearly every lookup stays in C."""
 
     def __init__(self) -> None:
-        super().__init__({_BREAK_TOKEN: LINE_BREAK.to_bytes(2, "little")})
+        super().__init__({_BREAK_TOKEN: chr(LINE_BREAK)})
         self.terms = {_BREAK_TOKEN: ""}
 
-    def __missing__(self, token: bytes) -> bytes:
+    def __missing__(self, token: bytes) -> str:
         terms = terms_of(token.decode(errors="ignore"))
         self.terms[token] = " ".join(terms)
-        codes = self[token] = b"".join([code_of(term).to_bytes(2, "little") for term in terms])
+        codes = self[token] = "".join([chr(code_of(term)) for term in terms])
         return codes
 
     def stream(self, tokens: list[bytes]) -> bytes:
-        return b"".join(map(self.__getitem__, tokens))
+        return "".join(map(self.__getitem__, tokens)).encode("utf-16-le")
 
 
 _codes = _Codes()
