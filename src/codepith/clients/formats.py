@@ -1,0 +1,102 @@
+"""One way to read and edit a client's settings, whether they are JSON or TOML."""
+
+import json
+import tomllib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from codepith.clients import jsonc
+from codepith.clients.change import UserFile, refusal
+
+
+def table_at(file: UserFile, keys: Sequence[str]) -> dict[str, Any]:
+    """The table under `keys`, empty if there is none. Refuses a file that is invalid or of another shape."""
+    try:
+        value = tomllib.loads(file.text) if _is_toml(file) else jsonc.loads(file.text)
+    except (json.JSONDecodeError, tomllib.TOMLDecodeError) as error:
+        raise refusal(file.path, f"is not valid {'TOML' if _is_toml(file) else 'JSON'} ({error})") from error
+    if not isinstance(value, dict):
+        raise refusal(file.path, "does not hold an object")
+    for key in keys:
+        value = value.get(key, {})
+        if not isinstance(value, dict):
+            raise refusal(file.path, f'has a "{key}" that is not a table of settings')
+    return value
+
+
+def with_fields(file: UserFile, keys: Sequence[str], fields: Mapping[str, Any]) -> str:
+    """The file's text with these fields set in the table under `keys`. Its other fields stay."""
+    present = table_at(file, keys)
+    fields = {name: value for name, value in fields.items() if present.get(name) != value}
+    if not fields:
+        return file.text
+    if _is_toml(file):
+        return _with_toml_fields(file, keys, fields)
+    text = file.text
+    for name, value in fields.items():
+        text = jsonc.put(text, [*keys, name], value)
+    return text
+
+
+def without(file: UserFile, container: str, name: str, *, prune: bool) -> str:
+    """The file's text less one entry. With `prune`, a container left blank goes too."""
+    if name not in table_at(file, [container]):
+        return file.text
+    if _is_toml(file):
+        return _without_toml_table(file, container, name)
+    return jsonc.remove(file.text, [container, name], prune=prune)
+
+
+def _is_toml(file: UserFile) -> bool:
+    return file.path.suffix == ".toml"
+
+
+def _with_toml_fields(file: UserFile, keys: Sequence[str], fields: Mapping[str, Any]) -> str:
+    import tomlkit
+
+    if keys[-1] not in table_at(file, keys[:-1]):
+        # A new table at the very end disturbs nothing. It is invalid only if its parent is written inline.
+        newline = "\r\n" if "\r\n" in file.text else "\n"
+        table = f"[{'.'.join(keys)}]\n{tomlkit.dumps(fields)}".replace("\n", newline)
+        text = file.text + (newline if file.text else "") + table
+        try:
+            tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            pass
+        else:
+            return text
+    document: Any = tomlkit.parse(file.text)
+    parent = document
+    for key in keys[:-1]:
+        parent = parent[key]
+    if keys[-1] not in parent:
+        parent[keys[-1]] = tomlkit.inline_table()
+    for name, value in fields.items():
+        parent[keys[-1]][name] = value
+    return tomlkit.dumps(document)
+
+
+def _without_toml_table(file: UserFile, container: str, name: str) -> str:
+    import tomlkit
+    from tomlkit.items import Comment, Table, Whitespace
+
+    document: Any = tomlkit.parse(file.text)
+    ours = document[container][name]
+    # tomlkit counts the comments above the next table as the end of this one, so they are put back.
+    tail: list[str] = []
+    last = ours
+    while isinstance(last, Table) and last.value.body and isinstance(last.value.body[-1][1], Table):
+        last = last.value.body[-1][1]
+    for _, item in reversed(last.value.body if isinstance(last, Table) else []):
+        if not isinstance(item, Comment | Whitespace):
+            break
+        tail.insert(0, item.as_string())
+    del document[container][name]
+    text = tomlkit.dumps(document)
+    kept = next((i for i, (a, b) in enumerate(zip(text, file.text, strict=False)) if a != b), len(text))
+    cut = text.rfind("\n", 0, kept) + 1
+    if "".join(tail).strip():
+        return text[:cut] + "".join(tail).lstrip("\r\n") + text[cut:]
+    if file.text.startswith(text) and not tail:  # It was last: the blank line that led to it goes too.
+        return text.removesuffix("\n").removesuffix("\r")
+    return text

@@ -1,0 +1,97 @@
+"""The PreToolUse hook: `python -m codepith.clients.hook`. It advises, and never decides.
+
+It runs before every read and edit, so nothing of ours is imported until a call looks worth a remark.
+"""
+
+import json
+import os
+import sys
+
+LARGE_FILE_BYTES = 12_000
+MAX_FILE_BYTES = 2_000_000
+WHOLE_READ_LINES = 500  # A range this long is as good as the whole file.
+RESENT_SYMBOL_LINES = 5  # Resending less costs no more than this advice.
+
+# Claude Code's names, then VS Code's.
+_READS = ("Read", "read_file")
+_EDITS = ("Edit", "MultiEdit", "replace_string_in_file")
+
+
+def advice(event: dict[str, object]) -> str:
+    arguments = event.get("tool_input")
+    if not isinstance(arguments, dict):
+        return ""
+    path = arguments.get("file_path") or arguments.get("filePath")
+    if not isinstance(path, str):
+        return ""
+    path = os.path.join(str(event.get("cwd") or ""), path)
+    if not os.path.isfile(path) or (size := os.path.getsize(path)) > MAX_FILE_BYTES:
+        return ""
+    if event.get("tool_name") in _READS and size >= LARGE_FILE_BYTES:
+        lines = arguments.get("limit") or arguments.get("endLine", 0) - arguments.get("startLine", 0)
+        is_range = int(lines) < WHOLE_READ_LINES if lines else int(arguments.get("offset") or 0) > 1
+        return "" if is_range else _advise_on_read(path)
+    if event.get("tool_name") in _EDITS:
+        edits = arguments.get("edits") or [arguments]
+        resent = [edit.get("old_string") or edit.get("oldString") or "" for edit in edits]
+        resent = [old for old in resent if old.count("\n") + 1 >= RESENT_SYMBOL_LINES]
+        return _advise_on_edit(path, resent) if resent else ""
+    return ""
+
+
+def _code_in(path: str) -> tuple[bytes, str]:
+    """The file's clean text and its language, which is empty unless it is code."""
+    from codepith.syntax.registry import detect_language, language_named
+    from codepith.workspace.text import decode
+
+    with open(path, "rb") as stream:
+        text = decode(stream.read()).text
+    language = language_named(detect_language(os.path.basename(path), text))
+    return text, language.name if language and language.is_code else ""
+
+
+def _advise_on_read(path: str) -> str:
+    text, language = _code_in(path)
+    if not language:
+        return ""
+    return (
+        f"{os.path.basename(path)} has {len(text.splitlines()):,} lines. codepith's get_file_skeleton gives "
+        "its signatures, and get_symbol_context the bodies that you need, in far fewer tokens."
+    )
+
+
+def _advise_on_edit(path: str, resent: list[str]) -> str:
+    text, language = _code_in(path)
+    if not language:
+        return ""
+    from codepith.syntax.extract import extract
+
+    definitions = extract(text, language, with_uses=False).definitions
+    for old in resent:
+        wanted = old.replace("\r\n", "\n").encode()
+        start = text.find(wanted)
+        for definition in definitions if start >= 0 else ():
+            is_whole = start <= definition.start and definition.end <= start + len(wanted)
+            if is_whole and definition.end_line - definition.start_line + 1 >= RESENT_SYMBOL_LINES:
+                return (
+                    f"This edit resends all of {definition.qualified} only to locate it. codepith's "
+                    f"replace_symbol name={definition.qualified} takes just the new body, and checks it."
+                )
+    return ""
+
+
+def main() -> None:
+    try:
+        remark = advice(json.loads(sys.stdin.buffer.read()))
+    except Exception as error:  # Whatever went wrong, the agent's own call must go ahead.
+        print(f"codepith hook: no advice ({error!r})", file=sys.stderr)
+        return
+    if remark:
+        # No permissionDecision: "allow" would skip the user's own permission prompt.
+        print(
+            json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": remark}})
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+"""Plans adding our server to a client's settings, and taking it out."""
+
+import sys
+import sysconfig
+from pathlib import Path
+from typing import Any, Literal
+
+from codepith.clients import formats
+from codepith.clients.catalog import Client, Host, Rooting
+from codepith.clients.change import Change, read, within
+from codepith.errors import UserError
+
+Scope = Literal["user", "project"]
+
+SERVER_NAME = "codepith"
+
+
+def launcher() -> list[str]:
+    """An absolute command: clients start servers with a PATH of their own. Links are not resolved,
+    since a virtual environment's interpreter is one."""
+    script = Path(sysconfig.get_path("scripts")) / ("codepith.exe" if sys.platform == "win32" else "codepith")
+    return [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "codepith"]
+
+
+def settings_files(client: Client, scope: Scope, host: Host, root: Path) -> list[Path]:
+    if scope == "user":
+        return client.user_files(host)
+    if not client.project_file:
+        raise UserError(f"{client.title} has no settings per project. Use --scope user.")
+    return [within(root, client.project_file)]
+
+
+def served_folder(client: Client, scope: Scope, root: Path, pin: bool | None) -> str:
+    """What follows `--path` in the entry. Empty when the server finds its root alone."""
+    rooting = client.user_rooting if scope == "user" else client.project_rooting
+    if pin or (pin is None and rooting is Rooting.PINNED):
+        return str(root)
+    return "${workspaceFolder}" if rooting is Rooting.VARIABLE else ""
+
+
+def plan_install(client: Client, scope: Scope, host: Host, root: Path, folder: str) -> Change:
+    file = read(settings_files(client, scope, host, root)[0])
+    keys = [client.container, SERVER_NAME]
+    command, *arguments = launcher()
+    arguments += ["serve", *(["--path", folder] if folder else [])]
+    arguments += _users_options(formats.table_at(file, keys).get("args"))
+    fields = {**client.fields, "command": command, "args": arguments}
+    return Change("the server", file, formats.with_fields(file, keys, fields))
+
+
+def plan_uninstall(client: Client, scope: Scope, host: Host, root: Path) -> list[Change]:
+    files = [read(path) for path in settings_files(client, scope, host, root)]
+    prune = not client.servers_only
+    return [
+        Change("the server", f, formats.without(f, client.container, SERVER_NAME, prune=prune)) for f in files
+    ]
+
+
+def _users_options(arguments: Any) -> list[str]:
+    """What the user added to an earlier entry, such as `--read-only`. Installing again must not drop it."""
+    if not isinstance(arguments, list) or "serve" not in arguments:
+        return []
+    kept = []
+    rest = iter(map(str, arguments[arguments.index("serve") + 1 :]))
+    for argument in rest:
+        if argument in ("--path", "-C"):
+            next(rest, None)
+        elif argument == "--profile":
+            kept += [argument, next(rest, "lean")]
+        elif argument.startswith("-") and not argument.startswith("--path="):
+            kept.append(argument)
+    return kept
