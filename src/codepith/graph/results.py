@@ -1,0 +1,54 @@
+"""What the graph answers with."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from codepith.model import File, Symbol
+
+
+class Role(StrEnum):
+    CALL = "call"  # Constructions, decorators and JSX tags too.
+    READ = "read"
+    WRITE = "write"
+    TYPE = "type"
+    BASE = "base"
+    IMPORT = "import"  # Exports too.
+
+
+class Doubt(StrEnum):
+    """Why a use is only possible."""
+
+    NONE = ""
+    DISPATCH = "through an interface or base class"
+    SEVERAL = "one of several candidates"
+    UNKNOWN = "receiver's type unknown"
+
+
+class Reference(NamedTuple):
+    file: File
+    line: int
+    column: int  # Of the name.
+    enclosing: int  # The ordinal of the innermost symbol around it, or -1.
+    role: Role
+    name: str  # As written.
+    doubt: Doubt
+    # The name here is not the target's own, even if spelt alike: an alias, or the class in a call of its
+    # constructor. Renaming the target must leave it alone.
+    indirect: bool
+
+    @property
+    def certain(self) -> bool:
+        return not self.doubt
+
+
+class Link(NamedTuple):
+    """A use, seen from the file that holds it."""
+
+    target: Symbol
+    reference: Reference
+
+
+class Import(NamedTuple):
+    line: int
+    module: str  # As written.
+    files: tuple[File, ...]  # Empty for a library.
