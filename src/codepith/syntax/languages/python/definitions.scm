@@ -1,0 +1,20 @@
+(function_definition
+  name: (identifier) @name
+  body: (block . (expression_statement . (string) @doc .))) @function
+(function_definition name: (identifier) @name) @function
+
+(class_definition
+  name: (identifier) @name
+  body: (block . (expression_statement . (string) @doc .))) @class
+(class_definition name: (identifier) @name) @class
+
+(type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @type
+
+(expression_statement (assignment left: (identifier) @name)) @variable
+(expression_statement (assignment right: (assignment left: (identifier) @name))) @variable
+(expression_statement (assignment left: [(pattern_list (identifier) @name) (tuple_pattern (identifier) @name)])) @variable
+
+(decorator) @attribute
+(comment) @comment
+((comment) @comment.free (#match? @comment.free "^#!|^#.*coding[:=]"))
+(module . (comment)* . (expression_statement . (string) @comment.free .))

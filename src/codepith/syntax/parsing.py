@@ -1,0 +1,186 @@
+"""Grammars, queries and trees. A grammar loads when its language is first met."""
+
+import importlib
+import os
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import tree_sitter
+from tree_sitter import Node, Parser, Query, Range
+
+from codepith.errors import UserError
+from codepith.syntax.registry import LANGUAGES_FOLDER, Language, bytes_pattern, language_named
+
+PARSE_SECONDS = 10.0
+# Below this size even a quadratic parse is over soon, so it is not worth watching the clock.
+WATCHED_BYTES = 100_000
+_CHUNK_BYTES = 1024
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+class ParseTimeout(UserError):
+    """A grammar took too long over a file."""
+
+
+class Layer(NamedTuple):
+    """One tree of a file. Its offsets are the file's, also for an embedded block."""
+
+    language: str
+    root: Node
+
+
+class SyntaxProblem(NamedTuple):
+    line: int
+    column: int
+    what: str
+
+
+def spec_of(language: str) -> Language:
+    spec = language_named(language)
+    if spec is None:
+        raise UserError(f"There is no language named {language!r}.")
+    return spec
+
+
+@cache
+def load_grammar(language: str) -> tree_sitter.Language:
+    module, _, function = spec_of(language).grammar.partition(":")
+    return tree_sitter.Language(getattr(importlib.import_module(module), function or "language")())
+
+
+def query_source(relative_path: str) -> str:
+    """The text of a query, with each `; include: folder/file.scm` line replaced by that file."""
+    with open(os.path.join(LANGUAGES_FOLDER, relative_path), encoding="utf-8") as file:
+        return re.sub(r"(?m)^; *include: *(\S+)$", lambda match: query_source(match[1]), file.read())
+
+
+@cache
+def has_query(language: str, name: str) -> bool:
+    return os.path.isfile(os.path.join(LANGUAGES_FOLDER, language, f"{name}.scm"))
+
+
+@cache
+def load_query(language: str, name: str) -> Query | None:
+    """A language's `definitions` or `uses` query, or None if it has none."""
+    if not has_query(language, name):
+        return None
+    return Query(load_grammar(language), query_source(f"{language}/{name}.scm"))
+
+
+def parse(text: bytes, language: str) -> list[Layer]:
+    """The file's own tree, if its language has a grammar, then one tree for each embedded block.
+
+    Masks are applied first, so `node.text` can differ from the file: slice `text` instead.
+    """
+    spec = spec_of(language)
+    layers = [Layer(spec.name, parse_masked(masked(text, spec), spec.name))] if spec.grammar else []
+    sources: dict[str, bytes] = {}
+    for inner, start, end in _embedded_blocks(text, spec):
+        if inner not in sources:
+            sources[inner] = masked(text, spec_of(inner))
+        layers.append(Layer(inner, parse_masked(sources[inner], inner, [(start, end)])))
+    return layers
+
+
+def parse_masked(source: bytes, language: str, spans: Sequence[tuple[int, int]] = ()) -> Node:
+    """Parses the given spans of `source` as one text, or else all of it."""
+    ranges = [Range(_point(source, start), _point(source, end), start, end) for start, end in spans]
+    parser = Parser(load_grammar(language), included_ranges=ranges)
+    if (sum(end - start for start, end in spans) or len(source)) < WATCHED_BYTES:
+        return parser.parse(source).root_node
+    deadline = time.thread_time() + PARSE_SECONDS
+
+    # The binding's progress callbacks can crash. An early end of input stops a parse safely.
+    def read(offset: int, _: object) -> bytes:
+        return source[offset : offset + _CHUNK_BYTES] if time.thread_time() < deadline else b""
+
+    tree = parser.parse(read)
+    if time.thread_time() >= deadline:
+        raise ParseTimeout(f"Parsing as {language} took more than {PARSE_SECONDS:.0f} s.")
+    # This reuses the whole tree, and gives it bytes for `node.text` in place of the expiring reader.
+    return parser.parse(source, tree).root_node
+
+
+def _point(text: bytes, offset: int) -> tuple[int, int]:
+    return text.count(b"\n", 0, offset), offset - text.rfind(b"\n", 0, offset) - 1
+
+
+def blanked(text: bytes) -> bytes:
+    """Spaces in place of everything but line ends."""
+    return text.translate(_BLANKS)
+
+
+@cache
+def _mask_scanner(language: str) -> Callable[[bytes], bytes] | None:
+    if not os.path.isfile(os.path.join(LANGUAGES_FOLDER, language, "masks.py")):
+        return None
+    scanner: Callable[[bytes], bytes] = importlib.import_module(
+        f"{__package__}.languages.{language}.masks"
+    ).mask
+    return scanner
+
+
+def masked(text: bytes, spec: Language) -> bytes:
+    """Hides what the grammar cannot read. Every offset and line stays where it was."""
+    if scanner := _mask_scanner(spec.name):
+        text = scanner(text)
+    for mask in spec.masks:
+        pattern, filler = bytes_pattern(mask["pattern"]), mask.get("with", "").encode()
+        group = "mask" if "mask" in pattern.groupindex else 0
+        spans = [span for match in pattern.finditer(text) if (span := match.span(group))[0] >= 0]
+        if spans:
+            changed = bytearray(text)
+            for start, end in spans:
+                blank = blanked(text[start:end])
+                room = blank.find(b"\n") if b"\n" in blank else len(blank)
+                changed[start:end] = filler[:room] + blank[min(room, len(filler)) :]
+            text = bytes(changed)
+    return text
+
+
+def _embedded_blocks(text: bytes, spec: Language) -> Iterator[tuple[str, int, int]]:
+    """The language and span of each block. Blocks of one entry share a language, as they share a scope."""
+    for entry in spec.embedded:
+        matches = [match for match in bytes_pattern(entry["pattern"]).finditer(text) if match["code"]]
+        named = [(match.groupdict().get("dialect") or b"").decode().lower() for match in matches]
+        dialects = entry.get("dialects", {})
+        language = next((dialects[name] for name in dialects if name in named), entry["language"])
+        for match in matches:
+            yield language, *match.span("code")
+
+
+def error_nodes(root: Node) -> Iterator[Node]:
+    """The outermost nodes that the grammar could not read or had to invent, in order."""
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        broken = [] if node.is_error else [child for child in node.children if child.has_error]
+        if broken:
+            pending.extend(reversed(broken))
+        else:
+            yield node
+
+
+def syntax_errors(text: bytes, language: str) -> list[SyntaxProblem]:
+    """What the grammar rejects. It is forgiving, and now and then wrong."""
+    if not language:
+        return []
+    problems = []
+    for layer in parse(text, language):
+        for node in error_nodes(layer.root):
+            start = node.start_byte
+            if node.is_missing:
+                what = f"missing {node.type}"
+            else:
+                excerpt = text[start : min(node.end_byte, start + 200)].partition(b"\n")[0]
+                what = f"cannot parse `{excerpt.decode(errors='ignore')[:40].strip()}`"
+            problems.append(SyntaxProblem(node.start_point[0] + 1, column_at(text, start), what))
+    return sorted(problems)
+
+
+def column_at(text: bytes, offset: int) -> int:
+    before = text[text.rfind(b"\n", 0, offset) + 1 : offset]
+    return (len(before) if before.isascii() else len(before.decode(errors="replace"))) + 1
