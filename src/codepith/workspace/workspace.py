@@ -1,0 +1,127 @@
+"""One root: its settings, its path guard, its git, and the places for its data."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from codepith.errors import UserError
+from codepith.workspace import folders, skips
+from codepith.workspace.git import Git, repository_at
+from codepith.workspace.root import existing_folder
+from codepith.workspace.settings import SETTINGS_FILES, load_settings
+from codepith.workspace.stamps import settled_stamp_at, stamp_at
+
+
+class Workspace:
+    def __init__(self, root: Path, environ: Mapping[str, str] = os.environ) -> None:
+        self.root = existing_folder(root)
+        self.environ = environ
+        self.git = Git(self.root, environ)
+        self._settings_paths = [os.path.join(self.root, name) for name in SETTINGS_FILES]
+        self._load_settings()
+
+    def reload_settings(self) -> None:
+        """Reads the settings again if one of their files has changed."""
+        if list(map(stamp_at, self._settings_paths)) != self._settings_stamps:
+            self._load_settings()
+
+    def _load_settings(self) -> None:
+        self._settings_stamps = list(map(settled_stamp_at, self._settings_paths))
+        self.settings = load_settings(self.root, self.environ)
+
+    def relative(self, user_path: str) -> str:
+        """The guard. Gives the path from the root, links resolved, or refuses. It need not exist."""
+        try:
+            if "\\" in user_path and not os.path.lexists(self.root / user_path):
+                user_path = user_path.replace("\\", "/")
+            if "\0" in user_path:
+                raise ValueError("it holds a NUL")
+            user_path.encode()
+            real = Path(os.path.realpath(self.root / user_path))
+        except (OSError, ValueError):
+            raise UserError(f"{user_path!a} is not a valid path.") from None
+        has_foreign_drive = user_path[1:3] == ":/" and os.name != "nt"
+        if has_foreign_drive or not real.is_relative_to(self.root):
+            raise UserError(
+                f"{user_path} is outside the root, {self.root}. Give a path inside it, "
+                "or start codepith in the other folder."
+            )
+        parts = real.relative_to(self.root).parts
+        # Windows and macOS open .git under other spellings.
+        if any(part.lower().partition(":")[0].rstrip(". ") in (".git", "git~1") for part in parts):
+            raise UserError(f"{user_path} is inside .git, which no tool reads or writes.")
+        return "/".join(parts)
+
+    def absolute(self, path: str) -> Path:
+        """For a path that came from the guard or the index."""
+        return self.root / path
+
+    def prefix(self, user_prefix: str) -> Callable[[str], bool]:
+        """A test for paths. It keeps to folder boundaries if the prefix names a folder."""
+        start = self.relative(user_prefix)
+        if not start:
+            return lambda path: True
+        if user_prefix.endswith(("/", "\\")) or os.path.isdir(self.root / start):
+            start += "/"
+        elif os.path.isfile(self.root / start):
+            return lambda path: path == start
+        return lambda path: path.startswith(start)
+
+    def is_secret(self, path: str) -> bool:
+        return skips.is_secret(path)
+
+    def inner_worktree(self, path: str) -> str:
+        """The folder of the second checkout that holds this path, or ""."""
+        parts = path.split("/")
+        holders = ("/".join(parts[:depth]) for depth in range(1, len(parts) + 1))
+        return next(filter(self.is_inner_worktree, holders), "")
+
+    def is_inner_worktree(self, folder: str) -> bool:
+        """Whether a linked worktree starts here whose repository is checked out elsewhere in the root."""
+        inner = repository_at(self.root / folder) if folder else None
+        if inner is None or inner.git_dir == inner.common_dir:
+            return False
+        outer = self.git.repository
+        if outer and outer.common_dir == inner.common_dir:
+            return True
+        return inner.common_dir.name == ".git" and inner.common_dir.is_relative_to(self.root)
+
+    def index_folder(self) -> Path:
+        folder = self.root / folders.INDEX_FOLDER
+        if folders.claim_folder(folder):
+            try:
+                folders.hide_from_git(folder)
+            except OSError:
+                pass  # Not writable after all.
+            else:
+                return folder
+        return folders.make_folder(
+            folders.folder_for_root(self.cache_folder(), self.root), "CODEPITH_CACHE_DIR"
+        )
+
+    def cache_folder(self) -> Path:
+        return folders.make_folder(folders.user_folder("cache", self.environ), "CODEPITH_CACHE_DIR")
+
+    def shared_folder(self, *, create: bool = True) -> Path:
+        """For what all worktrees share, and `git clean` must spare."""
+        repository = self.git.repository
+        return self._data_folder(repository.common_dir if repository else None, create)
+
+    def worktree_folder(self, *, create: bool = True) -> Path:
+        """For what belongs to this checkout. Roots in one checkout share it: see `git.prefix`."""
+        repository = self.git.repository
+        return self._data_folder(repository.git_dir if repository else None, create)
+
+    def folder_outside_git(self) -> Path:
+        """Where both of those are without git, and so where data from before `git init` is. May not exist."""
+        return folders.folder_for_root(folders.user_folder("data", self.environ), self.root)
+
+    def _data_folder(self, git_dir: Path | None, create: bool) -> Path:
+        if git_dir is not None:
+            folder = git_dir / "codepith"
+            if not create and not os.path.lexists(folder) and os.access(git_dir, os.W_OK):
+                return folder
+            if folders.claim_folder(folder):
+                return folder
+        folder = self.folder_outside_git()
+        return folders.make_folder(folder, "CODEPITH_DATA_DIR") if create else folder
