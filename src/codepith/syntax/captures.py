@@ -103,6 +103,7 @@ def _innermost(node: Node, field: str) -> Node:
 
 def capture(layers: list[Layer], is_test: bool) -> Captured:
     named: dict[int, Candidate] = {}
+    scopes: dict[tuple[int, int], Candidate] = {}
     found = Captured([], {}, set(), {})
     for language, root in layers:
         query = load_query(language, "definitions")
@@ -124,9 +125,9 @@ def capture(layers: list[Layer], is_test: bool) -> Captured:
                 found.attributes[start] = end
             elif role in (LOCAL, CLOSURE):
                 # A name past the end sorts a scope after a definition with the same span.
-                found.candidates.append(
-                    Candidate(start, -end, end + 1 + len(found.candidates), rule, node, {})
-                )
+                rival = scopes.get((start, end))
+                if rival is None or pattern < rival.rule.order:
+                    scopes[start, end] = Candidate(start, -end, end + 1, rule, node, {})
             elif is_test or not rule.test_file:
                 names = captures.get("name") or captures.get("path")
                 if names and rule.descend:
@@ -136,5 +137,6 @@ def capture(layers: list[Layer], is_test: bool) -> Captured:
                 if rival is None or pattern < rival.rule.order:
                     named[name_start] = Candidate(start, -end, name_start, rule, node, captures)
     found.candidates.extend(each for each in named.values() if each.rule.role != IGNORE)
+    found.candidates.extend(scopes.values())
     found.candidates.sort()
     return found

@@ -7,6 +7,7 @@ from codepith.syntax.captures import capture
 from codepith.syntax.definitions import describe
 from codepith.syntax.nesting import place
 from codepith.syntax.parsing import parse
+from codepith.syntax.sections import extend_sections
 from codepith.syntax.trivia import Trivia
 
 
@@ -17,7 +18,10 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
     layers = parse(text, language)
     captured = capture(layers, is_test)
     trivia = Trivia(text, captured)
-    definitions = tuple(describe(text, place(text, captured.candidates), trivia, is_test))
+    candidates = captured.candidates
+    if any(each.rule.level for each in candidates):
+        candidates = extend_sections(candidates, len(text))
+    definitions = tuple(describe(text, place(text, candidates), trivia, is_test))
     declared = "\n".join(f"{each.kind} {each.qualified} {each.signature}" for each in definitions)
     return FileFacts(
         definitions,

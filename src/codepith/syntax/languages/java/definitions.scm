@@ -1,0 +1,23 @@
+[(class_declaration name: (_) @name) (record_declaration name: (_) @name)] @class
+[(interface_declaration name: (_) @name) (annotation_type_declaration name: (_) @name)] @interface
+(enum_declaration name: (_) @name) @enum
+(enum_constant name: (_) @name) @member
+(module_declaration name: (_) @name) @module
+
+[
+  (method_declaration name: (_) @name)
+  (constructor_declaration name: (_) @name)
+  (compact_constructor_declaration name: (_) @name)
+  (annotation_type_element_declaration name: (_) @name)
+] @method
+
+(field_declaration declarator: (variable_declarator name: (_) @name) @variable)
+(constant_declaration declarator: (variable_declarator name: (_) @name) @constant)
+(record_declaration parameters: (formal_parameters (formal_parameter name: (_) @name) @field))
+
+[(lambda_expression) (static_initializer)] @local
+(class_body (block) @local)
+(enum_body_declarations (block) @local)
+
+[(annotation) (marker_annotation)] @attribute
+[(line_comment) (block_comment)] @comment

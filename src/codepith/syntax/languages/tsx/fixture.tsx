@@ -1,0 +1,8 @@
+interface Props { label: string } //= def interface Props; def field Props.label
+
+export const Button: FC<Props> = ({ label }) => { //= def function Button +3; sig export const Button: FC<Props> = ({ label }) =>
+  const onClick = () => {};
+  return <button onClick={onClick}>function fake() {label}</button>;
+};
+
+export default function Page() { return <Button label="}" />; } //= def function Page
