@@ -4,7 +4,9 @@ from codepith.syntax.extract import extract
 from codepith.syntax.registry import all_languages
 from tests.syntax.marks import FIXTURES, as_mark, read_fixture
 
-each_fixture = pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.name}")
+each_fixture = pytest.mark.parametrize(
+    "fixture", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.name}"
+)
 
 
 def facts_of(fixture, text):

@@ -48,7 +48,7 @@ module.exports = function create() {}; //= def function create
 Cart.prototype.clear = function () {}; //= def method Cart.clear
 Cart.from = () => {}; //= def method Cart.from
 Queue.prototype = { push: function () {} }; //= def extension Queue; def method Queue.push
-export default function () {} //= def function default
+export default () => {}; //= def function default
 
 (function () {
   var hidden = 1;
