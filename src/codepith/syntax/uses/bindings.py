@@ -1,0 +1,244 @@
+"""Gives each captured binding to its scope, or to the declaration that it describes."""
+
+import re
+
+from tree_sitter import Node
+
+from codepith.model import Kind
+from codepith.syntax.uses import blob, terms
+from codepith.syntax.uses.captures import Captured, Match
+from codepith.syntax.uses.expressions import Expressions
+from codepith.syntax.uses.outline import Declaration, Outline
+from codepith.syntax.uses.rules import Rules
+from codepith.syntax.uses.scopes import BLOCK, DIRECT, FUNCTION, INJECTED, TYPE, TYPE_PARAMETER, Binding, Scope
+from codepith.syntax.uses.terms import STEP, UNKNOWN
+
+_SOURCES = {"value": "", "element": STEP + terms.ITERATE, "entered": STEP + terms.ENTER}
+
+
+class Binder:
+    def __init__(self, captured: Captured, outline: Outline, expressions: Expressions, rules: Rules) -> None:
+        self._captured, self._outline, self._expressions, self._rules = captured, outline, expressions, rules
+        self._scopes = outline.scopes
+        self.claimed = set(outline.named_at)  # The offsets of names that are not uses.
+        self._unset = {node.id for node in captured.nodes("unset")}
+        self.injected: list[tuple[Node, Binding]] = []
+        self.imported: list[tuple[str, Binding]] = []
+
+    def bind_all(self) -> None:
+        captured, scopes, text_of = self._captured, self._scopes, self._expressions.text_of
+        self.claimed.update(node.start_byte for node in captured.nodes("ignore"))
+        self._describe_functions()
+        self._bind_imports()
+        outer = {(scopes.at(node.start_byte), text_of(node)) for node in captured.nodes("outer")}
+        assigned = self._gather("assign")
+        for fact in ("parameter", "bind", "bind.early"):
+            for node, binding in self._gather(fact):
+                scope, name = scopes.at(binding.start), text_of(node)
+                if outer and (scope, name) in outer:
+                    assigned.append((node, binding))
+                    continue
+                binding.is_early = fact == "bind.early"
+                if fact == "parameter":
+                    self._bind_parameter(node, name, binding, scope)
+                else:
+                    self._declare(node, name, binding, scope)
+        for node, binding in assigned:
+            self._assign(node, binding)
+        for scope in scopes.ordered:
+            for bindings in scope.bindings.values():
+                if len(bindings) > 1:
+                    bindings.sort(key=lambda binding: binding.after)
+        self._bind_type_parameters()
+        self._bind_callbacks()
+        self._store_fields()
+
+    def _gather(self, fact: str) -> list[tuple[Node, Binding]]:
+        """One binding for each name, however many patterns describe it."""
+        found: dict[int, tuple[Node, Binding]] = {}
+        for match in self._captured.facts[fact]:
+            for node in match[fact]:
+                start = node.start_byte
+                if start not in found:
+                    found[start] = (node, Binding(start))
+                _fill(found[start][1], node, match)
+        return [found[start] for start in sorted(found)]
+
+    def _describe_functions(self) -> None:
+        captured, at = self._captured, self._scopes.at
+        for node in captured.nodes("returns"):
+            if function := self._function_around(node):
+                function.returns = node
+        for node in captured.nodes("return"):
+            if function := self._function_around(node):
+                function.returned.append(node)
+        for node in captured.nodes("yield"):
+            if function := self._function_around(node):
+                function.yielded.append(node)
+        for fact, flag in (("getter", blob.GETTER), ("provider", blob.PROVIDER)):
+            for node in captured.nodes(fact):
+                if (holder := at(node.start_byte).holder) >= 0:
+                    self._outline.declarations[holder].flags += flag
+
+    def _function_around(self, node: Node) -> Scope | None:
+        own = self._outline.inner_scopes.get(node.id)
+        scope = own.parent if own else self._scopes.at(node.start_byte)
+        # An expression can start with a function literal that it is not inside.
+        while scope is not None and scope.parent and scope.end < node.end_byte:
+            scope = scope.parent
+        return scope.function if scope else None
+
+    def _bind_imports(self) -> None:
+        for fact in ("import", "import.default"):
+            for match in self._captured.facts[fact]:
+                node = match[fact][0]
+                written = match["alias"][0] if "alias" in match else node
+                name, scope = self._expressions.text_of(written), self._scopes.at(node.start_byte)
+                binding = Binding(written.start_byte, DIRECT)
+                binding.value, binding.is_early = match.get("value", [node])[0], True
+                if fact == "import.default":
+                    binding.steps = STEP + terms.MEMBER + blob.DEFAULT_EXPORT
+                if binding.value.id not in self._captured.names or binding.value != written:
+                    self.claimed.add(written.start_byte)
+                if written.id in self._captured.forms:
+                    # A module that is bound by its own name: `import "net/http"`.
+                    name = _module_name(name)
+                self.imported.append((name, binding))
+                if definition := self._outline.named_at.get(written.start_byte):
+                    definition.bindings.append(binding)
+                    definition.kind = blob.IMPORT_KIND
+                elif scope.kind in (FUNCTION, BLOCK):
+                    scope.bindings.setdefault(name, []).append(binding)
+                else:
+                    self._outline.imply(name, blob.IMPORT_KIND, scope.holder).bindings.append(binding)
+
+    def _bind_parameter(self, node: Node, name: str, binding: Binding, scope: Scope) -> None:
+        rules = self._rules
+        self.claimed.add(binding.start)
+        scope.parameters.append(binding)
+        if scope.kind in (FUNCTION, BLOCK):
+            scope.bindings.setdefault(name, []).append(binding)
+        if definition := self._outline.named_at.get(binding.start):
+            definition.bindings.append(binding)
+        if binding.type:
+            return
+        # A default is one value among whatever callers pass.
+        binding.term = UNKNOWN
+        if scope.parent and scope.parent.kind == TYPE and len(scope.parameters) == 1:
+            if name in rules.self_names:
+                binding.term = f"{terms.SELF}{scope.self_ordinal}"
+            elif name in rules.class_names:
+                binding.term = f"{terms.OWN_TYPE}{scope.self_ordinal}"
+        if binding.term == UNKNOWN and rules.injected and scope.ordinal >= 0 and not binding.value:
+            function = self._outline.declarations[scope.ordinal]
+            if blob.PROVIDER in function.flags or re.match(rules.injected, function.name):
+                binding.kind, binding.term = INJECTED, f"{terms.INJECTED_NAME}{scope.ordinal}:{name}"
+                self.injected.append((node, binding))
+
+    def _declare(self, node: Node, name: str, binding: Binding, scope: Scope) -> None:
+        if not binding.value and not binding.type and node.id not in self._unset:
+            binding.term = UNKNOWN
+        if definition := self._outline.named_at.get(binding.start):
+            if definition.kind != blob.IMPORT_KIND:
+                definition.bindings.append(binding)
+        elif binding.start in self.claimed:
+            return
+        elif scope.kind in (FUNCTION, BLOCK):
+            self.claimed.add(binding.start)
+            scope.bindings.setdefault(name, []).append(binding)
+        elif known := self._outline.members.get(f"{scope.holder}.{name}"):
+            known.bindings.append(binding)
+            self._expressions.roles.setdefault(node.id, terms.WRITES)
+        else:
+            self.claimed.add(binding.start)
+            self._outline.imply(name, Kind.VARIABLE, scope.holder).bindings.append(binding)
+
+    def _assign(self, node: Node, binding: Binding) -> None:
+        name = self._expressions.text_of(node)
+        if not binding.value:
+            binding.term = UNKNOWN
+        scope: Scope | None = self._scopes.at(binding.start)
+        while scope is not None and name not in scope.bindings:
+            scope = scope.parent
+        if scope is not None and scope.bindings[name][0].kind != DIRECT:
+            self.claimed.add(binding.start)
+            scope.bindings[name].append(binding)
+            return
+        self._expressions.roles.setdefault(node.id, terms.WRITES)
+        if not self._rules.static and (known := self._outline.members.get(f"-1.{name}")):
+            known.bindings.append(binding)
+
+    def _bind_type_parameters(self) -> None:
+        found = []
+        counts: dict[Scope, int] = {}
+        for node, binding in self._gather("typeparam"):
+            scope = self._scopes.at(binding.start)
+            self.claimed.add(binding.start)
+            counts[scope] = counts.get(scope, -1) + 1
+            binding.kind, binding.after, binding.term = TYPE_PARAMETER, scope.start, UNKNOWN
+            scope.bindings[self._expressions.text_of(node)] = [binding]
+            found.append((binding, scope, counts[scope]))
+        for binding, scope, position in found:
+            bound = self._expressions.instance(binding.type) if binding.type else UNKNOWN
+            if scope.kind == TYPE:
+                group = self._expressions.group(terms.UNION, [bound])
+                bound = f"{terms.TYPE_PARAMETER}{scope.ordinal}:{position}:{group}"
+            binding.term = bound
+
+    def _bind_callbacks(self) -> None:
+        """An untyped parameter of a function literal takes its type from where the function goes."""
+        for match in self._captured.facts["callback"]:
+            node = match["callback"][0]
+            scope = self._outline.inner_scopes.get(node.id)
+            untyped = [each for each in enumerate(scope.parameters) if not each[1].type] if scope else []
+            if not untyped:
+                continue
+            if "type" in match:
+                source, steps = match["type"][0], f"{STEP}{terms.INSTANCE}{STEP}{terms.PARAMETER}"
+            else:
+                position = _position(node, match["arguments"][0]) if "arguments" in match else 0
+                source, steps = match["callee"][0], f"{STEP}{terms.PARAMETER}{position}"
+            for position, binding in untyped:
+                binding.term, binding.value, binding.steps = "", source, f"{steps}:{position}"
+
+    def _store_fields(self) -> None:
+        expressions = self._expressions
+        for node, binding in self._gather("store"):
+            expressions.roles.setdefault(node.id, terms.WRITES)
+            definition = self._outline.named_at.get(binding.start)
+            if not binding.value and not binding.type:
+                binding.term = UNKNOWN
+            if definition is None and not self._rules.static:
+                definition = self._own_field(node)
+            if definition is not None:
+                definition.bindings.append(binding)
+
+    def _own_field(self, node: Node) -> Declaration | None:
+        receiver, _, member = self._expressions.term(node).rpartition(STEP)
+        if receiver[:1] not in (terms.SELF, terms.OWN_TYPE) or STEP in receiver:
+            return None
+        parent, name = int(receiver[1:]), member[1:]
+        return self._outline.members.get(f"{parent}.{name}") or self._outline.imply(name, Kind.FIELD, parent)
+
+
+def _fill(binding: Binding, node: Node, match: Match) -> None:
+    if "type" in match:
+        binding.type = match["type"][0]
+    for source, steps in _SOURCES.items():
+        if source in match:
+            binding.value, binding.steps = match[source][0], steps
+            binding.after = max(binding.start, binding.value.end_byte)
+            if "targets" in match:
+                binding.steps += f"{STEP}{terms.PICK}{_position(node, match['targets'][0])}"
+            return
+
+
+def _position(node: Node, container: Node) -> int:
+    start = node.start_byte
+    return sum(1 for child in container.named_children if child.end_byte <= start and not child.is_extra)
+
+
+def _module_name(written: str) -> str:
+    """The last part of a module's path, without a version: `yaml` for "gopkg.in/yaml.v3"."""
+    path = re.sub(r"[./]v\d+$", "", written.strip("\"'`<>"))
+    return re.split(r"[/-]", path.removesuffix("-go"))[-1]

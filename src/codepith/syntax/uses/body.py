@@ -1,0 +1,131 @@
+"""Writes the body: each use that can refer to a declaration, under the name that it is written with."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from codepith.syntax.uses import blob, terms
+from codepith.syntax.uses.bindings import Binder
+from codepith.syntax.uses.captures import Captured
+from codepith.syntax.uses.expressions import DOTTED_NAME, Expressions
+from codepith.syntax.uses.outline import Outline
+from codepith.syntax.uses.rules import Rules
+from codepith.syntax.uses.scopes import DIRECT, INJECTED, VARIABLE
+from codepith.syntax.uses.terms import STEP, last_name
+
+_WORD = re.compile(r"[\w-]+")
+
+
+class Body:
+    def __init__(
+        self, captured: Captured, outline: Outline, expressions: Expressions, binder: Binder, rules: Rules
+    ) -> None:
+        self._captured, self._outline, self._expressions = captured, outline, expressions
+        self._binder, self._rules = binder, rules
+        self._uses: defaultdict[tuple[str, str, str], list[int]] = defaultdict(list)
+        self._local_aliases: list[tuple[str, str, str]] = []
+        self.names: set[str] = set()
+
+    def rows(self, exports: list[tuple[str, str, str]], to_characters: Callable[[int], int] | None) -> list[str]:
+        self._record_names()
+        self._record_properties()
+        self._record_others()
+        rows = []
+        for (name, role, term), offsets in self._uses.items():
+            places = map(to_characters, offsets) if to_characters else offsets
+            rows.append(f"{name}\t{role}{term}\t{' '.join(map(str, places))}")
+        rows.sort()
+        self.names.update(key[0] for key in self._uses)
+        for original, term, alias in dict.fromkeys(self._aliases(exports)):
+            if original and original != alias:
+                self.names.add(original)
+                rows.append(f"{blob.ALIAS_KEY}{original}\t{term}\t{alias}")
+        for offset, term in sorted(set(self._imports())):
+            rows.append(f"{blob.IMPORT_KEY}\t{term}\t{to_characters(offset) if to_characters else offset}")
+        return rows
+
+    def _record_names(self) -> None:
+        captured, expressions, uses = self._captured, self._expressions, self._uses
+        claimed, roles, forms, properties = self._binder.claimed, expressions.roles, captured.forms, captured.properties
+        at, reaching, text_of = self._outline.scopes.at, self._outline.scopes.reaching, expressions.text_of
+        for key, node in captured.names.items():
+            if key in properties or key in forms:
+                continue
+            start = node.start_byte
+            if start in claimed:
+                continue
+            name, scope, space = text_of(node), at(start), expressions.space_of(key)
+            bindings = reaching(name, scope, start, space)
+            role = roles.get(key) or (terms.TYPES if space == terms.TYPE_NAME else terms.READS)
+            if not bindings:
+                uses[name, role, f"{space}{scope.context}:{name}"].append(start)
+            elif bindings[0].kind in (DIRECT, INJECTED):
+                uses[name, role, expressions.bound(bindings)].append(start)
+            elif role == terms.CALLS and bindings[0].kind == VARIABLE:
+                term = expressions.bound(bindings)
+                if original := last_name(term):
+                    uses[name, role.upper(), term].append(start)
+                    self._local_aliases.append((original, term, name))
+                elif term[0] == terms.OWN_TYPE and STEP not in term:
+                    uses[name, role.upper(), term].append(start)
+
+    def _record_properties(self) -> None:
+        expressions, uses, defined = self._expressions, self._uses, self._outline.named_at
+        roles, skips_literals = expressions.roles, not self._rules.open_types
+        for key, match in self._captured.properties.items():
+            node = match["property"][0]
+            start = node.start_byte
+            if start in defined and defined[start].kind != blob.IMPORT_KIND:
+                continue
+            term = expressions.term(node)
+            head, _, last = term.rpartition(STEP)
+            if head and not (skips_literals and head == terms.LITERAL):
+                uses[last[1:], roles.get(key, terms.READS), term].append(start)
+
+    def _record_others(self) -> None:
+        captured, expressions, uses = self._captured, self._expressions, self._uses
+        for node, binding in self._binder.injected:
+            uses[expressions.text_of(node), terms.READS, binding.term].append(binding.start)
+        for name, binding in self._binder.imported:
+            term = expressions.held(binding)
+            is_whole = self._rules.explicit_exports and (binding.steps or STEP not in term)
+            is_own_node = binding.value is not None and binding.value.start_byte == binding.start
+            if not is_own_node and (is_whole or last_name(term) == name):
+                uses[name, terms.IMPORTS, term].append(binding.start)
+        for node in captured.nodes("callee"):
+            if captured.forms.get(node.id, ("",))[0] in ("self", "self.type", "super"):
+                role = terms.CALLS.upper()
+                uses[expressions.text_of(node), role, expressions.term(node)].append(node.start_byte)
+        for node in captured.nodes("name.quoted"):
+            text = expressions.text_of(node)
+            for found in DOTTED_NAME.finditer(text) if "\\" not in text and "'" not in text else ():
+                for word in re.finditer(r"\w+", found[0]):
+                    term = expressions.quoted(found[0][: word.end()], node.start_byte)
+                    offset = node.start_byte + len(text[: found.start() + word.start()].encode())
+                    uses[word[0], terms.TYPES, term].append(offset)
+
+    def _aliases(self, exports: list[tuple[str, str, str]]) -> Iterator[tuple[str, str, str]]:
+        """The original name, the term and the new name, wherever something gains a second name."""
+        yield from self._local_aliases
+        for name, binding in self._binder.imported:
+            term = self._expressions.held(binding)
+            yield last_name(term) or (blob.DEFAULT_EXPORT if self._rules.explicit_exports else ""), term, name
+        for name, term, original in exports:
+            yield original, term, blob.DEFAULT_EXPORT if name == blob.WHOLE_EXPORT else name
+        for declaration in self._outline.declarations:
+            for binding in declaration.bindings:
+                if binding.value and not binding.steps and declaration.kind != blob.IMPORT_KIND:
+                    term = self._expressions.term(binding.value)
+                    yield last_name(term), term, declaration.name
+
+    def _imports(self) -> Iterator[tuple[int, str]]:
+        expressions = self._expressions
+        for node in self._captured.nodes("module"):
+            term = expressions.term(node)
+            words = _WORD.findall(term[1:])
+            self.names.add(blob.MODULE_KEY + (words[-1] if words else ""))
+            yield node.start_byte, term
+        for node in self._captured.nodes("import.all"):
+            yield node.start_byte, expressions.term(node)
+        for _, binding in self._binder.imported:
+            yield binding.start, expressions.held(binding)

@@ -1,0 +1,120 @@
+"""Runs a language's `uses.scm` and sorts what it captured. Nothing is interpreted yet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+from tree_sitter import Node, QueryCursor
+
+from codepith.syntax.parsing import Layer, load_query, query_source
+
+Match = dict[str, list[Node]]
+
+# Captures that say what kind of expression a node is. A weak one yields to any other on the same node.
+_WEAK_FORMS = frozenset({"call", "index"})
+_FORMS = _WEAK_FORMS | {
+    "same", "list", "tuple", "generic", "unwrap", "function", "function.free", "anonymous", "object.literal",
+    "self", "self.type", "super", "module", "global", "literal", "nothing", "unknown", "name.quoted",
+}  # fmt: skip
+# Captures that state a fact, which the match's other captures fill in.
+_FACTS = frozenset({
+    "bind", "bind.early", "parameter", "assign", "store", "outer", "typeparam", "returns", "return", "yield",
+    "base", "owner", "getter", "provider", "import", "import.all", "import.default", "import.path", "export",
+    "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee", "type",
+    "ignore", "unset", "function", "function.free", "anonymous", "object.literal", "module", "name.quoted", "argument",
+})  # fmt: skip
+_PARTS = frozenset({"inner", "argument"})
+_OTHERS = frozenset({
+    "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
+    "alias", "arguments",
+})  # fmt: skip
+_NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _FACT, _PART = range(7)
+
+
+class Captured:
+    """Nodes are keyed by their id."""
+
+    def __init__(self) -> None:
+        self.names: dict[int, Node] = {}
+        self.type_names: set[int] = set()
+        self.properties: dict[int, Match] = {}
+        self.members: dict[int, Node] = {}  # A member expression's property.
+        self.forms: dict[int, tuple[str, Match]] = {}
+        self.parts: defaultdict[int, list[tuple[Node, bool]]] = defaultdict(list)  # With: is it a type?
+        self.facts: defaultdict[str, list[Match]] = defaultdict(list)
+        self.has_callbacks = False  # Whether the query has such a pattern.
+
+    def nodes(self, fact: str) -> list[Node]:
+        return [node for match in self.facts[fact] for node in match[fact]]
+
+
+def capture(layers: Sequence[Layer]) -> Captured:
+    found = Captured()
+    names, forms, facts = found.names, found.forms, found.facts
+    for layer in layers:
+        query = load_query(layer.language, "uses")
+        assert query is not None
+        plans = _plans(layer.language)
+        found.has_callbacks |= _has_callbacks(layer.language)
+        for pattern, match in QueryCursor(query).matches(layer.root):
+            for action, label in plans[pattern]:
+                nodes = match.get(label)
+                if not nodes:
+                    continue
+                node = nodes[0]
+                if action == _NAME:
+                    names[node.id] = node
+                elif action == _FACT:
+                    facts[label].append(match)
+                elif action == _PROPERTY:
+                    found.properties[node.id] = match
+                    if "member" in match:
+                        found.members[match["member"][0].id] = node
+                elif action == _WEAK_FORM:
+                    forms.setdefault(node.id, (label, match))
+                elif action == _FORM:
+                    forms[node.id] = (label, match)
+                elif action == _TYPE_NAME:
+                    names[node.id] = node
+                    found.type_names.add(node.id)
+                else:
+                    parts = found.parts[node.id]
+                    parts.extend((part, False) for part in match.get("inner", ()))
+                    parts.extend((part, True) for part in match.get("argument", ()))
+    return found
+
+
+@cache
+def _has_callbacks(language: str) -> bool:
+    return any((_FACT, "callback") in plan for plan in _plans(language))
+
+
+@cache
+def _plans(language: str) -> list[list[tuple[int, str]]]:
+    """For each pattern, what to do with its captures. Deciding this once keeps the loop over matches short."""
+    query = load_query(language, "uses")
+    assert query is not None
+    source = query_source(f"{language}/uses.scm").encode()
+    plans = []
+    for pattern in range(query.pattern_count):
+        text = source[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)].decode()
+        labels = sorted(set(re.findall(r"@([a-z][\w.]*)", re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", text))))
+        plans.append(_plan(language, labels))
+    return plans
+
+
+def _plan(language: str, labels: list[str]) -> list[tuple[int, str]]:
+    plan = []
+    for label in labels:
+        if label not in _FORMS | _FACTS | _PARTS | _OTHERS:
+            raise ValueError(f"{language}/uses.scm: unknown capture @{label}; start a helper's name with _")
+        if special := {"name": [_NAME], "name.type": [_TYPE_NAME], "property": [_PROPERTY]}.get(label):
+            plan.append((special[0], label))
+        if label in _FORMS:
+            plan.append((_WEAK_FORM if label in _WEAK_FORMS else _FORM, label))
+        if label in ("same", "list", "tuple", "generic", "index", "unwrap") and _PARTS.intersection(labels):
+            plan.append((_PART, label))
+        if label in _FACTS:
+            plan.append((_FACT, label))
+    return plan

@@ -1,0 +1,189 @@
+"""Turns captured nodes into terms, putting in what each local stands for."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tree_sitter import Node
+
+from codepith.syntax.uses import terms
+from codepith.syntax.uses.captures import Captured, Match
+from codepith.syntax.uses.scopes import Binding, Scope, Scopes
+from codepith.syntax.uses.terms import INSTANCE, ITEM, NOTHING, STEP, UNKNOWN
+
+MAX_DEPTH = 80
+MAX_TERM_LENGTH = 700
+MAX_ALTERNATIVES = 8
+DOTTED_NAME = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+_UNSTORABLE = re.compile(r"[\x00-\x20]+")
+_CONSTANT_FORMS = {"literal": terms.LITERAL, "nothing": NOTHING, "unknown": UNKNOWN, "global": terms.GLOBAL}
+_SELF_FORMS = {"self": terms.SELF, "self.type": terms.OWN_TYPE, "super": terms.SUPER}
+
+
+def storable(text: str) -> str:
+    """Without the characters that separate rows, fields and steps."""
+    return text if text.isprintable() else _UNSTORABLE.sub(" ", text)
+
+
+class Expressions:
+    def __init__(self, text: bytes, captured: Captured, scopes: Scopes) -> None:
+        self._text, self._captured, self._scopes = text, captured, scopes
+        self.roles: dict[int, str] = {}  # Of the name or property in which an expression ends.
+        self.inner_scopes: dict[int, Scope] = {}  # Of function and type literals.
+        self.groups: dict[str, int] = {}
+        self._terms: dict[int, str] = {}
+        self._depth = 0
+
+    def text_of(self, node: Node) -> str:
+        return storable(self._text[node.start_byte : node.end_byte].decode(errors="replace"))
+
+    def mark(self, node: Node, role: str) -> None:
+        """Gives a role to the names that `node` stands for, unless they have one."""
+        captured, pending = self._captured, [node]
+        while pending:
+            key = pending.pop().id
+            if key in captured.members:
+                key = captured.members[key].id
+            elif key in captured.forms and key not in captured.properties:
+                form, match = captured.forms[key]
+                if form == "same":
+                    pending.extend(part for part, is_type in captured.parts.get(key, ()) if not is_type)
+                elif form == "generic" or (form == "index" and role != terms.CALLS):
+                    pending.extend(match.get("object", ()))
+            self.roles.setdefault(key, role)
+
+    def term(self, node: Node) -> str:
+        key = node.id
+        term = self._terms.get(key)
+        if term is None:
+            if self._depth > MAX_DEPTH:
+                return UNKNOWN
+            self._depth += 1
+            term = self._terms[key] = self._build(node, key)
+            self._depth -= 1
+        return term
+
+    def instance(self, node: Node) -> str:
+        return self.extend(self.term(node), STEP + INSTANCE)
+
+    @staticmethod
+    def extend(term: str, steps: str) -> str:
+        if not steps or term in (UNKNOWN, NOTHING):
+            return term
+        return term + steps if len(term) < MAX_TERM_LENGTH else UNKNOWN
+
+    def _build(self, node: Node, key: int) -> str:
+        captured = self._captured
+        if key in captured.properties:
+            return self._member(node, captured.properties[key])
+        if key in captured.forms:
+            return self._form(node, *captured.forms[key])
+        if key in captured.members:
+            return self.term(captured.members[key])
+        if key in captured.names:
+            return self.name(self.text_of(node), node.start_byte, self.space_of(key))
+        return UNKNOWN
+
+    def space_of(self, key: int) -> str:
+        role = self.roles.get(key)
+        if role in (terms.TYPES, terms.EXTENDS) or key in self._captured.type_names:
+            return terms.TYPE_NAME
+        return terms.CALLED_NAME if role == terms.CALLS else terms.VALUE_NAME
+
+    def name(self, name: str, offset: int, space: str) -> str:
+        scope = self._scopes.at(offset)
+        bindings = self._scopes.reaching(name, scope, offset, space)
+        return self.bound(bindings) if bindings else f"{space}{scope.context}:{name}"
+
+    def property_name(self, match: Match) -> str:
+        nodes = match["property"]
+        return self.text_of(nodes[0]) if len(nodes) == 1 else "".join(map(self.text_of, nodes))
+
+    def _member(self, node: Node, match: Match) -> str:
+        head = self.term(match["object"][0]) if "object" in match else self._own(terms.SELF, node)
+        if "type" in match and "object" in match and match["type"][0] == match["object"][0]:
+            head = self.extend(head, STEP + INSTANCE)
+        tag = terms.CALLED_MEMBER if self.roles.get(node.id) == terms.CALLS else terms.MEMBER
+        return f"{head if len(head) < MAX_TERM_LENGTH else UNKNOWN}{STEP}{tag}{self.property_name(match)}"
+
+    def _own(self, root: str, node: Node) -> str:
+        ordinal = self._scopes.at(node.start_byte).self_ordinal
+        return f"{root}{ordinal}" if ordinal >= 0 else UNKNOWN
+
+    def _form(self, node: Node, form: str, match: Match) -> str:
+        if form == "call":
+            return self.extend(self.term(match["callee"][0]), STEP + terms.CALL) if "callee" in match else UNKNOWN
+        if form in _CONSTANT_FORMS:
+            return _CONSTANT_FORMS[form]
+        if form in _SELF_FORMS:
+            return self._own(_SELF_FORMS[form], node)
+        if form == "module":
+            return terms.MODULE + self.text_of(node).strip("\"'`<>")
+        if form == "name.quoted":
+            return self.quoted(self.text_of(node), node.start_byte)
+        if form in ("function", "function.free"):
+            scope = self.inner_scopes[node.id]
+            return self.group(terms.FUNCTION, [self.result(scope), *self.parameter_types(scope)])
+        if form in ("anonymous", "object.literal"):
+            inside = self.inner_scopes.get(node.id)
+            return f"{terms.DECLARED}{inside.ordinal}{STEP}{terms.CALL}" if inside else terms.LITERAL
+        return self._compound(node, form, match)
+
+    def _compound(self, node: Node, form: str, match: Match) -> str:
+        found = self._captured.parts.get(node.id, ())
+        parts = [self.instance(part) if is_type else self.term(part) for part, is_type in found]
+        if form == "same":
+            return self.union(parts) if parts else UNKNOWN
+        if form == "unwrap":
+            return self.extend(self.union(parts), STEP + terms.UNWRAP)
+        if form == "list":
+            return self.group(terms.LIST, [self.union(parts) if parts else UNKNOWN])
+        if form == "tuple":
+            return self.group(terms.TUPLE, parts)
+        arguments = self.group(terms.TUPLE, parts) if parts else ""
+        step = terms.APPLY if form == "generic" else terms.INDEX
+        return self.extend(self.term(match["object"][0]), STEP + step + arguments)
+
+    def quoted(self, text: str, offset: int) -> str:
+        """A type named in a string."""
+        text = text.removesuffix("| None").strip()
+        if not DOTTED_NAME.fullmatch(text):
+            return UNKNOWN
+        first, *rest = text.split(".")
+        return self.name(first, offset, terms.TYPE_NAME) + "".join(STEP + terms.MEMBER + name for name in rest)
+
+    def bound(self, bindings: Sequence[Binding]) -> str:
+        if len(bindings) == 1:
+            return bindings[0].term or self.held(bindings[0])
+        return self.union(map(self.held, bindings))
+
+    def held(self, binding: Binding) -> str:
+        if not binding.term:
+            binding.term = UNKNOWN  # For a binding that depends on itself.
+            term = self.instance(binding.type) if binding.type else NOTHING
+            if term == NOTHING and binding.value:
+                term = self.extend(self.term(binding.value), binding.steps)
+            binding.term = term
+        return binding.term
+
+    def result(self, scope: Scope) -> str:
+        """What a function returns, or "" if it does not say."""
+        if scope.returns:
+            return self.instance(scope.returns)
+        if scope.yielded:
+            return self.group(terms.LIST, [self.union(map(self.term, scope.yielded))])
+        return self.union(map(self.term, scope.returned)) if scope.returned else ""
+
+    def parameter_types(self, scope: Scope) -> list[str]:
+        """Only a language with `@callback` has a use for these."""
+        if not self._captured.has_callbacks:
+            return []
+        return [self.instance(each.type) if each.type else UNKNOWN for each in scope.parameters]
+
+    def union(self, alternatives: Iterable[str]) -> str:
+        distinct = [term for term in dict.fromkeys(alternatives) if term != NOTHING]
+        if len(distinct) > MAX_ALTERNATIVES:
+            distinct[MAX_ALTERNATIVES:] = [UNKNOWN]
+        return self.group(terms.UNION, distinct) if len(distinct) > 1 else distinct[0] if distinct else NOTHING
+
+    def group(self, tag: str, items: Sequence[str]) -> str:
+        return f"{terms.GROUP}{self.groups.setdefault(tag + ITEM.join(items), len(self.groups))}"

@@ -1,0 +1,173 @@
+"""Lays out a file's declarations and scopes: its definitions, and the types that have no name."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, Kind
+from codepith.syntax.uses import blob, terms
+from codepith.syntax.uses.captures import Captured
+from codepith.syntax.uses.rules import Rules
+from codepith.syntax.uses.scopes import BLOCK, DIRECT, FILE, FUNCTION, NAMESPACE, TYPE, Binding, Scope, Scopes
+
+_SCOPE_KINDS: dict[str, int] = (
+    dict.fromkeys(CALLABLE_KINDS, FUNCTION)
+    | dict.fromkeys(TYPE_KINDS | {Kind.EXTENSION}, TYPE)
+    | {Kind.MODULE: NAMESPACE}
+)
+_MEMBER_KINDS = frozenset({Kind.METHOD, Kind.FIELD, Kind.MEMBER})
+
+
+class Declaration:
+    """A row of the head, in the making."""
+
+    __slots__ = ("bases", "bindings", "flags", "inside", "key", "kind", "name", "ordinal", "owner", "parent")
+
+    def __init__(self, ordinal: int, name: str, kind: str, parent: int, flags: str = "") -> None:
+        self.ordinal, self.name, self.kind, self.parent, self.flags = ordinal, name, kind, parent, flags
+        self.key = f"{parent}.{name}"
+        self.owner = ""
+        self.bases: list[str] = []
+        self.bindings: list[Binding] = []
+        self.inside: Scope | None = None
+
+
+class Outline:
+    def __init__(
+        self, text: bytes, definitions: Sequence[Definition], offsets: Sequence[int], captured: Captured, rules: Rules
+    ) -> None:
+        """`offsets` holds where each definition's name starts."""
+        self._rules = rules
+        self.declarations = [
+            Declaration(ordinal, each.name, each.kind, each.parent) for ordinal, each in enumerate(definitions)
+        ]
+        self.named_at = dict(zip(offsets, self.declarations, strict=True))
+        self.members: dict[str, Declaration] = {}
+        self.inner_scopes: dict[int, Scope] = {}
+        scopes = []
+        for definition, declaration in zip(definitions, self.declarations, strict=True):
+            if definition.kind in _SCOPE_KINDS:
+                kind = _SCOPE_KINDS[definition.kind]
+                declaration.inside = Scope(definition.start, definition.end, kind, declaration.ordinal)
+                scopes.append(declaration.inside)
+        scopes += self._literal_scopes(captured, definitions, offsets)
+        scopes += [Scope(node.start_byte, node.end_byte, BLOCK) for node in captured.nodes("scope")]
+        self.scopes = Scopes(scopes, captured.nodes("branch"), rules)
+        owners = [_owner_of(each, definitions) for each in definitions]
+        self._inherit(owners, {self.inner_scopes[node.id] for node in captured.nodes("function.free")})
+        for definition, declaration, offset, owner in zip(
+            definitions, self.declarations, offsets, owners, strict=False
+        ):
+            self._place(declaration, offset, owner)
+            self._flag(declaration, definition, text)
+
+    def imply(self, name: str, kind: str, parent: int) -> Declaration:
+        """Adds a declaration that is no symbol, such as an import or a field that is only assigned."""
+        declaration = Declaration(len(self.declarations), name, kind, parent, blob.IMPLIED)
+        self.declarations.append(declaration)
+        if name:
+            self.members.setdefault(declaration.key, declaration)
+        return declaration
+
+    def _literal_scopes(
+        self, captured: Captured, definitions: Sequence[Definition], offsets: Sequence[int]
+    ) -> list[Scope]:
+        for node in captured.nodes("function") + captured.nodes("function.free"):
+            self.inner_scopes[node.id] = Scope(node.start_byte, node.end_byte, FUNCTION)
+        ordered = sorted(offsets)
+        literals = captured.nodes("anonymous")
+        # Most object literals are data. One is a type only if something is defined in it.
+        for node in captured.nodes("object.literal"):
+            following = bisect_left(ordered, node.start_byte)
+            if following < len(ordered) and ordered[following] < node.end_byte:
+                literals.append(node)
+        for node in literals:
+            if node.id not in self.inner_scopes:
+                declaration = self.imply("", Kind.CLASS, -1)
+                declaration.key = blob.LOCAL_KEY
+                declaration.inside = Scope(node.start_byte, node.end_byte, TYPE, declaration.ordinal)
+                self.inner_scopes[node.id] = declaration.inside
+        return list(self.inner_scopes.values())
+
+    def _inherit(self, owners: Sequence[str], free_functions: set[Scope]) -> None:
+        bare_members = self._rules.bare_members == "all"
+        for scope in self.scopes.ordered:
+            parent, ordinal = scope.parent, scope.ordinal
+            assert parent is not None
+            scope.holder = ordinal if ordinal >= 0 else parent.holder
+            scope.context, scope.self_ordinal = parent.context, parent.self_ordinal
+            if ordinal >= len(owners):
+                self.declarations[ordinal].parent = parent.holder
+            if scope.kind == TYPE or (0 <= ordinal < len(owners) and owners[ordinal]):
+                scope.self_ordinal = ordinal
+                if bare_members or (scope.kind != TYPE and self._rules.outer_namespaces):
+                    scope.context = str(ordinal)
+            elif scope.kind == NAMESPACE:
+                scope.context = str(ordinal)
+                if bare_members:
+                    scope.self_ordinal = ordinal
+            elif scope in free_functions and not self._is_method(parent):
+                scope.self_ordinal = -1
+
+    def _is_method(self, scope: Scope) -> bool:
+        if scope.kind == TYPE:
+            return True
+        if scope.kind != FUNCTION or scope.ordinal < 0 or scope.parent is None:
+            return False
+        return scope.parent.kind == TYPE or scope.self_ordinal == scope.ordinal
+
+    def _place(self, declaration: Declaration, offset: int, owner: str) -> None:
+        around = declaration.inside.parent if declaration.inside else self.scopes.at(offset)
+        assert around is not None
+        parent = self.declarations[declaration.parent] if declaration.parent >= 0 else None
+        name, kind = declaration.name, declaration.kind
+        if kind in OUTLINE_KINDS or not name.isprintable() or (kind == Kind.TEST and " " in name):
+            declaration.key, declaration.name = blob.LOCAL_KEY, ""
+            return
+        if owner:
+            first, *rest = owner.split(".")
+            declaration.owner = f"{terms.VALUE_NAME}{around.context}:{first}"
+            declaration.owner += "".join(terms.STEP + terms.MEMBER + each for each in rest)
+        elif around.kind in (FILE, NAMESPACE, TYPE) and not (
+            parent and parent.kind in VALUE_KINDS and around.holder < parent.ordinal
+        ):
+            declaration.parent = around.holder
+        elif kind not in _MEMBER_KINDS and not (parent and parent.kind in VALUE_KINDS and around.kind == FILE):
+            declaration.parent, declaration.key = around.holder, blob.LOCAL_KEY
+            if kind != Kind.TEST:
+                self._bind(declaration, around, around.start)
+            return
+        elif not (parent and (parent.kind in VALUE_KINDS or parent.kind in TYPE_KINDS)):
+            declaration.key = blob.LOCAL_KEY
+            return
+        type_name = owner.rpartition(".")[2]
+        if not owner and declaration.parent >= 0 and self.declarations[declaration.parent].kind != Kind.MODULE:
+            type_name = self.declarations[declaration.parent].name
+        named_as_type = name == type_name and self._rules.bare_members == "all"
+        if type_name and kind in CALLABLE_KINDS and (named_as_type or name in self._rules.constructors):
+            declaration.flags += blob.CONSTRUCTS
+            name = blob.CONSTRUCTOR if named_as_type else name
+        declaration.key = blob.OWNED_KEY + name if owner else f"{declaration.parent}.{name}"
+        self.members.setdefault(declaration.key, declaration)
+        if around.kind == TYPE and self._rules.bare_members == "body":
+            self._bind(declaration, around, declaration.inside.end if declaration.inside else offset)
+
+    @staticmethod
+    def _bind(declaration: Declaration, scope: Scope, start: int) -> None:
+        binding = Binding(start, DIRECT, f"{terms.DECLARED}{declaration.ordinal}")
+        scope.bindings.setdefault(declaration.name, []).append(binding)
+
+    def _flag(self, declaration: Declaration, definition: Definition, text: bytes) -> None:
+        if self._rules.private and re.search(self._rules.private, definition.signature):
+            declaration.flags += blob.PRIVATE
+        if self._rules.namespaces and text[definition.end - 1 : definition.end] == b";":
+            declaration.flags += blob.PROTOTYPE
+
+
+def _owner_of(definition: Definition, definitions: Sequence[Definition]) -> str:
+    """`Cart` for a `total` that is declared outside it, as `Cart::total` or with a receiver."""
+    if definition.kind not in CALLABLE_KINDS | VALUE_KINDS or definition.kind == Kind.TEST:
+        return ""
+    start = len(definitions[definition.parent].qualified) + 1 if definition.parent >= 0 else 0
+    owner = definition.qualified[start : -len(definition.name) - 1]
+    return owner if owner.isprintable() else ""

@@ -1,0 +1,46 @@
+"""How a language scopes and finds names: the `[uses]` table of its spec."""
+
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+from codepith.syntax.registry import language_named
+
+
+class Rules(NamedTuple):
+    # A type's members in reach of a bare name: "none"; "body", only outside its methods; or "all".
+    bare_members: str = "none"
+    # Top-level names live in packages or namespaces that span files. With none declared, that is the project.
+    namespaces: bool = False
+    outer_namespaces: bool = False  # Code in `a.b` also sees the names of `a`.
+    explicit_exports: bool = False  # Other files see only what is captured as `@export`.
+    static: bool = False  # A type has only the members that are declared.
+    structural: bool = False  # A type implements any interface whose methods it has.
+    embedding: bool = False  # A base lends its members, but a call on it never reaches the outer type.
+    open_types: bool = False  # Other files can add members to a type.
+    merged_types: bool = False  # Types of one full name are one type: partial, reopened or forward-declared.
+    separate_calls: bool = False  # A variable and a method can share a name.
+    separate_types: bool = False  # A variable never hides a type.
+    bare_calls: bool = False  # Naming a method calls it.
+    plain_libraries: bool = False  # A library's function does not return the project's types.
+    private: str = ""  # A regex. A definition whose signature matches cannot be overridden or seen elsewhere.
+    constructors: Collection[str] = ()  # A method named as its type is always one.
+    instantiators: Collection[str] = ()  # Members of any type that make an instance, such as Ruby's `new`.
+    call_method: str = ""  # What calling an instance runs.
+    enter_methods: Collection[str] = ()
+    index_methods: Collection[str] = ()
+    iterate_methods: Collection[str] = ()
+    self_names: Collection[str] = ()  # An untyped parameter of a method that stands for the instance.
+    class_names: Collection[str] = ()  # The same for the type.
+    injected: str = ""  # A regex for functions whose untyped parameters come from a `@provider` of that name.
+    wrappers: Collection[str] = ()  # Library types that stand for their first argument.
+    unions: Collection[str] = ()  # Library types that stand for any of their arguments.
+    unknown_types: Collection[str] = ()  # Library types that say nothing about a value.
+    self_types: Collection[str] = ()  # Library types that mean the receiver's own.
+    empty_bases: Collection[str] = ()  # Library bases that add no members.
+
+
+@cache
+def rules_of(language: str) -> Rules:
+    spec = language_named(language)
+    return Rules(**spec.uses) if spec else Rules()

@@ -1,0 +1,122 @@
+"""A file's nested scopes, the locals bound in each, and which bindings can reach a given use."""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from codepith.syntax.uses.rules import Rules
+from codepith.syntax.uses.terms import CALLED_NAME, TYPE_NAME
+
+FILE, NAMESPACE, TYPE, FUNCTION, BLOCK = range(5)
+VARIABLE, INJECTED, TYPE_PARAMETER, DIRECT = range(4)  # A direct binding is a definition or an import.
+
+
+class Binding:
+    """One place where a name gets a value. `term` is worked out when first needed."""
+
+    __slots__ = ("after", "is_early", "kind", "start", "steps", "term", "type", "value")
+
+    def __init__(self, start: int, kind: int = VARIABLE, term: str = "") -> None:
+        self.start, self.kind, self.term = start, kind, term
+        self.after = start  # Uses from this offset on see it.
+        self.is_early = False  # Uses before it see it too.
+        self.type: Node | None = None
+        self.value: Node | None = None
+        self.steps = ""  # From the value to what is bound.
+
+
+class Scope:
+    __slots__ = (
+        "bindings", "context", "end", "function", "holder", "kind", "ordinal", "parameters", "parent",
+        "returned", "returns", "self_ordinal", "start", "yielded",
+    )  # fmt: skip
+
+    def __init__(self, start: int, end: int, kind: int, ordinal: int = -1) -> None:
+        self.start, self.end, self.kind = start, end, kind
+        self.ordinal = ordinal  # Of the declaration that it is the inside of.
+        self.parent: Scope | None = None
+        self.function: Scope | None = None
+        self.holder = -1  # The nearest ordinal.
+        self.self_ordinal = -1
+        self.context = ""  # The ordinal at which the search for a free name starts.
+        self.bindings: dict[str, list[Binding]] = {}
+        self.parameters: list[Binding] = []
+        self.returns: Node | None = None
+        self.returned: list[Node] = []
+        self.yielded: list[Node] = []
+
+
+class Scopes:
+    def __init__(self, scopes: list[Scope], branches: Sequence[Node], rules: Rules) -> None:
+        """Of two scopes with one span, the earlier in `scopes` is the outer."""
+        self.file = Scope(0, sys.maxsize, FILE)
+        self.ordered = sorted(scopes, key=lambda scope: (scope.start, -scope.end))
+        self._rules, self._branch_nodes = rules, branches
+        self._branches: Scopes | None = None
+        self._starts, self._innermost = [0], [self.file]
+        stack = [self.file]
+        for scope in self.ordered:
+            self._close(stack, scope.start)
+            scope.parent = stack[-1]
+            scope.end = min(scope.end, scope.parent.end)
+            scope.function = scope if scope.kind == FUNCTION else scope.parent.function
+            stack.append(scope)
+            self._starts.append(scope.start)
+            self._innermost.append(scope)
+        self._close(stack, sys.maxsize - 1)
+
+    def _close(self, stack: list[Scope], offset: int) -> None:
+        while stack[-1].end <= offset:
+            self._starts.append(stack.pop().end)
+            self._innermost.append(stack[-1])
+
+    def at(self, offset: int) -> Scope:
+        return self._innermost[bisect_right(self._starts, offset) - 1]
+
+    def changes(self) -> list[tuple[int, Scope]]:
+        return list(zip(self._starts, self._innermost, strict=True))
+
+    def reaching(self, name: str, origin: Scope, offset: int, space: str) -> Sequence[Binding]:
+        """The bindings whose value a use of `name` at `offset` may see. None, if the name is free."""
+        scope: Scope | None = origin
+        while scope is not None:
+            bindings = scope.bindings.get(name)
+            if bindings and (found := self._reaching_in(scope, bindings, origin, offset, space)):
+                return found
+            scope = scope.parent
+        return ()
+
+    def _reaching_in(
+        self, scope: Scope, bindings: list[Binding], origin: Scope, offset: int, space: str
+    ) -> Sequence[Binding]:
+        first, rules = bindings[0], self._rules
+        if first.kind == VARIABLE and (
+            (space == CALLED_NAME and rules.separate_calls) or (space == TYPE_NAME and rules.separate_types)
+        ):
+            return ()
+        function = origin.function
+        if function is not None and function is not scope.function:
+            # A method's decorators and defaults see the class body, but its own body does not.
+            if scope.kind == TYPE and first.kind != TYPE_PARAMETER and self._branch(offset).start > function.start:
+                return ()
+            # A closure can run at any time.
+            return bindings[:1] if first.type else bindings
+        if offset < first.after and not (first.is_early and offset < first.start):
+            return ()
+        if len(bindings) == 1 or first.type:
+            return bindings[:1]
+        found = []
+        for binding in reversed(bindings):
+            if offset >= binding.after or binding is first:
+                found.append(binding)
+                if offset < min(self._branch(binding.start).end, self.at(binding.start).end):
+                    break
+        return found
+
+    def _branch(self, offset: int) -> Scope:
+        if self._branches is None:
+            spans = [Scope(node.start_byte, node.end_byte, BLOCK) for node in self._branch_nodes]
+            self._branches = Scopes(spans, (), self._rules)
+        return self._branches.at(offset)

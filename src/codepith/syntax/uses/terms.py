@@ -1,0 +1,65 @@
+"""The notation of terms: a root and then steps, each a tag and its text, joined by `STEP`.
+
+With `cart: Cart`, the callee of `cart.total()` is `t:Cart`, `!`, `:total`. Terms are strings because those
+are quick to build, compare and store, and because terms that start alike share their resolution.
+"""
+
+STEP = "\x1f"
+ITEM = "\x1e"  # Between the terms of a list.
+
+# Roots.
+UNKNOWN = "?"
+NOTHING = "0"  # Null, or no value yet.
+LITERAL = "l"  # A value of a built-in type, whose name may follow.
+VALUE_NAME = "v"  # A name that no local explains: the ordinal of the type or namespace around it, `:`, the name.
+TYPE_NAME = "t"
+CALLED_NAME = "f"
+INJECTED_NAME = "x"
+DECLARED = "d"  # The declaration with this ordinal.
+SELF = "s"  # An instance of the type at, or owning, this ordinal.
+OWN_TYPE = "c"
+SUPER = "u"
+MODULE = "m"  # As the import spells it.
+GLOBAL = "p"  # The outermost namespace.
+TYPE_PARAMETER = "g"  # Its owner's ordinal, `:`, its position, `:`, the group of its bound.
+GROUP = "#"  # The number of a row that holds a group's tag and terms.
+
+# Groups.
+UNION = "|"
+LIST = "L"
+TUPLE = "T"
+FUNCTION = "F"  # What it returns, then its parameters.
+
+# Steps.
+MEMBER = "."
+CALLED_MEMBER = ":"
+CALL = "("
+INSTANCE = "!"
+APPLY = "<"  # Type arguments, as a group.
+INDEX = "["  # A group follows where this may be type arguments instead.
+ITERATE = "*"
+PICK = "@"  # One position of a tuple.
+ENTER = "w"
+UNWRAP = "a"
+PARAMETER = "%"  # Of a callback: the argument's position (empty for the value itself), `:`, the parameter's.
+
+# Roles. In upper case, the use goes through a local alias.
+CALLS = "c"
+READS = "r"
+WRITES = "w"
+TYPES = "t"
+EXTENDS = "b"
+IMPORTS = "i"
+
+
+def last_name(term: str) -> str:
+    """The name that a term ends in, or "" if it ends in anything else."""
+    head, _, last = term.rpartition(STEP)
+    if head:
+        return last[1:] if last[0] in (MEMBER, CALLED_MEMBER) else ""
+    return last.partition(":")[2] if last[0] in (VALUE_NAME, TYPE_NAME, CALLED_NAME) else ""
+
+
+def dotted(name: str) -> str:
+    """A namespace's name with dots, however its language separates the parts."""
+    return name.replace("::", ".").replace("\\", ".").replace(" ", "").strip(".")
