@@ -59,6 +59,9 @@ class Encoder:
                 vectors[batch] = self._run([tokens[at] for at in batch])
         return vectors
 
+    def count_tokens(self, text: str, max_tokens: int) -> int:
+        return len(self._tokenize(text, max_tokens))
+
     def knows_word(self, word: str) -> bool:
         """Whether the model has a token for the whole word: a fair sign that it is not a typo."""
         return len(self._tokenizer.encode(word, add_special_tokens=False, padding=None).ids) == 1

@@ -6,13 +6,13 @@ No statistic is stored across files, so any sequence of edits ranks exactly as a
 """
 
 import json
-import re
 from collections import Counter
 from enum import IntEnum
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 from codepith.index.passages import divide
+from codepith.index.roles import role_of
 from codepith.index.words import terms_of
 from codepith.model import FileFacts
 
@@ -23,15 +23,9 @@ SCHEMA = """
 CREATE VIRTUAL TABLE term_postings USING fts5(
     terms, content='', contentless_delete=1, detail=none, tokenize='ascii'
 );
-CREATE TABLE term_files(file_id INTEGER PRIMARY KEY, length INTEGER NOT NULL, generated INTEGER NOT NULL);
-CREATE TABLE term_streams(
-    file_id INTEGER PRIMARY KEY,
-    spans BLOB NOT NULL, comments TEXT NOT NULL, owners BLOB NOT NULL, names BLOB NOT NULL, body BLOB NOT NULL
-);
-CREATE TABLE card_vectors(
-    serial INTEGER PRIMARY KEY AUTOINCREMENT,
-    file_id INTEGER NOT NULL, model TEXT NOT NULL, passages BLOB NOT NULL, vectors BLOB NOT NULL
-);
+CREATE TABLE term_files(file_id INTEGER PRIMARY KEY, length, role, cards);
+CREATE TABLE term_streams(file_id INTEGER PRIMARY KEY, spans, openings, owners, names, body);
+CREATE TABLE card_vectors(file_id, model, passages, vectors);
 CREATE UNIQUE INDEX card_vectors_by_file ON card_vectors(file_id, model);
 """
 
@@ -57,12 +51,9 @@ _MOST_CACHED_TOKENS = 150_000
 _SEPARATORS_TO_SPACES = bytes(b if b >= 0x80 or b == 0x0A or chr(b).isalnum() else 0x20 for b in range(256))
 # Markup and translation catalogues repeat the code's words many times over. Text search covers them.
 _LEFT_OUT = (".xml", ".svg", ".po", ".pot", ".xlf", ".xliff")
-_GENERATED = re.compile(
-    rb"@generated|do not (?:edit|modify)|auto-?generated|(?:code|file (?:is|was)|automatically) generated"
-)
 
-# Postings by tier; length; generated; then the columns of `term_streams`. None for a file left out.
-Prepared = tuple[tuple[str, ...], int, bool, tuple[bytes, str, bytes, bytes, bytes]] | None
+# Postings by tier, then the columns of `term_files` and of `term_streams`. None for a file left out.
+Prepared = tuple[tuple[str, ...], tuple[int, int, int], tuple[bytes, str, bytes, bytes, bytes]] | None
 
 
 def code_of(term: str) -> int:
@@ -118,19 +109,18 @@ def prepare(path: str, text: bytes, language: str, facts: FileFacts, is_test: bo
     frequent = [token for token, count in counts.items() if count >= _FREQUENT_FROM]
     tiers = (counts, frequent, set(name_tokens), path_tokens)
     postings = tuple(" ".join(map(codes.terms.__getitem__, tier)) for tier in tiers)
-    generated = _GENERATED.search(text[:500].lower()) is not None
-    comments = json.dumps(passages.comments) if passages.comments else "[]"
     length = len(body) // 2 - counts[_BREAK_TOKEN]
-    return postings, length, generated, (passages.spans, comments, passages.owners, names, body)
+    totals = (length, role_of(path, text, language, is_test).value, passages.cards)
+    return postings, totals, (passages.spans, json.dumps(passages.openings), passages.owners, names, body)
 
 
 def insert(db: "apsw.Connection", file_id: int, prepared: Prepared) -> None:
     if prepared is None:
         return
-    postings, length, generated, streams = prepared
+    postings, totals, streams = prepared
     rows = [(file_id << TIER_BITS | tier, terms) for tier, terms in enumerate(postings) if terms]
     db.executemany("INSERT INTO term_postings(rowid, terms) VALUES (?, ?)", rows)
-    db.execute("INSERT INTO term_files VALUES (?, ?, ?)", (file_id, length, generated))
+    db.execute("INSERT INTO term_files VALUES (?, ?, ?, ?)", (file_id, *totals))
     db.execute("INSERT INTO term_streams VALUES (?, ?, ?, ?, ?, ?)", (file_id, *streams))
 
 

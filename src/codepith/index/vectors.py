@@ -1,0 +1,224 @@
+"""Gives every card a vector: from the store if any clone has embedded that text, else from the model."""
+
+import time
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from threading import Event, Lock
+from typing import TYPE_CHECKING, NamedTuple
+
+from codepith.cancellation import checkpoint
+from codepith.embedding.loader import ModelLoader, ModelState
+from codepith.embedding.priority import lower_thread_priority
+from codepith.embedding.store import VectorCache, VectorStore, text_hash
+from codepith.index.cards import CARD_TOKENS, cards_of
+from codepith.index.pool import usable_cores
+from codepith.index.roles import Role
+
+if TYPE_CHECKING:
+    from codepith.embedding.encoder import Encoder
+    from codepith.index.index import Index
+
+_CARDS_A_ROUND = 512  # Between commits. The more cards, the fuller the batches of equal length.
+_CARDS_A_STEP = 16  # Between checks on whether to stop.
+_MOST_THREADS = 8
+_FEW_CARDS = 1000  # A search embeds this many without waiting for the lease: they are the latest edits.
+
+
+class VectorStatus(NamedTuple):
+    model: str
+    state: ModelState
+    problem: str  # Why the state is FAILED.
+    done: int
+    total: int  # The cards that are to have vectors.
+    over_limit: int = 0  # The cards that will get none, because of the `max_cards` setting.
+    source_left: int = 0  # Of those still to do, the ones in source files.
+
+    @property
+    def complete(self) -> bool:
+        """Nothing more will happen by waiting."""
+        if self.state in (ModelState.OFF, ModelState.FAILED):
+            return True
+        return self.state == ModelState.READY and self.done >= self.total
+
+
+class _Pending(NamedTuple):
+    file_id: int
+    cards: int
+
+
+class Embedder:
+    """One for each project. Thread-safe. It reads and writes outside any request's snapshot."""
+
+    def __init__(self, index: "Index") -> None:
+        self._index = index
+        self._cache_folder = index.workspace.cache_folder()
+        self.store: VectorStore = VectorCache(self._cache_folder)
+        self._loader = ModelLoader(index.workspace.settings.model, self._cache_folder)
+        self._switching = Lock()
+
+    @property
+    def model(self) -> ModelLoader:
+        with self._switching:
+            if (setting := self._index.workspace.settings.model) != self._loader.setting:
+                self._loader = ModelLoader(setting, self._cache_folder)
+            return self._loader
+
+    def encoder(self) -> "Encoder | None":
+        """The model, if it is on disk and loads. Never uses the network."""
+        return self.model.encoder()
+
+    def status(self) -> VectorStatus:
+        return self._survey()[0]
+
+    def embed_pending(
+        self,
+        stop: Event | None = None,
+        progress: Callable[[VectorStatus], None] | None = None,
+        background: bool = False,
+    ) -> VectorStatus:
+        """Downloads the model if need be, then embeds until done or stopped. A failure is in the status.
+
+        In the background it runs at low priority, and returns at once if another process is embedding.
+        """
+        stop, report = stop or Event(), progress or (lambda status: None)
+        if self.model.state == ModelState.MISSING:
+            report(self.status()._replace(state=ModelState.DOWNLOADING))
+        self.model.download(insist=not background)
+        encoder = self.encoder()
+        status, pending = self._survey()
+        while encoder is not None and pending and not stop.is_set():
+            lease = self._index.store.lease("embed")
+            if lease.try_acquire():
+                try:
+                    self._embed_in_threads(encoder, stop, report, background)
+                finally:
+                    lease.release()
+            elif background:
+                break
+            else:
+                report(status)
+                checkpoint()
+                stop.wait(0.2)
+            status, pending = self._survey()
+        report(status)
+        return status
+
+    def catch_up(self, seconds: float) -> VectorStatus:
+        """Embeds on the caller's thread for about that long, if the model is at hand."""
+        encoder = self.encoder()
+        status, pending = self._survey()
+        if encoder is None or not pending:
+            return status
+        deadline = time.monotonic() + seconds
+        lease = self._index.store.lease("embed") if status.total - status.done > _FEW_CARDS else None
+        if lease is not None and not lease.try_acquire():
+            return status
+        try:
+            for file_ids in _rounds(pending, _CARDS_A_ROUND // 4):
+                self._embed_files(encoder, file_ids, lambda: time.monotonic() > deadline)
+                if time.monotonic() > deadline:
+                    break
+        finally:
+            if lease is not None:
+                lease.release()
+        return self.status()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def _survey(self) -> tuple[VectorStatus, list[_Pending]]:
+        """The files still to embed, source first, as far as the limit on cards allows."""
+        model = self.model
+        if model.state == ModelState.OFF:
+            return VectorStatus(model.name, ModelState.OFF, "", 0, 0), []
+        with self._index.store.reading() as db:
+            everything: int = db.execute("SELECT coalesce(sum(cards), 0) FROM term_files").get
+            rows = db.execute(
+                "SELECT file_id, cards, role FROM term_files AS t WHERE NOT EXISTS"
+                " (SELECT 1 FROM card_vectors WHERE file_id = +t.file_id AND model = ?) ORDER BY role, file_id",
+                (model.key,),
+            ).fetchall()
+        done = total = everything - sum(row[1] for row in rows)
+        limit, pending, source_left = self._index.workspace.settings.max_cards, [], 0
+        for file_id, cards, role in rows:
+            if total + cards <= limit:
+                pending.append(_Pending(file_id, cards))
+                total += cards
+                source_left += cards if role == Role.SOURCE else 0
+        status = VectorStatus(model.name, model.state, model.problem, done, total, everything - total, source_left)
+        return status, pending
+
+    def _embed_in_threads(
+        self, encoder: "Encoder", stop: Event, report: Callable[[VectorStatus], None], background: bool
+    ) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        status, pending = self._survey()
+        threads = max(min(usable_cores(), _MOST_THREADS) // (2 if background else 1), 1)
+        abandoned = Event()
+
+        def embed(file_ids: list[int]) -> int:
+            return self._embed_files(encoder, file_ids, lambda: stop.is_set() or abandoned.is_set())
+
+        pool = ThreadPoolExecutor(threads, "codepith-embed", lower_thread_priority if background else None)
+        try:
+            report(status)
+            for cards in pool.map(embed, _rounds(pending, _CARDS_A_ROUND)):
+                status = status._replace(done=status.done + cards)
+                report(status)
+                checkpoint()
+                if stop.is_set():
+                    break
+        finally:
+            abandoned.set()
+            pool.shutdown(cancel_futures=True)
+
+    def _embed_files(self, encoder: "Encoder", file_ids: Sequence[int], should_stop: Callable[[], bool]) -> int:
+        """Returns how many cards it finished. What was embedded before a stop stays in the store."""
+        with self._index.store.reading() as db:
+            cards = {file_id: cards_of(db, file_id) for file_id in file_ids}
+        texts = {text: text_hash(text) for of_file in cards.values() for text in of_file.values()}
+        vectors = self._vectors_of(encoder, texts, should_stop)
+        rows = [
+            (file_id, encoder.key, array("H", of_file).tobytes(), b"".join(vectors[texts[t]] for t in of_file.values()))
+            for file_id, of_file in cards.items()
+            if of_file and all(texts[text] in vectors for text in of_file.values())
+        ]
+        if rows:
+            with self._index.store.writing() as db:
+                db.executemany(
+                    "INSERT OR IGNORE INTO card_vectors SELECT ?1, ?2, ?3, ?4 FROM term_files WHERE file_id = ?1",
+                    rows,
+                )
+        return sum(len(cards[row[0]]) for row in rows)
+
+    def _vectors_of(
+        self, encoder: "Encoder", texts: dict[str, bytes], should_stop: Callable[[], bool]
+    ) -> dict[bytes, bytes]:
+        from codepith.embedding.encoder import pack
+
+        stored = self.store.get_many(encoder.key, list(texts.values()))
+        vectors = {key: vector for key, vector in stored.items() if len(vector) == encoder.dimensions}
+        missing = [text for text, key in texts.items() if key not in vectors]
+        missing.sort(key=lambda text: encoder.count_tokens(text, CARD_TOKENS))
+        computed: dict[bytes, bytes] = {}
+        for start in range(0, len(missing), _CARDS_A_STEP):
+            if should_stop():
+                break
+            step = missing[start : start + _CARDS_A_STEP]
+            for text, vector in zip(step, pack(encoder.encode(step, CARD_TOKENS)), strict=True):
+                computed[texts[text]] = vector.tobytes()
+        self.store.put_many(encoder.key, computed)
+        return vectors | computed
+
+
+def _rounds(pending: Sequence[_Pending], size: int) -> Iterator[list[int]]:
+    file_ids, cards = [], 0
+    for each in pending:
+        file_ids.append(each.file_id)
+        cards += each.cards
+        if cards >= size:
+            yield file_ids
+            file_ids, cards = [], 0
+    if file_ids:
+        yield file_ids

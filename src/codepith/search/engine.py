@@ -1,0 +1,151 @@
+"""Runs a search. `call.service(Searcher)` is the one way in, for tools and for other packages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from codepith.cancellation import checkpoint
+from codepith.embedding.encoder import Encoder
+from codepith.index.index import Index
+from codepith.index.roles import Role
+from codepith.index.vectors import Embedder, VectorStatus
+from codepith.index.view import IndexView
+from codepith.model import File, Symbol
+from codepith.search.corpus import Corpus, Flags
+from codepith.search.hits import Hit, best_hits
+from codepith.search.lexicon import Lexicon, look_up
+from codepith.search.meaning import CardMatrix
+from codepith.search.question import Question, read_question
+from codepith.search.shortlist import shortlist
+from codepith.search.signals import Cosines, Measured, measure
+
+_EMBEDDING_SECONDS = 0.2
+_MOST_NAMESAKES = 400
+
+
+class Scope(NamedTuple):
+    """Narrows a search."""
+
+    accepts: Callable[[File], bool] | None = None
+    code_only: bool = False
+    symbols_only: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    vectors: VectorStatus
+    hits: list[Hit] = field(default_factory=list)
+    is_weak: bool = False
+    seems_foreign: bool = False
+    corrections: dict[str, str] = field(default_factory=dict)
+    unknown_words: list[str] = field(default_factory=list)
+    files_searched: int = 0
+
+
+class Study(NamedTuple):
+    """All that is known about a question before weights are applied."""
+
+    question: Question
+    lexicon: Lexicon
+    measured: Measured | None  # None if no file matches.
+    vectors: VectorStatus
+    files_searched: int
+
+
+class Searcher:
+    """One for each project. Calls take turns, as they do at the index."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._corpus: tuple[int, Corpus] | None = None
+        self._matrix: CardMatrix | None = None
+        self._settled: tuple[tuple[int, str, int], VectorStatus] | None = None
+
+    def search(
+        self, view: IndexView, embedder: Embedder, text: str, limit: int, scope: Scope = Scope(), *, spread: bool = True
+    ) -> Answer:
+        """The best passages. With `spread`, at most two a file, and a second one only if it is nearly as good."""
+        question, lexicon, measured, vectors, searched = self.study(view, embedder, text, limit, scope)
+        hits = best_hits(view, lexicon, measured, limit, scope.symbols_only, spread) if measured else []
+        return Answer(
+            vectors=vectors,
+            hits=hits,
+            is_weak=False,
+            seems_foreign=question.seems_foreign,
+            corrections=lexicon.corrections,
+            unknown_words=[word for term, word in zip(lexicon.concepts, lexicon.words, strict=True) if term in lexicon.absent],
+            files_searched=searched,
+        )
+
+    def study(self, view: IndexView, embedder: Embedder, text: str, limit: int, scope: Scope = Scope()) -> Study:
+        if self._corpus is None or self._corpus[0] != view.revision:
+            self._corpus = view.revision, Corpus(view.db)
+        corpus, question = self._corpus[1], read_question(text)
+        vectors, encoder = self._catch_up(view, embedder), embedder.encoder()
+        lexicon = look_up(view, corpus, question, encoder.knows_word if encoder else lambda word: False)
+        allowed = _allowed(view, corpus, scope)
+        if not lexicon.concepts or not allowed.any():
+            return Study(question, lexicon, None, vectors, int(allowed.sum()))
+        checkpoint()
+
+        named = _named(view, question)
+        query = nearest = None
+        if encoder is not None:
+            query = encoder.encode([_corrected(question.for_model, lexicon.corrections)])[0]
+            # Tests are most of the cards and seldom the answer. Their words can still bring them in.
+            wanted = allowed & (corpus.roles != Role.TEST)
+            wanted = allowed if Role.TEST in question.asks_for or not wanted.any() else wanted
+            nearest = np.where(wanted, self._loaded(encoder, corpus, wanted).best_by_file(corpus, query), np.nan)
+        places = shortlist(view, corpus, question, lexicon, nearest, [each.file.id for each in named], allowed, limit)
+        if not len(places):
+            return Study(question, lexicon, None, vectors, int(allowed.sum()))
+        cosines: Cosines = [None] * len(places)
+        if encoder is not None and query is not None:
+            matrix = self._loaded(encoder, corpus, np.isin(np.arange(corpus.size), places))
+            cosines = [matrix.cosines(file_id, query) for file_id in corpus.ids[places].tolist()]
+        measured = measure(view, corpus, question, lexicon, places, cosines, named)
+        return Study(question, lexicon, measured, vectors, int(allowed.sum()))
+
+    def _catch_up(self, view: IndexView, embedder: Embedder) -> VectorStatus:
+        state = view.revision, embedder.model.key, view.workspace.settings.max_cards
+        if self._settled is not None and self._settled[0] == state:
+            return self._settled[1]
+        status = embedder.catch_up(_EMBEDDING_SECONDS)
+        self._settled = (state, status) if status.complete and embedder.encoder() else None
+        return status
+
+    def _loaded(self, encoder: Encoder, corpus: Corpus, wanted: Flags) -> CardMatrix:
+        if self._matrix is None or self._matrix.model != encoder.key:
+            self._matrix = CardMatrix(encoder.key, encoder.dimensions)
+        # Not the request's snapshot, which is older than the vectors just written.
+        with self._index.store.reading() as db:
+            self._matrix.load(db, corpus, wanted)
+        return self._matrix
+
+
+def _allowed(view: IndexView, corpus: Corpus, scope: Scope) -> Flags:
+    allowed = corpus.lengths > 0
+    if scope.code_only:
+        allowed &= ~np.isin(corpus.roles, (Role.DOCS, Role.DATA))
+    if scope.accepts is not None:
+        allowed &= np.isin(corpus.ids, [file.id for file in view.files.values() if scope.accepts(file)])
+    return allowed
+
+
+def _named(view: IndexView, question: Question) -> list[Symbol]:
+    """The definitions of the identifiers in the question."""
+    named: list[Symbol] = []
+    for owner, name in question.identifiers:
+        found = view.symbols_named(name)
+        owned = [each for each in found if owner and (f".{each.qualified}".endswith(f".{owner}.{name}") or f"/{owner}." in f"/{each.path}")]
+        # A name that hundreds of files define points at none of them.
+        named += owned or (found if len(found) <= _MOST_NAMESAKES else [])
+    return named
+
+
+def _corrected(text: str, corrections: dict[str, str]) -> str:
+    for word, correction in corrections.items():
+        text = text.replace(word, correction)
+    return text
