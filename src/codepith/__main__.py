@@ -1,0 +1,3 @@
+from codepith.cli import main
+
+main()

@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import click
+
+from codepith.cli.options import named_root, root_option
+
+
+@click.command("serve", epilog="\b\nExample:\n  codepith serve ~/code/shop --profile full")
+@click.argument("folder", metavar="[ROOT]", required=False)
+@click.option("--path", metavar="ROOT", help="The same as ROOT.")
+@click.option("--profile", type=click.Choice(["lean", "full"]), help="Which tools to list. Default: lean.")
+@click.option("--read-only", is_flag=True, help="Offer no tool that writes to source.")
+@root_option
+def command(
+    folder: str | None, path: str | None, profile: str | None, read_only: bool, root: str | None
+) -> None:
+    """Serve MCP on standard input and output."""
+    import gc
+
+    # The SDK builds hundreds of classes on import, and none of them is garbage.
+    gc.disable()
+    from codepith.server.roots import RootChoice
+    from codepith.server.stdio import serve
+
+    gc.freeze()
+    gc.enable()
+    environ = {**os.environ, "CODEPITH_PROFILE": profile} if profile else dict(os.environ)
+    serve(RootChoice(folder or path or named_root(root), Path.cwd(), environ), read_only=read_only)

@@ -1,0 +1,34 @@
+"""Options that every command shares."""
+
+import os
+from pathlib import Path
+
+import click
+
+from codepith.errors import UserError
+
+root_option = click.option(
+    "-C",
+    "root",
+    metavar="ROOT",
+    help="The source tree. Default: the git work tree around the current folder.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def named_root(given: str | None) -> str | None:
+    """What `-C` said, after the command or before it."""
+    return given or click.get_current_context().find_root().obj or None
+
+
+def resolve_root(given: str | None, *, to_index: bool = True) -> Path:
+    from codepith.workspace import root as roots
+
+    if named := named_root(given):
+        return roots.existing_folder(Path(named).expanduser())
+    root = roots.find_root(Path.cwd(), os.environ)
+    if to_index and roots.is_too_broad(root) and not roots.named_root(os.environ):
+        raise UserError(
+            f"{root} is too broad to index unasked. Change to a project's folder, or pass -C ROOT."
+        )
+    return root

@@ -1,0 +1,84 @@
+"""Makes a terminal command from a tool's declaration."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from codepith.cli.options import json_option, root_option
+from codepith.tools.parameters import MAX_QUERY_CHARS, Parameter, parameters_of
+from codepith.tools.table import Tool
+
+
+def command_for(tool: Tool, name: str) -> click.Command:
+    parameters = parameters_of(tool.arguments)
+    positional = [parameter for parameter in parameters if parameter.positional]
+
+    def run(words: Sequence[str], root: str | None, as_json: bool, **flags: Any) -> int:
+        from codepith.cli.running import opened, print_reply
+
+        given = {each: flags[each.field] for each in parameters if flags[each.field] not in (None, ())}
+        given |= _place_words(words, [each for each in positional if each not in given])
+        arguments = {parameter.name: _unpacked(parameter, value) for parameter, value in given.items()}
+        with opened(root) as engine:
+            reply = engine.run(tool.name, arguments)
+        return print_reply(reply, as_json=as_json)
+
+    usage = " ".join(each.name.upper() if each.required else f"[{each.name.upper()}]" for each in positional)
+    command = click.Command(
+        name,
+        callback=run,
+        params=[click.Argument(["words"], nargs=-1, metavar=usage), *map(_option, parameters)],
+        help=tool.description,
+        epilog=f"\b\nExample:\n  codepith {name} {tool.example}".rstrip(),
+    )
+    return json_option(root_option(command))
+
+
+def _takes_stdin(parameter: Parameter) -> bool:
+    return not parameter.is_list and (parameter.longest or 0) > MAX_QUERY_CHARS
+
+
+def _option(parameter: Parameter) -> click.Option:
+    """Values stay strings here. The tool checks them, as it does for any caller."""
+    flag = "--" + parameter.field.rstrip("_").replace("_", "-")
+    has_default = not parameter.required and parameter.default and parameter.type is not bool
+    default = ",".join(parameter.default) if has_default and parameter.is_list else parameter.default
+    notes = [
+        parameter.help,
+        "Repeatable" * parameter.is_list,
+        "- reads standard input" * _takes_stdin(parameter),
+        f"Default: {default}" if has_default else "",
+    ]
+    settings: dict[str, Any] = {"help": ". ".join(filter(None, notes)), "hidden": not parameter.listed}
+    if parameter.type is bool:
+        flag = f"{flag}/--no-{flag[2:]}" if parameter.default else flag
+        return click.Option([flag, parameter.field], is_flag=True, default=None, **settings)
+    metavar = "|".join(parameter.choices) or {int: "N", str: "TEXT"}.get(parameter.type, "JSON")
+    return click.Option([flag, parameter.field], multiple=parameter.is_list, metavar=metavar, **settings)
+
+
+def _place_words(words: Sequence[str], places: Sequence[Parameter]) -> dict[Parameter, Any]:
+    """A list takes all the words left. So does a question, which then needs no quotes."""
+    placed: dict[Parameter, Any] = {}
+    rest = list(words)
+    for parameter in places:
+        if rest and parameter.is_list:
+            placed[parameter], rest = tuple(rest), []
+        elif rest and parameter.name in ("query", "text"):
+            placed[parameter], rest = " ".join(rest), []
+        elif rest:
+            placed[parameter] = rest.pop(0)
+    if rest:
+        raise click.UsageError(f"Unexpected {rest[0]!r}. Quote a value that holds spaces.")
+    return placed
+
+
+def _unpacked(parameter: Parameter, value: Any) -> Any:
+    if value == "-" and _takes_stdin(parameter):
+        from codepith.workspace.text import decode
+
+        return decode(sys.stdin.buffer.read()).text.decode()
+    # One value may be a whole JSON array.
+    return value[0] if parameter.is_list and len(value) == 1 else value

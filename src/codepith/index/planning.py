@@ -1,0 +1,144 @@
+"""Compares the disk with the index, and says what differs."""
+
+import threading
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
+
+from codepith.index.ledger import Ledger, Row, stamp_number
+from codepith.index.reading import read_content
+from codepith.index.store import Store
+from codepith.index.view import IndexView
+from codepith.workspace.survey import Stamp, Survey
+from codepith.workspace.text import content_hash
+from codepith.workspace.workspace import Workspace
+
+
+class Plan(NamedTuple):
+    store: Store
+    rows: Mapping[str, Row]  # The index as it was when the plan was made.
+    complete: bool
+    languages: Mapping[str, str]
+    mapping: int
+    removed: list[str]
+    restamped: dict[str, int]  # Touched, with the same content.
+    to_read: dict[str, Stamp]
+
+
+class Planner:
+    """Holds this process's picture of both sides. Thread-safe."""
+
+    def __init__(self, workspace: Workspace, wake: Callable[[], None] | None) -> None:
+        self._workspace, self._wake = workspace, wake
+        self._lock = threading.RLock()
+        self._store: Store | None = None
+        self._survey: Survey | None = None
+        self._ledger = Ledger()
+        # Every path on which the two sides may differ. A path leaves only when they are seen to agree.
+        self._suspects: set[str] = set()
+        self._doubted: set[str] = set()
+        self._mapping = 0
+
+    @property
+    def store(self) -> Store:
+        with self._lock:
+            if self._store is None or not self._store.is_current():
+                if self._store:
+                    self._store.close()
+                self._store, self._ledger = Store(self._workspace), Ledger()
+                self._suspects.update(self._survey.files if self._survey else ())
+            return self._store
+
+    @property
+    def survey(self) -> Survey:
+        with self._lock:
+            if self._survey is None:
+                with self.store.reading() as db:
+                    saved = db.execute("SELECT saved FROM survey").get
+                watch = self._wake is not None and self._workspace.settings.watch
+                self._survey = Survey(self._workspace, saved=saved, watch=watch, wake=self._wake)
+            return self._survey
+
+    @property
+    def ledger(self) -> Ledger:
+        with self._lock, self.store.reading() as db:
+            self._suspects.update(self._ledger.catch_up(db))
+            return self._ledger
+
+    @contextmanager
+    def snapshot(self) -> Iterator[IndexView]:
+        with ExitStack() as transaction:
+            with self._lock:
+                db = transaction.enter_context(self.store.reading())
+                self._suspects.update(self._ledger.catch_up(db))
+                view = IndexView(self._workspace, db, self._ledger)
+            yield view
+
+    def doubt(self, path: str) -> None:
+        """Has the next plan compare this file's content, whatever its stamp says."""
+        with self._lock:
+            self._doubted.add(path)
+
+    def plan(self, *, force: bool = False) -> Plan:
+        with self._lock:
+            # The index is read before the disk, so a row that the disk lacks is really out of date.
+            survey, ledger = self.survey, self.ledger
+            assert self._store
+            self._suspects |= survey.poll()
+            languages = self._workspace.settings.languages
+            mapping = zlib.crc32(repr(sorted(languages.items())).encode())
+            if force or mapping != self._mapping:
+                self._suspects.update(survey.files)
+                self._mapping = mapping
+            plan = Plan(self._store, ledger.rows, ledger.counters.complete, languages, mapping, [], {}, {})
+            suspects = self._suspects | self._doubted
+            self._suspects = {path for path in suspects if self._differs(plan, survey, path, force)}
+            self._doubted &= plan.to_read.keys()
+            return plan
+
+    def _differs(self, plan: Plan, survey: Survey, path: str, force: bool) -> bool:
+        row, stamp = plan.rows.get(path), survey.files.get(path)
+        if stamp is None:
+            if row:
+                plan.removed.append(path)
+            return row is not None
+        if row and row.mapping == plan.mapping and not force:
+            if row.stamp == stamp_number(stamp) and path not in self._doubted:
+                return False
+            if row.file.size == stamp[0]:
+                with suppress(OSError):
+                    content = read_content(str(self._workspace.root), path)
+                    if content_hash(content.raw) == row.file.hash:
+                        if (number := stamp_number(content.stamp)) != row.stamp:
+                            plan.restamped[path] = number
+                        return True
+        plan.to_read[path] = stamp
+        return True
+
+    def disk_status(self) -> tuple[dict[str, str], str]:
+        """What the last poll skipped, with reasons, and how the tree is watched."""
+        with self._lock:
+            return self.survey.skipped, self.survey.watcher
+
+    def discard_store(self) -> None:
+        with self._lock:
+            if self._store:
+                store, self._store = self._store, None
+                store.discard()
+
+    def save_survey(self) -> None:
+        """Lets the next process sweep instead of walking."""
+        with self._lock:
+            saved = self._survey.save() if self._survey else None
+        if saved is not None:
+            with self.store.writing() as db:
+                db.execute("DELETE FROM survey; INSERT INTO survey VALUES (?)", (saved,))
+
+    def close(self) -> None:
+        with self._lock:
+            if self._survey:
+                self._survey.close()
+            if self._store:
+                self._store.close()
+            self._survey = self._store = None

@@ -1,0 +1,219 @@
+"""Parses files in worker processes, because tree-sitter holds the GIL and a grammar can hang or crash."""
+
+import math
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import suppress
+from queue import Empty, Full, Queue
+
+from codepith.cancellation import checkpoint
+from codepith.errors import UserError
+from codepith.index.reading import Entry, read_entry
+from codepith.index.worker import receive, send
+
+_BATCH_FILES = 48
+_BATCH_BYTES = 400_000
+_MOST_WORKERS = 8  # One process commits for all of them, and cannot keep up with more.
+_POLL_SECONDS = 0.05
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):  # No container, or one without a limit.
+            words: list[str] = []
+            for name in files:
+                with open(f"/sys/fs/cgroup/{name}", encoding="ascii") as stream:
+                    words += stream.read().split()
+            quota, period = map(int, words)
+            if quota > 0:
+                return min(cores, math.ceil(quota / period))
+    return cores
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "codepith.index.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # The parent's import path, less the current folder, which may be the untrusted repository.
+            env={**os.environ, "PYTHONPATH": _import_path(), "OPENBLAS_NUM_THREADS": "1"},
+            start_new_session=True,  # Ctrl-C is the parent's to handle.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+    def read(self, root: str, paths: Sequence[str], languages: Mapping[str, str]) -> list[Entry] | None:
+        """None if the process died."""
+        assert self._process.stdin and self._process.stdout
+        try:
+            send(self._process.stdin, (root, list(paths), dict(languages)))
+            return [Entry(*values) for values in receive(self._process.stdout)]
+        except (EOFError, OSError, ValueError):
+            return None
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for stream in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(OSError):
+                stream.close()
+
+
+def _import_path() -> str:
+    import codepith
+
+    package_home = os.path.dirname(codepith.__path__[0])
+    inherited = [
+        entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if os.path.isabs(entry)
+    ]
+    # An installed package is found anyway, and its folder must not come before the standard library.
+    is_installed = os.path.basename(package_home) in ("site-packages", "dist-packages")
+    return os.pathsep.join(inherited if is_installed else [package_home, *inherited])
+
+
+class Pool:
+    def __init__(self, root: str, *, keep_warm: bool) -> None:
+        self._root = root
+        self._spare_limit = int(keep_warm)
+        self._spare: list[Worker] = []
+        self._busy: dict[Worker, threading.Event] = {}
+        self._lock = threading.Lock()
+
+    def read(
+        self, sizes: Mapping[str, int], languages: Mapping[str, str]
+    ) -> Generator[list[Entry], None, None]:
+        """Yields batches of entries, roughly in the order given. Closing the generator stops the work."""
+        batches = list(_batches(sizes))
+        todo = iter(batches)
+        # Bounded, so that memory stays flat when committing is the slower side.
+        done: Queue[list[Entry] | Exception] = Queue(maxsize=4 * _MOST_WORKERS)
+        stop = threading.Event()
+
+        def feed() -> None:
+            worker = _Slot(self, stop)
+            try:
+                for batch in todo:
+                    _offer(done, self._read_batch(worker, batch, languages), stop)
+            except Exception as error:
+                with suppress(InterruptedError):
+                    _offer(done, error, stop)
+            finally:
+                worker.give_back()
+
+        count = min(usable_cores(), _MOST_WORKERS, math.ceil(len(batches) / 2))
+        feeders = [threading.Thread(target=feed, name="codepith-parse", daemon=True) for _ in range(count)]
+        for feeder in feeders:
+            feeder.start()
+        try:
+            for _ in batches:
+                yield _take(done)
+        except BaseException:
+            self._abort(stop)
+            raise
+        finally:
+            for feeder in feeders:
+                feeder.join()
+
+    def close(self) -> None:
+        with self._lock:
+            self._spare_limit = 0
+            while self._spare:
+                self._spare.pop().close()
+
+    def take(self, stop: threading.Event) -> Worker:
+        with self._lock:
+            if stop.is_set():
+                raise InterruptedError
+            worker = self._spare.pop() if self._spare else Worker()
+            self._busy[worker] = stop
+            return worker
+
+    def give_back(self, worker: Worker, *, alive: bool) -> None:
+        with self._lock:
+            stopped = self._busy.pop(worker).is_set()
+            if alive and not stopped and len(self._spare) < self._spare_limit:
+                self._spare.append(worker)
+            else:
+                worker.close()
+
+    def _abort(self, stop: threading.Event) -> None:
+        with self._lock:
+            stop.set()
+            for worker, its_stop in self._busy.items():
+                if its_stop is stop:
+                    worker.kill()
+
+    def _read_batch(self, slot: "_Slot", paths: Sequence[str], languages: Mapping[str, str]) -> list[Entry]:
+        """A dead worker costs one file: the batch is tried again file by file, to find which."""
+        entries = slot.read(self._root, paths, languages)
+        if entries is not None:
+            return entries
+        if slot.read(self._root, [], languages) is None:
+            raise UserError(
+                f"A parser process cannot start. See why with: {sys.executable} -m codepith.index.worker"
+            )
+        entries = []
+        for path in paths:
+            alone = slot.read(self._root, [path], languages)
+            entries += alone or [read_entry(self._root, path, languages, "hung or crashed its parser")]
+        return entries
+
+
+class _Slot:
+    """One thread's worker, replaced when it dies."""
+
+    def __init__(self, pool: Pool, stop: threading.Event) -> None:
+        self._pool, self._stop = pool, stop
+        self._worker: Worker | None = None
+
+    def read(self, root: str, paths: Sequence[str], languages: Mapping[str, str]) -> list[Entry] | None:
+        self._worker = self._worker or self._pool.take(self._stop)
+        entries = self._worker.read(root, paths, languages)
+        if entries is None:
+            self.give_back(alive=False)
+        return entries
+
+    def give_back(self, *, alive: bool = True) -> None:
+        if self._worker:
+            self._pool.give_back(self._worker, alive=alive)
+            self._worker = None
+
+
+def _batches(sizes: Mapping[str, int]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    total = 0
+    for path, size in sizes.items():
+        batch.append(path)
+        total += size
+        if len(batch) >= _BATCH_FILES or total >= _BATCH_BYTES:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def _offer(
+    queue: "Queue[list[Entry] | Exception]", item: list[Entry] | Exception, stop: threading.Event
+) -> None:
+    while not stop.is_set():
+        with suppress(Full):
+            return queue.put(item, timeout=_POLL_SECONDS)
+    raise InterruptedError
+
+
+def _take(queue: "Queue[list[Entry] | Exception]") -> list[Entry]:
+    while True:
+        checkpoint()
+        with suppress(Empty):
+            item = queue.get(timeout=_POLL_SECONDS)
+            if isinstance(item, Exception):
+                raise item
+            return item

@@ -1,0 +1,73 @@
+"""The index's tables, and the version that names its file."""
+
+import os
+import zlib
+from functools import cache
+from importlib.util import find_spec
+
+from codepith.index import terms
+from codepith.model import Definition
+
+FORMAT = 1
+
+# A symbol's id is its file's id followed by its position in the file, so a file's symbols are one range.
+ORDINAL_BITS = 20
+ORDINAL_MASK = (1 << ORDINAL_BITS) - 1
+SYMBOL_COLUMNS = ", ".join(f'"{name}"' for name in Definition._fields)
+
+_PUNCTUATION = "".join(
+    chr(code) for code in range(33, 127) if not chr(code).isalnum() and chr(code) not in "'\""
+)
+
+SCHEMA = f"""
+CREATE TABLE state(home, serial, revision, generation, next_id, complete);
+CREATE TABLE survey(saved);
+CREATE TABLE files(
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language, hash, size, lines, symbols, is_test, shape,
+    stamp, serial, skipped, problem, mapping
+);
+CREATE INDEX files_by_serial ON files(serial);
+CREATE TABLE symbols(id INTEGER PRIMARY KEY, {SYMBOL_COLUMNS});
+CREATE INDEX symbols_by_name ON symbols(name, kind);
+CREATE TABLE uses(file INTEGER PRIMARY KEY, blob);
+CREATE TABLE grams(file INTEGER PRIMARY KEY, bits);
+CREATE VIRTUAL TABLE mentions USING fts5(
+    names, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '{_PUNCTUATION}'"
+);
+{terms.SCHEMA}
+"""
+
+_ONE_TOKEN = str.maketrans(dict.fromkeys([*map(chr, range(33)), "'", '"', "\x7f"], "_"))
+
+
+def mention_token(name: str) -> str:
+    return name.translate(_ONE_TOKEN)
+
+
+def symbol_ids(file_id: int) -> tuple[int, int]:
+    return file_id << ORDINAL_BITS, file_id << ORDINAL_BITS | ORDINAL_MASK
+
+
+@cache
+def version() -> str:
+    """Changes with the code, queries and grammars that produce facts, so nobody has to remember to bump it."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    paths = [os.path.join(package, "model.py"), os.path.join(package, "workspace", "text.py")]
+    for layer in ("syntax", "index"):
+        for folder, folders, names in os.walk(os.path.join(package, layer)):
+            folders[:] = [name for name in folders if not name.startswith(("__", "fixture"))]
+            paths += [os.path.join(folder, name) for name in names if not name.startswith("fixture")]
+    digest = zlib.crc32(" ".join(_installed_grammars()).encode())
+    for path in sorted(paths):
+        with open(path, "rb", buffering=0) as stream:
+            digest = zlib.crc32(stream.read(), digest)
+    return f"{FORMAT}-{digest:08x}"
+
+
+def _installed_grammars() -> list[str]:
+    # The names of the metadata folders hold the versions. importlib.metadata is too slow to import.
+    spec = find_spec("tree_sitter")
+    if spec is None or spec.origin is None:
+        return []
+    entries = os.listdir(os.path.dirname(os.path.dirname(spec.origin)))
+    return sorted(entry for entry in entries if entry.startswith("tree_sitter") and entry.endswith("-info"))

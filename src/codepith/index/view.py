@@ -1,0 +1,117 @@
+"""One consistent snapshot of the index. Everything above this layer reads through it."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import apsw
+
+from codepith.index.ledger import Ledger
+from codepith.index.schema import ORDINAL_BITS, ORDINAL_MASK, SYMBOL_COLUMNS, mention_token, symbol_ids
+from codepith.model import File, Symbol
+from codepith.workspace.stamps import read_regular
+from codepith.workspace.text import content_hash, decode
+from codepith.workspace.workspace import Workspace
+
+
+class ChangedMeanwhile(Exception):
+    """A file changed between the refresh and the read. The request starts again."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.path = path
+
+
+class IndexView:
+    def __init__(self, workspace: Workspace, db: apsw.Connection, ledger: Ledger) -> None:
+        self.workspace = workspace
+        self.db = db
+        self.files: Mapping[str, File] = ledger.files
+        self.files_by_id: Mapping[int, File] = ledger.files_by_id
+        self.revision = ledger.counters.revision  # Moves when any file's content does.
+        self.generation = ledger.counters.generation  # Moves when a shape, or the set of paths, does.
+        self._rows = ledger.rows
+        self._symbols: dict[int, list[Symbol]] = {}
+        self._texts: dict[int, bytes] = {}
+        self._lines: dict[int, list[str]] = {}
+
+    def file_by_id(self, file_id: int) -> File:
+        return self.files_by_id[file_id]
+
+    def problem(self, file: File) -> str:
+        """Why the file is indexed as plain text although its language is known, if it is."""
+        return self._rows[file.path].problem
+
+    def skipped(self) -> dict[str, str]:
+        """The files left out for their content, with the reason."""
+        return {path: row.skipped for path, row in self._rows.items() if row.skipped}
+
+    def select_symbols(self, condition: str, bindings: Sequence[Any]) -> list[Symbol]:
+        files = self.files_by_id
+        rows = self.db.execute(f"SELECT id, {SYMBOL_COLUMNS} FROM symbols WHERE {condition}", bindings)
+        return [Symbol(files[row[0] >> ORDINAL_BITS], row[0] & ORDINAL_MASK, *row[1:]) for row in rows]
+
+    def symbols_in(self, file: File) -> list[Symbol]:
+        """In the file's order, so that `ordinal` and `parent` are positions in the list."""
+        if file.id not in self._symbols:
+            self._symbols[file.id] = self.select_symbols(
+                "id BETWEEN ? AND ? ORDER BY id", symbol_ids(file.id)
+            )
+        return self._symbols[file.id]
+
+    def symbol(self, file: File, ordinal: int) -> Symbol:
+        return self.select_symbols("id = ?", (file.id << ORDINAL_BITS | ordinal,))[0]
+
+    def symbols_named(self, name: str) -> list[Symbol]:
+        found = self.select_symbols("name = ?", (name,))
+        return sorted(found, key=lambda symbol: (symbol.file.path, symbol.ordinal))
+
+    def files_using(self, name: str) -> list[File]:
+        """The files with `name` among their `FileFacts.names`, by path. Rarely, a few more."""
+        query = '"' + mention_token(name).replace('"', '""') + '"'
+        rows = self.db.execute("SELECT rowid FROM mentions WHERE mentions MATCH ?", (query,))
+        return sorted((self.files_by_id[file_id] for (file_id,) in rows), key=lambda file: file.path)
+
+    def uses(self, file: File) -> bytes:
+        blob: bytes | None = self.db.execute("SELECT blob FROM uses WHERE file = ?", (file.id,)).get
+        return blob or b""
+
+    def text(self, file: File) -> bytes:
+        """The clean text, read from disk and checked against the indexed hash."""
+        if file.id not in self._texts:
+            raw = self.raw(file)
+            if content_hash(raw) != file.hash:
+                raise ChangedMeanwhile(file.path)
+            self._texts[file.id] = decode(raw).text
+        return self._texts[file.id]
+
+    def raw(self, file: File) -> bytes:
+        """The bytes on disk, unchecked and not kept: for scanning many files."""
+        try:
+            return read_regular(f"{self.workspace.root}/{file.path}")
+        except OSError as error:
+            raise ChangedMeanwhile(file.path) from error
+
+    def lines(self, file: File) -> list[str]:
+        """Line 1 is at position 0."""
+        if file.id not in self._lines:
+            self._lines[file.id] = split_lines(self.text(file))
+        return self._lines[file.id]
+
+    def enclosing(self, file: File, offset: int) -> Symbol | None:
+        """The innermost symbol whose span or doc comment holds the offset."""
+        symbols = self.symbols_in(file)
+        position = bisect_right(symbols, offset, key=lambda symbol: symbol.doc_start) - 1
+        while position >= 0 and symbols[position].end <= offset:
+            position = symbols[position].parent
+        return symbols[position] if position >= 0 else None
+
+
+def split_lines(text: bytes) -> list[str]:
+    """Splits as an editor does: a form feed or U+2028 ends no line."""
+    lines = text.decode(errors="replace").split("\n")
+    return lines if lines[-1] else lines[:-1]
+
+
+def source_first(symbols: Iterable[Symbol]) -> list[Symbol]:
+    return sorted(symbols, key=lambda symbol: (symbol.is_test, symbol.file.path, symbol.ordinal))

@@ -1,0 +1,47 @@
+"""A worker process: reads batches of files for its parent, over its standard streams."""
+
+import faulthandler
+import gc
+import marshal
+import os
+import sys
+from typing import IO, Any
+
+# A grammar can loop for ever while holding the GIL. Only faulthandler's native thread can end that.
+_HANG_SECONDS = 20
+
+
+def send(stream: IO[bytes], message: Any) -> None:
+    data = marshal.dumps(message)
+    stream.write(len(data).to_bytes(8))
+    stream.write(data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Any:
+    """Raises `EOFError` once the other side is gone."""
+    return marshal.loads(stream.read(int.from_bytes(stream.read(8))))
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a library prints must not reach the parent's pipe.
+    parent = os.getppid()
+
+    from codepith.index.reading import read_entry
+
+    gc.set_threshold(100_000)
+    while True:
+        root, paths, languages = receive(sys.stdin.buffer)
+        entries = []
+        for path in paths:
+            if os.getppid() != parent:
+                return
+            faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
+            entries.append(tuple(read_entry(root, path, languages)))
+        faulthandler.cancel_dump_traceback_later()
+        send(replies, entries)
+
+
+if __name__ == "__main__":
+    main()

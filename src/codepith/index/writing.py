@@ -1,0 +1,90 @@
+"""Commits changes to the index. Parsing happened before, outside the lock."""
+
+from collections.abc import Mapping
+
+import apsw
+
+from codepith.index import terms
+from codepith.index.ledger import Row, read_counters, stamp_number
+from codepith.index.reading import Entry
+from codepith.index.schema import ORDINAL_BITS, symbol_ids
+from codepith.model import Definition
+
+_INSERT_SYMBOL = f"INSERT INTO symbols VALUES (?{', ?' * len(Definition._fields)})"
+
+
+class Commit:
+    """One write transaction. It leaves alone any row that another writer has touched since `seen` was read."""
+
+    def __init__(self, db: apsw.Connection, seen: Mapping[str, Row], mapping: int) -> None:
+        self._db, self._seen, self._mapping = db, seen, mapping
+        self._counters = read_counters(db)
+        self._serial = self._counters.serial + 1
+        self._next_id = self._counters.next_id
+        self._content_moved = self._shape_moved = False
+        self.overtaken = False
+
+    def restamp(self, path: str, stamp: int) -> None:
+        if self._is_as_seen(path):
+            self._db.execute(
+                "UPDATE files SET stamp = ?, serial = ? WHERE path = ?", (stamp, self._serial, path)
+            )
+
+    def remove(self, path: str) -> None:
+        if self._is_as_seen(path):
+            self._delete(self._seen[path])
+            self._content_moved = self._shape_moved = True
+
+    def put(self, entry: Entry) -> None:
+        if not self._is_as_seen(entry.path):
+            return
+        old = self._seen.get(entry.path)
+        if old:
+            self._delete(old)
+        outline = (entry.shape, entry.language, entry.skipped)
+        self._content_moved = True
+        self._shape_moved |= not old or (old.file.shape, old.file.language, old.skipped) != outline
+        file_id, self._next_id = self._next_id, self._next_id + 1
+        file = (entry.path, entry.language, entry.hash, entry.size, entry.lines, len(entry.definitions))
+        record = (stamp_number(entry.stamp), self._serial, entry.skipped, entry.problem, self._mapping)
+        self._db.execute(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (file_id, *file, entry.is_test, entry.shape, *record),
+        )
+        if not entry.skipped:
+            self._insert_facts(file_id, entry)
+
+    def finish(self) -> None:
+        self._db.execute(
+            "UPDATE state SET serial = ?, revision = revision + ?, generation = generation + ?, next_id = ?",
+            (self._serial, self._content_moved, self._shape_moved, self._next_id),
+        )
+
+    def _is_as_seen(self, path: str) -> bool:
+        serial = self._db.execute("SELECT serial FROM files WHERE path = ?", (path,)).get
+        seen = self._seen.get(path)
+        same: bool = serial == (seen.serial if seen else None)
+        self.overtaken |= not same
+        return same
+
+    def _insert_facts(self, file_id: int, entry: Entry) -> None:
+        db = self._db
+        if entry.definitions:
+            numbered = enumerate(entry.definitions, file_id << ORDINAL_BITS)
+            db.executemany(_INSERT_SYMBOL, [(symbol_id, *fields) for symbol_id, fields in numbered])
+        if entry.uses:
+            db.execute("INSERT INTO uses VALUES (?, ?)", (file_id, entry.uses))
+        if entry.mentions:
+            db.execute("INSERT INTO mentions(rowid, names) VALUES (?, ?)", (file_id, entry.mentions))
+        db.execute("INSERT INTO grams VALUES (?, ?)", (file_id, entry.grams))
+        terms.insert(db, file_id, entry.terms)
+
+    def _delete(self, row: Row) -> None:
+        db, file_id = self._db, row.file.id
+        if not row.skipped:
+            terms.delete(db, file_id)
+            db.execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", symbol_ids(file_id))
+            db.execute("DELETE FROM uses WHERE file = ?", (file_id,))
+            db.execute("DELETE FROM mentions WHERE rowid = ?", (file_id,))
+            db.execute("DELETE FROM grams WHERE file = ?", (file_id,))
+        db.execute("DELETE FROM files WHERE id = ?", (file_id,))

@@ -1,0 +1,174 @@
+"""Answers MCP requests, each tool call on a thread of its own."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import anyio
+import anyio.to_thread
+import mcp_types as types
+from mcp import MCPError
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from codepith import __version__
+from codepith.cancellation import Cancelled, cancellable
+from codepith.errors import CodepithError
+from codepith.server.listing import instructions, listed_tools
+from codepith.server.roots import ROOTS_REQUEST, RootChoice, ask_for_roots
+from codepith.tools.context import Session
+from codepith.tools.engine import Engine
+from codepith.workspace.workspace import Workspace
+
+Context = ServerRequestContext[Any]
+
+_PROMPTS = ("codepith_start", "slimdex_start")
+_CLOSE_SECONDS = 1.5
+
+_log = logging.getLogger("codepith")
+
+
+class _Connection:
+    def __init__(self, choice: RootChoice, read_only: bool) -> None:
+        self._choice = choice
+        self._session = Session(read_only=read_only, is_conversation=True)
+        self._workspace: Workspace | None = None
+        self._engine: Engine | None = None
+        self._opening = threading.Lock()
+        self._no_root = ""
+        try:
+            self._workspace = choice.workspace()
+        except CodepithError as error:
+            self._no_root = str(error)
+        named_profile = choice.environ.get("CODEPITH_PROFILE", "lean")
+        self._profile = self._workspace.settings.profile if self._workspace else named_profile
+
+    def server(self) -> Server[Any]:
+        return Server(
+            "codepith",
+            version=__version__,
+            instructions=instructions(self._profile, read_only=self._session.read_only),
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_prompts=_list_prompts,
+            on_get_prompt=self._get_prompt,
+            on_list_resources=_list_resources,
+            on_list_resource_templates=_list_resource_templates,
+        )
+
+    def engine(self) -> Engine:
+        with self._opening:
+            if self._workspace is None:
+                raise CodepithError(self._no_root)
+            self._engine = self._engine or Engine(self._workspace, self._session, background=True)
+            return self._engine
+
+    def start_indexing(self) -> None:
+        if self._workspace:
+            self.engine()
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.close()
+
+    async def _list_tools(self, ctx: Context, params: object) -> types.ListToolsResult:
+        tools = listed_tools(self._profile, read_only=self._session.read_only)
+        return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tools])
+
+    async def _call_tool(
+        self, ctx: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        if self._workspace is None and self._choice.may_ask_client():
+            roots = (params.input_responses or {}).get(ROOTS_REQUEST) or await ask_for_roots(ctx.session)
+            if isinstance(roots, types.InputRequiredResult):
+                return roots
+            if isinstance(roots, types.ListRootsResult):
+                self._workspace = self._workspace or self._choice.among(roots)
+        failed, text = await _in_thread(lambda: self.engine().run(params.name, params.arguments or {}).text)
+        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+
+    async def _get_prompt(self, ctx: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if params.name not in _PROMPTS:
+            raise MCPError(types.INVALID_PARAMS, f"There is no prompt {params.name!r}. Use {_PROMPTS[0]}.")
+        _, text = await _in_thread(lambda: self.engine().start_prompt())
+        message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))
+        return types.GetPromptResult(messages=[message])
+
+
+async def _list_prompts(ctx: Context, params: object) -> types.ListPromptsResult:
+    description = "Start a conversation: the repository, work in progress and saved notes."
+    return types.ListPromptsResult(
+        prompts=[types.Prompt(name=name, description=description) for name in _PROMPTS]
+    )
+
+
+async def _list_resources(ctx: Context, params: object) -> types.ListResourcesResult:
+    return types.ListResourcesResult(resources=[])
+
+
+async def _list_resource_templates(ctx: Context, params: object) -> types.ListResourceTemplatesResult:
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+async def _in_thread(job: Callable[[], str]) -> tuple[bool, str]:
+    """Returns whether it failed, and the text. If the request is cancelled, the job stops at its next checkpoint."""
+    stop = threading.Event()
+
+    def guarded() -> tuple[bool, str]:
+        try:
+            with cancellable(stop):
+                return False, job()
+        except CodepithError as error:
+            return True, str(error)
+        except Cancelled:
+            return True, "Cancelled."
+        except Exception as error:
+            _log.exception("A call failed")
+            return (
+                True,
+                f"codepith hit a bug: {error!r}. The server's log has the traceback. Other tools still work.",
+            )
+
+    try:
+        failed, text = await anyio.to_thread.run_sync(guarded, abandon_on_cancel=True)
+    finally:
+        stop.set()
+    return failed, text.encode(errors="replace").decode()
+
+
+def serve(choice: RootChoice, *, read_only: bool) -> NoReturn:
+    logging.basicConfig(stream=sys.stderr, level=logging.WARNING, format="codepith: %(message)s")
+    if sys.platform == "win32":  # There, importing it in a thread hangs while another thread reads stdin.
+        import numpy  # noqa: F401
+    connection = _Connection(choice, read_only)
+    server = connection.server()
+
+    async def run() -> None:
+        async with stdio_server() as (reader, writer):
+            # Delayed, so that the handshake does not compete with it.
+            starter = threading.Timer(0.05, connection.start_indexing)
+            starter.daemon = True
+            starter.start()
+            await server.run(reader, writer, server.create_initialization_options())
+            await anyio.sleep(0.02)  # Lets the last reply reach the pipe.
+            _leave(connection)
+
+    for name in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(name, lambda *_: _leave(connection))
+    try:
+        anyio.run(run)
+    finally:
+        _leave(connection)
+
+
+def _leave(connection: _Connection) -> NoReturn:
+    """Exits without waiting for threads: one may be blocked on stdin or the network, and all state is crash-safe."""
+    closer = threading.Thread(target=connection.close, daemon=True)
+    closer.start()
+    closer.join(_CLOSE_SECONDS)
+    os._exit(0)

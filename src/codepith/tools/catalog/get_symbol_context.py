@@ -1,0 +1,109 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from codepith.errors import SymbolNotFound, UserError
+from codepith.model import Symbol
+from codepith.tools.bodies import Body, body_of, render_body
+from codepith.tools.context import Call
+from codepith.tools.failures import explain
+from codepith.tools.parameters import Help, Longest, Positional, Range
+from codepith.tools.table import Group, tool
+from codepith.tools.targets import Name, find_symbols, meant
+from codepith.tools.wording import definition_line
+
+_LISTED = 20
+_REPLY_CHARS = 60_000
+
+Context = Annotated[int, Range(least=0, most=1000)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GetSymbolContext:
+    """Read functions or classes by name, or by path and line: the code, its hash, callers and notes."""
+
+    name: Name = ""
+    names: Annotated[tuple[str, ...], Help("Several at once"), Longest(50), Positional] = ()
+    path: str = ""
+    line: int = 0
+    path_prefix: str = ""
+    before: Context = 2
+    after: Context = 2
+    max_lines: Annotated[int, Range(most=10_000)] = 200
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one name gave: code, or the definitions to choose from, or an error."""
+
+    name: str
+    bodies: Sequence[Body] = ()
+    others: Sequence[Symbol] = ()
+    total: int = 0
+    remarks: Sequence[str] = ()
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Readings:
+    items: list[Reading] = field(default_factory=list)
+    not_read: list[str] = field(default_factory=list)  # Names past the cap on a reply's size.
+
+    def __bool__(self) -> bool:
+        return any(reading.total for reading in self.items)
+
+
+def render(readings: Readings) -> Iterator[str]:
+    for reading in readings.items:
+        if reading.error:
+            yield reading.error
+        for body in reading.bodies:
+            yield from render_body(body)
+        yield from reading.remarks
+        rest = reading.total - len(reading.bodies)
+        if rest and reading.bodies:
+            yield f"{rest} more of this name:"
+        elif rest:
+            yield f"{reading.name} has {rest} definitions. Ask for one as path:name, or by path and line."
+        yield from map(definition_line, reading.others)
+        if rest > len(reading.others):
+            yield f"showing {len(reading.others)} of {rest}; find_definition lists all"
+    if readings.not_read:
+        yield f"the reply is full; ask again for: {', '.join(readings.not_read)}"
+
+
+@tool(render=render, group=Group.READ, lean=True, example="Cart.total")
+def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
+    names = list(dict.fromkeys(filter(None, [args.name, *args.names]))) or [""]
+    readings, size = Readings(), 0
+    for name in names:
+        if size > _REPLY_CHARS:
+            readings.not_read.append(name)
+            continue
+        try:
+            reading = _read(call, args, name)
+        except UserError as error:
+            if len(names) == 1 and not isinstance(error, SymbolNotFound):
+                raise
+            reading = Reading(name, error="\n".join(explain(error)))
+        readings.items.append(reading)
+        size += sum(len(line) for body in reading.bodies for line in body.lines)
+    return readings
+
+
+def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
+    found = find_symbols(call, name, path=args.path, line=args.line, prefix=args.path_prefix)
+    chosen = meant(found)
+    if not chosen:
+        return Reading(name or f"{args.path}:{args.line}", others=found[:_LISTED], total=len(found))
+    if args.path:
+        document = call.document(args.path)
+        text, siblings = document.text, document.symbols
+    else:
+        text, siblings = call.index.text(chosen[0].file), call.index.symbols_in(chosen[0].file)
+    before, after = (args.before, args.after) if len(chosen) == 1 else (0, 0)
+    bodies = [
+        body_of(each, text, siblings, before=before, after=after, max_lines=args.max_lines) for each in chosen
+    ]
+    others = [symbol for symbol in found if symbol not in chosen]
+    return Reading(name, bodies, others[:5], len(found))

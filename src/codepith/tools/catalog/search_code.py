@@ -1,0 +1,76 @@
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from codepith.errors import UserError
+from codepith.search.text import Pattern, TextMatch, TextSearch
+from codepith.tools.context import Call
+from codepith.tools.paging import Page, Paged, render_rest
+from codepith.tools.parameters import Help, Positional
+from codepith.tools.table import Group, tool
+from codepith.tools.wording import counted, under, window
+
+_REGEX_MARKS = (".*", ".+", "|", "\\b", "\\w", "\\s", "\\d", "\\(", "\\.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchCode(Paged):
+    """Exact text or an RE2 regex in any text file. Each match comes with its enclosing symbol."""
+
+    pattern: Annotated[str, Positional]
+    regex: bool = False
+    ignore_case: bool = False
+    path_prefix: str = ""
+    highlight: Annotated[bool, Help("Add a caret line")] = False
+    cursor: Annotated[str, Help("Same as offset")] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matches(Page[TextMatch]):
+    files_searched: int
+    files_unread: int
+    _args: SearchCode
+
+
+def render(found: Matches) -> Iterator[str]:
+    args = found._args
+    if not found:
+        searched = counted(found.files_searched, "file") + under(args.path_prefix)
+        yield f"No match for {args.pattern} in {searched}. {_advice(args)}"
+    for match in found.items:
+        text, column = window(match.text, match.column)
+        head = f"{match.path}:{match.line}:{match.column}{f' in {match.within}' if match.within else ''}: "
+        yield head + text
+        if args.highlight:
+            yield " " * (len(head) + column - 1) + "^" * max(1, min(match.length, len(text) - column + 1))
+    yield from render_rest(found)
+    if found.files_unread:
+        yield f"partial: time ran out with {found.files_unread} files unread; narrow the pattern or pathPrefix"
+
+
+def _advice(args: SearchCode) -> str:
+    if not args.regex and any(mark in args.pattern for mark in _REGEX_MARKS):
+        return "It was read as plain text; set regex=true for a regex."
+    return "code_search finds code by meaning." if args.ignore_case else "Try ignoreCase, or code_search."
+
+
+@tool(render=render, group=Group.FIND, lean=True, example="'def \\w+_password' --regex")
+def search_code(call: Call, args: SearchCode) -> Matches:
+    cursor = args.cursor.removeprefix("offset=")
+    if cursor and not cursor.isdecimal():
+        raise UserError(
+            f"cursor {args.cursor!r} is not from this tool. Use the offset on the last reply's last line."
+        )
+    offset = int(cursor) if cursor else args.offset
+    pattern = Pattern(args.pattern, regex=args.regex, ignore_case=args.ignore_case)
+    index, inside = call.index, call.workspace.prefix(args.path_prefix)
+    found = call.service(TextSearch).search(index, pattern, inside, offset, args.limit)
+    searched = sum(map(inside, index.files)) if args.path_prefix else len(index.files)
+    return Matches(
+        found.matches,
+        found.total,
+        offset,
+        files_searched=searched,
+        files_unread=found.files_unread,
+        _args=args,
+    )

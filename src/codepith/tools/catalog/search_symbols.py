@@ -1,0 +1,30 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+from codepith.index import names
+from codepith.tools.context import Call
+from codepith.tools.listing import KindName, Listing, kind_named, render_listing
+from codepith.tools.paging import Paged
+from codepith.tools.parameters import Longest, Positional
+from codepith.tools.table import Group, tool
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchSymbols(Paged):
+    """Symbols by part of their name, in any case: exact, then prefix, substring and subsequence."""
+
+    query: Annotated[str, Positional, Longest(200)]
+    kind: KindName = ""
+    path_prefix: str = ""
+
+
+@tool(render=render_listing, group=Group.FIND, example="chkpass --kind function")
+def search_symbols(call: Call, args: SearchSymbols) -> Listing:
+    index, kind, query = call.index, kind_named(args.kind), args.query.strip() or args.query
+    page = args.page(names.resembling(index, query, kind=kind, under=args.path_prefix))
+    items = [index.symbol(index.file_by_id(file_id), ordinal) for file_id, ordinal in page.items]
+    if not page:  # Perhaps it is written as `Class.method`.
+        whole = args.page(names.definitions(index, query, kind=kind, under=args.path_prefix))
+        near = [] if whole else names.near(index, query)
+        return Listing(whole.items, whole.total, whole.offset, query, kind, args.path_prefix, near)
+    return Listing(items, page.total, page.offset, query, kind, args.path_prefix)

@@ -1,0 +1,100 @@
+"""What a handler may reach: the project, this connection's state, and one snapshot of the index."""
+
+import os
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from codepith.cancellation import checkpoint
+from codepith.index.document import Document
+from codepith.index.index import Index
+from codepith.index.view import IndexView
+from codepith.workspace.workspace import Workspace
+
+Service = TypeVar("Service")
+
+
+@dataclass
+class Session:
+    """One connection: an MCP client, a `Project` in a program, or a single terminal command."""
+
+    id: str = field(default_factory=lambda: os.urandom(6).hex())
+    read_only: bool = False
+    is_conversation: bool = False  # The caller still holds earlier replies, so a repeat can be spared.
+    last_edit: str = ""
+    replies_sent: set[int] = field(default_factory=set)
+
+
+class Services:
+    """The long-lived objects of a project, each built on first use from its `Index`."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        # Calls take turns at the index, so that services need no locks of their own.
+        self.turn = threading.RLock()
+        self._built: dict[object, Any] = {}
+        self._building = threading.RLock()
+
+    def get(self, build: Callable[[Index], Service]) -> Service:
+        with self._building:
+            if build not in self._built:
+                self._built[build] = build(self.index)
+            return cast(Service, self._built[build])
+
+    def close(self) -> None:
+        with self._building:
+            while self._built:
+                _, service = self._built.popitem()
+                if hasattr(service, "close"):
+                    service.close()
+
+
+class Call:
+    """One request. A `batch` shares it among its calls."""
+
+    def __init__(self, services: Services, session: Session) -> None:
+        self.services = services
+        self.session = session
+        self.workspace: Workspace = services.index.workspace
+        self.notices: list[str] = []  # Lines that go above the reply.
+        self.has_written = False  # Set before writing source, so that the call is never run again.
+        self.is_partial = False  # The snapshot lacks files, because a first index is running.
+        self._view: IndexView | None = None
+        self._held = ExitStack()
+
+    @property
+    def index(self) -> IndexView:
+        """The index, brought level with the disk on first use."""
+        if self._view is None:
+            pending = self.services.index.refresh().pending
+            while not self.services.turn.acquire(timeout=0.05):
+                checkpoint()
+            self._held.callback(self.services.turn.release)
+            self._view = self._held.enter_context(self.services.index.snapshot())
+            self.is_partial = pending > 0
+            if pending:
+                self.notice(f"partial: the first index is still running, with {pending} files to go")
+        return self._view
+
+    @property
+    def held_index(self) -> IndexView | None:
+        """The snapshot, if this call has taken one."""
+        return self._view
+
+    def release_index(self) -> None:
+        """Ends the snapshot. After a write, this makes the next use of `index` see it."""
+        self._view = None
+        self._held.close()
+
+    def document(self, user_path: str) -> Document:
+        """One file as it is on disk now. Waits for no other file."""
+        return self.services.index.document(self.workspace.relative(user_path))
+
+    def service(self, build: Callable[[Index], Service]) -> Service:
+        return self.services.get(build)
+
+    def notice(self, line: str) -> None:
+        if line not in self.notices:
+            self.notices.append(line)

@@ -1,0 +1,68 @@
+"""Finds the symbol that a tool's `name`, `path`, `line` and `pathPrefix` arguments point at."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from codepith.errors import AmbiguousSymbol, SymbolNotFound, UserError
+from codepith.index import names
+from codepith.model import OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
+from codepith.tools.context import Call
+from codepith.tools.parameters import Help, Positional
+
+Name = Annotated[str, Help("name, Class.method or path:Class.method"), Positional]
+FilePath = Annotated[str, Positional]
+
+_OVERLOAD_LINES = 120
+
+
+def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> list[Symbol]:
+    """Every symbol that the arguments fit, source before tests. Never empty."""
+    if line and not path:
+        raise UserError("line needs a path. Give both, or the name alone.")
+    if not name.strip() and not line:
+        raise UserError("Give a symbol's name, or a path and a line inside it.")
+    if not path:
+        found = names.definitions(call.index, name, under=prefix)
+        if not found:
+            raise SymbolNotFound(name, names.near(call.index, name, under=prefix), prefix)
+        return found
+    document = call.document(path)
+    found = names.matching(document.symbols, name) if name else list(document.symbols)
+    if name and not found:
+        raise SymbolNotFound(name, names.closest(name, [each.name for each in document.symbols]), path)
+    if not line:
+        return found
+    around = names.at_line(found, line)
+    if not around:
+        raise UserError(
+            f"{document.path}:{line} is not inside {name or 'a symbol'}. "
+            "outline_file gives the file's spans, and read_lines any range."
+        )
+    return around
+
+
+def one_symbol(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> Symbol:
+    found = find_symbols(call, name, path=path, line=line, prefix=prefix)
+    if len(found) > 1:
+        raise AmbiguousSymbol(name or f"{path}:{line}", found)
+    return found[0]
+
+
+def meant(found: Sequence[Symbol]) -> list[Symbol]:
+    """The match that a reader plainly wants, if there is one. The caller still lists the others.
+
+    Code wins over a heading of the same name, and a type over its `impl` blocks and constructors. Overloads,
+    and a getter with its setter, are one thing to a reader.
+    """
+    code = [symbol for symbol in found if symbol.kind not in OUTLINE_KINDS] or list(found)
+    types = {symbol.qualified for symbol in code if symbol.kind in TYPE_KINDS}
+    code = [
+        symbol
+        for symbol in code
+        if symbol.kind in TYPE_KINDS
+        or not (symbol.qualified.rpartition(".")[0] in types or (types and symbol.kind == Kind.EXTENSION))
+    ]
+    if len({(symbol.path, symbol.qualified) for symbol in code}) > 1:
+        return []
+    lines = sum(symbol.end_line - symbol.doc_line + 1 for symbol in code)
+    return code if len(code) == 1 or lines <= _OVERLOAD_LINES else []
