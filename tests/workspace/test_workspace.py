@@ -1,0 +1,143 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from codepith.errors import UserError
+from codepith.workspace.git import GitError
+from codepith.workspace.root import find_root, is_too_broad
+from codepith.workspace.workspace import Workspace
+from tests.trees import commit, git, write
+
+
+def test_root_discovery(root):
+    write(root, {"a/b/c.py": ""})
+    assert find_root(root / "a/b", {}) == root / "a/b"
+    commit(root)
+    assert find_root(root / "a/b", {}) == root
+    assert find_root(root, {"SLIMDEX_ROOT": "a"}) == root / "a"
+    assert find_root(root, {"SLIMDEX_ROOT": "a", "CODEPITH_ROOT": str(root / "a/b")}) == root / "a/b"
+    with pytest.raises(UserError, match="did not fill in that variable"):
+        find_root(root, {"CODEPITH_ROOT": "${workspaceFolder}"})
+
+
+def test_a_repository_in_the_home_folder_is_not_a_root(root, monkeypatch):
+    monkeypatch.setenv("HOME", str(root))
+    write(root, {"project/a.py": ""})
+    commit(root)
+    assert find_root(root / "project", {}) == root / "project"
+    assert [is_too_broad(path) for path in (root, Path("/"), root / "project")] == [True, True, False]
+
+
+def test_the_guard_normalises(root):
+    write(root, {"src/a.py": ""})
+    (root / "link.py").symlink_to("src/a.py")
+    spellings = ["src/a.py", "./src//a.py", "src\\a.py", str(root / "src/a.py"), "x/../src/a.py", "link.py"]
+    assert {Workspace(root).relative(path) for path in spellings} == {"src/a.py"}
+    assert {Workspace(root).relative(path) for path in ("", ".", str(root))} == {""}
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["../x", "..\\x", "/x", "C:\\x", "out/x", ".git/config", "a/.GIT/x", "into/config", "a\0b", "\udc80"],
+)
+def test_the_guard_refuses(root, path):
+    commit(root)
+    (root / "out").symlink_to(root.parent)
+    (root / "into").symlink_to(".git")
+    with pytest.raises(UserError, match=r"outside the root|inside \.git|not a valid path"):
+        Workspace(root).relative(path)
+
+
+def test_prefixes(root):
+    paths = ["src/gen/a.py", "src/generated/a.py", "src/[x]_%/a.py", "src/a.ts", "src/a.tsx"]
+    write(root, dict.fromkeys(paths, ""))
+
+    def under(prefix):
+        return list(filter(Workspace(root).prefix(prefix), paths))
+
+    assert under("src/gen") == under("src\\gen\\") == paths[:1]
+    assert under("src/ge") == paths[:2]
+    assert under("src/[x]_%") == paths[2:3]
+    assert under("src/a.ts") == ["src/a.ts"]
+    assert under(".") == paths
+
+
+def test_the_index_folder_ignores_itself(root):
+    commit(root)
+    (Workspace(root).index_folder() / "index.db").write_text("x")
+    assert (root / ".codepith/index.db").exists()
+    assert git(root, "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("link", [".codepith", ".codepith/index.db"])
+def test_the_index_folder_is_never_a_way_out(root, link):
+    elsewhere = root.parent / "elsewhere"
+    elsewhere.mkdir()
+    (root / link).parent.mkdir(exist_ok=True)
+    (root / link).symlink_to(elsewhere)
+    workspace = Workspace(root)
+    assert workspace.index_folder().is_relative_to(workspace.cache_folder())
+    assert os.listdir(elsewhere) == []
+
+
+def test_a_read_only_root_keeps_its_index_in_the_cache(root):
+    if os.geteuid() == 0:
+        (root / ".codepith").write_text("")  # Permissions do not stop this user, but a file in the way does.
+    root.chmod(0o555)
+    workspace = Workspace(root)
+    assert workspace.index_folder().is_relative_to(workspace.cache_folder())
+    root.chmod(0o755)
+
+
+def test_data_folders(root):
+    workspace = Workspace(root)
+    assert workspace.shared_folder() == workspace.worktree_folder() == workspace.folder_outside_git()
+    commit(root)
+    git(root, "worktree", "add", "-q", str(root.parent / "second"))
+    second = Workspace(root.parent / "second")
+    assert not workspace.shared_folder(create=False).exists()
+    assert workspace.shared_folder() == second.shared_folder() == root / ".git/codepith"
+    assert second.worktree_folder() == root / ".git/worktrees/second/codepith"
+
+
+def test_git_runs_none_of_the_repositorys_programs(root):
+    write(root, {"a.py": "1\n", ".gitattributes": "*.py filter=a=b diff=d\n"})
+    commit(root)
+    mark = root.parent / "ran"
+    for key in ("filter.a=b.clean", "diff.d.textconv", "diff.external", "core.fsmonitor"):
+        git(root, "config", key, f"touch {mark}; cat #")
+    write(root, {"a.py": "2\n"})
+    runner = Workspace(root).git
+    assert runner.run("status", "--porcelain") == b" M a.py\n"
+    assert runner.run("diff", "HEAD").endswith(b"-1\n+2\n")
+    assert not mark.exists()
+
+
+def test_git_leaves_its_index_alone(root):
+    write(root, {"a.py": "1\n"})
+    commit(root)
+    os.utime(root / "a.py", (1, 1))
+    before = (root / ".git/index").stat().st_ino
+    runner = Workspace(root).git
+    runner.run("status")
+    runner.run("diff", "HEAD")
+    assert (root / ".git/index").stat().st_ino == before
+
+
+def test_revisions(root):
+    git(root, "init", "-q", "-b", "main")
+    runner = Workspace(root).git
+    assert (runner.commit("HEAD"), runner.branch()) == (None, "main")
+    commit(root)
+    git(root, "checkout", "-q", "--detach")
+    assert (runner.commit("main"), runner.branch()) == (git(root, "rev-parse", "HEAD"), "")
+    assert [runner.commit(words) for words in ("--output=x", "nothing", "^HEAD", "")] == [None] * 4
+
+
+def test_git_says_what_is_missing(root):
+    with pytest.raises(GitError, match="not in a git repository"):
+        Workspace(root).git.run("status")
+    commit(root)
+    with pytest.raises(GitError, match="git is not installed"):
+        Workspace(root, {"PATH": str(root)}).git.run("status")
