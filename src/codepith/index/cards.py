@@ -19,7 +19,9 @@ _DOC_WORDS = 28
 _TEST_DOC_WORDS = 12
 _FOLDERS_NAMED = 2
 # Tags and links cost many tokens and say little.
-_MARKUP = re.compile(r"https?://\S+|</?\w+[^<>]{0,80}>|\{@\w+|(?<!\w)@(?:param|returns?|throws|brief|var)\b|:\w+:")
+_MARKUP = re.compile(
+    r"https?://\S+|</?\w+[^<>]{0,80}>|\{@\w+|(?<!\w)@(?:param|returns?|throws|brief|var)\b|:\w+:"
+)
 _WORD = re.compile(r"\w+(?:'[a-z]+)?[.,]?")
 
 
@@ -43,7 +45,9 @@ def cards_of(db: apsw.Connection, file_id: int) -> dict[int, str]:
     title = " ".join(path.split("/")[-_FOLDERS_NAMED - 1 :])
     cards = {NO_PASSAGE: _card(title.rpartition(".")[0] or title, summary, words)}
     unused_comments = iter(comments)
-    for passage, (sort, ordinal) in enumerate(zip(spans[::SPAN_COLUMNS], spans[1::SPAN_COLUMNS], strict=True)):
+    for passage, (sort, ordinal) in enumerate(
+        zip(spans[::SPAN_COLUMNS], spans[1::SPAN_COLUMNS], strict=True)
+    ):
         if sort == Sort.COMMENT:
             cards[passage] = _card("", next(unused_comments), words)
         elif sort != Sort.OUTLINE:

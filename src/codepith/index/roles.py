@@ -25,7 +25,9 @@ _EXAMPLE = re.compile(
     r"^(?:(?!(?:java|kotlin|scala|com|org)/)[^/]+/)*?"
     r"_?(?:examples?|samples?|demos?|bench(?:es|marks?)?|playground|docs?(?:[_-]src)?|[^/]+[ -]example)/"
 )
-_GENERATED_PATH = re.compile(r"(?:^|/)_*generated_*/|[._](?:pb2?|pb2_grpc|g|gen|generated|designer|min)\.\w+$")
+_GENERATED_PATH = re.compile(
+    r"(?:^|/)_*generated_*/|[._](?:pb2?|pb2_grpc|g|gen|generated|designer|min)\.\w+$"
+)
 _GENERATED_HEADER = re.compile(
     rb"^\W*@generated|^\W+(?:this (?:file|code) (?:is|was|has been) |code )?"
     rb"(?:auto-?|automatically )?generated (?:by|from|with|using|automatically|file|code)"

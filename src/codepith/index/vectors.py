@@ -145,7 +145,9 @@ class Embedder:
                 pending.append(_Pending(file_id, cards))
                 total += cards
                 source_left += cards if role == Role.SOURCE else 0
-        status = VectorStatus(model.name, model.state, model.problem, done, total, everything - total, source_left)
+        status = VectorStatus(
+            model.name, model.state, model.problem, done, total, everything - total, source_left
+        )
         return status, pending
 
     def _embed_in_threads(
@@ -173,14 +175,21 @@ class Embedder:
             abandoned.set()
             pool.shutdown(cancel_futures=True)
 
-    def _embed_files(self, encoder: "Encoder", file_ids: Sequence[int], should_stop: Callable[[], bool]) -> int:
+    def _embed_files(
+        self, encoder: "Encoder", file_ids: Sequence[int], should_stop: Callable[[], bool]
+    ) -> int:
         """Returns how many cards it finished. What was embedded before a stop stays in the store."""
         with self._index.store.reading() as db:
             cards = {file_id: cards_of(db, file_id) for file_id in file_ids}
         texts = {text: text_hash(text) for of_file in cards.values() for text in of_file.values()}
         vectors = self._vectors_of(encoder, texts, should_stop)
         rows = [
-            (file_id, encoder.key, array("H", of_file).tobytes(), b"".join(vectors[texts[t]] for t in of_file.values()))
+            (
+                file_id,
+                encoder.key,
+                array("H", of_file).tobytes(),
+                b"".join(vectors[texts[t]] for t in of_file.values()),
+            )
             for file_id, of_file in cards.items()
             if of_file and all(texts[text] in vectors for text in of_file.values())
         ]

@@ -47,7 +47,9 @@ class Corpus:
     def postings(self, db: apsw.Connection, term: str) -> Flags | None:
         """By tier, then by place: whether the file holds the term. None if no file does."""
         rowids = integers(
-            db.execute("SELECT group_concat(rowid) FROM term_postings WHERE term_postings MATCH ?", (_quoted(term),)).get
+            db.execute(
+                "SELECT group_concat(rowid) FROM term_postings WHERE term_postings MATCH ?", (_quoted(term),)
+            ).get
         )
         if not len(rowids):
             return None

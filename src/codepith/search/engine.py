@@ -64,7 +64,14 @@ class Searcher:
         self._settled: tuple[tuple[int, str, int], VectorStatus] | None = None
 
     def search(
-        self, view: IndexView, embedder: Embedder, text: str, limit: int, scope: Scope = Scope(), *, spread: bool = True
+        self,
+        view: IndexView,
+        embedder: Embedder,
+        text: str,
+        limit: int,
+        scope: Scope = Scope(),
+        *,
+        spread: bool = True,
     ) -> Answer:
         """The best passages. With `spread`, at most two a file, and a second one only if it is nearly as good."""
         question, lexicon, measured, vectors, searched = self.study(view, embedder, text, limit, scope)
@@ -75,11 +82,17 @@ class Searcher:
             is_weak=False,
             seems_foreign=question.seems_foreign,
             corrections=lexicon.corrections,
-            unknown_words=[word for term, word in zip(lexicon.concepts, lexicon.words, strict=True) if term in lexicon.absent],
+            unknown_words=[
+                word
+                for term, word in zip(lexicon.concepts, lexicon.words, strict=True)
+                if term in lexicon.absent
+            ],
             files_searched=searched,
         )
 
-    def study(self, view: IndexView, embedder: Embedder, text: str, limit: int, scope: Scope = Scope()) -> Study:
+    def study(
+        self, view: IndexView, embedder: Embedder, text: str, limit: int, scope: Scope = Scope()
+    ) -> Study:
         if self._corpus is None or self._corpus[0] != view.revision:
             self._corpus = view.revision, Corpus(view.db)
         corpus, question = self._corpus[1], read_question(text)
@@ -97,8 +110,12 @@ class Searcher:
             # Tests are most of the cards and seldom the answer. Their words can still bring them in.
             wanted = allowed & (corpus.roles != Role.TEST)
             wanted = allowed if Role.TEST in question.asks_for or not wanted.any() else wanted
-            nearest = np.where(wanted, self._loaded(encoder, corpus, wanted).best_by_file(corpus, query), np.nan)
-        places = shortlist(view, corpus, question, lexicon, nearest, [each.file.id for each in named], allowed, limit)
+            nearest = np.where(
+                wanted, self._loaded(encoder, corpus, wanted).best_by_file(corpus, query), np.nan
+            )
+        places = shortlist(
+            view, corpus, question, lexicon, nearest, [each.file.id for each in named], allowed, limit
+        )
         if not len(places):
             return Study(question, lexicon, None, vectors, int(allowed.sum()))
         cosines: Cosines = [None] * len(places)
@@ -139,7 +156,12 @@ def _named(view: IndexView, question: Question) -> list[Symbol]:
     named: list[Symbol] = []
     for owner, name in question.identifiers:
         found = view.symbols_named(name)
-        owned = [each for each in found if owner and (f".{each.qualified}".endswith(f".{owner}.{name}") or f"/{owner}." in f"/{each.path}")]
+        owned = [
+            each
+            for each in found
+            if owner
+            and (f".{each.qualified}".endswith(f".{owner}.{name}") or f"/{owner}." in f"/{each.path}")
+        ]
         # A name that hundreds of files define points at none of them.
         named += owned or (found if len(found) <= _MOST_NAMESAKES else [])
     return named

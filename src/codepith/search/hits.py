@@ -37,7 +37,9 @@ def best_hits(
 ) -> list[Hit]:
     counts = measured.counts
     file_weights = ranking.FILE_WEIGHTS if measured.has_meaning else ranking.FILE_WEIGHTS_WITHOUT_MODEL
-    passage_weights = ranking.PASSAGE_WEIGHTS if measured.has_meaning else ranking.PASSAGE_WEIGHTS_WITHOUT_MODEL
+    passage_weights = (
+        ranking.PASSAGE_WEIGHTS if measured.has_meaning else ranking.PASSAGE_WEIGHTS_WITHOUT_MODEL
+    )
     rows = np.flatnonzero(measured.eligible & ((counts.ordinal != NO_ORDINAL) | (not symbols_only)))
     file_scores = ranking.total(measured.of_files, file_weights)
     passage_scores = ranking.total(measured.of_passages, passage_weights)
@@ -52,7 +54,9 @@ def best_hits(
     return hits
 
 
-def order(file_scores: Floats, passage_scores: Floats, file: Integers, rows: Integers, spread: bool) -> list[tuple[int, float]]:
+def order(
+    file_scores: Floats, passage_scores: Floats, file: Integers, rows: Integers, spread: bool
+) -> list[tuple[int, float]]:
     """Rows, best first, each with how far it falls behind its file's score. Ties go by position."""
     rows = rows[np.lexsort((-np.round(passage_scores[rows], 4), file[rows]))]
     first = np.searchsorted(file[rows], file[rows])
@@ -66,20 +70,31 @@ def order(file_scores: Floats, passage_scores: Floats, file: Integers, rows: Int
 
 
 def _hit(
-    view: IndexView, lexicon: Lexicon, measured: Measured, row: int, parts: dict[str, float], passage_parts: dict[str, float]
+    view: IndexView,
+    lexicon: Lexicon,
+    measured: Measured,
+    row: int,
+    parts: dict[str, float],
+    passage_parts: dict[str, float],
 ) -> Hit:
     counts = measured.counts
     file, ordinal = measured.files[counts.file[row]], int(counts.ordinal[row])
     key_lines = _key_lines(lexicon, measured, row)
     symbol = measured.named.get(row) or (view.symbol(file, ordinal) if ordinal != NO_ORDINAL else None)
-    kind, start, end = Sort(counts.sort[row]).name.lower(), int(counts.start_line[row]), int(counts.end_line[row])
+    kind, start, end = (
+        Sort(counts.sort[row]).name.lower(),
+        int(counts.start_line[row]),
+        int(counts.end_line[row]),
+    )
     if symbol is not None:
         kind, start, end = symbol.kind, symbol.start_line, symbol.end_line
         key_lines = [line for line in key_lines if symbol.doc_line <= line <= end]
     elif counts.sort[row] == Sort.LINES and key_lines:
         start, end = min(key_lines), max(key_lines)
     score = round(sum(parts.values()), 3)
-    return Hit(file, symbol, kind, start, max(min(end, file.lines), start), score, parts, passage_parts, key_lines)
+    return Hit(
+        file, symbol, kind, start, max(min(end, file.lines), start), score, parts, passage_parts, key_lines
+    )
 
 
 def _key_lines(lexicon: Lexicon, measured: Measured, row: int) -> list[int]:
@@ -87,7 +102,11 @@ def _key_lines(lexicon: Lexicon, measured: Measured, row: int) -> list[int]:
     mine = np.flatnonzero(counts.match_passage == row)
     lines, position = np.unique(counts.match_line[mine], return_inverse=True)
     holds = np.zeros((len(lines), len(lexicon.concepts)), np.float32)
-    np.maximum.at(holds, position, lexicon.affinity[counts.match_form[mine]] * (1 + _IN_PHRASE * counts.match_in_phrase[mine, None]))
+    np.maximum.at(
+        holds,
+        position,
+        lexicon.affinity[counts.match_form[mine]] * (1 + _IN_PHRASE * counts.match_in_phrase[mine, None]),
+    )
     chosen: list[int] = []
     shown = np.zeros(len(lexicon.concepts), np.float32)
     while len(lines) and len(chosen) < _KEY_LINES:

@@ -52,7 +52,12 @@ def look_up(view: IndexView, corpus: Corpus, question: Question, is_word: Callab
     def is_known(word: str) -> bool:
         return word in STOP_WORDS or any(postings(form) is not None for form, _ in _same_word(word))
 
-    joined = {word for pair in pairwise(question.words) if postings(stem("".join(pair))) is not None for word in pair}
+    joined = {
+        word
+        for pair in pairwise(question.words)
+        if postings(stem("".join(pair))) is not None
+        for word in pair
+    }
     words: list[str] = []
     corrections: dict[str, str] = {}
     tried = 0
@@ -86,10 +91,15 @@ def look_up(view: IndexView, corpus: Corpus, question: Question, is_word: Callab
         if affinity[row].any():
             table[row] = postings(form)
     # An abbreviation may be a common word of its own, so it does not make the concept common.
-    holders = [int(table[weights >= weights.max(initial=0) * _AGENT_NOUN].any(axis=(0, 1)).sum()) for weights in affinity.T]
+    holders = [
+        int(table[weights >= weights.max(initial=0) * _AGENT_NOUN].any(axis=(0, 1)).sum())
+        for weights in affinity.T
+    ]
     rarity = np.array([corpus.rarity(max(files, 1)) for files in holders], np.float32)
     absent = frozenset(term for term, files in zip(concepts, holders, strict=True) if not files)
-    return Lexicon(list(concepts), list(concepts.values()), rarity, forms, affinity, table, sequence, corrections, absent)
+    return Lexicon(
+        list(concepts), list(concepts.values()), rarity, forms, affinity, table, sequence, corrections, absent
+    )
 
 
 def _same_word(word: str) -> Iterator[tuple[str, float]]:

@@ -38,13 +38,17 @@ class CardMatrix:
         missing[places[places >= 0]] = False
         file_ids = corpus.ids[missing]
         if len(file_ids) > _FILES_A_READ:
-            stored = db.execute("SELECT group_concat(file_id) FROM card_vectors WHERE model = ?", (self.model,))
+            stored = db.execute(
+                "SELECT group_concat(file_id) FROM card_vectors WHERE model = ?", (self.model,)
+            )
             file_ids = np.intersect1d(file_ids, integers(stored.get))
         rows = db.executemany(
             "SELECT file_id, passages, vectors FROM card_vectors WHERE file_id = ? AND model = ?",
             [(file_id, self.model) for file_id in file_ids.tolist()],
         )
-        self._add([(file_id, np.frombuffer(passages, np.uint16), vectors) for file_id, passages, vectors in rows])
+        self._add(
+            [(file_id, np.frombuffer(passages, np.uint16), vectors) for file_id, passages, vectors in rows]
+        )
 
     def best_by_file(self, corpus: Corpus, query: Vectors) -> Floats:
         """By place: the cosine of the file's nearest card, or NaN if its vectors are not loaded."""
@@ -75,7 +79,9 @@ class CardMatrix:
             del self._blocks[1:]
         vectors = np.frombuffer(b"".join(file[2] for file in files), np.int8).reshape(-1, self._dimensions)
         starts = np.cumsum([0, *(len(file[1]) for file in files[:-1])])
-        lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32), 1), dtype=np.float32)
+        lengths = np.sqrt(
+            np.maximum(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32), 1), dtype=np.float32
+        )
         block = _Block(np.array([file[0] for file in files]), starts, vectors, lengths)
         self._blocks.append(block)
         for (file_id, passages, _), start in zip(files, starts.tolist(), strict=True):

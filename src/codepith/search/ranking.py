@@ -14,19 +14,39 @@ Weights = Mapping[str, float]
 
 ROLE_WEIGHTS: Weights = {"unasked_role": -3.3, "asked_role": 2.0}
 FILE_WEIGHTS: Weights = {
-    **ROLE_WEIGHTS, "nearest_card": 6.0, "size": 0.5, "best_words": 2.5, "file_name_matched": 1.3, "file_words": 2.0,
-    "defines_question": 4.0, "defines_mention": 0.7, "quoted": 4.0,
+    **ROLE_WEIGHTS,
+    "nearest_card": 6.0,
+    "size": 0.5,
+    "best_words": 2.5,
+    "file_name_matched": 1.3,
+    "file_words": 2.0,
+    "defines_question": 4.0,
+    "defines_mention": 0.7,
+    "quoted": 4.0,
 }
-FILE_WEIGHTS_WITHOUT_MODEL: Weights = {name: weight for name, weight in FILE_WEIGHTS.items() if "card" not in name}
+FILE_WEIGHTS_WITHOUT_MODEL: Weights = {
+    name: weight for name, weight in FILE_WEIGHTS.items() if "card" not in name
+}
 PASSAGE_WEIGHTS: Weights = {
-    "card": 6.0, "words": 4.0, "in_name": 2.0, "name_matched": 1.0, "is_question": 8.0, "is_mention": 1.0, "quotes": 6.0,
-    "is_lines": -1.0, "is_comment": -0.5,
+    "card": 6.0,
+    "words": 4.0,
+    "in_name": 2.0,
+    "name_matched": 1.0,
+    "is_question": 8.0,
+    "is_mention": 1.0,
+    "quotes": 6.0,
+    "is_lines": -1.0,
+    "is_comment": -0.5,
 }
-PASSAGE_WEIGHTS_WITHOUT_MODEL: Weights = {name: weight for name, weight in PASSAGE_WEIGHTS.items() if name != "card"}
+PASSAGE_WEIGHTS_WITHOUT_MODEL: Weights = {
+    name: weight for name, weight in PASSAGE_WEIGHTS.items() if name != "card"
+}
 
 
 def total(signals: Signals, weights: Weights) -> Floats:
-    summed: Floats = np.sum([weight * signals[name].astype(np.float64) for name, weight in weights.items()], axis=0)
+    summed: Floats = np.sum(
+        [weight * signals[name].astype(np.float64) for name, weight in weights.items()], axis=0
+    )
     return summed
 
 

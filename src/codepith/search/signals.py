@@ -101,7 +101,8 @@ def measure(
         "nearest_card": np.maximum(best(card), file_card),
         "file_card": file_card,
         "soft_card": np.log(np.add.reduceat(near, first) + np.exp(file_card * 20)) / 20,
-        "mean_card": (np.add.reduceat(card * has_card, first) + file_card) / (np.add.reduceat(has_card * 1, first) + 1),
+        "mean_card": (np.add.reduceat(card * has_card, first) + file_card)
+        / (np.add.reduceat(has_card * 1, first) + 1),
         "type_card": np.maximum(best(card * (counts.sort == Sort.TYPE)), file_card),
         "file_words": saturate(in_file, relative_length) @ shares,
         "file_words_slow": saturate(in_file, relative_length, k=8, b=0.5) @ shares,
@@ -128,10 +129,14 @@ def measure(
         "depth": np.array([file.path.count("/") for file in files]) * 1.0,
         "is_header": np.array([file.path.endswith((".h", ".hpp", ".d.ts", ".pyi")) for file in files]) * 1.0,
     }
-    eligible = ((counts.in_body.sum(axis=1) > 0) | has_card | (definition > 0)) & (counts.length + definition > 0)
+    eligible = ((counts.in_body.sum(axis=1) > 0) | has_card | (definition > 0)) & (
+        counts.length + definition > 0
+    )
     # A file found by its path alone still needs something to show.
     eligible[first[~np.logical_or.reduceat(eligible, first)]] = True
-    return Measured(files, counts, of_files, of_passages, eligible, symbols, bool(has_card.any() or file_card.any()))
+    return Measured(
+        files, counts, of_files, of_passages, eligible, symbols, bool(has_card.any() or file_card.any())
+    )
 
 
 def _cards(counts: Counts, cosines: Cosines) -> tuple[Floats, Floats, Flags]:
@@ -154,7 +159,9 @@ def _cards(counts: Counts, cosines: Cosines) -> tuple[Floats, Floats, Flags]:
     return np.where(has_card, card, stand_in[counts.file]), file_card, has_card
 
 
-def _definitions(counts: Counts, files: list[File], named: Sequence[Symbol]) -> tuple[Floats, dict[int, Symbol]]:
+def _definitions(
+    counts: Counts, files: list[File], named: Sequence[Symbol]
+) -> tuple[Floats, dict[int, Symbol]]:
     """By passage, how surely it is the definition that the question names."""
     strength = np.zeros(len(counts.file), np.float32)
     symbols: dict[int, Symbol] = {}
@@ -165,7 +172,10 @@ def _definitions(counts: Counts, files: list[File], named: Sequence[Symbol]) -> 
             continue
         start = int(counts.first_of_file[at])
         ordinals = counts.ordinal[start : ends[at]]
-        rows = np.flatnonzero(ordinals == symbol.ordinal).tolist() or np.flatnonzero(ordinals == symbol.parent).tolist()
+        rows = (
+            np.flatnonzero(ordinals == symbol.ordinal).tolist()
+            or np.flatnonzero(ordinals == symbol.parent).tolist()
+        )
         if rows and (value := _strength(symbol)) > strength[start + rows[0]]:
             strength[start + rows[0]], symbols[start + rows[0]] = value, symbol
     return strength, symbols
@@ -201,7 +211,15 @@ def _title(path: str, lexicon: Lexicon) -> _Title:
             affinity = lexicon.affinity[lexicon.forms.index(term)]
         else:
             # Names such as `threadpool` run words together, and `ctx` or `fs` cut them short.
-            affinity = np.array([len(each) > 3 and (word.startswith(each) or term.endswith(each)) for each in lexicon.concepts]) * 0.5
+            affinity = (
+                np.array(
+                    [
+                        len(each) > 3 and (word.startswith(each) or term.endswith(each))
+                        for each in lexicon.concepts
+                    ]
+                )
+                * 0.5
+            )
         held = np.maximum(held, affinity)
         matched += affinity.max(initial=0)
     earliness = float((held / (1 + np.arange(len(held)))).max(initial=0))

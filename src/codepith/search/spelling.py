@@ -39,10 +39,14 @@ def correct(view: IndexView, corpus: Corpus, word: str) -> str:
         # Many non-words share a stem, so the spelling is taken from a file.
         files = [view.file_by_id(file_id) for file_id in corpus.ids[holders[term]].tolist()]
         file = min(files, key=lambda file: (file.size, file.path))
-        written = re.findall(f"(?i)[a-z]*{term[:-1]}[a-z]*", f"{file.path} {view.text(file).decode(errors='replace')}")
+        written = re.findall(
+            f"(?i)[a-z]*{term[:-1]}[a-z]*", f"{file.path} {view.text(file).decode(errors='replace')}"
+        )
         spellings = {each for each in split_words(" ".join(set(written))) if stem(each) == term}
         if spellings:
-            return min(spellings, key=lambda each: (each not in by_term[term], abs(len(each) - len(word)), each))
+            return min(
+                spellings, key=lambda each: (each not in by_term[term], abs(len(each) - len(word)), each)
+            )
     return ""
 
 

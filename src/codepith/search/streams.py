@@ -84,7 +84,9 @@ def count_terms(db: apsw.Connection, file_ids: list[int], places: Integers, lexi
 
     def by_form(owner: Integers, form: Integers) -> Floats:
         forms = len(lexicon.forms)
-        return np.bincount(owner * forms + form, minlength=rows * forms).reshape(rows, forms).astype(np.float32)
+        return (
+            np.bincount(owner * forms + form, minlength=rows * forms).reshape(rows, forms).astype(np.float32)
+        )
 
     form, line, position, length = matches(body, line_owner)
     owner = line_owner[line]
@@ -119,7 +121,9 @@ def _spread(counts: Integers) -> tuple[Integers, Integers]:
     return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
 
 
-def _phrases(lexicon: Lexicon, form: Integers, position: Integers, owner: Integers, rows: int) -> tuple[Floats, Flags]:
+def _phrases(
+    lexicon: Lexicon, form: Integers, position: Integers, owner: Integers, rows: int
+) -> tuple[Floats, Flags]:
     pairs = list(dict.fromkeys(pairwise(map(lexicon.forms.index, lexicon.sequence))))
     in_phrase = np.zeros(len(form), np.bool_)
     if not pairs:
@@ -134,5 +138,7 @@ def _phrases(lexicon: Lexicon, form: Integers, position: Integers, owner: Intege
     # A pair with a word that no file holds, such as a value in an error message, cannot be found anywhere.
     possible = [not {lexicon.forms[a], lexicon.forms[b]} & lexicon.absent for a, b in pairs]
     meaningful = lexicon.affinity.any(axis=1)
-    weights = np.array([1 if meaningful[a] and meaningful[b] else _STOP_WORD_RARITY for a, b in pairs]) * possible
+    weights = (
+        np.array([1 if meaningful[a] and meaningful[b] else _STOP_WORD_RARITY for a, b in pairs]) * possible
+    )
     return has_pair @ (weights / max(weights.sum(), 1)), in_phrase

@@ -1,0 +1,144 @@
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Annotated
+
+from codepith.errors import UserError
+from codepith.model import File
+from codepith.syntax.registry import all_languages, language_named
+from codepith.tools.context import Call
+from codepith.tools.parameters import Help, Positional, Range
+from codepith.tools.searching import ask, caveats, nothing_found
+from codepith.tools.table import Group, tool
+
+if TYPE_CHECKING:
+    from codepith.search.hits import Hit
+
+# The first hits are the ones that get read, so they show more.
+_LEADING_HITS, _LEADING_LINES, _TRAILING_LINES = 3, 3, 1
+_LINE_WIDTH = 160
+
+
+@dataclass(frozen=True, kw_only=True)
+class CodeSearch:
+    """Find code by what it does. Takes plain words, an identifier or an error message."""
+
+    query: Annotated[str, Positional]
+    limit: Annotated[int, Range(most=100)] = 10
+    path_filter: Annotated[str, Help("Folder, glob or part of a path")] = ""
+    language: str = ""
+    code_only: Annotated[bool, Help("No docs or data files")] = False
+
+
+@dataclass(frozen=True)
+class Match:
+    path: str
+    start_line: int
+    end_line: int
+    kind: str
+    name: str
+    score: float
+    parts: dict[str, float]
+    passage_parts: dict[str, float]
+    snippet: dict[int, str]
+
+
+@dataclass(frozen=True)
+class Matches:
+    hits: list[Match]
+    weak: bool
+    corrections: dict[str, str]
+    notes: list[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.hits)
+
+
+def render_matches(found: Matches) -> Iterator[str]:
+    yield from found.notes
+    for hit in found.hits:
+        title = f"{hit.kind} {hit.name}" if hit.name else hit.kind
+        yield f"{hit.path}:{hit.start_line}-{hit.end_line} {title} ({hit.score:.1f})"
+        for number, line in hit.snippet.items():
+            yield f"{number}: {line}"
+
+
+@tool(
+    render=render_matches,
+    group=Group.FIND,
+    lean=True,
+    alias="search",
+    example='"where is the discount applied"',
+)
+def code_search(call: Call, args: CodeSearch) -> Matches:
+    from codepith.search.engine import Scope
+
+    answer = ask(call, args.query, args.limit, Scope(_file_test(call, args), code_only=args.code_only))
+    hits = [
+        _match(call, hit, _LEADING_LINES if rank < _LEADING_HITS and not answer.is_weak else _TRAILING_LINES)
+        for rank, hit in enumerate(answer.hits)
+    ]
+    notes = caveats(answer)
+    if not hits:
+        filters = {
+            "pathFilter": args.path_filter,
+            "language": args.language,
+            "codeOnly": args.code_only and "true",
+        }
+        notes.append(nothing_found(args.query, answer, " ".join(f"{k}={v}" for k, v in filters.items() if v)))
+    return Matches(hits, answer.is_weak, answer.corrections, notes)
+
+
+def _match(call: Call, hit: "Hit", most_lines: int) -> Match:
+    lines = call.index.lines(hit.file)
+    first = hit.symbol.line if hit.symbol else hit.start_line
+    # A lone line is the one that matched, since the hit's own line already names the symbol.
+    wanted = [*hit.key_lines[:1], first, *hit.key_lines[1:]]
+    shown = sorted(
+        list(dict.fromkeys(n for n in wanted if n <= len(lines) and lines[n - 1].strip()))[:most_lines]
+    )
+    snippet = {number: _shortened(lines[number - 1]) for number in shown}
+    name = hit.symbol.qualified if hit.symbol else ""
+    return Match(
+        hit.file.path,
+        hit.start_line,
+        hit.end_line,
+        hit.kind,
+        name,
+        hit.score,
+        hit.parts,
+        hit.passage_parts,
+        snippet,
+    )
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LINE_WIDTH else line[:_LINE_WIDTH] + "…"
+
+
+def _file_test(call: Call, args: CodeSearch) -> Callable[[File], bool] | None:
+    if not args.path_filter and not args.language:
+        return None
+    language = language_named(args.language)
+    if args.language and language is None:
+        known = ", ".join(each.name for each in all_languages())
+        raise UserError(
+            f"Unknown language {args.language!r}. Use one of {known}; or pathFilter=*.ext for any other."
+        )
+    has_path = _path_test(call, args.path_filter)
+    # TSX is TypeScript to whoever asks for it.
+    names = {language.name, *["tsx"] * (language.name == "typescript")} if language else None
+    return lambda file: (names is None or file.language in names) and has_path(file.path)
+
+
+def _path_test(call: Call, path_filter: str) -> Callable[[str], bool]:
+    """The first reading that selects a file: a prefix, whole folder names, part of a path, a glob."""
+    starts = call.workspace.prefix(path_filter)
+    part = call.workspace.relative(path_filter)
+    readings: list[Callable[[str], bool]] = [
+        starts,
+        lambda path: f"/{part}/" in f"/{path}/",
+        lambda path: part.lower() in path.lower(),
+        lambda path: fnmatchcase(f"/{path}", "*/" + part.replace("**/", "*")),
+    ]
+    return next((test for test in readings if any(map(test, call.index.files))), starts)

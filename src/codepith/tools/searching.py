@@ -1,0 +1,69 @@
+"""What the tools that search by meaning share: asking, and saying how far to trust the answer."""
+
+from typing import TYPE_CHECKING
+
+from codepith.errors import UserError
+from codepith.tools.context import Call
+
+if TYPE_CHECKING:
+    from codepith.index.vectors import VectorStatus
+    from codepith.search.engine import Answer, Scope
+
+_MOST_WORDS_NAMED = 6
+
+
+def ask(call: Call, query: str, limit: int, scope: "Scope", *, spread: bool = True) -> "Answer":
+    from codepith.index.vectors import Embedder
+    from codepith.search.engine import Searcher
+
+    if not query.strip():
+        raise UserError("query is empty. Describe what the code does, or give a name or an error message.")
+    return call.service(Searcher).search(
+        call.index, call.service(Embedder), query, limit, scope, spread=spread
+    )
+
+
+def caveats(answer: "Answer") -> list[str]:
+    """The lines that go above the hits."""
+    lines = [line] if (line := _vectors_line(answer.vectors)) else []
+    if answer.corrections:
+        lines.append(
+            "corrected: " + ", ".join(f"{typed} -> {meant}" for typed, meant in answer.corrections.items())
+        )
+    if answer.hits and answer.is_weak:
+        absent = ", ".join(answer.unknown_words[:_MOST_WORDS_NAMED])
+        lines.append(
+            "weak matches: nothing here clearly fits" + (f"; no file has: {absent}" if absent else "")
+        )
+    if (
+        answer.seems_foreign
+        and (answer.is_weak or not answer.hits)
+        and "multilingual" not in answer.vectors.model
+    ):
+        lines.append("This seems not to be English: ask in English, or set CODEPITH_MODEL=multilingual.")
+    return lines
+
+
+def nothing_found(query: str, answer: "Answer", narrowed_by: str) -> str:
+    where = f" with {narrowed_by}" if narrowed_by else ""
+    files = f"{answer.files_searched} file{'s' * (answer.files_searched != 1)}"
+    return f"No match for {query[:200]!r} in {files}{where}. search_code finds exact text, in XML and .po files too."
+
+
+def _vectors_line(status: "VectorStatus") -> str:
+    from codepith.embedding.loader import ModelState
+
+    if status.state != ModelState.READY:
+        reasons = {
+            ModelState.OFF: "CODEPITH_MODEL=none",
+            ModelState.MISSING: "`codepith index` downloads the model that adds meaning",
+            ModelState.DOWNLOADING: "the model is downloading",
+            ModelState.FAILED: status.problem,
+        }
+        return f"by words only: {reasons[status.state]}"
+    if left := status.total - status.done:
+        rest = "" if status.source_left else ", none in source"
+        return f"partly by words only: {left} of {status.total} cards await vectors{rest} (`codepith index` finishes them)"
+    if status.over_limit:
+        return f"partly by words only: {status.over_limit} cards are over the max_cards setting"
+    return ""
