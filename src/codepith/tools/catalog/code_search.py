@@ -67,7 +67,6 @@ def render_matches(found: Matches) -> Iterator[str]:
     render=render_matches,
     group=Group.FIND,
     lean=True,
-    alias="search",
     example='"where is the discount applied"',
 )
 def code_search(call: Call, args: CodeSearch) -> Matches:
