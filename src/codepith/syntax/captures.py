@@ -10,8 +10,6 @@ from codepith.model import Kind
 from codepith.syntax.parsing import Layer, load_query, spec_of
 from codepith.syntax.registry import Language
 
-# No declaration that people write lies deeper, and a query's cost grows with the square of the depth.
-MAX_DEPTH = 150
 LOCAL, CLOSURE, IGNORE = "local", "closure", "ignore"
 _COMMENT, _FREE_COMMENT, _ATTRIBUTE = "comment", "comment.free", "attribute"
 _ROLES = frozenset({*map(str, Kind), LOCAL, CLOSURE, IGNORE, _COMMENT, _FREE_COMMENT, _ATTRIBUTE})
@@ -40,7 +38,7 @@ class Candidate(NamedTuple):
     negative_end: int
     name_start: int
     rule: Rule
-    node: Node
+    node: Node | None
     captures: dict[str, list[Node]]
 
 
@@ -111,7 +109,7 @@ def capture(layers: list[Layer], is_test: bool) -> Captured:
             continue
         rules = _rules(language, query)
         cursor = QueryCursor(query)
-        cursor.set_max_start_depth(MAX_DEPTH)
+        cursor.set_max_start_depth(spec_of(language).depth)
         for pattern, captures in cursor.matches(root):
             rule = rules[pattern]
             role = rule.role
@@ -133,6 +131,8 @@ def capture(layers: list[Layer], is_test: bool) -> Captured:
                 if names and rule.descend:
                     names[0] = _innermost(names[0], rule.descend)
                 name_start = names[0].start_byte if names else start
+                if "end" in captures:
+                    end = captures["end"][-1].end_byte
                 rival = named.get(name_start)
                 if rival is None or pattern < rival.rule.order:
                     named[name_start] = Candidate(start, -end, name_start, rule, node, captures)

@@ -31,14 +31,18 @@ def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: boo
         if shares_node:
             signature = _signature(trivia.without(start, min(end, start + 400), start), kind)
             doc_start = start = name_start
-            end = (captures.get("name") or captures.get("path") or [candidate.node])[-1].end_byte
+            if names := captures.get("name") or captures.get("path"):
+                doc_start, end = names[0].start_byte, names[-1].end_byte
+                start = doc_start
         else:
-            if spec.wrappers:
+            if spec.wrappers and candidate.node:
                 start, end = _wrapped(candidate.node, spec.wrappers, floor, ceiling)
             end = trivia.code_end(start, min(end, ceiling))
             head = trivia.without(
                 start, min(_head_end(candidate.node, captures, end), start + 2000), name_start
             )
+            if kind == "section":  # Its first line may be a rule.
+                head = text[text.rfind(b"\n", 0, name_start) + 1 : min(end, name_start + 400)]
             signature = _signature(head, kind)
             if end < ceiling and spec.terminators and chr(text[end]) in spec.terminators:
                 end += not _follows_comma(text, trivia, start, kind)
@@ -105,10 +109,10 @@ def _follows_comma(text: bytes, trivia: Trivia, start: int, kind: str) -> bool:
     return kind == "member" or text.endswith(b",", 0, trivia.code_end(0, start))
 
 
-def _head_end(node: Node, captures: dict[str, list[Node]], end: int) -> int:
+def _head_end(node: Node | None, captures: dict[str, list[Node]], end: int) -> int:
     if "head" in captures:
         return captures["head"][-1].end_byte
-    body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
+    body = captures["body"][0] if "body" in captures else node and node.child_by_field_name("body")
     return end if body is None else min(end, body.start_byte)
 
 

@@ -6,8 +6,8 @@ from codepith.model import FileFacts
 from codepith.syntax.captures import capture
 from codepith.syntax.definitions import describe
 from codepith.syntax.nesting import place
-from codepith.syntax.parsing import parse
-from codepith.syntax.sections import extend_sections
+from codepith.syntax.parsing import parse, spec_of
+from codepith.syntax.sections import extend_sections, ruled_headings
 from codepith.syntax.trivia import Trivia
 
 
@@ -18,7 +18,8 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
     layers = parse(text, language)
     captured = capture(layers, is_test)
     trivia = Trivia(text, captured)
-    candidates = captured.candidates
+    spec = spec_of(language)
+    candidates = ruled_headings(text, spec) if spec.headings else captured.candidates
     if any(each.rule.level for each in candidates):
         candidates = extend_sections(candidates, len(text))
     definitions = tuple(describe(text, place(text, candidates), trivia, is_test))

@@ -76,12 +76,11 @@ def parse(text: bytes, language: str) -> list[Layer]:
     Masks are applied first, so `node.text` can differ from the file: slice `text` instead.
     """
     spec = spec_of(language)
-    layers = [Layer(spec.name, parse_masked(masked(text, spec), spec.name))] if spec.grammar else []
-    sources: dict[str, bytes] = {}
+    source = masked(text, spec)
+    layers = [Layer(spec.name, parse_masked(source, spec.name))] if spec.grammar else []
     for inner, start, end in _embedded_blocks(text, spec):
-        if inner not in sources:
-            sources[inner] = masked(text, spec_of(inner))
-        layers.append(Layer(inner, parse_masked(sources[inner], inner, [(start, end)])))
+        block = source[:start] + masked(source[start:end], spec_of(inner))
+        layers.append(Layer(inner, parse_masked(block, inner, [(start, end)])))
     return layers
 
 

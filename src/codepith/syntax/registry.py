@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 LANGUAGES_FOLDER = os.path.join(os.path.dirname(__file__), "languages")
 SNIFFED_BYTES = 65536
+# No declaration that people write lies deeper, and a query's cost grows with the square of the depth.
+MAX_DEPTH = 150
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 # What a spec does not take from the one that it extends.
 _IDENTITY = frozenset({"name", "aliases", "extensions", "filenames", "interpreters", "sniff", "sniff_order"})
@@ -42,6 +44,7 @@ class Language(NamedTuple):
     masks: Sequence[Mapping[str, str]] = ()
     embedded: Sequence[Mapping[str, Any]] = ()
     headings: str = ""
+    depth: int = MAX_DEPTH
     restart: str = ""
     uses: Mapping[str, Any] = _NOTHING  # Only `syntax.uses` and `graph` know its keys.
 

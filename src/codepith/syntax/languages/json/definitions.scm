@@ -1,0 +1,3 @@
+(document (object (pair key: (_) @name) @key))
+
+(comment) @comment

@@ -1,0 +1,4 @@
+(document (pair . (_) @name) @key)
+[(table . (_) @name "]" @head) (table_array_element . (_) @name "]]" @head)] @key
+
+(comment) @comment
