@@ -1,9 +1,9 @@
-((rule_set (selectors) @name (block) @body) @rule (#set! transparent))
-([
-  (media_statement . "@media" @name (block . "{" @name.end) @body)
-  (supports_statement . "@supports" @name (block . "{" @name.end) @body)
-  (at_rule . (at_keyword) @name (block . "{" @name.end) @body)
-] @rule (#set! transparent) (#set! strip "\\{$"))
-(keyframes_statement (keyframes_name) @name (keyframe_block_list) @body) @rule
+; masks.py leaves one letter of each prelude: r(ule), k(eyframes), f(unction or mixin), v(ariable), c(ontrol).
+; Names come from the real text, up to the brace.
+((rule_set (selectors) @name (block . "{" @name.end) @body) @rule
+ (#eq? @name "r") (#set! transparent) (#set! strip "(?s)/\\*.*?\\*/|(?<!\\S)//[^\\n]*|\\{$"))
+((rule_set (selectors) @name (block . "{" @name.end) @body) @rule
+ (#eq? @name "k") (#set! strip "^\\S+|\\{$"))
+((rule_set (selectors) @_letter (block) @local) (#eq? @_letter "k"))
 
-(comment) @comment
+[(comment) (js_comment)] @comment

@@ -1,6 +1,5 @@
 ; include: css/definitions.scm
 
-([(mixin_statement name: (_) @name (block) @body) (function_statement name: (_) @name (block) @body)] @function (#set! exact))
-(stylesheet (declaration (property_name) @name) @variable)
-
-(js_comment) @comment
+((rule_set (selectors) @name (block . "{" @name.end) @body) @function
+ (#eq? @name "f") (#set! exact) (#set! strip "(?s)^\\S+|[({].*"))
+((rule_set (selectors) @name (block) @name.end @head) @variable (#eq? @name "v") (#set! strip "(?s):.*"))
