@@ -116,11 +116,9 @@ _JSON_TYPES = {int: "integer", bool: "boolean", dict: "object"}
 
 
 def _property(parameter: Parameter) -> dict[str, Any]:
-    schema: dict[str, Any]
+    schema: dict[str, Any] = {"type": _JSON_TYPES.get(parameter.type, "string")}
     if parameter.is_nested:
         schema = schema_of(parameter.type)
-    else:
-        schema = {"type": _JSON_TYPES.get(parameter.type, "string")}
     if parameter.choices:
         schema["enum"] = list(parameter.choices)
     if parameter.is_list:
