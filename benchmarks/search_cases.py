@@ -1,0 +1,109 @@
+"""The questions that the search benchmarks ask, and how an answer is scored."""
+
+import json
+import math
+import random
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+DATA = Path(__file__).parent / "data"
+DEPTH = 10
+
+_MESSAGES_A_REPOSITORY = 12
+_RAISES = re.compile(r"""(?:raise|throw|Errorf|errors\.New|panic!?)\b[^"'\n]*(?:\n[^"'\n]*)?(["'])([^\n\\]{25,120}?)\1""")
+_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[a-z]|[$#]?\{[^{}]*\}|\$\w+")
+_SOURCE_ENDINGS = (".py", ".js", ".ts", ".go", ".java", ".rb", ".php", ".rs", ".cs", ".kt")
+
+
+class Target(NamedTuple):
+    """What a hit must match. `path` is from the repository's top."""
+
+    path: str
+    start_line: int = 0
+    end_line: int = 1 << 30
+
+    def is_hit_by(self, path: str, start_line: int, end_line: int) -> bool:
+        return path == self.path and start_line <= self.end_line and self.start_line <= end_line
+
+
+class Case(NamedTuple):
+    query: str
+    category: str
+    targets: Sequence[Target] = ()
+    symbols: Sequence[str] = ()  # `path:qualified name`, with any end of the path.
+
+    def is_answered_by(self, path: str, qualified: str) -> bool:
+        return any(f"/{path}:{qualified}".endswith(f"/{symbol}") for symbol in self.symbols)
+
+
+class Repository(NamedTuple):
+    name: str
+    root: str  # The folder to index.
+    labelled: list[Case]
+    by_symbol: list[Case]
+
+    def copy(self, corpora: Path, work: Path) -> Path:
+        """Indexing writes into the tree, so it works on a copy. A copy from an earlier run is kept."""
+        copy = work / (self.name + ("-root" if self.root else ""))
+        if not copy.exists():
+            shutil.copytree(corpora / self.name / self.root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        return copy
+
+    def from_top(self, path: str) -> str:
+        return f"{self.root}/{path}" if self.root else path
+
+
+def repositories(labels: Path, corpora: Path, *, whole: bool = False) -> list[Repository]:
+    """Those with labelled questions, and any other that has questions about symbols and is among the corpora."""
+    by_symbol = {
+        name: [Case(each["query"], "by symbol", symbols=each["answers"]) for each in questions]
+        for name, questions in json.loads((DATA / "symbol_questions.json").read_text("utf-8")).items()
+    }
+    found = []
+    for file in sorted(labels.glob("*.json")):
+        data = json.loads(file.read_text("utf-8"))
+        cases = [
+            Case(each["query"], each["category"], [*map(_target, each["relevant"] + each["secondary"])])
+            for each in data["queries"]
+        ]
+        found.append(Repository(data["name"], "" if whole else data["root"], cases, by_symbol.pop(data["name"], [])))
+    return found + [Repository(name, "", [], cases) for name, cases in by_symbol.items() if (corpora / name).exists()]
+
+
+def _target(entry: Any) -> Target:
+    return Target(entry) if isinstance(entry, str) else Target(entry["path"], entry["start_line"], entry["end_line"])
+
+
+def off_topic() -> list[Case]:
+    lines = (DATA / "off_topic_questions.txt").read_text("utf-8").splitlines()
+    return [Case(line, "off topic") for line in lines]
+
+
+def error_messages(repository: Repository, copy: Path) -> list[Case]:
+    """Messages that the source raises, with made-up values in their placeholders, as a user would paste them."""
+    places: dict[str, list[Target]] = {}
+    for file in sorted(copy.rglob("*")):
+        path = file.relative_to(copy).as_posix()
+        if path.endswith(_SOURCE_ENDINGS) and not re.search(r"(?i)test|spec|bench|example|vendor", path):
+            text = file.read_text("utf-8", errors="replace")
+            for found in _RAISES.finditer(text):
+                line = text.count("\n", 0, found.start(2)) + 1
+                if len(_PLACEHOLDER.sub("", found[2]).split()) >= 5:
+                    places.setdefault(found[2], []).append(Target(repository.from_top(path), line, line))
+    chance = random.Random(0)
+    chosen = chance.sample(sorted(places), min(len(places), _MESSAGES_A_REPOSITORY))
+    values = ["invoice_total", "42", "'alice'", "Customer", "/srv/app"]
+    return [Case(_PLACEHOLDER.sub(lambda _: chance.choice(values), each), "message", places[each]) for each in chosen]
+
+
+def ndcg(hits: Iterable[tuple[str, int, int]], targets: Sequence[Target]) -> float:
+    """Each target counts once. A hit that earns nothing still takes its rank."""
+    left, gain = list(targets), 0.0
+    for rank, hit in zip(range(DEPTH), hits, strict=False):
+        if target := next((each for each in left if each.is_hit_by(*hit)), None):
+            left.remove(target)
+            gain += 1 / math.log2(rank + 2)
+    return gain / sum(1 / math.log2(rank + 2) for rank in range(min(len(targets), DEPTH)))
