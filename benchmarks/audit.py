@@ -1,6 +1,6 @@
 """Audits the symbols of any folder against independent tools, and checks how their spans nest.
 
-    python -m benchmarks.audit FOLDER... [--language NAME] [--typescript node_modules/typescript] [--show 20]
+    python -m benchmarks.audit FOLDER... [--language NAME] [--node-modules FOLDER] [--show 20]
 
 Recall counts the functions, methods and types that the other tool finds outside functions. Exits with 1 if a
 span is wrong, or recall is below --at-least.
@@ -26,6 +26,13 @@ from codepith.workspace.text import NotText, decode, skip_reason
 
 MAX_FILE_BYTES = 2_000_000
 _COMPARED_KINDS = TYPE_KINDS | OUTLINE_KINDS | {"function", "method"}
+
+
+@dataclass(frozen=True)
+class Programs:
+    ctags: str | None = None
+    luac: str | None = None
+    node_modules: Path | None = None
 
 
 @dataclass
@@ -63,22 +70,27 @@ def read_folder(folder: Path) -> dict[str, dict[str, bytes]]:
     return texts
 
 
-def ask_oracle(
-    language: str, texts: Texts, ctags: str | None, typescript: Path | None
-) -> tuple[str, Listing]:
+def ask_oracle(language: str, texts: Texts, programs: Programs) -> tuple[str, Listing]:
+    modules = programs.node_modules
     if language == "python":
         return "ast", oracles.by_ast(texts)
+    if language == "markdown":
+        return "markdown-it", oracles.by_markdown_it(texts)
     if language in ("json", "yaml", "toml"):
         return "loader", oracles.by_loader(texts, language)
-    if typescript and spec_of(language).family == "javascript":
-        return "tsc", oracles.by_typescript(texts, typescript)
-    if ctags and language in oracles.CTAGS_LANGUAGES:
-        return "ctags", oracles.by_ctags(texts, language, ctags)
+    if modules and spec_of(language).family == "javascript":
+        return "tsc", oracles.by_typescript(texts, modules)
+    if modules and spec_of(language).family == "css" and (modules / "postcss-scss").is_dir():
+        return "postcss", oracles.by_postcss(texts, modules)
+    if programs.luac and language == "lua":
+        return "luac", oracles.by_luac(texts, programs.luac)
+    if programs.ctags and language in oracles.CTAGS_LANGUAGES:
+        return "ctags", oracles.by_ctags(texts, language, programs.ctags)
     return "none", {}
 
 
-def audit(language: str, texts: Texts, ctags: str | None = None, typescript: Path | None = None) -> Audit:
-    oracle, listing = ask_oracle(language, texts, ctags, typescript)
+def audit(language: str, texts: Texts, programs: Programs) -> Audit:
+    oracle, listing = ask_oracle(language, texts, programs)
     result = Audit(language, oracle, files=len(texts))
     for path, text in texts.items():
         facts = extract(text, language, is_test=is_test_path(path, language), with_uses=False)
@@ -111,10 +123,8 @@ def _compare(
         result.expected += not declared.is_local
         if near:
             position = min(near, key=lambda each: abs(ours[each].line - declared.line))
-            found = ours[position]
-            if found.kind != "rule":  # One rule can list several selectors.
-                del unpaired[position]
-            if declared.span and declared.span != (found.start_line, found.end_line):
+            found = unpaired.pop(position)
+            if declared.span and tuple(declared.span) != (found.start_line, found.end_line):
                 spans = f"{found.start_line}-{found.end_line}, not {declared.span[0]}-{declared.span[1]}"
                 result.wrong_spans.append(f"{path}:{found.line} {found.qualified} spans {spans}")
         elif not declared.is_local:
@@ -125,12 +135,12 @@ def _compare(
     result.extras += [
         f"{path}:{each.line} {each.kind} {each.qualified}: {each.signature[:100]}"
         for each in unpaired.values()
-        if each.kind in _COMPARED_KINDS - {"rule"}
+        if each.kind in _COMPARED_KINDS
     ]
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"[\s`\"']", "", name)
+    return re.sub(r"[\s`\"']", "", name)[:100]
 
 
 def _spellings(definition: Definition) -> set[str]:
@@ -139,8 +149,6 @@ def _spellings(definition: Definition) -> set[str]:
     spellings = {name, _bare(definition.qualified), name.removeprefix("operator"), name.lstrip("~")}
     if definition.kind == "key":
         spellings.add(name.partition(".")[0])
-    if definition.kind == "rule":
-        spellings.update(name.split(","), re.findall(r"[\w-]+", name))
     return spellings
 
 
@@ -172,7 +180,8 @@ def main() -> int:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--language", action="append", help="only this one; may be repeated")
     parser.add_argument("--ctags", default=shutil.which("ctags-universal") or shutil.which("ctags"))
-    parser.add_argument("--typescript", type=Path, help="the folder of npm's typescript package")
+    parser.add_argument("--node-modules", type=Path, help="holds npm's typescript, and postcss-scss for CSS")
+    parser.add_argument("--luac", default=shutil.which("luac5.4") or shutil.which("luac"))
     parser.add_argument("--show", type=int, default=0, help="list this many misses, extras and faults")
     parser.add_argument("--at-least", type=float, default=0.0, help="the recall to demand, such as 0.99")
     options = parser.parse_args()
@@ -184,7 +193,7 @@ def main() -> int:
         for language, texts in sorted(read_folder(folder).items()):
             if options.language and language not in options.language:
                 continue
-            result = audit(language, texts, options.ctags, options.typescript)
+            result = audit(language, texts, Programs(options.ctags, options.luac, options.node_modules))
             counts = (
                 result.files,
                 len(result.with_errors),

@@ -7,8 +7,9 @@ import subprocess
 import tempfile
 import tomllib
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html.parser import HTMLParser
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,17 +19,17 @@ class Declared(NamedTuple):
     line: int  # 0 if the tool gives none.
     kind: str
     is_local: bool = False  # Inside a function, by the tool's own account.
-    span: tuple[int, int] | None = None  # First and last line, from a tool that knows them exactly.
+    span: Sequence[int] | None = None  # First and last line, from a tool that knows them exactly.
 
 
 Texts = Mapping[str, bytes]
 Listing = dict[str, list[Declared]]  # A file that the tool cannot read is absent.
 
 _TYPES = "class struct union enum interface typedef typealias talias type trait protocol object annotation"
-# Functions, methods and types, then the headings and rules of files without code.
+# Functions, methods and types, then the headings of files without code.
 CTAGS_KINDS = frozenset(
     f"function func method singletonMethod methodSpec prototype implementation {_TYPES}".split()
-    + "chapter section subsection subsubsection l4subsection l5subsection mixin placeholder selector id".split()
+    + "chapter section subsection subsubsection".split()
 )
 _CTAGS_FUNCTIONS = frozenset({"function", "func", "method", "singletonMethod"})
 CTAGS_LANGUAGES = {
@@ -37,18 +38,14 @@ CTAGS_LANGUAGES = {
     "c": "C",
     "cpp": "C++",
     "csharp": "C#",
-    "css": "CSS",
     "go": "Go",
     "java": "Java",
     "kotlin": "Kotlin",
-    "lua": "Lua",
-    "markdown": "Markdown",
     "objc": "ObjectiveC",
     "php": "PHP",
     "rst": "ReStructuredText",
     "ruby": "Ruby",
     "rust": "Rust",
-    "scss": "SCSS",
 }
 
 
@@ -102,22 +99,38 @@ def _outside_functions(node: ast.AST) -> Iterator[Declared]:
             yield from _outside_functions(child)
 
 
-def by_typescript(texts: Texts, package: Path) -> Listing:
+def by_typescript(texts: Texts, modules: Path) -> Listing:
     sources = [
-        (path, text.decode()) if re.search(r"\.[cm]?[jt]sx?$", path) else ("page.ts", _scripts(text.decode()))
+        (path, text.decode())
+        if re.search(r"\.[cm]?[jt]sx?$", path)
+        else ("page.ts", _scripts(text.decode(), path.endswith(".astro")))
         for path, text in texts.items()
     ]
-    command = ["node", str(Path(__file__).with_name("audit_typescript.cjs")), str(package.resolve())]
+    return _by_node("audit_typescript.cjs", modules, texts, sources)
+
+
+def by_postcss(texts: Texts, modules: Path) -> Listing:
+    return _by_node(
+        "audit_postcss.cjs", modules, texts, [(path, text.decode()) for path, text in texts.items()]
+    )
+
+
+def _by_node(script: str, modules: Path, texts: Texts, sources: list[tuple[str, str]]) -> Listing:
+    command = ["node", str(Path(__file__).with_name(script)), str(modules.resolve())]
     output = subprocess.run(command, input=json.dumps(sources).encode(), stdout=subprocess.PIPE, check=True)
     rows = json.loads(output.stdout)
-    return {path: [Declared(*each) for each in found] for path, found in zip(texts, rows, strict=True)}
+    return {
+        path: [Declared(*each) for each in found]
+        for path, found in zip(texts, rows, strict=True)
+        if found is not None
+    }
 
 
-def _scripts(page: str) -> str:
+def _scripts(page: str, has_front_matter: bool) -> str:
     """A page's scripts and front matter, each on its true lines."""
     if page.startswith("#!"):
         return page
-    code = page[3:].partition("\n---")[0] if page.startswith("---") else ""
+    code = page[3:].partition("\n---")[0] if has_front_matter and page.startswith("---") else ""
 
     class Scripts(HTMLParser):
         inside = False
@@ -137,6 +150,41 @@ def _scripts(page: str) -> str:
 
     Scripts().feed(page)
     return code
+
+
+def by_markdown_it(texts: Texts) -> Listing:
+    from markdown_it import MarkdownIt
+
+    listing: Listing = {}
+    for path, text in texts.items():
+        page = re.sub(r"(?s)\A---\n.*?\n---", lambda matter: "\n" * matter[0].count("\n"), text.decode())
+        # MDX tags do not start blocks of raw HTML.
+        tokens = MarkdownIt("commonmark", {"html": not path.endswith(".mdx")}).disable("inline").parse(page)
+        listing[path] = [
+            Declared(re.sub(r"\{#[^}]*\}$", "", title.content), token.map[0] + 1, token.tag)
+            for token, title in pairwise(tokens)
+            if token.type == "heading_open" and token.level == 0 and token.map and title.content
+        ]
+    return listing
+
+
+def by_luac(texts: Texts, program: str) -> Listing:
+    """The compiler says where functions start and how they nest. Names are read off those lines."""
+    listing: Listing = {}
+    for path, text in texts.items():
+        output = subprocess.run([program, "-p", "-l", "-"], input=text, capture_output=True, check=False)
+        if output.returncode:
+            continue
+        listing[path], lines, outer_end = [], text.decode().split("\n"), 0
+        for first, last in re.findall(rb"(?m)^function <.*:(\d+),(\d+)>", output.stdout):
+            if named := re.search(
+                r"function\s+[\w.:]*?(\w+)\s*\(|(\w+)\s*=\s*function\b", lines[int(first) - 1]
+            ):
+                listing[path].append(
+                    Declared(named[1] or named[2], int(first), "function", int(first) <= outer_end)
+                )
+            outer_end = max(outer_end, int(last))
+    return listing
 
 
 def by_loader(texts: Texts, language: str) -> Listing:

@@ -1,6 +1,6 @@
 // Lists declarations as the TypeScript compiler sees them. Reads [[file name, text], …] and prints, for each
-// file, [[name, line, kind, isLocal], …]. The one argument is the folder of the `typescript` package.
-const ts = require(process.argv[2]);
+// file, [[name, line, kind, isLocal], …]. The one argument is a node_modules folder.
+const ts = require(`${process.argv[2]}/typescript`);
 
 const isFunction = (node) => node && (ts.isArrowFunction(node) || ts.isFunctionExpression(node));
 

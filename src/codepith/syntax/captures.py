@@ -23,7 +23,6 @@ class Rule(NamedTuple):
     order: int = 0
     name: str = ""
     strip: re.Pattern[str] | None = None
-    level: int = 0
     nested: bool = False
     exact: bool = False
     test_file: bool = False
@@ -66,7 +65,6 @@ def _rules(language: str, query: Query) -> list[Rule]:
                 order=pattern,
                 name=settings.get("name") or "",
                 strip=re.compile(strip) if strip else None,
-                level=int(settings.get("level") or 0),
                 nested="nested" in settings,
                 exact="exact" in settings,
                 test_file="test_file" in settings,

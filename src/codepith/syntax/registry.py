@@ -44,8 +44,10 @@ class Language(NamedTuple):
     masks: Sequence[Mapping[str, str]] = ()
     embedded: Sequence[Mapping[str, Any]] = ()
     headings: str = ""
+    heading_rules: str = ""
     depth: int = MAX_DEPTH
-    restart: str = ""
+    preamble: str = ""
+    filler: str = ""
     uses: Mapping[str, Any] = _NOTHING  # Only `syntax.uses` and `graph` know its keys.
 
     @property

@@ -1,6 +1,8 @@
 """Prose has headings, not blocks: a section runs until the next heading of its level or above."""
 
-from codepith.syntax.captures import LOCAL, Candidate, Rule
+from collections.abc import Iterator
+
+from codepith.syntax.captures import Candidate, Rule
 from codepith.syntax.names import MAX_NAME_CHARACTERS
 from codepith.syntax.registry import Language, bytes_pattern
 
@@ -8,31 +10,34 @@ from codepith.syntax.registry import Language, bytes_pattern
 _ALWAYS_A_RULE = 4
 
 
-def extend_sections(candidates: list[Candidate], text_end: int) -> list[Candidate]:
-    """Stretches each candidate that has a level over its section."""
-    extended: list[Candidate] = []
+def sections(text: bytes, spec: Language) -> list[Candidate]:
+    found: list[Candidate] = []
     open_sections: list[int] = []
-    hidden_until = 0
-    for candidate in candidates:
-        if candidate.rule.role == LOCAL:
-            hidden_until = max(hidden_until, -candidate.negative_end)
-        elif candidate.start >= hidden_until:
-            while open_sections and extended[open_sections[-1]].rule.level >= candidate.rule.level:
-                closed = open_sections.pop()
-                extended[closed] = extended[closed]._replace(negative_end=-candidate.start)
-            open_sections.append(len(extended))
-            extended.append(candidate._replace(negative_end=-text_end))
-    return extended
+    for heading in _headings(text, spec):
+        while open_sections and found[open_sections[-1]].rule.order >= heading.rule.order:
+            closed = open_sections.pop()
+            found[closed] = found[closed]._replace(negative_end=-heading.start)
+        open_sections.append(len(found))
+        found.append(heading)
+    return found
 
 
-def ruled_headings(text: bytes, spec: Language) -> list[Candidate]:
-    """Titles with a rule below and perhaps above. Each new style of rule is one level deeper."""
-    headings = []
-    levels: dict[tuple[bytes, bool], int] = {}
+def _headings(text: bytes, spec: Language) -> Iterator[Candidate]:
+    """Each reaches to the end of the text, and has its level as its rule's `order`."""
+    levels = {(rule.encode(), False): level for level, rule in enumerate(spec.heading_rules, 1)}
     for match in bytes_pattern(spec.headings).finditer(text):
-        title, below = match["name"].decode(errors="replace").strip(), match["below"]
-        if len(below) >= min(len(title), _ALWAYS_A_RULE):
-            level = levels.setdefault((below[:1], bool(match["above"])), len(levels) + 1)
-            rule = Rule("section", spec, name=title[:MAX_NAME_CHARACTERS], level=level)
-            headings.append(Candidate(match.start(), -match.end(), match.start("name"), rule, None, {}))
-    return headings
+        parts = match.groupdict()
+        group = "name" if parts.get("name") else "title"
+        if not parts[group]:
+            continue
+        name = " ".join(parts[group].decode(errors="replace").split())
+        if group == "name":
+            level = len(parts["marks"])
+        elif spec.heading_rules or len(parts["below"]) >= min(len(name), _ALWAYS_A_RULE):
+            level = levels.setdefault((parts["below"][:1], bool(parts.get("above"))), len(levels) + 1)
+        else:
+            continue
+        if name:
+            rule = Rule("section", spec, order=level, name=name[:MAX_NAME_CHARACTERS])
+            start = match.end() - len(match[0].lstrip())
+            yield Candidate(start, -len(text), match.start(group), rule, None, {})

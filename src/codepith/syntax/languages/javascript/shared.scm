@@ -45,7 +45,7 @@
       (arrow_function body: (_) @body) (function_expression body: (_) @body)
       (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
     ]))) @function
- (#not-match? @_callee "^(map|flatMap|filter|reduce|reduceRight|find|findLast|findIndex|some|every|sort|toSorted|then|catch|finally|from|fromEntries|all|setTimeout|setInterval|computed|useMemo|createServer|refine|transform)$"))
+ (#not-match? @_callee "^(\\$.*|by|of|on|use|subscribe|watch|watchEffect|map|flatMap|filter|reduce|reduceRight|find|findLast|findIndex|some|every|sort|toSorted|then|catch|finally|from|fromEntries|all|setTimeout|setInterval|computed|useMemo|createServer|refine|transform)$"))
 
 (lexical_declaration "const" (variable_declarator
   name: [
