@@ -13,7 +13,9 @@ DATA = Path(__file__).parent / "data"
 DEPTH = 10
 
 _MESSAGES_A_REPOSITORY = 12
-_RAISES = re.compile(r"""(?:raise|throw|Errorf|errors\.New|panic!?)\b[^"'\n]*(?:\n[^"'\n]*)?(["'])([^\n\\]{25,120}?)\1""")
+_RAISES = re.compile(
+    r"""(?:raise|throw|Errorf|errors\.New|panic!?)\b[^"'\n]*(?:\n[^"'\n]*)?(["'])([^\n\\]{25,120}?)\1"""
+)
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[a-z]|[$#]?\{[^{}]*\}|\$\w+")
 _SOURCE_ENDINGS = (".py", ".js", ".ts", ".go", ".java", ".rb", ".php", ".rs", ".cs", ".kt")
 
@@ -49,7 +51,9 @@ class Repository(NamedTuple):
         """Indexing writes into the tree, so it works on a copy. A copy from an earlier run is kept."""
         copy = work / (self.name + ("-root" if self.root else ""))
         if not copy.exists():
-            shutil.copytree(corpora / self.name / self.root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+            shutil.copytree(
+                corpora / self.name / self.root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git")
+            )
         return copy
 
     def from_top(self, path: str) -> str:
@@ -69,12 +73,20 @@ def repositories(labels: Path, corpora: Path, *, whole: bool = False) -> list[Re
             Case(each["query"], each["category"], [*map(_target, each["relevant"] + each["secondary"])])
             for each in data["queries"]
         ]
-        found.append(Repository(data["name"], "" if whole else data["root"], cases, by_symbol.pop(data["name"], [])))
-    return found + [Repository(name, "", [], cases) for name, cases in by_symbol.items() if (corpora / name).exists()]
+        found.append(
+            Repository(data["name"], "" if whole else data["root"], cases, by_symbol.pop(data["name"], []))
+        )
+    return found + [
+        Repository(name, "", [], cases) for name, cases in by_symbol.items() if (corpora / name).exists()
+    ]
 
 
 def _target(entry: Any) -> Target:
-    return Target(entry) if isinstance(entry, str) else Target(entry["path"], entry["start_line"], entry["end_line"])
+    return (
+        Target(entry)
+        if isinstance(entry, str)
+        else Target(entry["path"], entry["start_line"], entry["end_line"])
+    )
 
 
 def off_topic() -> list[Case]:
@@ -96,7 +108,10 @@ def error_messages(repository: Repository, copy: Path) -> list[Case]:
     chance = random.Random(0)
     chosen = chance.sample(sorted(places), min(len(places), _MESSAGES_A_REPOSITORY))
     values = ["invoice_total", "42", "'alice'", "Customer", "/srv/app"]
-    return [Case(_PLACEHOLDER.sub(lambda _: chance.choice(values), each), "message", places[each]) for each in chosen]
+    return [
+        Case(_PLACEHOLDER.sub(lambda _: chance.choice(values), each), "message", places[each])
+        for each in chosen
+    ]
 
 
 def ndcg(hits: Iterable[tuple[str, int, int]], targets: Sequence[Target]) -> float:

@@ -39,7 +39,7 @@ _PROSE = re.compile(
     r"|(?:^|/)(?:readme|change(?:s|log)|news|history|authors|contributors|licen[sc]e|copying|notice)[^/.]*$"
 )
 _DATA = re.compile(
-    r"(?:^|/)\.[^/]*$|\.(?:json[c5l]?|geojson|ya?ml|toml|ini|cfg|conf|properties|[ct]sv|log|txt|map|snap|ipynb"
+    r"(?:^|/)\.[^/]*$|\.(?:json[c5l]?|geojson|ya?ml|toml|ini|cfg|conf|properties|[ct]sv|log|map|snap|ipynb"
     r"|plist|pbxproj|resx|strings|api|html?|diff|patch|\d)$"
 )
 
