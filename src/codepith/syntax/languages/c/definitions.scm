@@ -1,0 +1,8 @@
+; masks.py writes `TEST(Suite, Name) {` as `TEST Suite(Name) {`, and `MACRO(name, …) {` as `MACRO(name) {`.
+((function_definition
+   type: (type_identifier) @_macro
+   declarator: (parenthesized_declarator (identifier) @name)) @test
+ (#match? @_macro "(^|_)(TEST|Test)(_|$)"))
+(function_definition declarator: (parenthesized_declarator (identifier) @name)) @function
+
+; include: c/shared.scm

@@ -1,0 +1,30 @@
+(function_item name: (_) @name) @function
+(function_signature_item name: (_) @name) @function
+(struct_item name: (_) @name) @struct
+(union_item name: (_) @name) @struct
+(enum_item name: (_) @name) @enum
+(enum_variant name: (_) @name) @member
+(field_declaration name: (_) @name) @field
+(trait_item name: (_) @name) @trait
+(type_item name: (_) @name) @type
+(associated_type name: (_) @name) @type
+(mod_item name: (_) @name) @module
+(const_item name: (identifier) @name (#not-eq? @name "_")) @constant
+(static_item name: (_) @name) @variable
+(macro_definition name: (_) @name) @macro
+
+; An `impl` block has the name of its type.
+(impl_item type: [
+  (type_identifier) @name
+  (scoped_type_identifier name: (_) @name)
+  (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])
+  (reference_type type: [(type_identifier) @name (generic_type type: (type_identifier) @name)])
+  (dynamic_type trait: (type_identifier) @name)]) @extension
+((impl_item type: (_) @name) @extension
+ (#not-match? @name "^(&('\\w+ )?(mut )?[A-Z]\\w*(<|$)|dyn \\w+$|(\\w+::)+\\w+(<|$))"))
+
+(const_item value: (_) @local)
+(static_item value: (_) @local)
+(attribute_item) @attribute
+([(line_comment) (block_comment)] @comment.free (#match? @comment.free "^/[/*]!"))
+[(line_comment) (block_comment)] @comment

@@ -1,0 +1,24 @@
+(class_declaration declaration_kind: "struct" name: (_) @name) @struct
+(class_declaration declaration_kind: "enum" name: (_) @name) @enum
+((class_declaration declaration_kind: "extension" name: (_) @path) @extension (#set! strip "(?s)<.*"))
+(class_declaration name: (_) @name) @class
+(protocol_declaration name: (_) @name) @interface
+(typealias_declaration "typealias" . (type_identifier) @name) @type
+(associatedtype_declaration "associatedtype" . (type_identifier) @name) @type
+(macro_declaration "macro" . (simple_identifier) @name) @macro
+(enum_entry name: (simple_identifier) @name) @member
+
+(function_declaration "func" . _ @name) @function
+(protocol_function_declaration "func" . _ @name) @method
+(init_declaration "init" @name) @method
+(deinit_declaration "deinit" @name) @method
+(subscript_declaration "subscript" @name (computed_property) @body) @method
+
+(source_file (property_declaration (value_binding_pattern "let") name: (pattern . (simple_identifier) @name)) @constant)
+(property_declaration name: (pattern . (simple_identifier) @name) (computed_property) @body) @variable
+(property_declaration name: (pattern . (simple_identifier) @name)) @variable
+(protocol_property_declaration name: (pattern (simple_identifier) @name)) @field
+
+(statements) @local
+(modifiers (attribute) @attribute)
+[(comment) (multiline_comment)] @comment
