@@ -19,15 +19,21 @@ _KEYWORD = _pattern(
     rb"(?<![.\w])(?:public|private|protected|static|final|abstract|class|interface|enum|extends|implements|void|new"
     rb"|return|if|else|for|while|do|try|catch|finally|throw|this|super|null|true|false|instanceof|transient)\b"
 )
-_JAVA_ONLY_WORD = re.compile(rb"\b(?:default|native|package|assert|record|throws|volatile|synchronized|yield)\b|(?<=\.)new\b")
-_MODIFIER = _pattern(rb"\b(?:global|virtual|override|webservice|testmethod|(?:with|without|inherited)\s+sharing)(?=\s+\w)")
+_JAVA_ONLY_WORD = re.compile(
+    rb"\b(?:default|native|package|assert|record|throws|volatile|synchronized|yield)\b|(?<=\.)new\b"
+)
+_MODIFIER = _pattern(
+    rb"\b(?:global|virtual|override|webservice|testmethod|(?:with|without|inherited)\s+sharing)(?=\s+\w)"
+)
 _QUERY = _pattern(rb"(?=\[\s*(?:select|find)\b)" + nested(b"[", b"]"))
 _BIND = re.compile(rb":\s*([A-Za-z_][\w.]*+(?:%s(?:\.\w+)*)*)" % _GROUP)
 _ANNOTATION_ARGUMENTS = re.compile(rb"@\w+\s*(%s)" % _GROUP)
 _DML = _pattern(rb"(?<![.\w])(?:insert|update|upsert|delete|undelete|merge)(?:\s+as\s+\w+)?(?=\s+[\w(\[])")
 _DML_KEY = _pattern(rb"\b(?:upsert|merge)\s+(?!new\b|as\b)[\w.]+(\s+[\w.]+)\s*;")
 _COLLECTION = _pattern(rb"\bnew\s+[\w.]+\s*%s\s*(?=\{)" % _ANGLES)
-_PROPERTY = _pattern(rb"(?<=\w)\s*(?=\{\s*(?:(?:public|private|protected|global)\s+)?[gs]et\s*[;{])(%s)" % _BRACES)
+_PROPERTY = _pattern(
+    rb"(?<=\w)\s*(?=\{\s*(?:(?:public|private|protected|global)\s+)?[gs]et\s*[;{])(%s)" % _BRACES
+)
 _ACCESSOR = _pattern(rb"(?:(?:public|private|protected|global)\s+)?\b[gs]et\s*(?:;|(%s))" % _BRACES)
 _SWITCH = _pattern(rb"\b(switch\s+on)\b[^{;]*(\{)")
 _WHEN = _pattern(rb"(?<=[{}])\s*(when\b[^{};]*)(?=\{)")
@@ -39,7 +45,11 @@ _JAVA_OPERATORS = {b"?.": b" .", b"??": b"||", b"===": b"== ", b"!==": b"!= ", b
 
 def mask(text: bytes) -> bytes:
     def hide(match: re.Match[bytes], comment: bytes | None) -> bytes:
-        return b'"' + blanked(match[0][1:-1]) + b'"' if match[0].startswith(b"'") else comment or blanked(match[0])
+        return (
+            b'"' + blanked(match[0][1:-1]) + b'"'
+            if match[0].startswith(b"'")
+            else comment or blanked(match[0])
+        )
 
     canvas = Canvas(
         _NOT_CODE.sub(lambda match: hide(match, match[0]), text),

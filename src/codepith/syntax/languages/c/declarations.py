@@ -22,7 +22,9 @@ _TOKEN = re.compile(
 _IS_MACRO = re.compile(MACRO).fullmatch
 _PARAMETERS = re.compile(rb"\(\s*(?:void\s*)?\)|[^\"]*?(?:[\w>]\s+[A-Za-z_]|[\w>]\s*[*&]|\.\.\.)").match
 _POINTER = re.compile(rb"\(\s*(\w+\s*)?[*^&]\s*(?:(%s)\s+(?=\w))?[^,]*\)\Z" % MACRO).match
-_MARKED_PARAMETER = re.compile(rb"[\s(*](?:__[a-z]|_[A-Z]|[A-Z][A-Z_]+\s+\w+[\s*]+\w)|[a-z]\s+[A-Z_]{4,}\s*[,)]")
+_MARKED_PARAMETER = re.compile(
+    rb"[\s(*](?:__[a-z]|_[A-Z]|[A-Z][A-Z_]+\s+\w+[\s*]+\w)|[a-z]\s+[A-Z_]{4,}\s*[,)]"
+)
 _ANNOTATION = re.compile(rb"\b_[A-Z][a-z]\w*_(?=\s+\w)|(?<=\w )(?<!const )(?<!struct )__[a-z]+(?= \*)")
 _WORD = re.compile(rb"\w+")
 _PARAMETER = re.compile(rb"(?:[^,()<]++|%s|%s|<)+" % (GROUP, ANGLES))
@@ -31,7 +33,9 @@ _FIRST_ARGUMENTS = re.compile(rb'\(\s*(?:(\w+)\s*(?:(,)\s*\w+\s*(?=\)\Z))?|"( +)
 _PLAIN_ARGUMENTS = re.compile(rb'\(\s*(?:(?:&?\w+|" *")\s*(?:,\s*|(?=\))))*\)\Z').match
 
 TAGS = frozenset({b"struct", b"union", b"enum", b"class"})
-_TYPES = frozenset(b"void char short int long float double signed unsigned bool _Bool auto decltype typeof".split())
+_TYPES = frozenset(
+    b"void char short int long float double signed unsigned bool _Bool auto decltype typeof".split()
+)
 _TYPES |= {b"__typeof__", b"__typeof", b"__int64", b"__int128"}
 _SPECIFIERS = frozenset(
     b"""static extern inline const volatile register restrict typedef virtual explicit friend constexpr consteval
@@ -39,7 +43,9 @@ _SPECIFIERS = frozenset(
     __attribute__ __declspec __extension__ __thread noexcept throw override final try asm __asm__ __asm
     nullable nonnull IBOutlet""".split()
 )
-_STATEMENTS = frozenset(b"using namespace static_assert _Static_assert concept return if for while switch".split())
+_STATEMENTS = frozenset(
+    b"using namespace static_assert _Static_assert concept return if for while switch".split()
+)
 _STOPS = frozenset({b"=", b":", b",", b"->", b"requires"})
 
 
@@ -91,7 +97,9 @@ def paint_type_head(canvas: Canvas, tokens: list[Token]) -> bytes | None:
     return name.text if name else b""
 
 
-def paint_head(canvas: Canvas, tokens: list[Token], *, has_body: bool = False, owner: bytes | None = None) -> None:
+def paint_head(
+    canvas: Canvas, tokens: list[Token], *, has_body: bool = False, owner: bytes | None = None
+) -> None:
     """Any other declaration. `owner` names the class that holds it."""
     while tokens and tokens[0].text.startswith(b"template"):
         tokens = tokens[1:]
@@ -162,7 +170,11 @@ def _declarator(head: list[Token], has_body: bool, owner: bytes | None) -> int |
     plain = [i for i in names if i > first and not head[i].group]
     for i in calls:
         is_marked_variable = len(plain) == 1 and plain[0] == i - 1 and not head[i - 1].is_macro
-        if i > first and _PARAMETERS(head[i].group) and (has_body or not is_marked_variable or b" " in head[i].group):
+        if (
+            i > first
+            and _PARAMETERS(head[i].group)
+            and (has_body or not is_marked_variable or b" " in head[i].group)
+        ):
             return i
     if calls and (has_body or not plain):
         return calls[-1]

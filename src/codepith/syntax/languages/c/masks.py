@@ -57,7 +57,9 @@ _TYPE_ARGUMENT = re.compile(rb"struct(?=\s++\w++,)|unsigned(?= (?:long|int),)|\*
 _LOCAL_MARK = re.compile(
     rb"__(?:(?<=\w __)(?<!const __)(?<!struct __)(?<!return __)[a-z]++(?= \*)|(?<=\(__)[a-z]++(?= \w))"
 )
-_LOOP_MACRO = re.compile(rb"\n[ \t]++(?=[a-z]++_|[A-Z]{2}|_|foreach)\w++(?<!_) ?%s(?:\n[ \t]*)?[ \t](?=[{\w])" % GROUP)
+_LOOP_MACRO = re.compile(
+    rb"\n[ \t]++(?=[a-z]++_|[A-Z]{2}|_|foreach)\w++(?<!_) ?%s(?:\n[ \t]*)?[ \t](?=[{\w])" % GROUP
+)
 
 
 def mask(text: bytes) -> bytes:
@@ -110,7 +112,11 @@ def _paint_declarations(canvas: Canvas) -> None:
 def _skip_preamble(canvas: Canvas, start: int, end: int) -> int:
     """Passes access labels, and blanks the macros that stand on lines of their own with no semicolon."""
     while match := _PREAMBLE.match(canvas.code, start, end):
-        if match["alone"] and canvas.code[end : end + 1] in (b"{", b";") and not canvas.code[match.end() : end].strip():
+        if (
+            match["alone"]
+            and canvas.code[end : end + 1] in (b"{", b";")
+            and not canvas.code[match.end() : end].strip()
+        ):
             break
         if match.lastgroup:
             canvas.blank(*match.span(match.lastgroup))
