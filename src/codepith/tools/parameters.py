@@ -67,8 +67,8 @@ class Parameter(NamedTuple):
 def parameters_of(arguments: type) -> tuple[Parameter, ...]:
     """The class's own parameters first, then inherited ones such as `limit`."""
     hints = get_type_hints(arguments, include_extras=True)
-    own = vars(arguments).get("__annotations__", hints)
-    fields = sorted(dataclasses.fields(arguments), key=lambda field: field.name not in own)
+    inherited = getattr(arguments.__mro__[1], "__dataclass_fields__", ())
+    fields = sorted(dataclasses.fields(arguments), key=lambda field: field.name in inherited)
     return tuple(_parameter(field, hints[field.name]) for field in fields)
 
 
