@@ -36,8 +36,11 @@ def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: boo
                 start = doc_start
         else:
             if spec.wrappers and candidate.node:
-                start, end = _wrapped(candidate.node, spec.wrappers, floor, ceiling)
+                start, wrapper_end = _wrapped(candidate.node, spec.wrappers, floor, ceiling)
+                end = max(end, wrapper_end)
             end = trivia.code_end(start, min(end, ceiling))
+            while start < name_start and text[start] in b" \t\n":  # After a token that the grammar invented.
+                start += 1
             head = trivia.without(
                 start, min(_head_end(candidate.node, captures, end), start + 2000), name_start
             )

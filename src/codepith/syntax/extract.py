@@ -3,13 +3,17 @@
 from hashlib import blake2b
 
 from codepith.model import VALUE_KINDS, Definition, FileFacts
-from codepith.syntax.captures import capture
+from codepith.syntax.captures import Captured, capture
 from codepith.syntax.definitions import describe
 from codepith.syntax.nesting import place
 from codepith.syntax.parsing import Layer, parse, spec_of
-from codepith.syntax.recovery import isolate_errors
+from codepith.syntax.recovery import isolate_errors, repaired, salvage
 from codepith.syntax.sections import sections
 from codepith.syntax.trivia import Trivia
+
+_Reading = tuple[tuple[Definition, ...], Trivia]
+# Once one block explains every error, a lower count is most likely the end of spilled local functions.
+_TOLERATED_SHARE = 0.5
 
 
 def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: bool = True) -> FileFacts:
@@ -18,16 +22,10 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
         return FileFacts()
     layers = parse(text, language)
     has_errors = any(layer.root.has_error for layer in layers)
-    definitions, trivia = _read(text, language, layers, is_test)
     if has_errors:
-        isolated = [isolate_errors(text, layer) for layer in layers]
-        if any(isolated):
-            mended = [
-                each for layer, parts in zip(layers, isolated, strict=True) for each in parts or [layer]
-            ]
-            second_reading = _read(text, language, mended, is_test)
-            if _worth(second_reading[0]) >= _worth(definitions):
-                (definitions, trivia), layers = second_reading, mended
+        layers, (definitions, trivia) = _read_broken(text, language, layers, is_test)
+    else:
+        definitions, trivia = _read(text, language, capture(layers, is_test), is_test)
     declared = "\n".join(f"{each.kind} {each.qualified} {each.signature}" for each in definitions)
     return FileFacts(
         definitions,
@@ -37,14 +35,33 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
     )
 
 
-def _read(
-    text: bytes, language: str, layers: list[Layer], is_test: bool
-) -> tuple[tuple[Definition, ...], Trivia]:
+def _read(text: bytes, language: str, captured: Captured, is_test: bool) -> _Reading:
     spec = spec_of(language)
-    captured = capture(layers, is_test)
     trivia = Trivia(text, captured)
     candidates = sections(text, spec) if spec.headings else captured.candidates
     return tuple(describe(text, place(text, candidates), trivia, is_test)), trivia
+
+
+def _read_broken(
+    text: bytes, language: str, layers: list[Layer], is_test: bool
+) -> tuple[list[Layer], _Reading]:
+    """The better of two readings: the grammar's own, and one with the broken blocks set apart."""
+    layers = [repaired(text, layer) for layer in layers]
+    first = _read(text, language, capture(layers, is_test), is_test)
+    isolated = [isolate_errors(text, layer) for layer in layers]
+    broken = [(each.rest.language, block) for each in isolated for block in each.broken]
+    if not broken:
+        return layers, first
+    rest = [each.rest for each in isolated]
+    captured = capture(rest, is_test)
+    for inner, block in broken:
+        captured.candidates.extend(salvage(inner, block, is_test))
+    captured.candidates.sort(key=lambda each: each[:3])
+    second = _read(text, language, captured, is_test)
+    is_explained = len(broken) == 1 and not any(layer.root.has_error for layer in rest)
+    if _worth(second[0]) >= _worth(first[0]) * (_TOLERATED_SHARE if is_explained else 1):
+        return rest, second
+    return layers, first
 
 
 def _worth(definitions: tuple[Definition, ...]) -> int:

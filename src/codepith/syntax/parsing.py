@@ -113,19 +113,17 @@ def blanked(text: bytes) -> bytes:
 
 
 @cache
-def _mask_scanner(language: str) -> Callable[[bytes], bytes] | None:
+def language_hook(language: str, name: str) -> Callable[..., bytes | None] | None:
+    """A function of the language's `masks.py`, if it has both."""
     if not os.path.isfile(os.path.join(LANGUAGES_FOLDER, language, "masks.py")):
         return None
-    scanner: Callable[[bytes], bytes] = importlib.import_module(
-        f"{__package__}.languages.{language}.masks"
-    ).mask
-    return scanner
+    return getattr(importlib.import_module(f"{__package__}.languages.{language}.masks"), name, None)
 
 
 def masked(text: bytes, spec: Language) -> bytes:
     """Hides what the grammar cannot read. Every offset and line stays where it was."""
-    if scanner := _mask_scanner(spec.name):
-        text = scanner(text)
+    if scanner := language_hook(spec.name, "mask"):
+        text = scanner(text) or text
     for mask in spec.masks:
         pattern, filler = bytes_pattern(mask["pattern"]), mask.get("with", "").encode()
         group = "mask" if "mask" in pattern.groupindex else 0

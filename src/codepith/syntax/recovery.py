@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codepith.syntax.parsing import Layer, blanked, error_nodes, parse_masked, spec_of
+from codepith.model import VALUE_KINDS
+from codepith.syntax.captures import Candidate, capture
+from codepith.syntax.parsing import Layer, blanked, error_nodes, language_hook, parse_masked, spec_of
 
 MAX_BYTES = 1_000_000
 MAX_TRIALS = 600
@@ -20,7 +22,7 @@ _CONTINUES = re.compile(
     rb"[)\]{}.]|(?:end|else|elif|elsif|elseif|except|finally|catch|rescue|ensure|fi|done|esac)\b"
 )
 _CLOSES = (b";", b"}", b"end")
-_OPENS = re.compile(rb"[(\[{\"'`]")
+_DELIMITER = re.compile(rb"[()\[\]{}\"'`]")
 
 
 class _Line(NamedTuple):
@@ -30,37 +32,73 @@ class _Line(NamedTuple):
     code: bytes
 
 
-def isolate_errors(text: bytes, layer: Layer) -> list[Layer]:
-    """The layer without its broken blocks, then each of those alone. Empty if that would not help."""
+class BrokenBlock(NamedTuple):
+    start: int
+    end: int
+    framed: bytes  # The block at its true offset, with only what opens and closes the blocks around it.
+
+
+class Isolated(NamedTuple):
+    rest: Layer
+    broken: list[BrokenBlock]
+
+
+def repaired(text: bytes, layer: Layer) -> Layer:
+    """Lets a language's own `repair`, if it has one, neutralise what misled the grammar."""
+    repair = language_hook(layer.language, "repair")
+    if repair is None or not layer.root.has_error:
+        return layer
+    source = repair(_source(text, layer.root), layer.root, lambda trial: parse_masked(trial, layer.language))
+    return layer if source is None else Layer(layer.language, parse_masked(source, layer.language))
+
+
+def _source(text: bytes, root: Node) -> bytes:
+    """What the grammar was given: masked, and alone if embedded."""
+    return blanked(text[: root.start_byte]) + (root.text or b"") + blanked(text[root.end_byte :])
+
+
+def isolate_errors(text: bytes, layer: Layer) -> Isolated:
+    """The layer parsed without its broken blocks, and those blocks. There are none if this would not help."""
     language, root = layer
-    if (
-        root.end_byte > MAX_BYTES
-        or not spec_of(language).is_code
-        or not any(map(_may_spread, error_nodes(root)))
-    ):
-        return []
-    source = blanked(text[: root.start_byte]) + (root.text or b"")
+    spec = spec_of(language)
+    if root.end_byte > MAX_BYTES or not spec.is_code or not any(map(_may_spread, error_nodes(root))):
+        return Isolated(layer, [])
+    source = _source(text, root)
     lines = [_Line(*each.span(), len(each[1]), each[2]) for each in _CODE_LINE.finditer(source)]
+    if spec.preamble and lines and lines[0].code.startswith(spec.preamble.strip().encode()):
+        del lines[0]
     search = _Search(source, language)
     trusted = [] if root.is_error else [child.byte_range for child in root.children if not child.has_error]
     starts, ends = {start for start, _ in trusted}, {end for _, end in trusted}
     suspects = [each for each in _blocks(lines) if each[0].start not in starts or each[-1].end not in ends]
-    broken = search.broken_among(suspects, spec_of(language).preamble.encode(), b"", 0)
+    broken = search.broken_among(suspects, spec.preamble.encode(), b"", 0)
     if not 0 < len(broken) <= MAX_BROKEN_BLOCKS or search.trials > MAX_TRIALS:
-        return []
+        return Isolated(layer, [])
     rest = bytearray(source)
-    for start, end in broken:
+    for start, end, _ in broken:
         rest[start:end] = blanked(source[start:end])
-        if (filler := spec_of(language).filler.encode()) and end - start > 1:
-            rest[start], rest[end - 1] = filler
-    alone = [parse_masked(source, language, [span]) for span in broken]
-    return [Layer(language, each) for each in (parse_masked(bytes(rest), language), *alone)]
+        if spec.filler and end - start > 1:
+            rest[start], rest[end - 1] = spec.filler.encode()
+    return Isolated(Layer(language, parse_masked(bytes(rest), language)), broken)
+
+
+def salvage(language: str, block: BrokenBlock, is_test: bool) -> list[Candidate]:
+    """What a broken block declares. A declaration that opens the block spans it, so that it can be replaced."""
+    root = parse_masked(block.framed, language)
+    inside = [
+        each._replace(negative_end=max(each.negative_end, -block.end))
+        for each in capture([Layer(language, root)], is_test).candidates
+        if block.start <= each.start and each.name_start < block.end
+    ]
+    if inside and inside[0].start == block.start and inside[0].rule.role not in VALUE_KINDS:
+        inside[0] = inside[0]._replace(negative_end=-block.end)
+    return inside
 
 
 def _may_spread(error: Node) -> bool:
     if error.is_missing:
         return error.type != ";"
-    return error.end_point[0] > error.start_point[0] or _OPENS.search(error.text or b"") is not None
+    return error.end_point[0] > error.start_point[0] or _DELIMITER.search(error.text or b"") is not None
 
 
 def _blocks(lines: list[_Line]) -> list[list[_Line]]:
@@ -93,10 +131,15 @@ class _Search:
     def _text(self, lines: list[_Line]) -> bytes:
         return self._source[lines[0].start : lines[-1].end] + b"\n" if lines else b""
 
+    def _framed(self, block: list[_Line], before: bytes, after: bytes) -> BrokenBlock:
+        first = block[0]
+        opening = before[: first.start].rjust(first.start, b"\n")
+        return BrokenBlock(first.start + first.indent, block[-1].end, opening + self._text(block) + after)
+
     def broken_among(
         self, blocks: list[list[_Line]], before: bytes, after: bytes, depth: int
-    ) -> list[tuple[int, int]]:
-        """The spans of the smallest broken blocks. `before` and `after` open and close what encloses them."""
+    ) -> list[BrokenBlock]:
+        """The smallest broken blocks. `before` and `after` open and close what encloses them."""
         failing = [block for block in blocks if not self._parses(before + self._text(block) + after)]
         broken = []
         while failing:
@@ -108,12 +151,12 @@ class _Search:
                     break
             else:
                 inner = self._broken_inside(block, before, after, depth) if depth < MAX_DEPTH else []
-                broken += inner or [(block[0].start + block[0].indent, block[-1].end)]
+                broken += inner or [self._framed(block, before, after)]
         return broken
 
     def _broken_inside(
         self, block: list[_Line], before: bytes, after: bytes, depth: int
-    ) -> list[tuple[int, int]]:
+    ) -> list[BrokenBlock]:
         """Looks in the block's body, which is its last indented run of lines."""
         end = len(block)
         while end and block[end - 1].indent <= block[0].indent:
