@@ -10,6 +10,6 @@
  (#match? @_modifiers "static\\s+final|final\\s+static"))
 (field_declaration declarator: (variable_declarator name: (_) @name)) @field
 
-; Apex's own modifiers are masked as `@___`, and belong in the signature.
+; Apex's own modifiers are masked as `@___`, and belong in the signature. `testMethod` counts as an annotation.
 ([(marker_annotation) (annotation)] @attribute (#not-eq? @attribute "@___"))
 [(line_comment) (block_comment)] @comment

@@ -1,6 +1,7 @@
 """Makes Apex parse as Java, byte for byte. Names are still read from the original text."""
 
 import re
+from itertools import pairwise
 
 from codepith.syntax.languages.c.canvas import Canvas, nested
 from codepith.syntax.parsing import blanked
@@ -83,8 +84,10 @@ def _paint_queries(canvas: Canvas) -> None:
 
 
 def _paint_statements(canvas: Canvas) -> None:
-    for match in _find(_DML_KEY, canvas) + _find(_ANNOTATION_ARGUMENTS, canvas):
+    for match in _find(_DML_KEY, canvas):
         canvas.blank(*match.span(1))
+    for match in _find(_ANNOTATION_ARGUMENTS, canvas):  # Apex puts no commas between them.
+        canvas.blank(match.start(1) + 1, match.end(1) - 1)
     for match in _find(_DML, canvas):
         _replace(canvas, match.span(), b"throw")
     for match in _find(_COLLECTION, canvas):  # Its values read as the arguments of a constructor.
@@ -126,7 +129,7 @@ def _paint_properties(canvas: Canvas) -> None:
         for gap in zip(edges[::2], edges[1::2], strict=True):
             canvas.blank(*gap)
         if bodies and _scatter(canvas, start, bodies[0][0], [b"=", b"_", b"->"]):
-            for previous, following in zip(bodies, bodies[1:], strict=False):
+            for previous, following in pairwise(bodies):
                 canvas.write(previous[1] - 1, b" ")
                 canvas.write(following[0], b" ")
         else:
@@ -151,6 +154,6 @@ def _paint_words(canvas: Canvas) -> None:
     for match in _find(_JAVA_ONLY_WORD, canvas):
         canvas.write(match.start(), match[0].upper())
     for match in _find(_MODIFIER, canvas):  # A modifier stays in the span, as an annotation.
-        _replace(canvas, match.span(), b"@isTest" if match[0].lower() == b"testmethod" else b"@___")
+        _replace(canvas, match.span(), b"@___Method" if match[0].lower() == b"testmethod" else b"@___")
     for match in _find(_OPERATOR, canvas):
         canvas.write(match.start(), _JAVA_OPERATORS[match[0]])

@@ -38,10 +38,10 @@ _TYPES = frozenset(
 )
 _TYPES |= {b"__typeof__", b"__typeof", b"__int64", b"__int128"}
 _SPECIFIERS = frozenset(
-    b"""static extern inline const volatile register restrict typedef virtual explicit friend constexpr consteval
-    constinit mutable thread_local typename alignas __inline __inline__ __forceinline _Noreturn _Atomic
-    __attribute__ __declspec __extension__ __thread noexcept throw override final try asm __asm__ __asm
-    nullable nonnull IBOutlet""".split()
+    b"""static extern inline const volatile register restrict typedef virtual explicit friend constexpr
+    consteval constinit mutable thread_local typename alignas __inline __inline__ __forceinline _Noreturn
+    _Atomic __attribute__ __declspec __extension__ __thread noexcept throw override final try asm __asm__
+    __asm nullable nonnull IBOutlet""".split()
 )
 _STATEMENTS = frozenset(
     b"using namespace static_assert _Static_assert concept return if for while switch".split()

@@ -52,14 +52,22 @@ def paint_directives(text: bytes) -> Canvas:
                 canvas.blank(*named_rest.span())
             canvas.defines.append((start, end))
             continue
-        canvas.text[start:end] = blanked(text[start:end])
-        if word.startswith(b"if"):
-            groups.append([(start, end)])
-        elif groups and word.startswith((b"el", b"endif")):
-            groups[-1].append((start, end))
-            if word == b"endif":
-                _join_branches(canvas, text, groups.pop())
+        paint_conditional(canvas, text, (start, end), groups)
     return canvas
+
+
+def paint_conditional(
+    canvas: Canvas, text: bytes, line: tuple[int, int], groups: list[list[tuple[int, int]]]
+) -> None:
+    """Blanks any directive. `groups` holds the lines so far of each `#if` that is still open."""
+    word = match[1] if (match := _WORD.match(text, *line)) else b""
+    canvas.blank(*line)
+    if word.startswith(b"if"):
+        groups.append([line])
+    elif groups and word.startswith((b"el", b"endif")):
+        groups[-1].append(line)
+        if word == b"endif":
+            _join_branches(canvas, text, groups.pop())
 
 
 def blank_defines(canvas: Canvas, start: int, end: int) -> None:

@@ -1,6 +1,9 @@
 """Makes C, C++ and Objective-C parse without a preprocessor. No rule knows any project's macros."""
 
 import re
+from collections.abc import Callable
+
+from tree_sitter import Node
 
 from codepith.syntax.languages.c.canvas import Canvas
 from codepith.syntax.languages.c.declarations import (
@@ -12,6 +15,7 @@ from codepith.syntax.languages.c.declarations import (
     tokens_of,
 )
 from codepith.syntax.languages.c.directives import blank_defines, paint_directives
+from codepith.syntax.languages.c.repair import has_stray_brace, reduce_broken_blocks
 
 # A longer head is a table written with macros, not a declaration.
 MAX_HEAD_BYTES = 4000
@@ -27,9 +31,11 @@ _PLAIN_HEAD = re.compile(
 )
 _PREAMBLE = re.compile(
     rb"""\s*+(?:
-      (?:public|private|protected)(?P<slots>\s+\w+)?\s*:(?!:) | @(?:optional|required|public|private|protected|package)
+      (?:public|private|protected)(?P<slots>\s+\w+)?\s*:(?!:)
+    | @(?:optional|required|public|private|protected|package)
     | (?P<label>(?:signals|%(macro)s)[ \t]*:(?=[ \t]*\n))
-    | (?P<alone>(?:%(macro)s|X\b)[ \t]*(?:%(group)s(?=[ \t]*\n\s*+(?:%(next)s|\w+[\s*]+\w))|(?=\n[ \t]*\n|\s*+(?:%(next)s))))
+    | (?P<alone>(?:%(macro)s|X\b)[ \t]*
+        (?:%(group)s(?=[ \t]*\n\s*+(?:%(next)s|\w+[\s*]+\w|%(macro)s\s*\())|(?=\n[ \t]*\n|\s*+(?:%(next)s))))
     )"""
     % {
         b"macro": MACRO,
@@ -41,7 +47,8 @@ _PREAMBLE = re.compile(
 )
 _OPENS_SCOPE = re.compile(rb'\s*+(?:extern\s*" *"\s*\Z|(?:inline\s+|export\s+)?namespace\b\s*[\w:]*)')
 _KNR = re.compile(
-    rb"\s*+(?P<type>[\w\s*]{0,200}+)\(\s*+\w++(?:\s*+,\s*+\w++)*\s*+\)\s*+(?=[a-zA-Z])(?:[^;{}=]{3,200}+;\s*+){1,30}(?=\{)"
+    rb"\s*+(?P<type>[\w\s*]{0,200}+)\(\s*+\w++(?:\s*+,\s*+\w++)*\s*+\)\s*+"
+    rb"(?=[a-zA-Z])(?:[^;{}=]{3,200}+;\s*+){1,30}(?=\{)"
 )
 _NAMED_ENUM = re.compile(rb"\s*+(?P<all>typedef\s+\w*(?:ENUM|OPTIONS)\s*\([^,()]+,\s*)\w+\s*(?P<close>\))")
 _TRAILING_MACROS = re.compile(rb"(?<=[\w>])(?:\s++%s(?:\s*%s)?(?!\s*:))+" % (MACRO, GROUP))
@@ -49,7 +56,8 @@ _TEMPLATE_MACRO = re.compile(rb",\s*+%s%s(?=\s*+[,>])" % (MACRO, GROUP))
 _LIST_MACRO = re.compile(rb"(?<=[{,])(?:\s*+%s\s*%s)+|\n[ \t]*%s(?=\s*\n\s*\w)" % (MACRO, GROUP, MACRO))
 _TYPE_TAIL = re.compile(rb"\b(?:__[a-z]\w*+(?<!_t)|%s(?=\s*\(|\s+[\w*]))(?:\s*%s)?" % (MACRO, GROUP))
 _OBJC_BLOCK = re.compile(
-    rb"@end|@\w+\s+\w+(?:\s*%(angles)s)?(?:\s*:\s*\w+|[ \t]*\(\s*\w*\s*\))?(?:\s*%(angles)s)*(?P<fields>\s*\{)?"
+    rb"@end|@\w+\s+\w+(?:\s*%(angles)s)?(?:\s*:\s*\w+|[ \t]*\(\s*\w*\s*\))?"
+    rb"(?:\s*%(angles)s)*(?P<fields>\s*\{)?"
     % {b"angles": ANGLES}
 )
 _OBJC_MEMBER = re.compile(rb"\s*+(?:(?P<method>[-+])|@property\s*(?:%s)?|(?P<other>@))" % GROUP)
@@ -68,7 +76,18 @@ def mask(text: bytes) -> bytes:
     return bytes(canvas.text)
 
 
-def _paint_declarations(canvas: Canvas) -> None:
+def repair(text: bytes, root: Node, parse: Callable[[bytes], Node]) -> bytes | None:
+    """A better mask for a file whose tree has errors, if there is one."""
+    if not has_stray_brace(root):
+        return None
+    canvas = paint_directives(text)
+    blocks = _paint_declarations(canvas)
+    return bytes(canvas.text) if reduce_broken_blocks(canvas, blocks, root, parse) else None
+
+
+def _paint_declarations(canvas: Canvas) -> list[tuple[int, int]]:
+    """Returns the blocks that it passed over: function bodies and initialisers."""
+    blocks = []
     code = canvas.code
     owners: list[bytes | None] = []  # The open scopes: a type's name, or None for a namespace.
     position, after_type = 0, False
@@ -107,6 +126,8 @@ def _paint_declarations(canvas: Canvas) -> None:
             after_type = opened is not None
             blank_defines(canvas, end, position)
             (_paint_enumerators if after_type else _paint_body)(canvas, end, position)
+            blocks += [] if after_type else [(end, position)]
+    return blocks
 
 
 def _skip_preamble(canvas: Canvas, start: int, end: int) -> int:

@@ -20,7 +20,7 @@
 ; A macro that stands for a declaration looks like a constructor.
 ((declaration !type declarator: (function_declarator declarator: (identifier) @name)) @ignore
  (#match? @name "^[A-Z][A-Z0-9]*_[A-Z0-9_]+$"))
-((friend_declaration (declaration) @local))
+(friend_declaration (declaration)) @local
 
 ; Conversion operators.
 ([(function_definition declarator: (operator_cast) @name) (declaration declarator: (operator_cast) @name)] @function

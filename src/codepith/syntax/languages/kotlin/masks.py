@@ -24,7 +24,7 @@ _REWRITES = [
         (rb"\b(?<!@)[gs]e(t)(?= ?[:=.,)\[]| (?:and|or) )", b"_"),
         (rb"\n[ \t]*i(n)[\d_]", b"_"),
         # Context parameters, and annotations on accessors and primary constructors.
-        (rb"\bclass \w+(?:<[^\n]*>)?\s+((?:@[\w.]+(?:%s)?\s+){1,5})(?:\w+ )?constructor\b" % _GROUP, b" "),
+        (rb"\bclass \w+(?:<[^\n]*>)?\s+@[\w.]+(%s)\s+(?:\w+ )?constructor\b" % _GROUP, b" "),
         (rb"\n[ \t]*(context\(\w+:[^()\n]*\))", b" "),
         (rb"\n[ \t]*((?:@[\w.]+(?:%s)?\s+){1,5})(?:(?:private|internal|protected) )?[gs]et\b" % _GROUP, b" "),
     ]

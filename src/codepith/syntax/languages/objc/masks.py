@@ -1,5 +1,5 @@
 """The preprocessor is C's, so the masks are too."""
 
-from codepith.syntax.languages.c.masks import mask
+from codepith.syntax.languages.c.masks import mask, repair
 
-__all__ = ["mask"]
+__all__ = ["mask", "repair"]

@@ -18,10 +18,11 @@
   (type_identifier) @name
   (scoped_type_identifier name: (_) @name)
   (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])
-  (reference_type type: [(type_identifier) @name (generic_type type: (type_identifier) @name)])
+  (reference_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)
+    (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])])
   (dynamic_type trait: (type_identifier) @name)]) @extension
 ((impl_item type: (_) @name) @extension
- (#not-match? @name "^(&('\\w+ )?(mut )?[A-Z]\\w*(<|$)|dyn \\w+$|(\\w+::)+\\w+(<|$))"))
+ (#not-match? @name "^(&('\\w+ )?(mut )?(\\w+::)*[A-Z]\\w*(<|$)|dyn \\w+$|(\\w+::)+\\w+(<|$))"))
 
 (const_item value: (_) @local)
 (static_item value: (_) @local)

@@ -8,8 +8,10 @@
 (macro_declaration "macro" . (simple_identifier) @name) @macro
 (enum_entry name: (simple_identifier) @name) @member
 
-(function_declaration "func" . _ @name) @function
-(protocol_function_declaration "func" . _ @name) @method
+(function_declaration "func" . (simple_identifier) @name) @function
+(protocol_function_declaration "func" . (simple_identifier) @name) @method
+([(function_declaration name: _ @name) (protocol_function_declaration name: _ @name)] @function
+ (#match? @name "^[-+*/%=!<>&|^~?.]+$"))
 (init_declaration "init" @name) @method
 (deinit_declaration "deinit" @name) @method
 (subscript_declaration "subscript" @name (computed_property) @body) @method
