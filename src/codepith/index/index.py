@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,9 +36,17 @@ _COMMIT_SECONDS = 0.4
 _COMMIT_BYTES = 8_000_000
 _ROUNDS = 5
 # A request waits for a first index until it is this old, and from then on only briefly.
-_FIRST_INDEX_PATIENCE = 12.0
+_FIRST_INDEX_PATIENCE = 8.0
 _LATER_PATIENCE = 0.5
 _STALLED_SECONDS = 60.0
+
+
+class Wait(Enum):
+    """How long to wait for a first index that runs in the background."""
+
+    NOT_AT_ALL = auto()
+    A_WHILE = auto()
+    TO_THE_END = auto()
 
 
 class Refreshed(NamedTuple):
@@ -49,7 +58,7 @@ class Refreshed(NamedTuple):
 class Index:
     """Thread-safe. It starts no thread of its own.
 
-    Given `wake`, some other thread is expected to call `refresh(wait=True)` whenever that is called.
+    Given `wake`, some other thread is expected to call `refresh(Wait.TO_THE_END)` whenever that is called.
     Requests then stop waiting for a long first index, and no file is parsed in this process.
     """
 
@@ -81,7 +90,7 @@ class Index:
         """The index as it stands, with no refresh."""
         return self.planner.snapshot()
 
-    def refresh(self, *, wait: bool = False, force: bool = False) -> Refreshed:
+    def refresh(self, wait: Wait = Wait.A_WHILE, *, force: bool = False) -> Refreshed:
         read = removed = 0
         for _ in range(_ROUNDS):
             plan = self.planner.plan(force=force)
@@ -92,8 +101,8 @@ class Index:
                 )
             if not _is_bulk(plan):
                 settled = self._apply(plan)
-            elif self.wake and not (wait or plan.complete):
-                return self._while_first_index_runs()
+            elif self.wake and wait is not Wait.TO_THE_END and not plan.complete:
+                return self._while_first_index_runs(wait)
             else:
                 with self._bulk_lease(plan.store):
                     plan = self.planner.plan(force=force)
@@ -139,13 +148,13 @@ class Index:
         if self.wake and plan.to_read:
             self.wake()
 
-    def _while_first_index_runs(self) -> Refreshed:
+    def _while_first_index_runs(self, wait: Wait) -> Refreshed:
         assert self.wake
         self.wake()
         deadline = max(self._started + _FIRST_INDEX_PATIENCE, time.monotonic() + _LATER_PATIENCE)
-        while time.monotonic() < deadline:
+        while wait is Wait.A_WHILE and time.monotonic() < deadline:
             if self.planner.ledger.counters.complete:
-                return self.refresh(wait=True)
+                return self.refresh(Wait.TO_THE_END)
             checkpoint()
             time.sleep(0.02)
         # What is indexed already must still be fresh.

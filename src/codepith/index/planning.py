@@ -121,6 +121,11 @@ class Planner:
         with self._lock:
             return self.survey.skipped, self.survey.watcher
 
+    def explain(self, path: str) -> str:
+        """Why the last poll left a path out, or "" if it did not."""
+        with self._lock:
+            return self.survey.explain(path)
+
     def discard_store(self) -> None:
         with self._lock:
             if self._store:

@@ -10,6 +10,7 @@ from codepith.index.grams import gram_filter
 from codepith.index.schema import ORDINAL_MASK, mention_token
 from codepith.model import FileFacts
 from codepith.syntax.registry import detect_language, is_test_path
+from codepith.workspace import skips
 from codepith.workspace.stamps import Stamp, is_recent, read_regular, stamp_of
 from codepith.workspace.text import NotText, content_hash, decode, is_minified, skip_reason
 
@@ -50,12 +51,12 @@ def read_entry(root: str, path: str, languages: Mapping[str, str], problem: str 
     try:
         raw, stamp = read_content(root, path)
     except OSError:
-        return Entry(path, skipped="unreadable")
+        return Entry(path, skipped=skips.UNREADABLE)
     entry = Entry(path, stamp, content_hash(raw), len(raw))
     try:
         text = decode(raw).text
     except NotText:
-        return entry._replace(skipped="binary")
+        return entry._replace(skipped=skips.BINARY)
     if is_minified(text) and (reason := skip_reason(path, raw)):
         return entry._replace(skipped=reason)
     language = detect_language(path, text, languages)

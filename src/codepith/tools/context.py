@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from codepith.cancellation import checkpoint
 from codepith.index.document import Document
-from codepith.index.index import Index
+from codepith.index.index import Index, Wait
 from codepith.index.view import IndexView
 from codepith.workspace.workspace import Workspace
 
@@ -60,23 +60,29 @@ class Call:
         self.workspace: Workspace = services.index.workspace
         self.notices: list[str] = []  # Lines that go above the reply.
         self.has_written = False  # Set before writing source, so that the call is never run again.
-        self.is_partial = False  # The snapshot lacks files, because a first index is running.
+        self.files_pending = 0  # What the snapshot lacks, because a first index is running.
         self._view: IndexView | None = None
         self._held = ExitStack()
 
     @property
     def index(self) -> IndexView:
         """The index, brought level with the disk on first use."""
+        return self.open_index(Wait.A_WHILE)
+
+    def open_index(self, wait: Wait) -> IndexView:
         if self._view is None:
-            pending = self.services.index.refresh().pending
+            pending = self.files_pending = self.services.index.refresh(wait).pending
             while not self.services.turn.acquire(timeout=0.05):
                 checkpoint()
             self._held.callback(self.services.turn.release)
             self._view = self._held.enter_context(self.services.index.snapshot())
-            self.is_partial = pending > 0
             if pending:
                 self.notice(f"partial: the first index is still running, with {pending} files to go")
         return self._view
+
+    @property
+    def is_partial(self) -> bool:
+        return self.files_pending > 0
 
     @property
     def held_index(self) -> IndexView | None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from codepith.tools.context import Call
 from codepith.tools.wording import counted
+from codepith.workspace import skips
 
 _NAMED_FILES = 10
-_NAMED_SKIPS = ("too large", "unreadable")
+_NAMED_SKIPS = (skips.TOO_LARGE, skips.UNREADABLE)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,13 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from codepith.cancellation import Cancelled, cancellable
+from codepith.index.index import Wait
+from codepith.index.vectors import Embedder
 from codepith.tools.context import Services
 
 _SETTLE_SECONDS = 0.2  # Lets a burst of saves end before any of them is parsed.
@@ -17,29 +20,49 @@ _log = logging.getLogger("codepith")
 
 
 class Upkeep:
-    def __init__(self, services: Services, wanted: threading.Event) -> None:
-        self._services, self._wanted = services, wanted
+    """Two threads, so that an hour of embedding never delays a refresh."""
+
+    def __init__(self, services: Services, refresh_wanted: threading.Event) -> None:
+        self._services = services
+        self._refresh_wanted, self._vectors_wanted = refresh_wanted, threading.Event()
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="codepith-upkeep", daemon=True)
-        self._thread.start()
+        refresh_wanted.set()
+        self._threads = [
+            threading.Thread(target=self._repeat, args=(job, wanted), name="codepith-upkeep", daemon=True)
+            for job, wanted in ((self._refresh, refresh_wanted), (self._embed, self._vectors_wanted))
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
-        self._stop.set()
-        self._wanted.set()
-        self._thread.join(_STOP_SECONDS)
+        for event in (self._stop, self._refresh_wanted, self._vectors_wanted):
+            event.set()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for thread in self._threads:
+            thread.join(max(0, deadline - time.monotonic()))
 
-    def _run(self) -> None:
-        with cancellable(self._stop), suppress(Cancelled):
-            while not self._stop.is_set():
-                self._wanted.clear()
-                self._attempt(lambda: self._services.index.refresh(wait=True))
-                self._wanted.wait(_IDLE_SECONDS)
-                self._stop.wait(_SETTLE_SECONDS)
+    def _refresh(self) -> None:
+        self._services.index.refresh(Wait.TO_THE_END)
+        self._vectors_wanted.set()
 
-    def _attempt(self, job: Callable[[], object]) -> None:
-        try:
-            job()
-        except Exception as error:  # The next request meets the same fault, and reports it.
-            _log.warning("Background work failed", exc_info=True)
-            self._services.index.recover_from(error)
+    def _embed(self) -> None:
+        status = self._services.get(Embedder).embed_pending(self._stop, background=True)
+        if status.problem or not status.complete:  # The network may come back, or the lease's holder die.
             self._stop.wait(_RETRY_SECONDS)
+            self._vectors_wanted.set()
+
+    def _repeat(self, job: Callable[[], None], wanted: threading.Event) -> None:
+        with cancellable(self._stop), suppress(Cancelled):
+            while True:
+                wanted.wait(_IDLE_SECONDS)
+                if self._stop.is_set():
+                    return
+                wanted.clear()
+                try:
+                    job()
+                except Exception as error:  # The next request meets the same fault, and reports it.
+                    _log.warning("Background work failed", exc_info=not self._stop.is_set())
+                    with suppress(OSError):
+                        self._services.index.recover_from(error)
+                    self._stop.wait(_RETRY_SECONDS)
+                self._stop.wait(_SETTLE_SECONDS)

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
+from codepith.index.index import Wait
 from codepith.tools.context import Call
 from codepith.tools.health import Health, health_of, render_health
 from codepith.tools.parameters import Help
@@ -31,5 +32,5 @@ def render_indexed(indexed: Indexed) -> Iterator[str]:
 @tool(render=render_indexed, group=Group.RUN, example="--force")
 def index_repo(call: Call, args: IndexRepo) -> Indexed:
     call.release_index()
-    refreshed = call.services.index.refresh(wait=True, force=args.force)
+    refreshed = call.services.index.refresh(Wait.TO_THE_END, force=args.force)
     return Indexed(refreshed.read, refreshed.removed, health_of(call))

@@ -1,0 +1,15 @@
+from dataclasses import dataclass
+
+from codepith.tools.context import Call
+from codepith.tools.status import Status, render_status, status_of
+from codepith.tools.table import Group, tool
+
+
+@dataclass(frozen=True, kw_only=True)
+class CodeSearchStatus:
+    """READY once vectors are complete, else INDEXING; with progress, model, watcher and skipped files."""
+
+
+@tool(render=render_status, group=Group.RUN)
+def code_search_status(call: Call, args: CodeSearchStatus) -> Status:
+    return status_of(call)
