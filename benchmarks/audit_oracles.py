@@ -29,7 +29,7 @@ _TYPES = "class struct union enum interface typedef typealias talias type trait 
 # Functions, methods and types, then the headings of files without code.
 CTAGS_KINDS = frozenset(
     f"function func method singletonMethod methodSpec prototype implementation {_TYPES}".split()
-    + "chapter section subsection subsubsection".split()
+    + ["chapter", "section", "subsection", "subsubsection"]
 )
 _CTAGS_FUNCTIONS = frozenset({"function", "func", "method", "singletonMethod"})
 CTAGS_LANGUAGES = {

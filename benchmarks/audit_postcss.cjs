@@ -11,7 +11,7 @@ function rules([name, text]) {
     node.nodes?.forEach((child) => visit(child, isLocal || isFunction || isKeyframes));
   };
   try {
-    visit(parsers[name.endsWith(".scss") ? "scss" : "css"].parse(text), false);
+    visit(parsers[name.endsWith(".scss") ? "scss" : "css"].parse(text, { map: { prev: false } }), false);
   } catch (error) {
     if (error.name !== "CssSyntaxError") throw error;
     return null;

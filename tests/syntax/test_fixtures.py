@@ -1,7 +1,12 @@
+import random
+
 import pytest
 
+from benchmarks.audit import span_faults
 from codepith.syntax.extract import extract
-from codepith.syntax.registry import all_languages
+from codepith.syntax.parsing import syntax_errors
+from codepith.syntax.registry import all_languages, detect_language
+from codepith.workspace.text import decode
 from tests.syntax.marks import FIXTURES, as_mark, read_fixture
 
 each_fixture = pytest.mark.parametrize(
@@ -29,3 +34,48 @@ def test_definitions_are_those_marked(fixture):
 
 def test_every_language_has_a_fixture():
     assert {path.parent.name for path in FIXTURES} == {language.name for language in all_languages()}
+
+
+@each_fixture
+def test_spans_nest_and_names_are_where_they_are_said_to_be(fixture):
+    source = read_fixture(fixture)[0]
+    definitions = facts_of(fixture, source.encode()).definitions
+    assert list(span_faults(definitions, source.encode())) == []
+    for each in definitions:
+        at_name = source.split("\n")[each.line - 1][each.column - 1 :]
+        assert at_name[:1].strip(), each
+
+
+ENCODINGS = {
+    "bom": lambda source: source.encode("utf-8-sig"),
+    "crlf": lambda source: source.replace("\n", "\r\n").encode(),
+    "lone-cr": lambda source: source.replace("\n", "\r").encode(),
+    "utf-16": lambda source: source.replace("\n", "\r\n").encode("utf-16"),
+    "no-final-newline": lambda source: source.rstrip("\n").encode(),
+}
+
+
+@each_fixture
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_encodings_and_line_ends_change_nothing(fixture, encoding):
+    source = read_fixture(fixture)[0]
+    recoded = decode(ENCODINGS[encoding](source)).text
+    assert facts_of(fixture, recoded).definitions == facts_of(fixture, source.encode()).definitions
+
+
+@each_fixture
+def test_a_fixture_is_detected_as_its_language_and_has_no_syntax_errors(fixture):
+    text = read_fixture(fixture)[0].encode()
+    assert detect_language(fixture.name, text) == fixture.parent.name
+    assert syntax_errors(text, fixture.parent.name) == []
+
+
+@each_fixture
+def test_spans_stay_sound_however_the_file_is_damaged(fixture):
+    text = read_fixture(fixture)[0]
+    chance = random.Random(fixture.name)
+    for _ in range(12):
+        at = chance.randrange(len(text))
+        junk = chance.choice(["", "{", "}", "(", ")", '"', "/*", "\n", ";", "é"])
+        damaged = (text[:at] + junk + text[at + chance.choice([0, 1, 20, len(text)]) :]).encode()
+        assert list(span_faults(facts_of(fixture, damaged).definitions, damaged)) == [], damaged.decode()

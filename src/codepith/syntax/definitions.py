@@ -44,8 +44,10 @@ def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: boo
             head = trivia.without(
                 start, min(_head_end(candidate.node, captures, end), start + 2000), name_start
             )
-            if kind == "section":  # Its first line may be a rule.
-                head = text[text.rfind(b"\n", 0, name_start) + 1 : min(end, name_start + 400)]
+            if candidate.node is None:  # Found by a regex: only the name's line is known to be its head.
+                head = text[text.rfind(b"\n", 0, name_start) + 1 : min(end, name_start + 400)].partition(
+                    b"\n"
+                )[0]
             signature = _signature(head, kind)
             if end < ceiling and spec.terminators and chr(text[end]) in spec.terminators:
                 end += not _follows_comma(text, trivia, start, kind)
@@ -125,7 +127,7 @@ def _signature(head: bytes, kind: str) -> str:
     if kind in _FIRST_LINE_KINDS:
         limit = MAX_VALUE_CHARACTERS
         written, line_end, _ = written.partition("\n")
-        is_cut = bool(line_end) and kind != "section"
+        is_cut = bool(line_end)
     elif "\n" in written:
         written = _BRACKET_PADDING.sub("", "\n".join(filter(None, map(str.strip, written.split("\n")))))
     line = " ".join(written.split())

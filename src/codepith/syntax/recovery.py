@@ -10,8 +10,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from codepith.model import VALUE_KINDS
-from codepith.syntax.captures import Candidate, capture
+from codepith.syntax.captures import Candidate, Rule, capture
 from codepith.syntax.parsing import Layer, blanked, error_nodes, language_hook, parse_masked, spec_of
+from codepith.syntax.registry import bytes_pattern
 
 MAX_BYTES = 1_000_000
 MAX_TRIALS = 600
@@ -92,6 +93,12 @@ def salvage(language: str, block: BrokenBlock, is_test: bool) -> list[Candidate]
     ]
     if inside and inside[0].start == block.start and inside[0].rule.role not in VALUE_KINDS:
         inside[0] = inside[0]._replace(negative_end=-block.end)
+        return inside
+    spec = spec_of(language)
+    for kind, pattern in spec.openings.items():
+        if opening := bytes_pattern(pattern).match(block.framed, block.start):
+            rule = Rule(kind, spec, name=opening["name"].decode(errors="replace"))
+            return [Candidate(block.start, -block.end, opening.start("name"), rule, None, {})]
     return inside
 
 

@@ -48,6 +48,7 @@ class Language(NamedTuple):
     depth: int = MAX_DEPTH
     preamble: str = ""
     filler: str = ""
+    openings: Mapping[str, str] = _NOTHING
     uses: Mapping[str, Any] = _NOTHING  # Only `syntax.uses` and `graph` know its keys.
 
     @property

@@ -10,7 +10,16 @@ from codepith.syntax.uses.captures import Captured, Match
 from codepith.syntax.uses.expressions import Expressions
 from codepith.syntax.uses.outline import Declaration, Outline
 from codepith.syntax.uses.rules import Rules
-from codepith.syntax.uses.scopes import BLOCK, DIRECT, FUNCTION, INJECTED, TYPE, TYPE_PARAMETER, Binding, Scope
+from codepith.syntax.uses.scopes import (
+    BLOCK,
+    DIRECT,
+    FUNCTION,
+    INJECTED,
+    TYPE,
+    TYPE_PARAMETER,
+    Binding,
+    Scope,
+)
 from codepith.syntax.uses.terms import STEP, UNKNOWN
 
 _SOURCES = {"value": "", "element": STEP + terms.ITERATE, "entered": STEP + terms.ENTER}
