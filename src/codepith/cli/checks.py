@@ -77,10 +77,8 @@ def _index(index: Index) -> Remarks:
 
 def _watcher(index: Index) -> Remarks:
     _, watcher = index.planner.disk_status()
-    if "limit" in watcher:
-        yield True, f"{watcher}. Answers stay fresh but are slower. Raise the fs.inotify limits with sysctl."
-    else:
-        yield False, watcher
+    is_fallback = watcher.startswith("sweeps (")
+    yield is_fallback, watcher + ". Answers stay fresh, but each one checks every file." * is_fallback
 
 
 def _model(index: Index) -> Remarks:
