@@ -1,7 +1,5 @@
 """Plans adding our server to a client's settings, and taking it out."""
 
-import sys
-import sysconfig
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,17 +7,11 @@ from codepith.clients import formats
 from codepith.clients.catalog import Client, Host, Rooting
 from codepith.clients.change import Change, read, within
 from codepith.errors import UserError
+from codepith.tools.launcher import launcher
 
 Scope = Literal["user", "project"]
 
 SERVER_NAME = "codepith"
-
-
-def launcher() -> list[str]:
-    """An absolute command: clients start servers with a PATH of their own. Links are not resolved,
-    since a virtual environment's interpreter is one."""
-    script = Path(sysconfig.get_path("scripts")) / ("codepith.exe" if sys.platform == "win32" else "codepith")
-    return [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "codepith"]
 
 
 def settings_files(client: Client, scope: Scope, host: Host, root: Path) -> list[Path]:

@@ -1,0 +1,76 @@
+"""What the journal records, and the counts that follow from it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Act(StrEnum):
+    READ = "read"
+    SEARCH = "search"
+    CHECK = "check"  # Asked what depends on something.
+    EDIT = "edit"
+    OTHER = "other"
+    FAILED = "failed"
+    # The rest are not calls.
+    OUTSIDE = "outside"  # Files changed by something other than our tools.
+    CHECKPOINT = "checkpoint"
+    RESET = "reset"
+
+
+NOT_CALLS = (Act.OUTSIDE, Act.CHECKPOINT, Act.RESET)
+
+
+class Entry(NamedTuple):
+    """Holds names, paths, short queries and sizes. Never a reply, a body or a note."""
+
+    at: float
+    session: str
+    is_conversation: bool
+    act: str
+    tool: str = ""
+    amount: int = 0  # The reply's characters; for OUTSIDE, the number of files.
+    names: tuple[str, ...] = ()
+    query: str = ""
+    files: Mapping[str, int] = {}  # Each with its length in characters, if the reply showed part of it.
+
+    @property
+    def conversation(self) -> str:
+        """A day's terminal commands count as one."""
+        return self.session if self.is_conversation else f"day {int(self.at // 86400)}"
+
+
+def tally(entries: Iterable[Entry]) -> Counter[str]:
+    """Keys are `calls`, `chars` and `failed`, each with a tool's name, and a few totals.
+
+    A file is credited once a conversation: nobody would have read it whole twice.
+    """
+    counts: Counter[str] = Counter()
+    credited: set[tuple[str, str]] = set()
+    has_checked: set[str] = set()
+    for entry in entries:
+        if entry.act in NOT_CALLS:
+            counts["outside"] += entry.amount
+            continue
+        conversation, tool = entry.conversation, entry.tool
+        counts[f"calls {tool}"] += 1
+        counts[f"chars {tool}"] += entry.amount
+        if entry.act == Act.FAILED:
+            counts[f"failed {tool}"] += 1
+        elif entry.act == Act.CHECK:
+            counts["checks"] += 1
+            has_checked.add(conversation)
+        elif entry.act == Act.EDIT:
+            counts["edits"] += 1
+            counts["edited symbols"] += len(entry.names)
+            counts["checked edits"] += conversation in has_checked
+            has_checked.discard(conversation)
+        elif entry.act == Act.READ and entry.files:
+            counts["shown"] += entry.amount
+            for path, length in entry.files.items():
+                if (conversation, path) not in credited:
+                    credited.add((conversation, path))
+                    counts["whole"] += length
+                    counts["files"] += 1
+    return counts

@@ -1,0 +1,134 @@
+"""A project's notes: finds their store, and brings in those that were kept elsewhere before."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from codepith.errors import UserError
+from codepith.index.index import Index
+from codepith.index.view import IndexView
+from codepith.memory import slimdex
+from codepith.memory.database import FILE_NAME, Database, StoreUnusable
+from codepith.memory.digests import take_hashes
+from codepith.memory.merging import merge
+from codepith.memory.records import Note, seconds_of
+from codepith.memory.store import Store
+from codepith.memory.tying import Tier
+from codepith.workspace.stamps import stamp_at
+
+
+class Notebook:
+    """One for each project. It holds no connection, so any thread may use it."""
+
+    def __init__(self, index: Index) -> None:
+        self._workspace = index.workspace
+        self._databases: dict[Path, Database] = {}
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        database, root = self._locate(create=False)
+        with database.reading() as db:
+            yield Store(db, root)
+
+    @contextmanager
+    def writing(self) -> Iterator[Store]:
+        database, root = self._locate(create=True)
+        with database.writing() as db:
+            yield Store(db, root)
+
+    def root(self) -> str:
+        """The root as a path from the store's top."""
+        return self._locate(create=False)[1]
+
+    def is_blank(self) -> bool:
+        """Cheap. True if there is no store, and nothing to import into one."""
+        return not os.path.lexists(self._locate(create=False)[0].path) and not slimdex.files_in(
+            self._workspace
+        )
+
+    def import_slimdex(self) -> list[str]:
+        """Takes in slimdex-mcp's files, once. Returns what to report."""
+        names = slimdex.files_in(self._workspace)
+        if names:
+            with self.reading() as store:
+                names = [name for name in names if not store.has_imported(store.root + name)]
+        return [line for name in names for line in self._import_slimdex(name)]
+
+    def adopt_from_before_git(self) -> list[str]:
+        """Copies in the notes that were saved before `git init`. Returns what to report."""
+        path = self._workspace.folder_outside_git() / FILE_NAME
+        if not os.path.isfile(path) or path == self._locate(create=False)[0].path:
+            return []
+        source = f"{path} {stamp_at(str(path))[:2]}"
+        with self.reading() as store:
+            if store.has_imported(source):
+                return []
+        try:
+            with Database(path).reading() as db:
+                earlier = Store(db, "")
+                notes, digest = earlier.newest()[::-1], earlier.digest()
+        except StoreUnusable as error:
+            return [f"warning: notes from before git init were not brought in. {error}"]
+        with self.writing() as store:
+            merge(store, [_moved_under(note, store.root) for note in notes], digest)
+            store.mark_imported(source)
+        return []
+
+    def has_loose(self) -> bool:
+        with self.reading() as store:
+            return store.has_untied()
+
+    def tie_loose(self, view: IndexView) -> None:
+        """Ties what was imported, or saved during a first index. The view must be complete."""
+        with self.reading() as store:
+            notes, digest = store.untied(), store.digest()
+        if digest and digest.hashes is not None:
+            digest = None
+        tier = Tier(view, store.root)
+        ties = [tier.tie(note.text, seconds_of(note.updated)) for note in notes]
+        hashes = take_hashes(view, digest.covers, seconds_of(digest.saved)) if digest else None
+        with self.writing() as store:
+            for note, tied in zip(notes, ties, strict=True):
+                if store.note(note.id) == note:
+                    store.put(note._replace(anchors=tied.anchors))
+            if digest and store.digest() == digest:
+                store.put_digest(digest._replace(hashes=hashes))
+
+    def _import_slimdex(self, name: str) -> list[str]:
+        try:
+            notes, digest, problems = slimdex.read_file(
+                self._workspace.absolute(self._workspace.relative(name))
+            )
+        except UserError as error:
+            return [f"warning: {name} was not imported: {error}. It is tried again once it is mended."]
+        with self.writing() as store:
+            merged = merge(store, notes, digest)
+            if not problems:
+                store.mark_imported(store.root + name)
+        reports = [f"warning: {name} was not imported whole: {problem}" for problem in problems[:3]]
+        if merged.added or merged.digest:
+            what = "the digest" if merged.digest else f"{merged.added} note{'s' * (merged.added != 1)}"
+            reports.append(f"imported {what} from {name}")
+        return reports
+
+    def _locate(self, *, create: bool) -> tuple[Database, str]:
+        workspace = self._workspace
+        repository = workspace.git.repository
+        in_git = repository.common_dir / "codepith" / FILE_NAME if repository else None
+        # Notes in a git folder that has become read-only can still be read.
+        if (
+            in_git
+            and os.path.isfile(in_git)
+            and not (os.path.islink(in_git) or os.path.islink(in_git.parent))
+        ):
+            path = in_git
+        else:
+            path = workspace.shared_folder(create=create) / FILE_NAME
+        root = workspace.git.prefix if path == in_git else ""
+        return self._databases.setdefault(path, Database(path)), root
+
+
+def _moved_under(note: Note, root: str) -> Note:
+    anchors = note.anchors and tuple(anchor._replace(path=root + anchor.path) for anchor in note.anchors)
+    return note._replace(anchors=anchors)

@@ -1,0 +1,112 @@
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from codepith.errors import UserError
+from codepith.memory.activity import Activity, summarise
+from codepith.memory.digests import check_digest
+from codepith.memory.journal import Journal
+from codepith.memory.overview import Overview, Progress, overview_of, progress_of
+from codepith.memory.verdicts import CheckedNote
+from codepith.tools.context import Call
+from codepith.tools.journaling import record_outside_changes
+from codepith.tools.notes import check_notes, digest_verdict, note_line, open_notes, preview, some_of
+from codepith.tools.recaps import JournalLimit, activity_lines
+from codepith.tools.table import Group, tool
+from codepith.tools.wording import counted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Brief:
+    """Call first: the repository, work in progress, and recent notes, each marked current or stale."""
+
+    limit: JournalLimit = 200
+    detail: Literal["compact", "full"] = "compact"
+
+
+@dataclass(frozen=True)
+class Size:
+    characters: int
+    notes: int
+    preview: int  # Characters of each note.
+    listed: int  # Items on a line.
+    line: int  # Characters of any line above the notes.
+
+
+_SIZES = {"compact": Size(2500, 10, 150, 4, 200), "full": Size(10_000, 25, 400, 12, 600)}
+_LAST_LINE_CHARS = 80
+
+
+@dataclass(frozen=True, kw_only=True)
+class Briefing:
+    repository: Overview
+    git: Progress | None
+    activity: Activity
+    digest: str  # Its date and verdict. Empty if there is none.
+    notes: list[CheckedNote]
+    total_notes: int
+    problems: list[str]
+    _size: Size
+    _room: int
+
+
+def render(briefing: Briefing) -> Iterator[str]:
+    size, total = briefing._size, briefing.total_notes
+    lines = [*briefing.problems, *(preview(line, size.line) for line in _situation(briefing))]
+    note_lines = [note_line(note, size.preview) for note in briefing.notes]
+    lines += ["notes, newest first:"] * bool(note_lines) + note_lines
+    room, kept = briefing._room - _LAST_LINE_CHARS, 0
+    while kept < len(lines) and (room := room - len(lines[kept]) - 1) >= 0:
+        kept += 1
+    yield from lines[:kept]
+    if (shown := max(len(note_lines) - (len(lines) - kept), 0)) < total:
+        yield f"showing {shown} of {total} notes; memory_search finds the rest"
+    elif not total and not briefing.problems:
+        yield "no notes yet; memory_save keeps what the next conversation should know"
+
+
+def _situation(briefing: Briefing) -> Iterator[str]:
+    repository, git, most = briefing.repository, briefing.git, briefing._size.listed
+    sizes = ", ".join(counted(getattr(repository, f"{noun}s"), noun) for noun in ("file", "line", "symbol"))
+    yield f"{repository.name}: {sizes}"
+    for label, counts in (("languages", repository.languages), ("folders", repository.folders)):
+        if counts:
+            yield f"{label} (files): {some_of([f'{name} {count}' for name, count in counts.items()], most + 2)}"
+    if git:
+        commit = f'last commit "{git.last_commit}"' if git.last_commit else "no commits yet"
+        yield f"git: {f'branch {git.branch}' if git.branch else 'detached head'}, {commit}"
+        yield f"uncommitted: {some_of(git.uncommitted, most) or 'nothing'}"
+    if briefing.activity:
+        yield f"recent work, to {briefing.activity.last[:10]}:"
+        yield from activity_lines(briefing.activity, most)
+    if briefing.digest:
+        yield f"digest of {briefing.digest}; digest_get reads it"
+
+
+@tool(render=render, group=Group.REMEMBER, lean=True, example="--detail full")
+def brief(call: Call, args: Brief) -> Briefing:
+    size, view, problems = _SIZES[args.detail], call.index, []
+    notes, total, digest, activity = [], 0, None, summarise([])
+    try:
+        with open_notes(call).reading() as store:
+            notes, total, digest = store.newest(size.notes), store.count(), store.digest()
+    except UserError as error:
+        problems.append(str(error))
+    try:
+        record_outside_changes(call)
+        activity = summarise(call.service(Journal).latest_work(args.limit))
+    except (UserError, OSError) as error:
+        problems.append(str(error))
+    return Briefing(
+        repository=overview_of(view),
+        git=progress_of(call.workspace.git),
+        activity=activity,
+        digest=f"{digest.saved[:10]}: {digest_verdict(check_digest(view, digest).values())}"
+        if digest
+        else "",
+        notes=check_notes(call, notes),
+        total_notes=total,
+        problems=problems,
+        _size=size,
+        _room=size.characters - sum(len(line) + 1 for line in call.notices),
+    )

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from codepith.memory.digests import check_digest
+from codepith.memory.verdicts import Fate
+from codepith.tools.context import Call
+from codepith.tools.notes import digest_verdict, open_notes, some_of
+from codepith.tools.table import Group, tool
+
+_LISTED = 40
+
+
+@dataclass(frozen=True, kw_only=True)
+class DigestGet:
+    """The architecture sheet, and which covered files changed since it was saved."""
+
+
+@dataclass(frozen=True)
+class CheckedDigest:
+    text: str = ""
+    covers: tuple[str, ...] = ()
+    saved: str = ""
+    files: dict[str, Fate] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+
+def render(digest: CheckedDigest) -> Iterator[str]:
+    if not digest:
+        yield "No digest is saved. digest_save stores one."
+        return
+    covers = some_of(digest.covers, 10) or "everything"
+    yield f"digest of {digest.saved[:10]}, covering {covers}: {digest_verdict(digest.files.values())}"
+    yield digest.text
+    changes = sum(fate is not Fate.UNCHANGED for fate in digest.files.values())
+    # The first line counts the unchanged files. They are named only when all fit.
+    listed = len(digest.files) if len(digest.files) <= _LISTED else min(changes, _LISTED)
+    yield from (f"{path} {fate}" for path, fate in list(digest.files.items())[:listed])
+    if changes > _LISTED:
+        yield f"showing {_LISTED} of {changes} files that differ"
+
+
+@tool(render=render, group=Group.REMEMBER)
+def digest_get(call: Call, args: DigestGet) -> CheckedDigest:
+    with open_notes(call).reading() as store:
+        digest = store.digest()
+    if digest is None:
+        return CheckedDigest()
+    return CheckedDigest(digest.text, digest.covers, digest.saved, check_digest(call.index, digest))

@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from codepith.memory.verdicts import CheckedNote
+from codepith.tools.context import Call
+from codepith.tools.notes import check_notes, fitting_in_full, open_notes, render_notes
+from codepith.tools.paging import Limit, Page, Paged, render_rest
+from codepith.tools.table import Group, tool
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoryList(Paged):
+    """Saved notes, newest first, as previews."""
+
+    limit: Limit = 50
+    full: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Page[CheckedNote]):
+    _full: bool
+
+
+def render(listing: Listing) -> Iterator[str]:
+    if not listing:
+        yield "No notes are saved. memory_save adds one."
+    yield from render_notes(listing.items, full=listing._full)
+    yield from render_rest(listing)
+
+
+@tool(render=render, group=Group.REMEMBER, example="--limit 10")
+def memory_list(call: Call, args: MemoryList) -> Listing:
+    with open_notes(call).reading() as store:
+        notes, total = store.newest(args.limit, args.offset), store.count()
+    shown = fitting_in_full(notes) if args.full else notes
+    return Listing(check_notes(call, shown), total, args.offset, _full=args.full)

@@ -1,0 +1,72 @@
+"""The notes that belong beside a symbol in another tool's reply."""
+
+import os
+from collections.abc import Iterable
+from typing import Protocol
+
+from codepith.errors import UserError
+from codepith.memory.notebook import Notebook
+from codepith.tools.context import Call
+
+_SHOWN = 3
+
+
+class Located(Protocol):
+    """A `Symbol` is one. So is anything with these two fields, such as a symbol that an edit removed."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def qualified(self) -> str: ...
+
+
+def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> list[str]:
+    """Lines such as `note a1b2c3d4 stale (Cart.total changed): …`, for notes on the symbols, their members
+    and their files. Never fails. After an edit, release the index first, so that they see the new code."""
+    try:
+        notebook = call.service(Notebook)
+        if call.session.is_conversation or _is_first_use_in_git(call):
+            notebook.adopt_from_before_git()
+        if notebook.is_blank():
+            return []
+        return _lines(
+            call, notebook, list(dict.fromkeys((each.path, each.qualified) for each in symbols)), limit
+        )
+    except UserError:
+        return ["notes cannot be read; memory_list says why"]
+
+
+def _is_first_use_in_git(call: Call) -> bool:
+    """Finding the user's data folder costs a terminal command a tenth of its time, so it is done only then."""
+    repository = call.workspace.git.repository
+    return repository is not None and not os.path.isdir(repository.common_dir / "codepith")
+
+
+def _lines(call: Call, notebook: Notebook, targets: list[tuple[str, str]], limit: int) -> list[str]:
+    from codepith.memory.verdicts import Checker
+    from codepith.tools import notes
+
+    for line in notebook.import_slimdex():
+        call.notice(line)
+    notes.tie_loose_notes(call, notebook)
+    targets += dict.fromkeys((path, "") for path, _ in targets)
+    with notebook.reading() as store:
+        root = store.root
+        anchors = [(path, *found) for path, name in targets for found in store.anchors_on(root + path, name)]
+    if not anchors:
+        return []
+    view = call.index
+    checker = Checker(view, root, is_partial=call.is_partial)
+    here = (
+        note_id
+        for path, note_id, anchor in anchors
+        if anchor.path == root + path or checker.find(anchor).path == path
+    )
+    ids = list(dict.fromkeys(here))
+    with notebook.reading() as store:
+        found = [note for note_id in ids[:limit] if (note := store.note(note_id))]
+    lines = [f"note {n.id} {notes.verdict_of(n)}: {notes.preview(n.text)}" for n in map(checker.check, found)]
+    if len(ids) > limit:
+        lines.append(f"showing {limit} of {len(ids)} notes; memory_search finds the rest")
+    return lines
