@@ -1,6 +1,7 @@
 """Runs a language's `definitions.scm` and sorts what it captures. docs/languages.md lists the names."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from codepith.syntax.parsing import Layer, load_query, spec_of
 from codepith.syntax.registry import Language
 
 LOCAL, CLOSURE, IGNORE = "local", "closure", "ignore"
-_COMMENT, _FREE_COMMENT, _ATTRIBUTE = "comment", "comment.free", "attribute"
-_ROLES = frozenset({*map(str, Kind), LOCAL, CLOSURE, IGNORE, _COMMENT, _FREE_COMMENT, _ATTRIBUTE})
+_COMMENT, _FREE_COMMENT, _ATTRIBUTE, _DEEPER = "comment", "comment.free", "attribute", "deeper"
+_ROLES = frozenset({*map(str, Kind), LOCAL, CLOSURE, IGNORE, _COMMENT, _FREE_COMMENT, _ATTRIBUTE, _DEEPER})
 
 
 class Rule(NamedTuple):
@@ -97,6 +98,33 @@ def _innermost(node: Node, field: str) -> Node:
         node = inner
 
 
+def _matches(query: Query, root: Node, depth: int, in_steps: bool) -> list[tuple[int, dict[str, list[Node]]]]:
+    """In steps, the query starts again at each `@deeper` node, and so never walks the bodies of functions."""
+    cursor = QueryCursor(query)
+    cursor.set_max_start_depth(depth)
+    matches = cursor.matches(root)
+    if in_steps:
+        visited = set()
+        for _, captures in matches:  # The list grows as it is read.
+            if _DEEPER in captures and (node := captures[_DEEPER][0]).id not in visited:
+                visited.add(node.id)
+                matches += cursor.matches(node)
+    return matches
+
+
+def _comments_by_mark(root: Node, spec: Language) -> Iterator[tuple[int, int]]:
+    """Finds comments without walking the tree: asks it about each place where one could start."""
+    source, base = root.text or b"", root.start_byte
+    for mark in (*spec.line_comments, *(opening for opening, _ in spec.block_comments)):
+        offset = source.find(mark.encode())
+        while offset >= 0:
+            node = root.descendant_for_byte_range(base + offset, base + offset + 1)
+            if node and node.is_extra:
+                yield node.byte_range
+                offset = node.end_byte - base - 1
+            offset = source.find(mark.encode(), offset + 1)
+
+
 def capture(layers: list[Layer], is_test: bool) -> Captured:
     named: dict[int, Candidate] = {}
     scopes: dict[tuple[int, int], Candidate] = {}
@@ -106,9 +134,12 @@ def capture(layers: list[Layer], is_test: bool) -> Captured:
         if query is None:
             continue
         rules = _rules(language, query)
-        cursor = QueryCursor(query)
-        cursor.set_max_start_depth(spec_of(language).depth)
-        for pattern, captures in cursor.matches(root):
+        spec = spec_of(language)
+        # Broken code can put a declaration anywhere.
+        in_steps = bool(spec.step_depth) and not root.has_error
+        if in_steps:
+            found.comments.update(_comments_by_mark(root, spec))
+        for pattern, captures in _matches(query, root, spec.step_depth if in_steps else spec.depth, in_steps):
             rule = rules[pattern]
             role = rule.role
             node = captures[role][0]
@@ -119,6 +150,8 @@ def capture(layers: list[Layer], is_test: bool) -> Captured:
                     found.free_comments.add(start)
             elif role == _ATTRIBUTE:
                 found.attributes[start] = end
+            elif role == _DEEPER:
+                continue
             elif role in (LOCAL, CLOSURE):
                 # A name past the end sorts a scope after a definition with the same span.
                 rival = scopes.get((start, end))

@@ -46,6 +46,7 @@ class Language(NamedTuple):
     headings: str = ""
     heading_rules: str = ""
     depth: int = MAX_DEPTH
+    step_depth: int = 0
     preamble: str = ""
     filler: str = ""
     openings: Mapping[str, str] = _NOTHING

@@ -14,6 +14,14 @@
 (expression_statement (assignment right: (assignment left: (identifier) @name))) @variable
 (expression_statement (assignment left: [(pattern_list (identifier) @name) (tuple_pattern (identifier) @name)])) @variable
 
+(class_definition body: (block) @deeper)
+[
+  (if_statement (block) @deeper) (elif_clause (block) @deeper) (else_clause (block) @deeper)
+  (try_statement (block) @deeper) (except_clause (block) @deeper) (finally_clause (block) @deeper)
+  (for_statement (block) @deeper) (while_statement (block) @deeper) (with_statement (block) @deeper)
+  (match_statement (block) @deeper) (case_clause (block) @deeper)
+]
+
 (decorator) @attribute
 (comment) @comment
 ((comment) @comment.free (#match? @comment.free "^#!|^#.*coding[:=]"))
