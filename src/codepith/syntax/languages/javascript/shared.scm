@@ -45,7 +45,7 @@
       (arrow_function body: (_) @body) (function_expression body: (_) @body)
       (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
     ]))) @function
- (#not-match? @_callee "^(\\$.*|by|of|on|use|subscribe|watch|watchEffect|map|flatMap|filter|reduce|reduceRight|find|findLast|findIndex|some|every|sort|toSorted|then|catch|finally|from|fromEntries|all|setTimeout|setInterval|computed|useMemo|createServer|refine|transform)$"))
+ (#not-match? @_callee "^(\\$.*|hoisted|by|of|on|use|subscribe|watch|watchEffect|map|flatMap|filter|reduce|reduceRight|find|findLast|findIndex|some|every|sort|toSorted|then|catch|finally|from|fromEntries|all|setTimeout|setInterval|computed|useMemo|createServer|refine|transform)$"))
 
 (lexical_declaration "const" (variable_declarator
   name: [
@@ -72,7 +72,7 @@
   left: (member_expression object: (_) @_object property: (_) @name)
   right: [
     (arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)
-    (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
+    (call_expression function: (identifier) arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
   ]) @function
  (#match? @_object "^(exports|module\\.exports|window|global|globalThis|self|this)$"))
 ((assignment_expression
@@ -83,6 +83,15 @@
   left: (member_expression object: (_) @owner property: (_) @name) @_target
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @method
  (#match? @_target "^[\\w$.]+$") (#not-eq? @_target "module.exports"))
+; In `a.f = a.g = function …`, the body belongs to the last name.
+((assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @name) @method
+  right: (assignment_expression right: [(arrow_function) (function_expression)]))
+ (#not-any-of? @owner "exports" "module"))
+((assignment_expression
+  left: (member_expression object: (identifier) @_object property: (_) @name) @function
+  right: (assignment_expression right: [(arrow_function) (function_expression)]))
+ (#eq? @_object "exports"))
 ((assignment_expression left: (member_expression object: (identifier) @name property: (_) @_prototype) right: (object) @body) @extension
  (#eq? @_prototype "prototype"))
 ((expression_statement (assignment_expression
