@@ -7,6 +7,7 @@ from typing import Any
 from codepith.index.index import Index, Progress
 from codepith.tools.context import Services, Session
 from codepith.tools.runner import Reply, run
+from codepith.tools.start_prompt import start_text
 from codepith.workspace.workspace import Workspace
 
 
@@ -35,7 +36,7 @@ class Engine:
         return run(self.services, self.session, tool, arguments)
 
     def start_prompt(self) -> str:
-        return self.run("repo_map", {}).text
+        return start_text(self.run("brief", {}).text)
 
     def close(self) -> None:
         if self._upkeep:

@@ -8,6 +8,7 @@ import apsw
 from codepith.errors import CodepithError, UserError
 from codepith.index.store import DAMAGE
 from codepith.index.view import ChangedMeanwhile
+from codepith.tools import journaling
 from codepith.tools.arguments import parse_arguments
 from codepith.tools.context import Call, Services, Session
 from codepith.tools.failures import explain
@@ -48,13 +49,18 @@ def run(services: Services, session: Session, name: str, given: Mapping[str, Any
 def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
     if tool.effect is Effect.WRITES_SOURCE and call.session.read_only:
         raise UserError(f"{tool.name} writes to source, and codepith was started read-only.")
-    args = parse_arguments(tool.arguments, given, tool.name)
-    result = _handle(call, tool, args)
+    try:
+        args = parse_arguments(tool.arguments, given, tool.name)
+        result = _handle(call, tool, args)
+    except FAILURES as error:
+        journaling.record(call, tool, None, None, failure_text(error), failed=True)
+        raise
     text = "\n".join(tool.render(result))
     if call.workspace.settings.pretty:
         text = padded(text)
     if tool.suppress_repeats and _is_repeat(call, text):
         text = f"Unchanged since your identical {tool.name} call. Ask again to get the text."
+    journaling.record(call, tool, args, result, text)
     return Reply(text, result)
 
 

@@ -7,12 +7,13 @@ from codepith.model import Symbol
 from codepith.tools.bodies import Body, body_of, render_body
 from codepith.tools.context import Call
 from codepith.tools.failures import explain
+from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Longest, Positional, Range
 from codepith.tools.table import Group, tool
 from codepith.tools.targets import Name, find_symbols, meant
 from codepith.tools.wording import definition_line
 
-_LISTED = 20
+_LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000
 
 Context = Annotated[int, Range(least=0, most=1000)]
@@ -106,4 +107,4 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
         body_of(each, text, siblings, before=before, after=after, max_lines=args.max_lines) for each in chosen
     ]
     others = [symbol for symbol in found if symbol not in chosen]
-    return Reading(name, bodies, others[:5], len(found))
+    return Reading(name, bodies, others[:_ALSO_LISTED], len(found), note_lines(call, chosen))
