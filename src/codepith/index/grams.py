@@ -19,7 +19,9 @@ def gram_filter(text: bytes) -> bytes:
     bits = numpy.zeros(1 << width, dtype=bool)
     if len(text) >= GRAM_BYTES:
         grams = numpy.ndarray(len(text) - GRAM_BYTES + 1, "<u4", text.lower(), strides=(1,))
-        bits[(grams * numpy.uint32(_MULTIPLIER)) >> numpy.uint32(32 - width)] = True
+        hashes = grams * numpy.uint32(_MULTIPLIER)
+        hashes >>= 32 - width
+        bits[hashes.astype(numpy.intp)] = True
     return numpy.packbits(bits, bitorder="little").tobytes()
 
 
