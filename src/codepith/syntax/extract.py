@@ -10,6 +10,7 @@ from codepith.syntax.parsing import Layer, parse, spec_of
 from codepith.syntax.recovery import isolate_errors, repaired, salvage
 from codepith.syntax.sections import sections
 from codepith.syntax.trivia import Trivia
+from codepith.syntax.uses.extraction import extract_uses
 
 _Reading = tuple[tuple[Definition, ...], Trivia]
 # Once one block explains every error, a lower count is most likely the end of spilled local functions.
@@ -26,10 +27,12 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
         layers, (definitions, trivia) = _read_broken(text, language, layers, is_test)
     else:
         definitions, trivia = _read(text, language, capture(layers, is_test), is_test)
+    if with_uses and (found := extract_uses(layers, text, definitions)):
+        return FileFacts(definitions, trivia.loose_comments(), *found, has_errors)
     declared = "\n".join(f"{each.kind} {each.qualified} {each.signature}" for each in definitions)
     return FileFacts(
         definitions,
-        trivia.loose_comments(),
+        comments,
         shape=int.from_bytes(blake2b(declared.encode(), digest_size=7).digest()),
         has_errors=has_errors,
     )

@@ -29,7 +29,8 @@ class Binder:
     def __init__(self, captured: Captured, outline: Outline, expressions: Expressions, rules: Rules) -> None:
         self._captured, self._outline, self._expressions, self._rules = captured, outline, expressions, rules
         self._scopes = outline.scopes
-        self.claimed = set(outline.named_at)  # The offsets of names that are not uses.
+        # The offsets of names that are not uses.
+        self.claimed = {offset for offset, each in outline.named_at.items() if each.kind != Kind.EXTENSION}
         self._unset = {node.id for node in captured.nodes("unset")}
         self.injected: list[tuple[Node, Binding]] = []
         self.imported: list[tuple[str, Binding]] = []
@@ -60,7 +61,11 @@ class Binder:
                     bindings.sort(key=lambda binding: binding.after)
         self._bind_type_parameters()
         self._bind_callbacks()
+        self._declare_fields()
         self._store_fields()
+        for node in captured.nodes("optional"):
+            if member := self._outline.members.get(f"{scopes.at(node.start_byte).self_ordinal}.{text_of(node)}"):
+                member.flags += blob.OPTIONAL
 
     def _gather(self, fact: str) -> list[tuple[Node, Binding]]:
         """One binding for each name, however many patterns describe it."""
@@ -210,6 +215,19 @@ class Binder:
             for position, binding in untyped:
                 binding.term, binding.value, binding.steps = "", source, f"{steps}:{position}"
 
+    def _declare_fields(self) -> None:
+        """Members that are no definitions: a literal's entries, and parameters that become fields."""
+        outline = self._outline
+        for node, binding in self._gather("field"):
+            scope = self._scopes.at(binding.start)
+            parent = scope.ordinal if scope.kind == TYPE else scope.self_ordinal if binding.type else -1
+            if parent >= 0 and not binding.type and not _is_entry(node, scope):
+                continue
+            if parent >= 0 and binding.start not in outline.named_at:
+                name = self._expressions.text_of(node)
+                member = outline.members.get(f"{parent}.{name}") or outline.imply(name, Kind.FIELD, parent)
+                member.bindings.append(binding)
+
     def _store_fields(self) -> None:
         expressions = self._expressions
         for node, binding in self._gather("store"):
@@ -240,6 +258,12 @@ def _fill(binding: Binding, node: Node, match: Match) -> None:
             if "targets" in match:
                 binding.steps += f"{STEP}{terms.PICK}{_position(node, match['targets'][0])}"
             return
+
+
+def _is_entry(node: Node, literal: Scope) -> bool:
+    """Whether the node names an entry of this literal, and not of one nested in it."""
+    around = node.parent
+    return any(each and each.start_byte == literal.start for each in (around, around and around.parent))
 
 
 def _position(node: Node, container: Node) -> int:

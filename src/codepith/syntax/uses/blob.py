@@ -10,7 +10,7 @@ import zlib
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 _SIZES = struct.Struct("<II")
 
@@ -29,6 +29,9 @@ IMPLIED = "i"  # Not among the file's definitions.
 TYPED = "t"  # What it holds is declared, not inferred.
 PROTOTYPE = "o"
 CONSTRUCTS = "c"
+OPTIONAL = "q"
+LOCAL = "l"  # No lookup by name finds it.
+BOUND = "b"  # Local, and known by its name to the scope around it.
 
 # Other rows of the head.
 EXPORT_KEY = ">"  # Then the name.
@@ -40,7 +43,8 @@ INCLUDE_KEY = "+"
 PACKAGE_KEY = "&"
 
 # A row of the body is a name, a role joined to a term, and offsets. Its other rows:
-ALIAS_KEY = "="  # Then the original name. Fields: term, alias.
+ALIAS_KEY = "="  # Then the original name. Fields: term, alias, reach.
+FILE_ALIAS, MEMBER_ALIAS, PUBLIC_ALIAS = "f", "m", "p"
 IMPORT_KEY = "+"  # Fields: term, offset.
 MODULE_KEY = "/"  # Among a file's names, before the last word of each module that it imports.
 
@@ -87,9 +91,12 @@ class Table:
         """Every field of each row whose key starts so."""
         return (line.split("\t") for line in self._split() if line.startswith(prefix))
 
-    def row(self, position: int) -> list[str] | None:
-        lines = self._split()
-        return lines[position].split("\t")[1:] if position < len(lines) else None
+    def row(self, position: int) -> list[str]:
+        return self._split()[position].split("\t")[1:]
+
+    def uses(self) -> Iterator[list[str]]:
+        """The rows of a body that are uses, which an empty row sets apart from the rest."""
+        return (line.split("\t") for line in takewhile(bool, self._split()))
 
     def _split(self) -> list[str]:
         if self._lines is None:
@@ -107,6 +114,10 @@ class Places:
         self._line_starts = list(accumulate(numbers[1:lines_end], initial=0))
         self._owner_starts = list(accumulate(numbers[lines_end:middle]))
         self._owners = numbers[middle:]
+
+    def span(self, lines: range) -> range:
+        """The offsets on those lines."""
+        return range(self._line_starts[lines.start - 1], self._line_starts[lines.stop - 1])
 
     def locate(self, offset: int) -> tuple[int, int, int]:
         """The line, the column and the enclosing ordinal."""

@@ -8,7 +8,7 @@ from codepith.syntax.uses import blob, terms
 from codepith.syntax.uses.bindings import Binder
 from codepith.syntax.uses.captures import Captured
 from codepith.syntax.uses.expressions import DOTTED_NAME, Expressions
-from codepith.syntax.uses.outline import Outline
+from codepith.syntax.uses.outline import Declaration, Outline
 from codepith.syntax.uses.rules import Rules
 from codepith.syntax.uses.scopes import DIRECT, INJECTED, VARIABLE
 from codepith.syntax.uses.terms import STEP, last_name
@@ -23,7 +23,7 @@ class Body:
         self._captured, self._outline, self._expressions = captured, outline, expressions
         self._binder, self._rules = binder, rules
         self._uses: defaultdict[tuple[str, str, str], list[int]] = defaultdict(list)
-        self._local_aliases: list[tuple[str, str, str]] = []
+        self._local_aliases: list[tuple[str, str, str, str]] = []
         self.names: set[str] = set()
 
     def rows(self, exports: list[tuple[str, str, str]], to_characters: Callable[[int], int] | None) -> list[str]:
@@ -35,11 +35,12 @@ class Body:
             places = map(to_characters, offsets) if to_characters else offsets
             rows.append(f"{name}\t{role}{term}\t{' '.join(map(str, places))}")
         rows.sort()
+        rows.append("")
         self.names.update(key[0] for key in self._uses)
-        for original, term, alias in dict.fromkeys(self._aliases(exports)):
-            if original and original != alias:
+        for original, term, alias, reach in dict.fromkeys(self._aliases(exports)):
+            if original and (original != alias or term[0] == terms.DECLARED):
                 self.names.add(original)
-                rows.append(f"{blob.ALIAS_KEY}{original}\t{term}\t{alias}")
+                rows.append(f"{blob.ALIAS_KEY}{original}\t{term}\t{alias}\t{reach}")
         for offset, term in sorted(set(self._imports())):
             rows.append(f"{blob.IMPORT_KEY}\t{term}\t{to_characters(offset) if to_characters else offset}")
         return rows
@@ -52,7 +53,7 @@ class Body:
             if key in properties or key in forms:
                 continue
             start = node.start_byte
-            if start in claimed:
+            if start in claimed and roles.get(key) != terms.EXTENDS:
                 continue
             name, scope, space = text_of(node), at(start), expressions.space_of(key)
             bindings = reaching(name, scope, start, space)
@@ -65,22 +66,27 @@ class Body:
                 term = expressions.bound(bindings)
                 if original := last_name(term):
                     uses[name, role.upper(), term].append(start)
-                    self._local_aliases.append((original, term, name))
+                    self._local_aliases.append((original, term, name, blob.FILE_ALIAS))
                 elif term[0] == terms.OWN_TYPE and STEP not in term:
                     uses[name, role.upper(), term].append(start)
 
     def _record_properties(self) -> None:
         expressions, uses, defined = self._expressions, self._uses, self._outline.named_at
-        roles, skips_literals = expressions.roles, not self._rules.open_types
+        roles, skips_literals = expressions.roles, self._rules.open_types != "project"
         for key, match in self._captured.properties.items():
             node = match["property"][0]
             start = node.start_byte
-            if start in defined and defined[start].kind != blob.IMPORT_KIND:
+            if start in defined and not self._also_uses(defined[start], roles.get(key)):
                 continue
             term = expressions.term(node)
             head, _, last = term.rpartition(STEP)
             if head and not (skips_literals and head == terms.LITERAL):
                 uses[last[1:], roles.get(key, terms.READS), term].append(start)
+
+    def _also_uses(self, declaration: Declaration, role: str | None) -> bool:
+        """A definition's name is a use too if it is an embedded type, or sets a member of something."""
+        is_assigned = role == terms.WRITES and bool(declaration.owner)
+        return is_assigned or role == terms.EXTENDS or declaration.kind == blob.IMPORT_KIND
 
     def _record_others(self) -> None:
         captured, expressions, uses = self._captured, self._expressions, self._uses
@@ -104,19 +110,23 @@ class Body:
                     offset = node.start_byte + len(text[: found.start() + word.start()].encode())
                     uses[word[0], terms.TYPES, term].append(offset)
 
-    def _aliases(self, exports: list[tuple[str, str, str]]) -> Iterator[tuple[str, str, str]]:
-        """The original name, the term and the new name, wherever something gains a second name."""
+    def _aliases(self, exports: list[tuple[str, str, str]]) -> Iterator[tuple[str, str, str, str]]:
+        """The original name, the term, the new name and its reach, wherever something gains a second name."""
         yield from self._local_aliases
         for name, binding in self._binder.imported:
             term = self._expressions.held(binding)
-            yield last_name(term) or (blob.DEFAULT_EXPORT if self._rules.explicit_exports else ""), term, name
+            if self._rules.explicit_exports:
+                yield last_name(term) or blob.DEFAULT_EXPORT, term, name, blob.FILE_ALIAS
+            else:
+                yield last_name(term), term, name, blob.PUBLIC_ALIAS
         for name, term, original in exports:
-            yield original, term, blob.DEFAULT_EXPORT if name == blob.WHOLE_EXPORT else name
+            yield original, term, blob.DEFAULT_EXPORT if name == blob.WHOLE_EXPORT else name, blob.PUBLIC_ALIAS
         for declaration in self._outline.declarations:
             for binding in declaration.bindings:
                 if binding.value and not binding.steps and declaration.kind != blob.IMPORT_KIND:
                     term = self._expressions.term(binding.value)
-                    yield last_name(term), term, declaration.name
+                    reach = blob.PUBLIC_ALIAS if declaration.parent < 0 else blob.MEMBER_ALIAS
+                    yield last_name(term), term, declaration.name, reach
 
     def _imports(self) -> Iterator[tuple[int, str]]:
         expressions = self._expressions

@@ -13,9 +13,9 @@ from codepith.syntax.uses.terms import INSTANCE, ITEM, NOTHING, STEP, UNKNOWN
 MAX_DEPTH = 80
 MAX_TERM_LENGTH = 700
 MAX_ALTERNATIVES = 8
-DOTTED_NAME = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+DOTTED_NAME = re.compile(r"(?!\d)[\w$]+(?:\.[\w$]+)*")
 _UNSTORABLE = re.compile(r"[\x00-\x20]+")
-_CONSTANT_FORMS = {"literal": terms.LITERAL, "nothing": NOTHING, "unknown": UNKNOWN, "global": terms.GLOBAL}
+_CONSTANT_FORMS = {"literal": terms.LITERAL, "nothing": NOTHING, "unknown": UNKNOWN, "global": terms.GLOBAL, "module.own": terms.OWN_MODULE}
 _SELF_FORMS = {"self": terms.SELF, "self.type": terms.OWN_TYPE, "super": terms.SUPER}
 
 
@@ -111,6 +111,8 @@ class Expressions:
 
     def _form(self, node: Node, form: str, match: Match) -> str:
         if form == "call":
+            if "generic" in match:
+                return self.extend(self.term(match["generic"][0]), STEP + terms.CALL)
             return self.extend(self.term(match["callee"][0]), STEP + terms.CALL) if "callee" in match else UNKNOWN
         if form in _CONSTANT_FORMS:
             return _CONSTANT_FORMS[form]
@@ -125,7 +127,7 @@ class Expressions:
             return self.group(terms.FUNCTION, [self.result(scope), *self.parameter_types(scope)])
         if form in ("anonymous", "object.literal"):
             inside = self.inner_scopes.get(node.id)
-            return f"{terms.DECLARED}{inside.ordinal}{STEP}{terms.CALL}" if inside else terms.LITERAL
+            return f"{terms.DECLARED}{inside.ordinal}{STEP}{terms.CALL}" if inside else UNKNOWN
         return self._compound(node, form, match)
 
     def _compound(self, node: Node, form: str, match: Match) -> str:
@@ -143,13 +145,13 @@ class Expressions:
         step = terms.APPLY if form == "generic" else terms.INDEX
         return self.extend(self.term(match["object"][0]), STEP + step + arguments)
 
-    def quoted(self, text: str, offset: int) -> str:
-        """A type named in a string."""
+    def quoted(self, text: str, offset: int, space: str = terms.TYPE_NAME) -> str:
+        """A dotted name that has no nodes of its own."""
         text = text.removesuffix("| None").strip()
         if not DOTTED_NAME.fullmatch(text):
             return UNKNOWN
         first, *rest = text.split(".")
-        return self.name(first, offset, terms.TYPE_NAME) + "".join(STEP + terms.MEMBER + name for name in rest)
+        return self.name(first, offset, space) + "".join(STEP + terms.MEMBER + name for name in rest)
 
     def bound(self, bindings: Sequence[Binding]) -> str:
         if len(bindings) == 1:
@@ -170,7 +172,7 @@ class Expressions:
         if scope.returns:
             return self.instance(scope.returns)
         if scope.yielded:
-            return self.group(terms.LIST, [self.union(map(self.term, scope.yielded))])
+            return self.group(terms.GENERATOR, [self.union(map(self.term, scope.yielded))])
         return self.union(map(self.term, scope.returned)) if scope.returned else ""
 
     def parameter_types(self, scope: Scope) -> list[str]:

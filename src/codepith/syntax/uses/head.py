@@ -27,6 +27,10 @@ class Head:
 
     def _attach_types(self) -> None:
         expressions, declarations = self._expressions, self._outline.declarations
+        for offset, declaration in self._outline.named_at.items():
+            if declaration.owner:
+                start = declaration.inside.start if declaration.inside else offset
+                declaration.owner = _outside(expressions.quoted(declaration.owner, start, terms.VALUE_NAME), declaration)
         for match in sorted(self._captured.facts["base"], key=lambda match: match["base"][0].start_byte):
             node = match["base"][0]
             scope: Scope | None = self._outline.scopes.at(node.start_byte)
@@ -35,17 +39,24 @@ class Head:
             while scope is not None and scope.kind not in (TYPE, NAMESPACE):
                 scope = scope.parent
             if scope is not None:
-                declarations[scope.ordinal].bases.append(expressions.term(node))
+                declaration = declarations[scope.ordinal]
+                declaration.bases.append(_outside(expressions.term(node), declaration))
+        for node in self._captured.nodes("spread"):
+            scope = self._outline.scopes.at(node.start_byte)
+            if scope.kind == TYPE:
+                declarations[scope.ordinal].bases.append(expressions.extend(expressions.term(node), STEP + terms.EVALUATE))
         for node in self._captured.nodes("owner"):
             if (holder := self._outline.scopes.at(node.start_byte).holder) >= 0:
                 declaration = declarations[holder]
-                declaration.owner = expressions.term(node)
+                declaration.owner = _outside(expressions.term(node), declaration)
                 if declaration.kind != Kind.EXTENSION and not declaration.key.startswith(blob.OWNED_KEY):
                     declaration.key = blob.OWNED_KEY + declaration.name
 
     def _declaration(self, each: Declaration) -> str:
         expressions, flags = self._expressions, each.flags
         holds = returns = parameters = ""
+        if each.key == blob.LOCAL_KEY:
+            flags += blob.LOCAL
         if each.bindings:
             declared = [expressions.instance(binding.type) for binding in each.bindings if binding.type]
             if declared and declared[0] != terms.NOTHING:
@@ -97,3 +108,11 @@ class Head:
                 yield f"{blob.INCLUDE_KEY}\t{expressions.term(node).partition(STEP)[0]}"
         if names := [expressions.text_of(node) for node in captured.nodes("package")]:
             yield f"{blob.PACKAGE_KEY}\t{terms.dotted('.'.join(names))}"
+
+
+def _outside(term: str, declaration: Declaration) -> str:
+    """A base or an owner is named from around the declaration: its members cannot be known before these are."""
+    inside = declaration.inside
+    if inside and inside.parent and terms.last_name(term.partition(STEP)[0]):
+        return term[0] + inside.parent.context + term[term.index(":") :]
+    return term

@@ -26,7 +26,7 @@ class Declaration:
     def __init__(self, ordinal: int, name: str, kind: str, parent: int, flags: str = "") -> None:
         self.ordinal, self.name, self.kind, self.parent, self.flags = ordinal, name, kind, parent, flags
         self.key = f"{parent}.{name}"
-        self.owner = ""
+        self.owner = ""  # As written, until the head makes a term of it.
         self.bases: list[str] = []
         self.bindings: list[Binding] = []
         self.inside: Scope | None = None
@@ -125,9 +125,7 @@ class Outline:
             declaration.key, declaration.name = blob.LOCAL_KEY, ""
             return
         if owner:
-            first, *rest = owner.split(".")
-            declaration.owner = f"{terms.VALUE_NAME}{around.context}:{first}"
-            declaration.owner += "".join(terms.STEP + terms.MEMBER + each for each in rest)
+            declaration.owner = owner
         elif around.kind in (FILE, NAMESPACE, TYPE) and not (
             parent and parent.kind in VALUE_KINDS and around.holder < parent.ordinal
         ):
@@ -135,6 +133,7 @@ class Outline:
         elif kind not in _MEMBER_KINDS and not (parent and parent.kind in VALUE_KINDS and around.kind == FILE):
             declaration.parent, declaration.key = around.holder, blob.LOCAL_KEY
             if kind != Kind.TEST:
+                declaration.flags += blob.BOUND
                 self._bind(declaration, around, around.start)
             return
         elif not (parent and (parent.kind in VALUE_KINDS or parent.kind in TYPE_KINDS)):

@@ -17,7 +17,7 @@ class Rules(NamedTuple):
     static: bool = False  # A type has only the members that are declared.
     structural: bool = False  # A type implements any interface whose methods it has.
     embedding: bool = False  # A base lends its members, but a call on it never reaches the outer type.
-    open_types: bool = False  # Other files can add members to a type.
+    open_types: str = ""  # Where other files can add members to a type: "package" or "project".
     merged_types: bool = False  # Types of one full name are one type: partial, reopened or forward-declared.
     separate_calls: bool = False  # A variable and a method can share a name.
     separate_types: bool = False  # A variable never hides a type.
@@ -36,7 +36,7 @@ class Rules(NamedTuple):
     wrappers: Collection[str] = ()  # Library types that stand for their first argument.
     unions: Collection[str] = ()  # Library types that stand for any of their arguments.
     unknown_types: Collection[str] = ()  # Library types that say nothing about a value.
-    self_types: Collection[str] = ()  # Library types that mean the receiver's own.
+    foreign_makers: Collection[str] = ()  # Library functions that give a library's value, like a constructor.
     empty_bases: Collection[str] = ()  # Library bases that add no members.
 
 

@@ -10,7 +10,7 @@ ITEM = "\x1e"  # Between the terms of a list.
 # Roots.
 UNKNOWN = "?"
 NOTHING = "0"  # Null, or no value yet.
-LITERAL = "l"  # A value of a built-in type, whose name may follow.
+LITERAL = "l"  # A value of a built-in type.
 VALUE_NAME = "v"  # A name that no local explains: the ordinal of the type or namespace around it, `:`, the name.
 TYPE_NAME = "t"
 CALLED_NAME = "f"
@@ -20,6 +20,8 @@ SELF = "s"  # An instance of the type at, or owning, this ordinal.
 OWN_TYPE = "c"
 SUPER = "u"
 MODULE = "m"  # As the import spells it.
+EXPORTED = "e"  # What this file offers to others under a name. Only the resolver asks this.
+OWN_MODULE = "o"
 GLOBAL = "p"  # The outermost namespace.
 TYPE_PARAMETER = "g"  # Its owner's ordinal, `:`, its position, `:`, the group of its bound.
 GROUP = "#"  # The number of a row that holds a group's tag and terms.
@@ -27,6 +29,7 @@ GROUP = "#"  # The number of a row that holds a group's tag and terms.
 # Groups.
 UNION = "|"
 LIST = "L"
+GENERATOR = "Y"
 TUPLE = "T"
 FUNCTION = "F"  # What it returns, then its parameters.
 
@@ -41,6 +44,8 @@ ITERATE = "*"
 PICK = "@"  # One position of a tuple.
 ENTER = "w"
 UNWRAP = "a"
+EVALUATE = "="  # From a variable to its value.
+PROVIDED = "y"  # What a provider gives: what it returns, or else yields.
 PARAMETER = "%"  # Of a callback: the argument's position (empty for the value itself), `:`, the parameter's.
 
 # Roles. In upper case, the use goes through a local alias.

@@ -1,0 +1,206 @@
+"""One thing that can be used, and the verdict on whether a given term uses it."""
+
+from typing import NamedTuple
+
+from codepith.graph.resolver import Resolver
+from codepith.graph.results import Doubt
+from codepith.graph.units import Decl, Unit
+from codepith.graph.values import (
+    UNKNOWN,
+    Absent,
+    ForeignMember,
+    Instance,
+    Module,
+    Named,
+    Outside,
+    OwnType,
+    Super,
+    Value,
+)
+from codepith.model import Kind
+from codepith.syntax.uses import blob, terms
+
+MAX_ALIASES = 6
+
+
+class Verdict(NamedTuple):
+    doubt: Doubt
+    indirect: bool = False
+
+
+_CERTAIN, _ALIASED = Verdict(Doubt.NONE), Verdict(Doubt.NONE, True)
+_DISPATCHED, _UNPROVED = Verdict(Doubt.DISPATCH), Verdict(Doubt.UNKNOWN)
+
+
+def one_target(resolver: Resolver, decl: Decl) -> list[Decl]:
+    """The declarations that a caller cannot tell from `decl`."""
+    hierarchy, unit = resolver.hierarchy, decl.unit
+    if decl.kind == Kind.EXTENSION:
+        decl = hierarchy.type_at(decl) or decl
+        unit = decl.unit
+    if blob.LOCAL in decl.flags:
+        return [decl]
+    found = [decl, *unit.keyed(f"{decl.parent}.{decl.name}")]
+    if blob.CONSTRUCTS in decl.flags:
+        found = [decl]
+    if owner := hierarchy.owner_of(decl):
+        found += hierarchy.own(owner, decl.name)
+        if blob.CONSTRUCTS in decl.flags:
+            found += hierarchy.own(owner, blob.CONSTRUCTOR)
+    elif unit.rules.namespaces and decl.namespace is not None and blob.PRIVATE not in decl.flags:
+        found += [each for each in resolver.names.everywhere(decl) if _is_counterpart(each, decl)]
+    if decl.is_type and unit.rules.merged_types:
+        found += hierarchy.parts(hierarchy.canonical(decl))
+    if unit.rules.separate_calls:
+        found = [each for each in found if each.is_callable == decl.is_callable]
+    skipped = (blob.IMPORT_KIND, Kind.EXTENSION)
+    return [each for each in dict.fromkeys(found) if each is decl or each.kind not in skipped]
+
+
+def _is_counterpart(other: Decl, decl: Decl) -> bool:
+    """A prototype goes with its bodies. Two bodies in different files belong to different programs."""
+    if blob.PRIVATE in other.flags or other.is_type != decl.is_type:
+        return False
+    return decl.unit.rules.merged_types and blob.PROTOTYPE in other.flags + decl.flags
+
+
+class Target:
+    def __init__(self, resolver: Resolver, decl: Decl) -> None:
+        self._resolver, self._hierarchy = resolver, resolver.hierarchy
+        self.decls = one_target(resolver, decl)
+        self.decl = decl = self.decls[0]
+        self._identity = frozenset(self.decls)
+        self.owner = self._hierarchy.owner_of(decl)
+        self.is_constructor = blob.CONSTRUCTS in decl.flags and self.owner is not None
+        self._foreign_owner = self._hierarchy.foreign_owner(decl) if decl.unit.rules.open_types else None
+        is_member = self.owner is not None or bool(decl.owner) or decl.kind in (Kind.METHOD, Kind.FIELD)
+        is_loose = blob.LOCAL in decl.flags and blob.BOUND not in decl.flags
+        # Whether `x.name` can reach it when nothing is known of `x`. Where modules are values, `x` may be one.
+        self._is_reachable = is_member or is_loose or not (decl.unit.rules.static or blob.LOCAL in decl.flags)
+        self._is_overriding = self.owner is not None and blob.PRIVATE not in decl.flags and not self.is_constructor
+        self._dispatches: dict[Decl, bool] = {}
+
+    def judge(self, unit: Unit, term: str) -> Verdict | None:
+        """None if the term is proved to be something else."""
+        values = self._resolver.denote(unit, term) or (UNKNOWN,)
+        if len(values) == 1:
+            return self._judge(unit, values[0], 0)
+        # Of a union's types, those without the member cannot be the one meant.
+        values = tuple(each for each in values if type(each) is not Absent) or values
+        return _combined([self._judge(unit, each, 0) for each in values])
+
+    def _judge(self, unit: Unit, value: Value, depth: int) -> Verdict | None:
+        if type(value) is Named:
+            if not self._identity.isdisjoint(value.decls):
+                return _ALIASED if depth else _CERTAIN
+            if value.receiver and self._can_override(value):
+                return _DISPATCHED
+            return self._through_alias(value, depth)
+        if value is UNKNOWN:
+            return _UNPROVED if self._is_reachable and not depth else None
+        if type(value) is Module:
+            whole = self._resolver.names.in_module(unit, value, blob.DEFAULT_EXPORT)
+            return self._judge(unit, whole[0], depth) if whole and type(whole[0]) is Named else None
+        if depth:
+            return None
+        if type(value) is Absent:
+            return self._absent(value)
+        if type(value) is ForeignMember:
+            return self._foreign(value)
+        if type(value) is Outside and value.name == self.decl.name and self._is_script_global():
+            return Verdict(Doubt.SEVERAL)
+        return None
+
+    def _can_override(self, named: Named) -> bool:
+        found = named.decls[0]
+        if found.name != self.decl.name or blob.PRIVATE in found.flags or named.receiver is None:
+            return False
+        if found.unit.rules.separate_calls and found.is_callable != self.decl.is_callable:
+            return False
+        if found.unit.rules.embedding:
+            # Only an interface dispatches, even one that a struct embeds.
+            declaring = self._hierarchy.owner_of(found)
+            is_direct = self._hierarchy.is_interface(named.receiver.decl)
+            return declaring is not None and self._reaches(named.receiver if is_direct else Instance(declaring))
+        return self._reaches(named.receiver)
+
+    def _reaches(self, receiver: Instance) -> bool:
+        """Whether the receiver can be of the target's type."""
+        if not self._is_overriding or self.owner is None or receiver.is_exact:
+            return False
+        if receiver.decl not in self._dispatches:
+            self._dispatches[receiver.decl] = self._hierarchy.is_subtype(self.owner, receiver.decl)
+        return self._dispatches[receiver.decl]
+
+    def _through_alias(self, named: Named, depth: int) -> Verdict | None:
+        holder = named.decls[0]
+        if not (self.decl.is_callable or self.decl.is_type) or depth > MAX_ALIASES:
+            return None
+        if holder.is_callable or holder.is_type or not holder.holds or blob.TYPED in holder.flags:
+            return None
+        if not terms.last_name(holder.holds) and holder.holds[0] not in (terms.DECLARED, terms.GROUP):
+            return None
+        if self.decl.is_type and named.receiver:
+            return None  # A setting that subtypes change, such as `model = Book`.
+        values = self._resolver.denote(holder.unit, holder.holds)
+        return _combined([self._judge(holder.unit, each, depth + 1) for each in values])
+
+    def _absent(self, value: Absent) -> Verdict | None:
+        if type(value.of) is not Instance:
+            return None
+        if self._reaches(value.of):
+            return _DISPATCHED
+        if self._foreign_owner is not None:
+            return _UNPROVED
+        # Members can be added at run time, and the declared type may have been narrowed.
+        is_member = self.owner is not None or bool(self.decl.owner) or self.decl.kind == Kind.METHOD
+        is_loose = blob.LOCAL in self.decl.flags and self._is_reachable
+        is_dynamic = not self.decl.unit.rules.static
+        return _UNPROVED if is_dynamic and (is_member or is_loose) and not self.is_constructor else None
+
+    def _foreign(self, member: ForeignMember) -> Verdict | None:
+        if member.receiver is not None:
+            return _DISPATCHED if self._reaches(member.receiver) else None
+        if self._foreign_owner is not None:
+            return _UNPROVED
+        if self._is_overriding and self.owner is not None and member.of.name:
+            if any(each.name == member.of.name for each in self._hierarchy.lineage(self.owner).foreign):
+                return _DISPATCHED
+        return None
+
+    def _is_script_global(self) -> bool:
+        """A file with no imports or exports may be a script, whose names are seen by all other scripts."""
+        unit = self.decl.unit
+        is_module = unit.head.has_prefix(blob.EXPORT_KEY) or unit.head.has_prefix(blob.INCLUDE_KEY)
+        return unit.rules.explicit_exports and self.decl.parent < 0 and not self.owner and not is_module
+
+    def judge_construction(self, unit: Unit, term: str) -> Verdict | None:
+        """Whether calling the term runs this constructor."""
+        verdicts: list[Verdict | None] = []
+        for value in self._resolver.denote(unit, term + terms.STEP + terms.EVALUATE):
+            runs = not self._identity.isdisjoint(constructors_run(self._resolver, unit, value))
+            verdicts.append(_ALIASED if runs else None)
+        return _combined(verdicts)
+
+
+def constructors_run(resolver: Resolver, unit: Unit, callee: Value) -> list[Decl]:
+    hierarchy = resolver.hierarchy
+    types: list[Decl] = []
+    if type(callee) is Module:
+        whole = resolver.names.in_module(unit, callee, blob.DEFAULT_EXPORT)
+        callee = whole[0] if whole else callee
+    if type(callee) is Named:
+        types = [hierarchy.canonical(each) for each in callee.decls if each.is_type]
+    elif type(callee) is OwnType or (type(callee) is Instance and callee.is_self and not unit.rules.self_names):
+        types = [callee.decl]
+    elif type(callee) is Super:
+        types = list(hierarchy.lineage(callee.decl).types[1:2])
+    return [each for decl in types for each in hierarchy.constructors(decl)]
+
+
+def _combined(verdicts: list[Verdict | None]) -> Verdict | None:
+    found = [each for each in verdicts if each is not None]
+    certain = [each for each in found if not each.doubt]
+    if certain and len(certain) < len(verdicts):
+        return Verdict(Doubt.SEVERAL, certain[0].indirect)
+    return (certain or found or [None])[0]

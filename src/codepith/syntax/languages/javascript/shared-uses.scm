@@ -1,0 +1,100 @@
+; What JavaScript and TypeScript have in common.
+
+[(identifier) (shorthand_property_identifier)] @name
+(member_expression object: (_) @object property: (_) @property) @member
+(call_expression function: (_) @callee) @call
+(new_expression constructor: (_) @callee) @call
+(decorator [(identifier) (member_expression)] @callee)
+[(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope
+
+; Values.
+(this) @self
+(super) @super
+[(null) (undefined)] @nothing
+(variable_declarator value: [(string) (template_string) (number) (regex)] @literal)
+(member_expression object: [(string) (template_string) (regex) (array)] @literal)
+(variable_declarator value: (array) @list)
+(variable_declarator value: (array . (new_expression) @inner) @list)
+(parenthesized_expression . (_) @inner) @same
+(await_expression (_) @inner) @unwrap
+(ternary_expression consequence: (_) @inner alternative: (_) @inner) @same
+(binary_expression left: (_) @inner operator: ["||" "??"] right: (_) @inner) @same
+(assignment_expression right: (assignment_expression right: (_) @inner) @same)
+(variable_declarator value: (assignment_expression right: (_) @inner) @same)
+(subscript_expression object: (_) @object) @index
+((member_expression object: (_) @argument property: (_) @_name) @same (#eq? @_name "prototype"))
+((call_expression function: (_) @_name arguments: (arguments . (_) @inner)) @same (#eq? @_name "Object.freeze"))
+((call_expression function: (member_expression object: (_) @inner property: (_) @_name)) @same (#eq? @_name "bind"))
+
+; Objects. One that a module offers is a type, even if it only gathers names from elsewhere.
+(object) @object.literal
+(export_statement value: (object) @anonymous)
+(export_statement declaration: (_ (variable_declarator value: (object [(shorthand_property_identifier) (pair value: (identifier))]) @anonymous)))
+(return_statement (object (shorthand_property_identifier)) @anonymous)
+(object (shorthand_property_identifier) @field @value)
+(object (pair key: (property_identifier) @field value: (_) @value))
+(object (spread_element (_) @spread))
+(class) @anonymous
+(class name: (_) @ignore)
+
+; Functions.
+(arrow_function) @function
+[(function_expression) (generator_function)] @function.free
+(arrow_function body: (expression) @return)
+(arrow_function parameter: (_) @parameter)
+(function_expression name: (_) @ignore)
+(return_statement (_) @return)
+(yield_expression (_) @yield)
+(method_definition "get" name: (_) @getter)
+(call_expression function: (_) @callee arguments: (arguments [(arrow_function) (function_expression)] @callback) @arguments)
+
+; Bindings.
+(variable_declarator name: (identifier) @bind value: (_) @value)
+(variable_declarator name: (identifier) @bind @unset !value)
+(variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @property @bind @value) value: (_) @object)
+(variable_declarator name: (object_pattern (pair_pattern key: (property_identifier) @property @value value: (identifier) @bind)) value: (_) @object)
+(variable_declarator name: (array_pattern (identifier) @bind) @targets value: (_) @value)
+(shorthand_property_identifier_pattern) @bind
+(pair_pattern value: (identifier) @bind)
+(array_pattern (identifier) @bind)
+(rest_pattern (identifier) @bind)
+(assignment_pattern left: (identifier) @bind)
+(for_in_statement left: (identifier) @bind operator: "of" right: (_) @element)
+(for_in_statement left: (array_pattern (identifier) @bind) @targets operator: "of" right: (_) @element)
+(for_in_statement left: (identifier) @bind operator: "in")
+(catch_clause parameter: (identifier) @bind)
+(assignment_expression left: (identifier) @assign right: (_) @value)
+(assignment_expression left: (member_expression property: (_) @store) right: (_) @value)
+
+; Imports and exports.
+(import_statement source: (_) @module)
+(import_statement (import_clause (identifier) @import.default) source: (_) @value)
+(import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @import)
+(import_statement (import_clause (named_imports (import_specifier name: (_) @property @import !alias))) source: (_) @object)
+(import_statement (import_clause (named_imports (import_specifier name: (_) @property @import alias: (_) @alias))) source: (_) @object)
+(export_statement source: (_) @module)
+(export_statement "*" source: (_) @export.all)
+(export_statement (namespace_export (identifier) @export @ignore) source: (_) @value)
+(export_statement (export_clause (export_specifier name: (_) @property)) source: (_) @object)
+(export_specifier name: (_) @export !alias)
+(export_specifier name: (_) @export alias: (_) @alias @ignore)
+(export_statement "default" declaration: (_ name: (_) @export.default))
+(export_statement "default" value: (_) @export.default)
+(export_statement declaration: (_ name: (_) @export))
+(export_statement declaration: (_ (variable_declarator name: [(identifier) @export (object_pattern (shorthand_property_identifier_pattern) @export)])))
+
+; CommonJS.
+((call_expression function: [(identifier) (import)] @_name arguments: (arguments . (string) @module @inner)) @same
+ (#any-of? @_name "require" "import"))
+((variable_declarator name: (identifier) @alias value: (call_expression function: (identifier) @_name) @import) (#eq? @_name "require"))
+((variable_declarator name: (identifier) @alias value: (member_expression object: (call_expression function: (identifier) @_name)) @import)
+ (#eq? @_name "require"))
+((variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @import) value: (call_expression function: (identifier) @_name))
+ (#eq? @_name "require"))
+((variable_declarator name: (object_pattern (pair_pattern key: (_) @import value: (identifier) @alias)) value: (call_expression function: (identifier) @_name))
+ (#eq? @_name "require"))
+((assignment_expression left: [(member_expression) (identifier)] @_target right: (_) @export.whole) (#any-of? @_target "module.exports" "exports"))
+((assignment_expression left: (member_expression) @_target right: (object) @anonymous) (#eq? @_target "module.exports"))
+((assignment_expression left: (member_expression object: (_) @_object property: (_) @export) right: (_) @value)
+ (#any-of? @_object "exports" "module.exports"))
+((member_expression object: [(identifier) (member_expression)] @module.own) (#any-of? @module.own "exports" "module.exports"))

@@ -1,0 +1,6 @@
+; include: javascript/shared-uses.scm
+; include: javascript/jsx-uses.scm
+
+(formal_parameters [(identifier) @parameter (assignment_pattern left: (identifier) @parameter) (object_pattern) @parameter (array_pattern) @parameter])
+(class_heritage (_) @base)
+(field_definition property: (_) @bind value: (_) @value)

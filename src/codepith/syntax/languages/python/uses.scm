@@ -1,0 +1,94 @@
+(identifier) @name
+(attribute object: (_) @object attribute: (_) @property) @member
+(call function: (_) @callee) @call
+(decorator [(identifier) (attribute)] @callee)
+(keyword_argument name: (_) @ignore)
+(keyword_pattern . (identifier) @ignore)
+(block) @branch
+
+; Values.
+((call function: (identifier) @_name) @super (#eq? @_name "super"))
+((call function: (identifier) @_name arguments: (argument_list . (identifier) @_self .)) @self.type
+ (#eq? @_name "type") (#eq? @_self "self"))
+((call function: [(identifier) @_name (attribute attribute: (_) @_name)] arguments: (argument_list . (_) @argument)) @same
+ (#eq? @_name "cast"))
+((call function: [(identifier) @_name (attribute attribute: (_) @_name)] arguments: (argument_list . (_) @inner)) @same
+ (#any-of? @_name "list" "sorted" "reversed" "iter" "deepcopy"))
+(parenthesized_expression (_) @inner) @same
+(await (_) @inner) @unwrap
+(boolean_operator left: (_) @inner right: (_) @inner) @same
+(conditional_expression . (_) @inner (_) . (_) @inner .) @same
+(binary_operator left: (_) @inner operator: "|" right: (_) @inner) @same
+(named_expression value: (_) @inner) @same
+(assignment right: (assignment right: (_) @inner) @same)
+(subscript value: (_) @object) @index
+(assignment right: [(string) (integer) (dictionary) (dictionary_comprehension) (true) (false)] @literal)
+(attribute object: [(string) (dictionary)] @literal)
+(none) @nothing
+(assignment right: (list) @list)
+(assignment right: (list . (call) @inner) @list)
+(list_comprehension body: (_) @inner) @list
+(return_statement (expression_list (_) @inner) @tuple)
+(assignment right: (expression_list (_) @inner) @tuple)
+
+; Types.
+(type (_) @inner) @same
+(union_type (_) @inner) @same
+(member_type . (_) @object (identifier) @property) @member
+(generic_type . (_) @object (type_parameter (_) @argument)) @generic
+((subscript value: (_) @object subscript: [(identifier) (attribute) (subscript) (binary_operator) (none)] @argument) @index
+ (#match? @object "^([\\w.]*\\.)?([A-Z]\\w*[a-z]\\w*|list|dict|set|tuple|type)$"))
+(type (string (string_content) @name.quoted @inner) @same)
+((type [(identifier) @_name (attribute attribute: (_) @_name)]) @self.type (#eq? @_name "Self"))
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call)] @base))
+(class_definition type_parameters: (type_parameter (type (identifier) @typeparam)))
+(function_definition type_parameters: (type_parameter (type (identifier) @typeparam)))
+(type_alias_statement left: (type (identifier) @bind) right: (_) @type)
+
+; Functions.
+(lambda body: (_) @return) @function
+(function_definition return_type: (_) @returns)
+(return_statement (_) @return)
+(yield "yield" . (_) @yield)
+([(parameters (identifier) @parameter) (lambda_parameters (identifier) @parameter)])
+(default_parameter name: (identifier) @parameter value: (_) @value)
+(typed_parameter . (identifier) @parameter type: (_) @type)
+(typed_default_parameter name: (_) @parameter type: (_) @type)
+[(list_splat_pattern (identifier) @bind) (dictionary_splat_pattern (identifier) @bind)]
+(parameters [(list_splat_pattern (identifier) @bind @literal @value) (dictionary_splat_pattern (identifier) @bind @literal @value)])
+((decorator [(identifier) (attribute)] @getter) (#match? @getter "property$"))
+((decorator (_) @provider) (#match? @provider "^(\\w+\\.)?fixture($|\\()"))
+
+; Bindings.
+(assignment left: (identifier) @bind right: (_) @value)
+(assignment left: (identifier) @bind type: (_) @type)
+(assignment left: [(pattern_list (identifier) @bind) (tuple_pattern (identifier) @bind) (list_pattern (identifier) @bind)] @targets right: (_) @value)
+(assignment left: (attribute attribute: (_) @store) right: (_) @value)
+(assignment left: (attribute attribute: (_) @store) type: (_) @type)
+(assignment left: (pattern_list (attribute attribute: (_) @store)) @targets right: (_) @value)
+(named_expression name: (_) @bind value: (_) @value)
+(for_statement left: (identifier) @bind right: (_) @element)
+(for_statement left: [(pattern_list (identifier) @bind) (tuple_pattern (identifier) @bind)] @targets right: (_) @element)
+(pattern_list (tuple_pattern (identifier) @bind))
+(tuple_pattern (tuple_pattern (identifier) @bind))
+[(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
+(for_in_clause left: (identifier) @bind.early right: (_) @element)
+(for_in_clause left: [(pattern_list (identifier) @bind.early) (tuple_pattern (identifier) @bind.early)] @targets right: (_) @element)
+(with_item value: (as_pattern . (_) @entered alias: (as_pattern_target (identifier) @bind)))
+(except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @bind)))
+(as_pattern_target (tuple (identifier) @bind))
+(case_pattern (dotted_name . (identifier) @bind .))
+(case_pattern (as_pattern (identifier) @bind .))
+[(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]
+
+; Imports.
+(import_statement name: (dotted_name . (identifier) @module @import))
+(import_statement name: (dotted_name (identifier) (identifier) @ignore) @module)
+(import_statement name: (aliased_import name: (_) @module @import alias: (_) @alias))
+(import_from_statement module_name: (_) @module @object name: (dotted_name (identifier) @property @import))
+(import_from_statement
+  module_name: (_) @module @object
+  name: (aliased_import name: (dotted_name (identifier) @property @import) alias: (_) @alias))
+(import_from_statement module_name: (_) @module @import.all @export.all (wildcard_import))
+(import_from_statement module_name: [(dotted_name (identifier) @ignore) (relative_import (dotted_name (identifier) @ignore))])
+(aliased_import name: (dotted_name (identifier) @ignore))

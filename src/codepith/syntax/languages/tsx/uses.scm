@@ -1,0 +1,2 @@
+; include: typescript/uses.scm
+; include: javascript/jsx-uses.scm

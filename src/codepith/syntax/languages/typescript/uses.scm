@@ -1,0 +1,66 @@
+; include: javascript/shared-uses.scm
+
+(type_identifier) @name.type
+(nested_type_identifier module: (_) @object name: (_) @property @type) @member
+(nested_identifier object: (_) @object property: (_) @property) @member
+
+; Values.
+(non_null_expression (_) @inner) @same
+(satisfies_expression . (_) @inner) @same
+(as_expression (_) . (_) @argument .) @same
+(as_expression . (_) @inner . "as" . "const") @same
+(new_expression constructor: (_) @object type_arguments: (type_arguments (_) @argument) @generic) @call
+
+; Types.
+(type_annotation (_) @inner) @same
+[(parenthesized_type (_) @inner) (readonly_type (_) @inner) (union_type (_) @inner) (intersection_type (_) @inner)] @same
+(generic_type name: (_) @object type_arguments: (type_arguments (_) @argument)) @generic
+(array_type (_) @argument) @list
+(tuple_type (_) @argument) @tuple
+(type_query (_) @inner) @same
+(this_type) @self.type
+((predefined_type) @literal (#any-of? @literal "string" "number" "boolean" "bigint" "symbol"))
+(literal_type [(null) (undefined)]) @nothing
+(literal_type [(string) (number)]) @literal
+[(function_type return_type: (_) @returns) (constructor_type type: (_) @returns)] @function
+(type_annotation (object_type) @anonymous)
+(union_type (object_type) @anonymous)
+(type_alias_declaration name: (_) @bind value: (_) @type)
+(type_alias_declaration value: (intersection_type [(type_identifier) (generic_type) (nested_type_identifier)] @base))
+(type_parameter name: (_) @typeparam)
+(type_parameter name: (_) @typeparam constraint: (constraint (_) @type))
+[(infer_type (type_identifier) @ignore) (mapped_type_clause name: (_) @ignore) (index_signature name: (_) @ignore)]
+(extends_clause value: (_) @base !type_arguments)
+(extends_clause value: (_) @object type_arguments: (type_arguments (_) @argument) @generic @base)
+(implements_clause (_) @base)
+(extends_type_clause type: (_) @base)
+(variable_declarator type: (type_annotation (_) @base) value: (object) @object.literal)
+
+; Members.
+(public_field_definition name: (_) @bind type: (_) @type)
+(public_field_definition name: (_) @bind value: (_) @value)
+(property_signature name: (_) @bind type: (_) @type)
+(object_type (method_signature name: (_) @bind))
+[(property_signature name: (_) @optional "?") (method_signature name: (_) @optional "?")]
+(method_signature "get" name: (_) @getter)
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_) @type)
+
+; Functions.
+[(call_signature) (construct_signature)] @scope
+(object_type (method_signature) @scope)
+[(required_parameter pattern: (_) @parameter) (optional_parameter pattern: (_) @parameter)]
+[(required_parameter pattern: (_) @parameter type: (_) @type) (optional_parameter pattern: (_) @parameter type: (_) @type)]
+[
+  (function_declaration return_type: (_) @returns) (function_signature return_type: (_) @returns)
+  (method_definition return_type: (_) @returns) (method_signature return_type: (_) @returns)
+  (abstract_method_signature return_type: (_) @returns) (arrow_function return_type: (_) @returns)
+  (function_expression return_type: (_) @returns) (generator_function_declaration return_type: (_) @returns)
+]
+(variable_declarator name: (identifier) @bind type: (_) @type)
+(variable_declarator type: (_) @type value: [(arrow_function) (function_expression)] @callback)
+
+; Imports and exports.
+(import_require_clause (identifier) @alias source: (_) @module @import)
+(import_alias . (identifier) @alias (_) @import)
+(export_statement "=" (_) @export.whole)
+(export_statement declaration: (ambient_declaration [(_ name: (_) @export) (_ (variable_declarator name: (_) @export))]))
