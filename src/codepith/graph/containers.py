@@ -7,29 +7,23 @@ GENERATOR = "generator"
 
 # The last type argument: an element, or a map's value.
 GIVES_VALUE = frozenset(
-    """get getOrDefault getOrElse getValue value Value pop popleft pop_back pop_front shift remove removeFirst
-    removeLast poll peek first last First Last FirstOrDefault LastOrDefault Single SingleOrDefault firstOrNull
-    lastOrNull front back top at find findLast getFirst getLast head element take setdefault computeIfAbsent
-    get_mut Dequeue Pop Peek orElse orElseGet orElseThrow result Result deref join_next""".split()
+    ["get", "getOrDefault", "getOrElse", "getValue", "value", "Value", "pop", "popleft", "pop_back", "pop_front", "shift", "remove", "removeFirst", "removeLast", "poll", "peek", "first", "last", "First", "Last", "FirstOrDefault", "LastOrDefault", "Single", "SingleOrDefault", "firstOrNull", "lastOrNull", "front", "back", "top", "at", "find", "findLast", "getFirst", "getLast", "head", "element", "take", "setdefault", "computeIfAbsent", "get_mut", "Dequeue", "Pop", "Peek", "orElse", "orElseGet", "orElseThrow", "result", "Result", "deref", "join_next"]
 )
 # The first type argument: a map's key, or what an option or a result holds.
 GIVES_FIRST = frozenset(
-    "next getKey key Key unwrap expect unwrap_or unwrap_or_else unwrap_or_default current Current".split()
+    ["next", "getKey", "key", "Key", "unwrap", "expect", "unwrap_or", "unwrap_or_else", "unwrap_or_default", "current", "Current"]
 )
 KEEPS_ARGUMENTS = frozenset(
-    """iterator iter iter_mut into_iter listIterator stream filter Where slice subList copy clone cloned sort
-    sorted toSorted reverse reversed rev concat toList ToList ToArray toArray findFirst findAny as_ref as_mut
-    borrow borrow_mut lock begin keys keySet Keys""".split()
+    ["iterator", "iter", "iter_mut", "into_iter", "listIterator", "stream", "filter", "Where", "slice", "subList", "copy", "clone", "cloned", "sort", "sorted", "toSorted", "reverse", "reversed", "rev", "concat", "toList", "ToList", "ToArray", "toArray", "findFirst", "findAny", "as_ref", "as_mut", "borrow", "borrow_mut", "lock", "begin", "keys", "keySet", "Keys"]
 )
 LISTS_VALUES = frozenset({"values", "Values", "values_mut"})
 LISTS_PAIRS = frozenset({"items", "entries", "entrySet"})
 # The first parameter of their callback is an element.
 VISITS_ELEMENTS = frozenset(
-    """forEach map flatMap filter find findLast findIndex some every then each anyMatch allMatch noneMatch
-    ifPresent removeIf for_each and_then any all foreach Select Where Any All ForEach compactMap""".split()
+    ["forEach", "map", "flatMap", "filter", "find", "findLast", "findIndex", "some", "every", "then", "each", "anyMatch", "allMatch", "noneMatch", "ifPresent", "removeIf", "for_each", "and_then", "any", "all", "foreach", "Select", "Where", "Any", "All", "ForEach", "compactMap"]
 )
 # Awaiting or unwrapping one of these gives its first type argument.
 HOLDERS = frozenset(
-    """Promise PromiseLike Task ValueTask Awaitable Future Deferred Option Optional Result""".split()
+    ["Promise", "PromiseLike", "Task", "ValueTask", "Awaitable", "Future", "Deferred", "Option", "Optional", "Result"]
 )
 GENERATORS = frozenset({GENERATOR, "Generator", "Iterator", "AsyncGenerator", "AsyncIterator"})

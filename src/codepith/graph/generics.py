@@ -89,6 +89,8 @@ class Generics:
 
 def _carried(arguments: tuple[Argument, ...], receiver: Instance) -> tuple[Argument, ...]:
     return tuple(
-        Argument(each.unit, each.term, (*each.receivers, receiver)) if len(each.receivers) < MAX_RECEIVERS else each
+        Argument(each.unit, each.term, (*each.receivers, receiver))
+        if len(each.receivers) < MAX_RECEIVERS
+        else each
         for each in arguments
     )

@@ -81,7 +81,9 @@ class Hierarchy:
             return found if decl in found else [decl]
         if decl not in self._parts:
             rows = self._units.named(decl.name, unit.family)
-            others = [self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind in _MERGING_KINDS]
+            others = [
+                self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind in _MERGING_KINDS
+            ]
             twins = tuple(each for each in others if each.full_name == decl.full_name) or (decl,)
             self._parts.update(dict.fromkeys(twins, twins))
         return list(self._parts[decl])
@@ -98,7 +100,9 @@ class Hierarchy:
                     if extension is not decl and (owner is decl or (owner is extension and not decl.is_type)):
                         parts.append(extension)
         elif decl.is_callable:
-            parts += [each for each in unit.keyed(f"{decl.parent}.{decl.name}") if each.kind == Kind.EXTENSION]
+            parts += [
+                each for each in unit.keyed(f"{decl.parent}.{decl.name}") if each.kind == Kind.EXTENSION
+            ]
         return parts
 
     def bases(self, decl: Decl) -> list[Value]:
@@ -204,7 +208,9 @@ class Hierarchy:
 
     def constructors(self, decl: Decl) -> list[Decl]:
         found = list(self.own(decl, blob.CONSTRUCTOR))
-        return found + [each for name in decl.unit.rules.constructors for each in self.member(decl, name, True)]
+        return found + [
+            each for name in decl.unit.rules.constructors for each in self.member(decl, name, True)
+        ]
 
     def is_interface(self, decl: Decl) -> bool:
         if decl.kind in _INTERFACES:

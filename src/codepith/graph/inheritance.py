@@ -17,7 +17,9 @@ def supertypes(resolver: Resolver, decl: Decl) -> list[Decl]:
         # Nothing is declared, so look among the interfaces that name one of its methods.
         names = {each.name for each in _own_methods(resolver, decl)}
         owners = [owner for name in sorted(names) for owner, _ in _declaring(resolver, name, decl)]
-        found += [each for each in owners if hierarchy.is_interface(each) and hierarchy.is_subtype(decl, each)]
+        found += [
+            each for each in owners if hierarchy.is_interface(each) and hierarchy.is_subtype(decl, each)
+        ]
     return list(dict.fromkeys(found))
 
 
@@ -33,7 +35,11 @@ def declared_subtypes(resolver: Resolver, decl: Decl) -> list[Decl]:
     """Those that name it as a base. One without a name of its own is not a symbol, and is left out."""
     hierarchy, found = resolver.hierarchy, []
     for reference in uses_of(resolver, Target(resolver, decl), terms.EXTENDS) if decl.name else ():
-        around = resolver.units.at(reference.file.path).decl(reference.enclosing) if reference.enclosing >= 0 else None
+        around = (
+            resolver.units.at(reference.file.path).decl(reference.enclosing)
+            if reference.enclosing >= 0
+            else None
+        )
         while around is not None and not around.bases:
             around = around.container
         heir = hierarchy.type_at(around) if around else None
@@ -58,7 +64,9 @@ def overridden(resolver: Resolver, member: Decl) -> list[Decl]:
 
 
 def overrides(resolver: Resolver, member: Decl) -> list[Decl]:
-    return [other for owner, other in _namesakes(resolver, member) if _derives(resolver, member, owner, False)]
+    return [
+        other for owner, other in _namesakes(resolver, member) if _derives(resolver, member, owner, False)
+    ]
 
 
 def _derives(resolver: Resolver, member: Decl, other: Decl, is_upward: bool) -> bool:
@@ -80,7 +88,8 @@ def _namesakes(resolver: Resolver, member: Decl) -> list[tuple[Decl, Decl]]:
     return [
         (owner, other)
         for owner, other in _declaring(resolver, member.name, member)
-        if blob.PRIVATE not in other.flags and not (is_apart and not (other.is_callable and member.is_callable))
+        if blob.PRIVATE not in other.flags
+        and not (is_apart and not (other.is_callable and member.is_callable))
     ]
 
 

@@ -30,7 +30,15 @@ def links_in(
         for decl in dict.fromkeys(decl for each in targets for decl in each):
             found: list[Reference] = []
             doubt = Doubt.NONE if is_certain else Doubt.SEVERAL
-            collect(found, unit, name, marked[0], offsets, doubt, decl.name != name or blob.CONSTRUCTS in decl.flags)
+            collect(
+                found,
+                unit,
+                name,
+                marked[0],
+                offsets,
+                doubt,
+                decl.name != name or blob.CONSTRUCTS in decl.flags,
+            )
             yield from ((decl, each) for each in found)
 
 
@@ -69,10 +77,17 @@ def imports_of(resolver: Resolver, unit: Unit) -> list[Import]:
         line = unit.places.locate(int(offset))[0]
         if root[0] == terms.MODULE:
             # The names of one statement can run over many lines.
-            line = max((at for at, other in found if other == written and at <= line), default=line) if steps else line
+            line = (
+                max((at for at, other in found if other == written and at <= line), default=line)
+                if steps
+                else line
+            )
         known = found.setdefault((line, written), {})
         known.update(dict.fromkeys(path for path in paths if path in files and path != unit.path))
-    return [Import(line, written, tuple(files[path] for path in paths)) for (line, written), paths in found.items()]
+    return [
+        Import(line, written, tuple(files[path] for path in paths))
+        for (line, written), paths in found.items()
+    ]
 
 
 def _homes(resolver: Resolver, unit: Unit, value: Value) -> list[str]:
@@ -82,13 +97,21 @@ def _homes(resolver: Resolver, unit: Unit, value: Value) -> list[str]:
         return [each.unit.path for each in value.decls]
     if type(value) is Outside and unit.rules.namespaces:
         # Of a whole namespace, the files that this one uses.
-        used = {decl.unit.path for decl, _ in links_in(resolver, unit, tuple(Role)) if decl.namespace == value.name}
+        used = {
+            decl.unit.path
+            for decl, _ in links_in(resolver, unit, tuple(Role))
+            if decl.namespace == value.name
+        }
         return sorted(used)
     return []
 
 
 def dependencies_of(resolver: Resolver, unit: Unit) -> list[str]:
-    paths = [] if unit.rules.namespaces else [file.path for each in imports_of(resolver, unit) for file in each.files]
+    paths = (
+        []
+        if unit.rules.namespaces
+        else [file.path for each in imports_of(resolver, unit) for file in each.files]
+    )
     if unit.rules.namespaces:
         for (term,) in unit.head.rows(blob.INCLUDE_KEY):
             found = unit.modules.find(term[1:], unit.path)

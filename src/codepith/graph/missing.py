@@ -60,7 +60,9 @@ def _exports(resolver: Resolver, module: str, path: str, seen: set[str]) -> bool
         return False
     seen.add(module)
     unit = resolver.units.at(module)
-    sources = [each for term, _ in unit.head.rows(blob.STAR_EXPORT_KEY) for each in resolver.denote(unit, term)]
+    sources = [
+        each for term, _ in unit.head.rows(blob.STAR_EXPORT_KEY) for each in resolver.denote(unit, term)
+    ]
     return any(type(each) is Module and _exports(resolver, each.path, path, seen) for each in sources)
 
 
@@ -74,7 +76,9 @@ def _is_orphan(resolver: Resolver, unit: Unit, term: str, value: Outside, path: 
             return _is_inside(resolver, unit, term, path, owner)
         if not unit.rules.namespaces:
             return _exports(resolver, unit.path, path, set())
-        stars = [each for star, _ in unit.head.rows(blob.STAR_IMPORT_KEY) for each in resolver.denote(unit, star)]
+        stars = [
+            each for star, _ in unit.head.rows(blob.STAR_IMPORT_KEY) for each in resolver.denote(unit, star)
+        ]
         if home is None:
             return posixpath.dirname(unit.path) == posixpath.dirname(path) or not unit.namespace
         return home.namespace in ("", unit.namespace) or Outside(home.namespace) in stars

@@ -58,7 +58,9 @@ class Names:
     def _in_type(self, unit: Unit, owner: Decl, around: Decl, space: str, name: str) -> Values:
         if unit.rules.bare_members != "all":
             return ()
-        found = _fitting(list(self._resolver.hierarchy.member(owner, name, space == terms.CALLED_NAME)), space, unit)
+        found = _fitting(
+            list(self._resolver.hierarchy.member(owner, name, space == terms.CALLED_NAME)), space, unit
+        )
         if found:
             return self.named(found, Instance(owner, is_self=True))
         # A member that is defined outside its type sees what the type sees.
@@ -107,7 +109,9 @@ class Names:
             # What is imported may itself be found through these imports.
             if unit.memo.get(star, ()) is None:
                 continue
-            found = [each for each in self._resolver.denote(unit, star + step) if type(each) in (Named, Module)]
+            found = [
+                each for each in self._resolver.denote(unit, star + step) if type(each) in (Named, Module)
+            ]
             if found:
                 return tuple(found)
         return ()
@@ -191,7 +195,9 @@ class Names:
             return (Module(path),) if path is not None else (Absent(module),)
         unit = self._units.at(module.path)
         # Going through `denote` remembers the answer, and ends cycles of imports.
-        return self._resolver.denote(unit, terms.EXPORTED + name) if unit.family == viewer.family else UNRESOLVED
+        return (
+            self._resolver.denote(unit, terms.EXPORTED + name) if unit.family == viewer.family else UNRESOLVED
+        )
 
     def exported(self, unit: Unit, name: str) -> Values:
         resolver, head = self._resolver, unit.head
@@ -233,7 +239,11 @@ class Names:
             candidates.append(self._resolver.denote(self._units.at(path), terms.EXPORTED + name))
         for values in candidates:
             for value in values:
-                if type(value) is Named and asker not in value.decls and blob.PROVIDER in value.decls[0].flags:
+                if (
+                    type(value) is Named
+                    and asker not in value.decls
+                    and blob.PROVIDER in value.decls[0].flags
+                ):
                     return (value,)
         return UNRESOLVED
 

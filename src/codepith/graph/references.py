@@ -55,7 +55,9 @@ def uses_of(resolver: Resolver, target: Target, role: str = "") -> list[Referenc
             verdict = target.judge(unit, marked[1:])
             if verdict is None or (verdict.doubt == Doubt.UNKNOWN and (name != own_name or _is_bare(marked))):
                 continue
-            collect(found, unit, name, marked[0], offsets, verdict.doubt, verdict.indirect or name != own_name)
+            collect(
+                found, unit, name, marked[0], offsets, verdict.doubt, verdict.indirect or name != own_name
+            )
     return found
 
 
@@ -101,7 +103,9 @@ def collect(
 def in_order(references: list[Reference]) -> list[Reference]:
     """Certain first, then by the kind of doubt, source before tests, and position. One for each place."""
     ranks = {doubt: rank for rank, doubt in enumerate(Doubt)}
-    references.sort(key=lambda each: (ranks[each.doubt], each.file.is_test, each.file.path, each.line, each.column))
+    references.sort(
+        key=lambda each: (ranks[each.doubt], each.file.is_test, each.file.path, each.line, each.column)
+    )
     distinct: dict[tuple[str, int, int], Reference] = {}
     for each in references:
         distinct.setdefault((each.file.path, each.line, each.column), each)

@@ -64,6 +64,10 @@ class Relations:
                 session.references.clear()
             yield session.resolver
 
+    def is_resolved(self, file: File) -> bool:
+        """False for a language whose uses are not indexed."""
+        return bool(self._view.uses(file))
+
     def references(self, symbol: Symbol) -> list[Reference]:
         with self._resolving() as resolver:
             decl, known = resolver.units.decl_of(symbol), self._session.references
@@ -168,7 +172,11 @@ def _references(resolver: Resolver, decl: Decl) -> list[Reference]:
 
 
 def _is_at(reference: Reference, symbol: Symbol) -> bool:
-    return (reference.line, reference.column, reference.file.path) == (symbol.line, symbol.column, symbol.path)
+    return (reference.line, reference.column, reference.file.path) == (
+        symbol.line,
+        symbol.column,
+        symbol.path,
+    )
 
 
 def _is_called(decl: Decl, symbol: Symbol, dotted: str) -> bool:

@@ -1,5 +1,6 @@
 """Resolves terms: the one evaluator that every language shares."""
 
+from codepith.graph.containers import GENERATOR, LIST, TUPLE
 from codepith.graph.hierarchy import Hierarchy
 from codepith.graph.names import Names
 from codepith.graph.steps import Steps
@@ -20,7 +21,6 @@ from codepith.graph.values import (
     Values,
     merged,
 )
-from codepith.graph.containers import GENERATOR, LIST, TUPLE
 from codepith.syntax.uses import terms
 
 MAX_DEPTH = 70

@@ -74,7 +74,9 @@ class Steps:
 
     def _held(self, named: Named) -> Values:
         decls = named.decls
-        holders = [each for each in decls if not (each.is_type or each.is_callable or each.kind == Kind.MODULE)]
+        holders = [
+            each for each in decls if not (each.is_type or each.is_callable or each.kind == Kind.MODULE)
+        ]
         getters = [each for each in decls if each.is_callable and _is_getter(each)]
         if not holders and not getters:
             return (named,)
@@ -102,7 +104,9 @@ class Steps:
         for _ in range(MAX_ALIASING):
             if not any(type(each) is TypeParameter for each in values):
                 return values
-            bounds = [self.generics.force(each.bound) if type(each) is TypeParameter else (each,) for each in values]
+            bounds = [
+                self.generics.force(each.bound) if type(each) is TypeParameter else (each,) for each in values
+            ]
             values = tuple(each for bound in bounds for each in bound)
         return UNRESOLVED
 
@@ -113,7 +117,9 @@ class Steps:
                 if not decl.is_type and blob.IMPLIED not in decl.flags:
                     if found := self._static_member(unit, decl, name, called):
                         return list(found)
-        return [found for each in self._concrete(unit, value) for found in self._member(unit, each, name, called)]
+        return [
+            found for each in self._concrete(unit, value) for found in self._member(unit, each, name, called)
+        ]
 
     def _static_member(self, unit: Unit, decl: Decl, name: str, called: bool) -> Values:
         if decl.kind != Kind.MODULE:
@@ -137,17 +143,23 @@ class Steps:
                 return self._names.named(self._own_of(value, name)) or UNRESOLVED
             found: list[Value] = []
             for each in self._instance(unit, value):
-                static = Instance(each.decl, each.arguments, is_exact=True) if type(each) is Instance else each
+                static = (
+                    Instance(each.decl, each.arguments, is_exact=True) if type(each) is Instance else each
+                )
                 found += self._member_or_maker(unit, value, static, name, called)
             return tuple(found)
         if type(value) is OwnType:
             return self._member_or_maker(unit, value, Instance(value.decl, is_self=True), name, called)
         if type(value) is Super:
-            return self._member_of_type(Instance(value.decl, (), True, True), name, called, inherited_only=True)
+            return self._member_of_type(
+                Instance(value.decl, (), True, True), name, called, inherited_only=True
+            )
         if type(value) is Outside:
             if unit.rules.namespaces and (decls := self._names.in_namespace(unit, value.name, name)):
                 return self._names.named(decls)
-            return self._added(unit, value.last, name) or (Outside(f"{value.name}.{name}" if value.name else name),)
+            return self._added(unit, value.last, name) or (
+                Outside(f"{value.name}.{name}" if value.name else name),
+            )
         if type(value) is Foreign:
             return self._added(unit, value.name, name) or (ForeignMember(name, value),)
         return UNRESOLVED
@@ -166,7 +178,9 @@ class Steps:
             return ()
         return self._names.named(list(self._hierarchy.added_to_foreign(type_name, name, unit.family)))
 
-    def _member_of_type(self, instance: Instance, name: str, called: bool, inherited_only: bool = False) -> Values:
+    def _member_of_type(
+        self, instance: Instance, name: str, called: bool, inherited_only: bool = False
+    ) -> Values:
         if decls := self._hierarchy.member(instance.decl, name, called, inherited_only):
             return self._names.named(list(decls), instance)
         lineage = self._hierarchy.lineage(instance.decl)
@@ -200,7 +214,9 @@ class Steps:
             return UNRESOLVED
         callees: Values = ()
         if type(value) is Module:
-            callees = tuple(each for each in self._names.in_module(unit, value, blob.DEFAULT_EXPORT) if each != value)
+            callees = tuple(
+                each for each in self._names.in_module(unit, value, blob.DEFAULT_EXPORT) if each != value
+            )
         elif type(value) is Instance:
             callees = self._functions_of(value)
         return tuple(found for each in callees for found in self._call(unit, each, depth + 1)) or UNRESOLVED
@@ -252,7 +268,11 @@ class Steps:
             name = value.last
             if name in rules.unions or name in rules.wrappers:
                 inner = value.arguments if name in rules.unions else value.arguments[:1]
-                return tuple(found for each in inner for found in self.generics.force(each)) if inner else UNRESOLVED
+                return (
+                    tuple(found for each in inner for found in self.generics.force(each))
+                    if inner
+                    else UNRESOLVED
+                )
             return UNRESOLVED if name in rules.unknown_types else (Foreign(name, value.arguments),)
         if type(value) is Module and depth == 0:
             whole = self._names.in_module(unit, value, blob.DEFAULT_EXPORT)
@@ -312,7 +332,11 @@ class Steps:
             arguments = arguments[int(text) : int(text) + 1]
         elif value.name.lower() != containers.TUPLE:
             arguments = arguments[-1:] if tag == terms.INDEX else arguments[:1]
-        return tuple(found for each in arguments for found in self.generics.force(each)) if arguments else UNRESOLVED
+        return (
+            tuple(found for each in arguments for found in self.generics.force(each))
+            if arguments
+            else UNRESOLVED
+        )
 
     def _from_container(self, member: ForeignMember) -> Values:
         name, arguments = member.name, member.of.arguments

@@ -77,7 +77,9 @@ class Target:
         is_loose = blob.LOCAL in decl.flags and blob.BOUND not in decl.flags
         # Whether `x.name` can reach it when nothing is known of `x`. Where modules are values, `x` may be one.
         self._is_reachable = is_member or is_loose or not (decl.unit.rules.static or blob.LOCAL in decl.flags)
-        self._is_overriding = self.owner is not None and blob.PRIVATE not in decl.flags and not self.is_constructor
+        self._is_overriding = (
+            self.owner is not None and blob.PRIVATE not in decl.flags and not self.is_constructor
+        )
         self._dispatches: dict[Decl, bool] = {}
 
     def judge(self, unit: Unit, term: str) -> Verdict | None:
@@ -121,7 +123,9 @@ class Target:
             # Only an interface dispatches, even one that a struct embeds.
             declaring = self._hierarchy.owner_of(found)
             is_direct = self._hierarchy.is_interface(named.receiver.decl)
-            return declaring is not None and self._reaches(named.receiver if is_direct else Instance(declaring))
+            return declaring is not None and self._reaches(
+                named.receiver if is_direct else Instance(declaring)
+            )
         return self._reaches(named.receiver)
 
     def _reaches(self, receiver: Instance) -> bool:
@@ -191,7 +195,9 @@ def constructors_run(resolver: Resolver, unit: Unit, callee: Value) -> list[Decl
         callee = whole[0] if whole else callee
     if type(callee) is Named:
         types = [hierarchy.canonical(each) for each in callee.decls if each.is_type]
-    elif type(callee) is OwnType or (type(callee) is Instance and callee.is_self and not unit.rules.self_names):
+    elif type(callee) is OwnType or (
+        type(callee) is Instance and callee.is_self and not unit.rules.self_names
+    ):
         types = [callee.decl]
     elif type(callee) is Super:
         types = list(hierarchy.lineage(callee.decl).types[1:2])

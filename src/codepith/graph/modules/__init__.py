@@ -101,7 +101,9 @@ class ModuleLookup:
                 return Found((path,))
         for suffix in self.suffixes:
             ending = "/" + posixpath.normpath(spelling + suffix).lstrip("./")
-            paths = [path for path in self.tree.named(posixpath.basename(ending)) if f"/{path}".endswith(ending)]
+            paths = [
+                path for path in self.tree.named(posixpath.basename(ending)) if f"/{path}".endswith(ending)
+            ]
             if paths:
                 return Found((nearest(paths, importer),))
         return Found()
@@ -138,7 +140,10 @@ def ancestors(path: str) -> Iterator[str]:
 def nearest(paths: Sequence[str], importer: str) -> str:
     """The path that shares the most folders with the importer, then the shallowest."""
     folders = importer.split("/")[:-1]
-    return min(paths, key=lambda path: (-len(posixpath.commonprefix([folders, path.split("/")])), path.count("/"), path))
+    return min(
+        paths,
+        key=lambda path: (-len(posixpath.commonprefix([folders, path.split("/")])), path.count("/"), path),
+    )
 
 
 @cache

@@ -38,10 +38,14 @@ class Lookup(ModuleLookup):
             yield joined(base, "index")
             return
         yield from self._mapped(spelling, importer)
-        manifests = [path for folder in ancestors(importer) if (path := joined(folder, "package.json")) in self.tree]
+        manifests = [
+            path for folder in ancestors(importer) if (path := joined(folder, "package.json")) in self.tree
+        ]
         home = posixpath.dirname(manifests[0]) if manifests else ""
         if spelling.startswith("#") and manifests:
-            yield from (joined(home, each) for each in _matches(self._json(manifests[0]).get("imports"), spelling))
+            yield from (
+                joined(home, each) for each in _matches(self._json(manifests[0]).get("imports"), spelling)
+            )
         steps = spelling.split("/")
         length = 2 if spelling.startswith("@") else 1
         if packages := self._packages.get("/".join(steps[:length])):
@@ -53,7 +57,9 @@ class Lookup(ModuleLookup):
     def _file(self, base: str) -> str | None:
         stem = _COMPILED.sub("", base)
         # An import names the compiled file, so the source beside it comes first.
-        sources = [stem + each for each in _EXTENSIONS if stem != base and each in (".ts", ".tsx", ".mts", ".cts")]
+        sources = [
+            stem + each for each in _EXTENSIONS if stem != base and each in (".ts", ".tsx", ".mts", ".cts")
+        ]
         if base.endswith(".js") and base in self.tree:
             sources = []
         indexes = [joined(base, "index" + each) for each in _EXTENSIONS]
@@ -62,12 +68,25 @@ class Lookup(ModuleLookup):
 
     def _mapped(self, spelling: str, importer: str) -> Iterator[str]:
         names = ("tsconfig.json", "jsconfig.json")
-        configs = [path for folder in ancestors(importer) for name in names if (path := joined(folder, name)) in self.tree]
+        configs = [
+            path
+            for folder in ancestors(importer)
+            for name in names
+            if (path := joined(folder, name)) in self.tree
+        ]
         chain = self._chain(configs[0]) if configs else []
-        options = [(posixpath.dirname(path), _table(self._json(path).get("compilerOptions"))) for path in chain]
-        bases = [joined(folder, each["baseUrl"]) for folder, each in options if isinstance(each.get("baseUrl"), str)]
+        options = [
+            (posixpath.dirname(path), _table(self._json(path).get("compilerOptions"))) for path in chain
+        ]
+        bases = [
+            joined(folder, each["baseUrl"])
+            for folder, each in options
+            if isinstance(each.get("baseUrl"), str)
+        ]
         for folder, each in options:
-            yield from (joined(bases[0] if bases else folder, path) for path in _matches(each.get("paths"), spelling))
+            yield from (
+                joined(bases[0] if bases else folder, path) for path in _matches(each.get("paths"), spelling)
+            )
         yield from (joined(base, spelling) for base in bases[:1])
 
     def _chain(self, config: str) -> list[str]:

@@ -45,14 +45,18 @@ class Lookup(ModuleLookup):
     @cached_property
     def _roots(self) -> list[str]:
         """Where installed projects keep their packages."""
-        projects = {path.rpartition("/")[0] for name in _PROJECT_FILES for path in self.tree.named(name)} | {""}
+        projects = {path.rpartition("/")[0] for name in _PROJECT_FILES for path in self.tree.named(name)} | {
+            ""
+        }
         roots = {_under(project, layout) for project in projects for layout in ("src", "lib", "")}
         return sorted(roots & self.tree.folders)
 
     def _anywhere(self, relative: str, importer: str) -> list[str]:
         """A top-level package in a folder that something puts on the path."""
         roots = self._package_roots.get(relative.partition("/")[0], ())
-        paths = [path for root in roots if (path := self._module_at(_under(root, relative))) and path in self.tree]
+        paths = [
+            path for root in roots if (path := self._module_at(_under(root, relative))) and path in self.tree
+        ]
         return [nearest(paths, importer)] if paths else []
 
     @cached_property

@@ -64,7 +64,9 @@ class Binder:
         self._declare_fields()
         self._store_fields()
         for node in captured.nodes("optional"):
-            if member := self._outline.members.get(f"{scopes.at(node.start_byte).self_ordinal}.{text_of(node)}"):
+            if member := self._outline.members.get(
+                f"{scopes.at(node.start_byte).self_ordinal}.{text_of(node)}"
+            ):
                 member.flags += blob.OPTIONAL
 
     def _gather(self, fact: str) -> list[tuple[Node, Binding]]:

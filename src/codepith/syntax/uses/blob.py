@@ -54,7 +54,9 @@ def pack(head: str, body: str, line_lengths: Sequence[int], owners: Sequence[tup
     places = array("i", [len(line_lengths), *line_lengths])
     places.extend(after - before for before, after in pairwise([0, *(offset for offset, _ in owners)]))
     places.extend(ordinal for _, ordinal in owners)
-    first, second, third = (zlib.compress(part, 1) for part in (head.encode(), body.encode(), places.tobytes()))
+    first, second, third = (
+        zlib.compress(part, 1) for part in (head.encode(), body.encode(), places.tobytes())
+    )
     return b"".join((_SIZES.pack(len(first), len(second)), first, second, third))
 
 

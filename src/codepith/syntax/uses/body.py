@@ -26,7 +26,9 @@ class Body:
         self._local_aliases: list[tuple[str, str, str, str]] = []
         self.names: set[str] = set()
 
-    def rows(self, exports: list[tuple[str, str, str]], to_characters: Callable[[int], int] | None) -> list[str]:
+    def rows(
+        self, exports: list[tuple[str, str, str]], to_characters: Callable[[int], int] | None
+    ) -> list[str]:
         self._record_names()
         self._record_properties()
         self._record_others()
@@ -47,7 +49,12 @@ class Body:
 
     def _record_names(self) -> None:
         captured, expressions, uses = self._captured, self._expressions, self._uses
-        claimed, roles, forms, properties = self._binder.claimed, expressions.roles, captured.forms, captured.properties
+        claimed, roles, forms, properties = (
+            self._binder.claimed,
+            expressions.roles,
+            captured.forms,
+            captured.properties,
+        )
         at, reaching, text_of = self._outline.scopes.at, self._outline.scopes.reaching, expressions.text_of
         for key, node in captured.names.items():
             if key in properties or key in forms:
@@ -120,7 +127,12 @@ class Body:
             else:
                 yield last_name(term), term, name, blob.PUBLIC_ALIAS
         for name, term, original in exports:
-            yield original, term, blob.DEFAULT_EXPORT if name == blob.WHOLE_EXPORT else name, blob.PUBLIC_ALIAS
+            yield (
+                original,
+                term,
+                blob.DEFAULT_EXPORT if name == blob.WHOLE_EXPORT else name,
+                blob.PUBLIC_ALIAS,
+            )
         for declaration in self._outline.declarations:
             for binding in declaration.bindings:
                 if binding.value and not binding.steps and declaration.kind != blob.IMPORT_KIND:

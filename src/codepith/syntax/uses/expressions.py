@@ -15,7 +15,13 @@ MAX_TERM_LENGTH = 700
 MAX_ALTERNATIVES = 8
 DOTTED_NAME = re.compile(r"(?!\d)[\w$]+(?:\.[\w$]+)*")
 _UNSTORABLE = re.compile(r"[\x00-\x20]+")
-_CONSTANT_FORMS = {"literal": terms.LITERAL, "nothing": NOTHING, "unknown": UNKNOWN, "global": terms.GLOBAL, "module.own": terms.OWN_MODULE}
+_CONSTANT_FORMS = {
+    "literal": terms.LITERAL,
+    "nothing": NOTHING,
+    "unknown": UNKNOWN,
+    "global": terms.GLOBAL,
+    "module.own": terms.OWN_MODULE,
+}
 _SELF_FORMS = {"self": terms.SELF, "self.type": terms.OWN_TYPE, "super": terms.SUPER}
 
 
@@ -113,7 +119,11 @@ class Expressions:
         if form == "call":
             if "generic" in match:
                 return self.extend(self.term(match["generic"][0]), STEP + terms.CALL)
-            return self.extend(self.term(match["callee"][0]), STEP + terms.CALL) if "callee" in match else UNKNOWN
+            return (
+                self.extend(self.term(match["callee"][0]), STEP + terms.CALL)
+                if "callee" in match
+                else UNKNOWN
+            )
         if form in _CONSTANT_FORMS:
             return _CONSTANT_FORMS[form]
         if form in _SELF_FORMS:
@@ -185,7 +195,9 @@ class Expressions:
         distinct = [term for term in dict.fromkeys(alternatives) if term != NOTHING]
         if len(distinct) > MAX_ALTERNATIVES:
             distinct[MAX_ALTERNATIVES:] = [UNKNOWN]
-        return self.group(terms.UNION, distinct) if len(distinct) > 1 else distinct[0] if distinct else NOTHING
+        return (
+            self.group(terms.UNION, distinct) if len(distinct) > 1 else distinct[0] if distinct else NOTHING
+        )
 
     def group(self, tag: str, items: Sequence[str]) -> str:
         return f"{terms.GROUP}{self.groups.setdefault(tag + ITEM.join(items), len(self.groups))}"

@@ -50,7 +50,9 @@ def extract_uses(
     rows = body.rows(head.exports, lines.to_characters)
     for group, number in islice(expressions.groups.items(), head_groups, None):
         rows.append(f"{terms.GROUP}{number}\t{group}")
-    packed = blob.pack(head_text, blob.join_rows(rows), lines.lengths, _owners(definitions, lines.to_characters))
+    packed = blob.pack(
+        head_text, blob.join_rows(rows), lines.lengths, _owners(definitions, lines.to_characters)
+    )
     shape = int.from_bytes(blake2b(head_text.encode(), digest_size=7).digest())
     return tuple(sorted(body.names)), packed, shape
 

@@ -30,7 +30,9 @@ class Head:
         for offset, declaration in self._outline.named_at.items():
             if declaration.owner:
                 start = declaration.inside.start if declaration.inside else offset
-                declaration.owner = _outside(expressions.quoted(declaration.owner, start, terms.VALUE_NAME), declaration)
+                declaration.owner = _outside(
+                    expressions.quoted(declaration.owner, start, terms.VALUE_NAME), declaration
+                )
         for match in sorted(self._captured.facts["base"], key=lambda match: match["base"][0].start_byte):
             node = match["base"][0]
             scope: Scope | None = self._outline.scopes.at(node.start_byte)
@@ -44,7 +46,9 @@ class Head:
         for node in self._captured.nodes("spread"):
             scope = self._outline.scopes.at(node.start_byte)
             if scope.kind == TYPE:
-                declarations[scope.ordinal].bases.append(expressions.extend(expressions.term(node), STEP + terms.EVALUATE))
+                declarations[scope.ordinal].bases.append(
+                    expressions.extend(expressions.term(node), STEP + terms.EVALUATE)
+                )
         for node in self._captured.nodes("owner"):
             if (holder := self._outline.scopes.at(node.start_byte).holder) >= 0:
                 declaration = declarations[holder]
@@ -80,7 +84,10 @@ class Head:
             if definition and definition.inside and definition.inside.parent:
                 scope = definition.inside.parent
             if scope.kind != NAMESPACE:
-                yield self._expressions.text_of(match.get("alias", [node])[0]), *self._exported(match, "export")
+                yield (
+                    self._expressions.text_of(match.get("alias", [node])[0]),
+                    *self._exported(match, "export"),
+                )
         for fact, name in (("export.default", blob.DEFAULT_EXPORT), ("export.whole", blob.WHOLE_EXPORT)):
             for match in facts[fact]:
                 yield name, *self._exported(match, fact)

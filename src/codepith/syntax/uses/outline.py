@@ -34,12 +34,18 @@ class Declaration:
 
 class Outline:
     def __init__(
-        self, text: bytes, definitions: Sequence[Definition], offsets: Sequence[int], captured: Captured, rules: Rules
+        self,
+        text: bytes,
+        definitions: Sequence[Definition],
+        offsets: Sequence[int],
+        captured: Captured,
+        rules: Rules,
     ) -> None:
         """`offsets` holds where each definition's name starts."""
         self._rules = rules
         self.declarations = [
-            Declaration(ordinal, each.name, each.kind, each.parent) for ordinal, each in enumerate(definitions)
+            Declaration(ordinal, each.name, each.kind, each.parent)
+            for ordinal, each in enumerate(definitions)
         ]
         self.named_at = dict(zip(offsets, self.declarations, strict=True))
         self.members: dict[str, Declaration] = {}
@@ -130,7 +136,9 @@ class Outline:
             parent and parent.kind in VALUE_KINDS and around.holder < parent.ordinal
         ):
             declaration.parent = around.holder
-        elif kind not in _MEMBER_KINDS and not (parent and parent.kind in VALUE_KINDS and around.kind == FILE):
+        elif kind not in _MEMBER_KINDS and not (
+            parent and parent.kind in VALUE_KINDS and around.kind == FILE
+        ):
             declaration.parent, declaration.key = around.holder, blob.LOCAL_KEY
             if kind != Kind.TEST:
                 declaration.flags += blob.BOUND
@@ -140,7 +148,11 @@ class Outline:
             declaration.key = blob.LOCAL_KEY
             return
         type_name = owner.rpartition(".")[2]
-        if not owner and declaration.parent >= 0 and self.declarations[declaration.parent].kind != Kind.MODULE:
+        if (
+            not owner
+            and declaration.parent >= 0
+            and self.declarations[declaration.parent].kind != Kind.MODULE
+        ):
             type_name = self.declarations[declaration.parent].name
         named_as_type = name == type_name and self._rules.bare_members == "all"
         if type_name and kind in CALLABLE_KINDS and (named_as_type or name in self._rules.constructors):

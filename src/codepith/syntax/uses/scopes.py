@@ -99,7 +99,11 @@ class Scopes:
         function = origin.function
         if function is not None and function is not scope.function:
             # A method's decorators and defaults see the class body, but its own body does not.
-            if scope.kind == TYPE and first.kind != TYPE_PARAMETER and self._branch(offset).start > function.start:
+            if (
+                scope.kind == TYPE
+                and first.kind != TYPE_PARAMETER
+                and self._branch(offset).start > function.start
+            ):
                 return ()
             # A closure can run at any time.
             return bindings[:1] if first.type else bindings

@@ -1,0 +1,117 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from codepith.model import OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
+from codepith.tools.context import Call
+from codepith.tools.paging import Page, Paged, render_rest
+from codepith.tools.parameters import Help
+from codepith.tools.table import Group, tool
+from codepith.tools.targets import Name, find_symbols
+from codepith.tools.wording import definition_line, under, window
+
+if TYPE_CHECKING:
+    from codepith.graph.relations import Relations
+    from codepith.graph.results import Reference
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindReferences(Paged):
+    """Uses of a symbol, resolved by scope, import and type: certain ones, then possible."""
+
+    name: Name = ""
+    path: Annotated[str, Help("With line, picks the definition")] = ""
+    line: int = 0
+    path_prefix: Annotated[str, Help("Only uses under this path")] = ""
+
+
+@dataclass(frozen=True)
+class Use:
+    path: str
+    line: int
+    column: int
+    within: str  # The enclosing symbol, if any.
+    role: str
+    doubt: str  # Why it is only possible. Empty if it is certain.
+    text: str
+
+
+@dataclass(frozen=True)
+class References(Page[Use]):
+    symbol: Symbol | None = None
+    certain: int = 0
+    path_prefix: str = ""
+    is_resolved: bool = True  # False for a language whose uses are not indexed.
+    candidates: Page[Symbol] | None = None  # In place of uses, if the name fits several things.
+
+    def __bool__(self) -> bool:
+        return self.total > 0 or self.candidates is not None
+
+
+def render_references(found: References) -> Iterator[str]:
+    if found.candidates is not None:
+        yield f"{found.candidates.total} definitions fit. Call again with Class.method, or path and line:"
+        yield from map(definition_line, found.candidates.items)
+        yield from render_rest(found.candidates)
+        return
+    assert found.symbol is not None
+    head = f"{found.symbol.qualified} {found.symbol.path}:{found.symbol.line}"
+    if not found.is_resolved:
+        yield f"{head}: uses are not indexed for {found.symbol.file.language}. search_code finds any text."
+        return
+    yield f"{head}, {found.certain} certain, {found.total - found.certain} possible{under(found.path_prefix)}"
+    if not found.total:
+        yield "A name in a string, a template or a settings file is not counted; search_code finds those."
+    doubt = ""
+    for use in found.items:
+        if use.doubt != doubt:
+            doubt = use.doubt
+            yield f"possible ({doubt})"
+        yield f"{use.path}:{use.line}:{use.column}{f' in {use.within}' if use.within else ''}: {use.text}"
+    yield from render_rest(found)
+
+
+@tool(render=render_references, group=Group.RELATE, lean=True, example="Cart.total")
+def find_references(call: Call, args: FindReferences) -> References:
+    from codepith.graph.relations import Graph
+
+    relations = call.service(Graph).over(call.index)
+    symbols = _plainly_meant(find_symbols(call, args.name, path=args.path, line=args.line))
+    if not _are_one(relations, symbols):
+        return References((), 0, candidates=args.page(symbols))
+    symbol, references = symbols[0], relations.references(symbols[0])
+    if args.path_prefix:
+        is_under = call.workspace.prefix(args.path_prefix)
+        references = [each for each in references if is_under(each.file.path)]
+    return References(
+        [_described(call, each) for each in args.page(references).items],
+        len(references),
+        args.offset,
+        symbol,
+        sum(not each.doubt for each in references),
+        args.path_prefix,
+        relations.is_resolved(symbol.file),
+    )
+
+
+def _plainly_meant(symbols: Sequence[Symbol]) -> list[Symbol]:
+    """Code wins over a heading of the same name, and a type over its constructors and `impl` blocks."""
+    code = [each for each in symbols if each.kind not in OUTLINE_KINDS] or list(symbols)
+    types = {each.qualified for each in code if each.kind in TYPE_KINDS}
+    return [
+        each
+        for each in code
+        if each.kind in TYPE_KINDS
+        or not (each.qualified.rpartition(".")[0] in types or (types and each.kind == Kind.EXTENSION))
+    ]
+
+
+def _are_one(relations: "Relations", symbols: Sequence[Symbol]) -> bool:
+    return len(symbols) == 1 or set(symbols) <= set(relations.declarations(symbols[0]))
+
+
+def _described(call: Call, reference: "Reference") -> Use:
+    file = reference.file
+    within = call.index.symbol(file, reference.enclosing).qualified if reference.enclosing >= 0 else ""
+    text, _ = window(call.index.lines(file)[reference.line - 1], reference.column, 120)
+    return Use(file.path, reference.line, reference.column, within, reference.role, reference.doubt, text)
