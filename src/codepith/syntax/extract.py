@@ -32,7 +32,7 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
     declared = "\n".join(f"{each.kind} {each.qualified} {each.signature}" for each in definitions)
     return FileFacts(
         definitions,
-        comments,
+        trivia.loose_comments(),
         shape=int.from_bytes(blake2b(declared.encode(), digest_size=7).digest()),
         has_errors=has_errors,
     )
