@@ -1,8 +1,10 @@
 """One way to read and edit a client's settings, whether they are JSON or TOML."""
 
 import json
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from codepith.clients import jsonc
@@ -59,11 +61,8 @@ def _with_toml_fields(file: UserFile, keys: Sequence[str], fields: Mapping[str, 
         newline = "\r\n" if "\r\n" in file.text else "\n"
         table = f"[{'.'.join(keys)}]\n{tomlkit.dumps(fields)}".replace("\n", newline)
         text = file.text + (newline if file.text else "") + table
-        try:
+        with suppress(tomllib.TOMLDecodeError):
             tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            pass
-        else:
             return text
     document: Any = tomlkit.parse(file.text)
     parent = document
@@ -77,26 +76,27 @@ def _with_toml_fields(file: UserFile, keys: Sequence[str], fields: Mapping[str, 
 
 
 def _without_toml_table(file: UserFile, container: str, name: str) -> str:
+    # tomlkit would take the comments above the next table along, so a table with a header is cut by lines.
+    kept: list[str] = []
+    is_ours = False
+    for section in re.split(r"(?m)^(?=[ \t]*\[)", file.text):
+        with suppress(tomllib.TOMLDecodeError):  # Not a header, but a line of some value.
+            is_ours = name in tomllib.loads(section.partition("\n")[0].strip()).get(container, ())
+        if not is_ours:
+            kept.append(section)
+        elif tail := re.search(r"(?m)(?:^[ \t]*#.*\n?\s*)+\Z", section):
+            kept.append(tail[0])
+    text = "".join(kept)
+    if is_ours and text.endswith(("\n\n", "\n\r\n")):  # It was last: the blank line above it goes too.
+        text = text[:-1].removesuffix("\r")
+    expected = tomllib.loads(file.text)
+    del expected[container][name]
+    with suppress(tomllib.TOMLDecodeError):
+        if {container: {}, **tomllib.loads(text)} == expected:
+            return text
+
     import tomlkit
-    from tomlkit.items import Comment, Table, Whitespace
 
     document: Any = tomlkit.parse(file.text)
-    ours = document[container][name]
-    # tomlkit counts the comments above the next table as the end of this one, so they are put back.
-    tail: list[str] = []
-    last = ours
-    while isinstance(last, Table) and last.value.body and isinstance(last.value.body[-1][1], Table):
-        last = last.value.body[-1][1]
-    for _, item in reversed(last.value.body if isinstance(last, Table) else []):
-        if not isinstance(item, Comment | Whitespace):
-            break
-        tail.insert(0, item.as_string())
     del document[container][name]
-    text = tomlkit.dumps(document)
-    kept = next((i for i, (a, b) in enumerate(zip(text, file.text, strict=False)) if a != b), len(text))
-    cut = text.rfind("\n", 0, kept) + 1
-    if "".join(tail).strip():
-        return text[:cut] + "".join(tail).lstrip("\r\n") + text[cut:]
-    if file.text.startswith(text) and not tail:  # It was last: the blank line that led to it goes too.
-        return text.removesuffix("\n").removesuffix("\r")
-    return text
+    return tomlkit.dumps(document)

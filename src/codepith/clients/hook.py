@@ -28,7 +28,7 @@ def advice(event: dict[str, object]) -> str:
     if not os.path.isfile(path) or (size := os.path.getsize(path)) > MAX_FILE_BYTES:
         return ""
     if event.get("tool_name") in _READS and size >= LARGE_FILE_BYTES:
-        lines = arguments.get("limit") or arguments.get("endLine", 0) - arguments.get("startLine", 0)
+        lines = arguments.get("limit") or arguments.get("endLine", 0) + 1 - arguments.get("startLine", 1)
         is_range = int(lines) < WHOLE_READ_LINES if lines else int(arguments.get("offset") or 0) > 1
         return "" if is_range else _advise_on_read(path)
     if event.get("tool_name") in _EDITS:

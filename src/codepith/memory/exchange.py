@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from codepith.errors import UserError
 from codepith.memory import slimdex
 from codepith.memory.fields import digest_from, note_from
+from codepith.memory.merging import spare_id
 from codepith.memory.records import Anchor, Digest, Note
 from codepith.memory.store import Store
 from codepith.workspace.text import NotText, decode
@@ -84,6 +85,8 @@ def with_store(sheet: Sheet, store: Store) -> Sheet:
     """Our notes, and those of the sheet that are later, or that we neither have nor deleted."""
     notes = {note.id: [note] for note in store.newest()}
     for note in sheet.notes:
+        if spare_id(note) in notes or store.was_deleted(spare_id(note)):
+            note = note._replace(id=spare_id(note))
         versions = notes.setdefault(note.id, [])
         if store.was_deleted(note.id) or any(_supersedes(kept, note) for kept in versions):
             continue

@@ -50,6 +50,7 @@ class Journal:
         self._identity: tuple[Path, int] | None = None
         self._located_at = 0.0
         self._seen_files: Mapping[str, File] = {}
+        self.is_new = False  # Set when this process starts a journal.
 
     def add(self, entry: Entry) -> None:
         with self._connected() as db:
@@ -161,6 +162,7 @@ class Journal:
             )
         if found < FORMAT:
             db.execute(_SCHEMA).fetchall()
+            self.is_new = True
         self._identity, self._seen_files = (path, stamp_at(str(path))[3]), {}
         return db
 

@@ -43,7 +43,7 @@ def mentions_in(text: str) -> list[Mention]:
     for position, (word, start, is_quoted) in enumerate(tokens):
         end = start + len(word)
         place, place_start = "", -1
-        for other, other_start, _ in tokens[max(position - 2, 0) : position + 2]:
+        for other, other_start, _ in tokens[max(position - 2, 0) : position + 3]:
             joint = text[end:other_start] if other_start > start else text[other_start + len(other) : start]
             pattern = _NAME_THEN_FILE if other_start > start else _FILE_THEN_NAME
             if other_start != start and _FILE_SPELLING.search(other) and pattern.fullmatch(joint):

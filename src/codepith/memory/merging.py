@@ -23,7 +23,7 @@ def merge(store: Store, notes: Iterable[Note], digest: Digest | None, *, restore
         ours = store.note(note.id)
         if ours and ours.text != note.text and (ours.created != note.created or ours.updated == note.updated):
             # Another note with this id, or one edited by hand. Neither text is known to be later: keep both.
-            note = note._replace(id=content_hash(f"{note.id}\n{note.text}".encode()).hex()[:8])
+            note = note._replace(id=spare_id(note))
             ours = store.note(note.id)
         if ours and ours.updated >= note.updated:
             merged.known += 1
@@ -38,3 +38,8 @@ def merge(store: Store, notes: Iterable[Note], digest: Digest | None, *, restore
         store.put_digest(digest)
         merged.digest = True
     return merged
+
+
+def spare_id(note: Note) -> str:
+    """For a note whose id is taken. It is the same on every machine."""
+    return content_hash(f"{note.id}\n{note.text}".encode()).hex()[:8]

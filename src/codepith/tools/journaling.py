@@ -37,15 +37,18 @@ def record(call: Call, tool: Tool, args: Any, result: Any, text: str, *, failed:
             journal.accept(
                 {path: content_hash(read_regular(call.workspace.absolute(path))) for path in paths}
             )
-            journal.add(
-                mark(call, Act.EDIT, tool.name, len(text), names=symbols, files=dict.fromkeys(paths, 0))
-            )
-            return
-        if not call.has_written:
+            entry = mark(call, Act.EDIT, tool.name, len(text), names=symbols, files=dict.fromkeys(paths, 0))
+        elif failed:
+            entry = mark(call, Act.FAILED, tool.name, len(text))
+        else:
             record_outside_changes(call)
-        journal.add(
-            mark(call, Act.FAILED, tool.name, len(text)) if failed else _entry(call, tool, args, result, text)
-        )
+            entry = _entry(call, tool, args, result, text)
+        journal.add(entry)
+        if journal.is_new:  # As after `git init`. Later terminal commands then need not look for older notes.
+            from codepith.memory.notebook import Notebook
+
+            journal.is_new = False
+            call.service(Notebook).adopt_from_before_git()
     except (UserError, OSError) as error:
         import logging
 
