@@ -17,6 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks import audit_oracles as oracles
+from benchmarks.audit_keywords import KEYWORDS, by_keywords
 from benchmarks.audit_oracles import Declared, Listing, Texts
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Definition
 from codepith.syntax.extract import extract
@@ -84,6 +85,8 @@ def ask_oracle(language: str, texts: Texts, programs: Programs) -> tuple[str, Li
         return "postcss", oracles.by_postcss(texts, modules)
     if programs.luac and language == "lua":
         return "luac", oracles.by_luac(texts, programs.luac)
+    if language in KEYWORDS:
+        return "lexer", by_keywords(texts, language)
     if programs.ctags and language in oracles.CTAGS_LANGUAGES:
         listing = oracles.by_ctags(texts, language, programs.ctags)
         if language == "bash":  # It takes the empty array `name=()` for a function.
@@ -150,6 +153,8 @@ def _spellings(definition: Definition) -> set[str]:
     """The names that other tools give it."""
     name = _bare(definition.name)
     spellings = {name, _bare(definition.qualified), name.removeprefix("operator"), name.lstrip("~")}
+    if definition.kind == "test":  # `TEST(Suite, Name)` goes by its macro.
+        spellings.add(definition.signature.partition("(")[0].strip())
     if definition.kind == "key":
         spellings.add(name.partition(".")[0])
     return spellings

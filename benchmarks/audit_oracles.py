@@ -32,6 +32,17 @@ CTAGS_KINDS = frozenset(
     + ["chapter", "section", "subsection", "subsubsection"]
 )
 _CTAGS_FUNCTIONS = frozenset({"function", "func", "method", "singletonMethod"})
+# What ctags is known to misread, by "kind name<tab>source line". Nothing here looks at our own symbols.
+_MACRO_CALL = r"^(?:prototype|function|method|class) (?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|offsetof)\t"
+_MISREAD = {
+    "c": _MACRO_CALL,
+    "cpp": _MACRO_CALL,
+    # It names a block type or NS_ENUM by its last word, and takes `@protocol A;` for a definition.
+    "objc": _MACRO_CALL + r"|^typedef \w+\t(?:.*\(\^|\s*\};)|\t@protocol [\w, ]+;",
+    "csharp": r"^(?:class|struct|interface) (\w+)\t.*\bwhere \1\b",  # A constraint, taken for the type's name.
+    "kotlin": r"\t.*\bfun `",  # It prints stray memory for a name in backticks.
+    "rust": r"^implementation \w+\t.* for [(\[]",  # A tuple or array, named by its last word.
+}
 CTAGS_LANGUAGES = {
     "apex": "Java",
     "bash": "Sh",
@@ -66,14 +77,31 @@ def by_ctags(texts: Texts, language: str, program: str) -> Listing:
         output = subprocess.run(
             [program, *options, "-f", "-", "-R"], cwd=folder, capture_output=True, check=True
         )
-    for line in output.stdout.splitlines():
-        tag = json.loads(line)
-        if tag.get("kind") in CTAGS_KINDS and not tag["name"].startswith(
-            ("__anon", "<lambda>", "<anonymous")
-        ):
-            is_local = tag.get("scopeKind") in _CTAGS_FUNCTIONS
-            listing[paths[int(tag["path"])]].append(Declared(tag["name"], tag["line"], tag["kind"], is_local))
+    tags = [json.loads(line) for line in output.stdout.splitlines()]
+    functions = {
+        (tag["path"], *_scope(tag), tag["name"]) for tag in tags if tag.get("kind") in _CTAGS_FUNCTIONS
+    }
+    bodies = {(tag["path"], tag["name"]) for tag in tags if tag.get("kind") in ("struct", "union", "enum")}
+    lines = {path: text.decode().split("\n") for path, text in texts.items()}
+    for tag in tags:
+        if tag.get("kind") not in CTAGS_KINDS or tag["name"].startswith(("__anon", "<lambda>", "<anonymous")):
+            continue
+        path, scope = paths[int(tag["path"])], (tag["path"], *_scope(tag))
+        is_local = tag.get("scopeKind") in _CTAGS_FUNCTIONS or any(
+            scope[:length] in functions for length in range(2, len(scope))
+        )
+        if tag["kind"] == "typedef" and (tag["path"], tag["name"]) in bodies:
+            continue  # `typedef struct A {…} A` is one declaration.
+        source = "".join(lines[path][tag["line"] - 1 : tag["line"]])
+        if not re.search(_MISREAD.get(language, "$^"), f"{tag['kind']} {tag['name']}\t{source}"):
+            name = tag["name"].partition(":")[0] if language == "objc" else tag["name"]
+            name = name.rpartition(".")[2] if language == "csharp" else name
+            listing[path].append(Declared(name, tag["line"], tag["kind"], is_local))
     return listing
+
+
+def _scope(tag: Mapping[str, str]) -> list[str]:
+    return re.split(r"::|\.", tag["scope"]) if "scope" in tag else []
 
 
 def by_ast(texts: Texts) -> Listing:

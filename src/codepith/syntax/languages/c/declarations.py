@@ -30,7 +30,7 @@ _WORD = re.compile(rb"\w+")
 _PARAMETER = re.compile(rb"(?:[^,()<]++|%s|%s|<)+" % (GROUP, ANGLES))
 _WRAPPED = re.compile(rb"\(\s*\w+[\w\s*]*[\s*]\w+\s*%s\s*\)\Z" % GROUP).match
 _FIRST_ARGUMENTS = re.compile(rb'\(\s*(?:(\w+)\s*(?:(,)\s*\w+\s*(?=\)\Z))?|"( +)")').match
-_PLAIN_ARGUMENTS = re.compile(rb'\(\s*(?:(?:&?\w+|" *")\s*(?:,\s*|(?=\))))*\)\Z').match
+_PLAIN_ARGUMENTS = re.compile(rb'\((?:\s*+(?:&?\w++|" *")\s*+[,)])+\Z').match
 
 TAGS = frozenset({b"struct", b"union", b"enum", b"class"})
 _TYPES = frozenset(
@@ -236,7 +236,7 @@ def _paint_macro_call(canvas: Canvas, head: list[Token], at: int, has_body: bool
         canvas.blank(closing, call.end)
         _hold_start(canvas, [call])
     elif not has_body:
-        if not _PLAIN_ARGUMENTS(call.group):
+        if not _PLAIN_ARGUMENTS(call.group) or _TYPES.intersection(_WORD.findall(call.group)):
             canvas.blank(opening + 1, closing)
         if at and not call.group[1:-1].strip().replace(b"_", b"").isalnum():
             canvas.blank(head[0].start, call.start)

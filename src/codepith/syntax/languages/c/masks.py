@@ -15,7 +15,7 @@ from codepith.syntax.languages.c.declarations import (
     tokens_of,
 )
 from codepith.syntax.languages.c.directives import blank_defines, paint_directives
-from codepith.syntax.languages.c.repair import has_stray_brace, reduce_broken_blocks
+from codepith.syntax.languages.c.repair import may_spread, reduce_broken_blocks
 
 # A longer head is a table written with macros, not a declaration.
 MAX_HEAD_BYTES = 4000
@@ -57,8 +57,7 @@ _LIST_MACRO = re.compile(rb"(?<=[{,])(?:\s*+%s\s*%s)+|\n[ \t]*%s(?=\s*\n\s*\w)" 
 _TYPE_TAIL = re.compile(rb"\b(?:__[a-z]\w*+(?<!_t)|%s(?=\s*\(|\s+[\w*]))(?:\s*%s)?" % (MACRO, GROUP))
 _OBJC_BLOCK = re.compile(
     rb"@end|@\w+\s+\w+(?:\s*%(angles)s)?(?:\s*:\s*\w+|[ \t]*\(\s*\w*\s*\))?"
-    rb"(?:\s*%(angles)s)*(?P<fields>\s*\{)?"
-    % {b"angles": ANGLES}
+    rb"(?:\s*%(angles)s)*(?P<fields>\s*\{)?" % {b"angles": ANGLES}
 )
 _OBJC_MEMBER = re.compile(rb"\s*+(?:(?P<method>[-+])|@property\s*(?:%s)?|(?P<other>@))" % GROUP)
 _TYPE_ARGUMENT = re.compile(rb"struct(?=\s++\w++,)|unsigned(?= (?:long|int),)|\*(?<=\w\*)(?=\[)")
@@ -78,7 +77,7 @@ def mask(text: bytes) -> bytes:
 
 def repair(text: bytes, root: Node, parse: Callable[[bytes], Node]) -> bytes | None:
     """A better mask for a file whose tree has errors, if there is one."""
-    if not has_stray_brace(root):
+    if not may_spread(root):
         return None
     canvas = paint_directives(text)
     blocks = _paint_declarations(canvas)

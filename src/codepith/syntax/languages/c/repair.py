@@ -18,7 +18,8 @@ _KEYWORDS = frozenset(
 )
 
 
-def has_stray_brace(root: Node) -> bool:
+def may_spread(root: Node) -> bool:
+    """Whether some error holds a brace. Any other leaves the declarations around it as they are."""
     pending = [root]
     while pending:
         node = pending.pop()

@@ -25,4 +25,4 @@
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
 
 (attribute_list) @attribute
-(comment) @comment
+[(comment) (documentation_comment)] @comment

@@ -24,7 +24,8 @@
 ((impl_item type: (_) @name) @extension
  (#not-match? @name "^(&('\\w+ )?(mut )?(\\w+::)*[A-Z]\\w*(<|$)|dyn \\w+$|(\\w+::)+\\w+(<|$))"))
 
-(const_item value: (_) @local)
+; `const _: () = {…}` only groups items.
+(const_item name: (_) @_name value: (_) @local (#not-eq? @_name "_"))
 (static_item value: (_) @local)
 (attribute_item) @attribute
 ([(line_comment) (block_comment)] @comment.free (#match? @comment.free "^/[/*]!"))

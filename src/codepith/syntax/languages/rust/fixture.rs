@@ -28,6 +28,7 @@ impl<T> Priced for &shop::Cart<T> {} //= def extension Cart
 impl Priced for std::string::String {} //= def extension String
 impl Priced for [u8] {} //= def extension [u8]
 
+const _: () = { impl Priced for State {} }; //= def extension State
 macro_rules! twice { ($x:expr) => { $x + $x }; } //= def macro twice
 extern "C" { fn abs(n: i32) -> i32; } //= def function abs
 
