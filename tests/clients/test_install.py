@@ -195,10 +195,11 @@ def test_installing_again_keeps_what_the_user_added(codepith, home):
     [
         "",
         'model = "x"',
+        'prompt = """\n[mcp_servers.codepith]\n# note\n"""\n',
         'mcp_servers = { other = { command = "x" } }  # note\n',
         'mcp_servers.other.command = "x"  # note\n',
         '[mcp_servers.codepith]\ncommand = "old"\n[mcp_servers.codepith.env]\nA = "1"\n\n# note\n[tui]\na = 1\n',
-        '[mcp_servers.a]\nb = 1\n[tui]\na = 1\n[mcp_servers.codepith]\ncommand = "old"\n# note\n[mcp_servers.z]\nb = 1\n',
+        '[mcp_servers.a]\nb = 1\n[tui]\n[mcp_servers."codepith"]\nargs = [\n["x"]]\n# note\n[mcp_servers.z]\n',
         '[mcp_servers.codepith]\r\ncommand = "old"\r\n\r\n# note\r\n',
     ],
 )

@@ -1,6 +1,7 @@
 """The note store's file: its format, and opening it so that one we cannot read is never changed."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,8 @@ from codepith.workspace.stamps import stamp_at
 FILE_NAME = "notes.db"
 FORMAT = 1
 APPLICATION_ID = 0x50495448  # "PITH"
-_BUSY_MILLISECONDS = 30_000
+_LOCK_WAIT_SECONDS = 30
+_LOCK_RETRY_SECONDS = 0.004
 
 # A later format adds a step that starts from the one before, and never edits an earlier step.
 _MIGRATIONS = (
@@ -92,7 +94,7 @@ class Database:
         try:
             db = apsw.Connection(":memory:") if flags is None else apsw.Connection(str(self.path), flags)
             try:
-                db.set_busy_timeout(_BUSY_MILLISECONDS)
+                db.set_busy_handler(_wait_for_lock)
                 yield db
             finally:
                 db.close(force=True)
@@ -123,6 +125,12 @@ class Database:
             f"The note store {self.path} is corrupt ({reason}). It was left untouched. "
             "Restore it from a backup, or move it away to start a new one."
         )
+
+
+def _wait_for_lock(tries: int) -> bool:
+    """SQLite's own handler backs off to 100 ms, while a save holds the lock for a tenth of that."""
+    time.sleep(_LOCK_RETRY_SECONDS)
+    return tries * _LOCK_RETRY_SECONDS < _LOCK_WAIT_SECONDS
 
 
 def _migrate(db: apsw.Connection, found: int) -> None:

@@ -23,7 +23,7 @@ _RELATED_COSINE = 0.25  # Unrelated sentences seldom pass this.
 
 _SAME_OVERLAP = 0.6  # The share of words in common that makes two notes near duplicates.
 _ALIKE_OVERLAP = 0.2  # From here on, meaning decides.
-_SAME_COSINE = 0.8
+_SAME_COSINE = 0.68
 _DUPLICATE_CANDIDATES = 5
 
 _EMBEDDING_SECONDS = 2.0

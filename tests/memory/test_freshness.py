@@ -1,0 +1,162 @@
+import textwrap
+
+import pytest
+
+from codepith import Project
+from tests.memory.shop import CART, SHOP, save, verdict
+from tests.trees import commit, write
+
+TOTAL = "shop/cart.py:Cart.total"
+
+
+@pytest.mark.parametrize(
+    ("text", "about"),
+    [
+        ("Cart.total skips tax.", [TOTAL]),
+        ("See Cart::total, Cart#total and `cart.total()`.", [TOTAL]),
+        ("shop.cart.Cart.total skips tax", [TOTAL]),
+        ("Cart.totalは税を含まない", [TOTAL]),
+        ("total in shop/cart.py skips tax", [TOTAL]),
+        ("`total` (cart.py) skips tax", [TOTAL]),
+        ("shop/cart.py:Cart.total skips tax", [TOTAL]),
+        ("`shop/cart.py::Cart::total` skips tax", [TOTAL]),
+        ("shop\\cart.py's total skips tax", [TOTAL]),
+        ("total() skips tax", [TOTAL, "shop/pay.py:Invoice.total"]),
+        ("Keep ./shop/cart.py small; Cart.total is hot.", ["shop/cart.py", TOTAL]),
+        ("The currency is in config.toml.", ["config.toml"]),
+        ("Look at cart.py:5.", ["shop/cart.py"]),
+        ("MAX_ITEMS bounds apply_discount", ["shop/cart.py:MAX_ITEMS", "shop/cart.py:apply_discount"]),
+        ("Never cache an Invoice.", ["shop/pay.py:Invoice"]),
+        ("Invoice holds no state.", ["shop/pay.py:Invoice"]),
+        ("the checkout function is idempotent", ["shop/pay.py:checkout"]),
+        ("Invoice the customer at checkout, then clear the total.", []),
+        ("Order.total and dict.clear are not ours, nor is https://example.com/config.toml", []),
+    ],
+)
+def test_what_a_note_is_tied_to(shop, text, about):
+    assert shop.call("memory_save", text=text).data["about"] == about
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"shop/cart.py": CART.replace("sum(", "max(")}, "stale (Cart.total changed)"),
+        (
+            {"shop/cart.py": CART.replace("    def total", "    @property\n    def total")},
+            "stale (Cart.total changed)",
+        ),
+        ({"shop/cart.py": CART.replace("0.9", "0.8").replace("[]", "list()")}, "current"),
+        ({"shop/cart.py": "import os\n\n\n" + CART}, "current"),
+        ({"shop/cart.py": "if True:\n" + textwrap.indent(CART, "    ")}, "current"),
+        ({"shop/cart.py": CART.replace("\n", "\r\n").encode("utf-16")}, "current"),
+        ({"shop/cart.py": "", "store/basket.py": CART}, "current"),
+        ({"shop/cart.py": "", "store/basket.py": CART.replace("sum(", "max(")}, "stale (Cart.total is gone)"),
+        ({"shop/cart.py": CART.replace("sum(", "max("), "old/cart.py": CART}, "stale (Cart.total changed)"),
+        ({"shop/cart.py": CART.replace("def total", "def amount")}, "stale (Cart.total is gone)"),
+        ({".codepithignore": "shop/"}, "unchecked (Cart.total is not indexed here)"),
+    ],
+)
+def test_a_note_follows_its_symbols_content(shop, root, files, expected):
+    note = save(shop, "Cart.total skips tax.")
+    write(root, files)
+    assert verdict(shop, note) == expected
+
+
+def test_a_note_is_current_again_when_the_change_is_undone(shop, root):
+    note = save(shop, "Cart.total skips tax.")
+    write(root, {"shop/cart.py": CART.replace("sum(", "max(")})
+    assert verdict(shop, note) == "stale (Cart.total changed)"
+    write(root, SHOP)
+    assert verdict(shop, note) == "current"
+
+
+def test_a_note_follows_its_files_content(shop, root):
+    note = save(shop, "config.toml sets the currency.")
+    (root / "config.toml").unlink()
+    assert verdict(shop, note) == "stale (config.toml is gone)"
+    write(root, {"etc/shop.toml": b'currency = "EUR"\r\n'})
+    assert shop.call("memory_get", ids=note).text.splitlines()[2] == "about: etc/shop.toml moved"
+    assert verdict(shop, note) == "current"
+    write(root, {"config.toml": 'currency = "USD"\n'})
+    assert verdict(shop, note) == "stale (config.toml changed)"
+
+
+def test_a_twin_that_was_always_there_is_not_a_move(shop, root):
+    write(root, {"vendor_copy/cart.py": CART})
+    note = save(shop, "shop/cart.py:apply_discount is ten percent.")
+    (root / "shop/cart.py").unlink()
+    assert verdict(shop, note) == "stale (apply_discount is gone)"
+
+
+def test_a_name_with_many_meanings_is_reported_and_not_guessed(shop, root):
+    write(root, {f"job{number}.py": "def run_all(): ...\n" for number in range(4)})
+    reply = shop.call("memory_save", text="run_all is slow")
+    assert (reply.data["about"], reply.data["ambiguous"]) == ([], {"run_all": 4})
+    assert verdict(shop, reply.data["id"]) == ""
+
+
+def test_correcting_a_note_ties_it_afresh(shop, root):
+    note = save(shop, "Cart.total sums.", tags=["billing"])
+    write(root, {"shop/cart.py": CART.replace("sum(", "max(")})
+    assert save(shop, "Cart.total takes the dearest.", id=note) == note
+    [line] = shop.call("memory_list").text.splitlines()
+    assert line[20:] == "current [billing]: Cart.total takes the dearest."
+
+
+def test_roots_in_one_repository_share_notes(shop, root):
+    commit(root)
+    inside, outside = save(shop, "Cart.total skips tax."), save(shop, "config.toml sets the currency.")
+    with Project(root / "shop") as below:
+        assert verdict(below, inside) == "current"
+        assert verdict(below, outside) == "unchecked (../config.toml is not indexed here)"
+        from_below = save(below, "checkout() is idempotent.")
+    assert (
+        shop.call("memory_get", ids=from_below).text.splitlines()[2]
+        == "about: shop/pay.py:checkout unchanged"
+    )
+
+
+def test_notes_appear_beside_their_symbol_only(shop, root):
+    def notes_with(name):
+        return [
+            line
+            for line in shop.call("get_symbol_context", name=name).text.split("\n")
+            if line[:5] == "note "
+        ]
+
+    note = save(shop, "Cart.total skips tax.")
+    assert notes_with("Cart.total") == notes_with("Cart") == [f"note {note} current: Cart.total skips tax."]
+    assert notes_with("Invoice.total") == notes_with("Cart.clear") == []
+    (root / "shop/cart.py").rename(root / "basket.py")
+    write(root, {"other.py": "class Cart:\n    def total(self): ...\n"})
+    assert notes_with("basket.py:Cart.total") == [f"note {note} current: Cart.total skips tax."]
+    assert notes_with("other.py:Cart.total") == []
+
+
+def test_the_digest_has_a_verdict_for_each_covered_file(shop, root):
+    write(root, {"shop/tax.py": "RATE = 1\n", "shopping.py": ""})
+    assert shop.call("digest_save", text="Carts, then payment.", covers=["./shop/", "nowhere"]).text.split(
+        "\n"
+    ) == [
+        "saved the digest, covering 3 files",
+        "warning: no indexed file is in nowhere; covers takes files and folders",
+    ]
+    write(
+        root,
+        {
+            "shop/cart.py": CART + "# more\n",
+            "shop/new.py": "",
+            "shop/tax.py": b"RATE = 1\r\n",
+            "config.toml": "",
+        },
+    )
+    (root / "shop/pay.py").unlink()
+    head, *rest = shop.call("digest_get").text.split("\n")
+    assert head[20:] == ", covering shop, nowhere: stale (files: 1 changed, 1 gone, 1 added, 1 unchanged)"
+    assert rest == [
+        "Carts, then payment.",
+        "shop/cart.py changed",
+        "shop/pay.py gone",
+        "shop/new.py added",
+        "shop/tax.py unchanged",
+    ]
