@@ -82,10 +82,7 @@ def _without_toml_table(file: UserFile, container: str, name: str) -> str:
     for section in re.split(r"(?m)^(?=[ \t]*\[)", file.text):
         with suppress(tomllib.TOMLDecodeError):  # Not a header, but a line of some value.
             is_ours = name in tomllib.loads(section.partition("\n")[0].strip()).get(container, ())
-        if not is_ours:
-            kept.append(section)
-        elif tail := re.search(r"(?m)(?:^[ \t]*#.*\n?\s*)+\Z", section):
-            kept.append(tail[0])
+        kept += re.findall(r"(?m)^[ \t]*#.*\n?(?:\r?\n)*", section) if is_ours else [section]
     text = "".join(kept)
     if is_ours and text.endswith(("\n\n", "\n\r\n")):  # It was last: the blank line above it goes too.
         text = text[:-1].removesuffix("\r")
