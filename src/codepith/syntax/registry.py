@@ -45,6 +45,7 @@ class Language(NamedTuple):
     embedded: Sequence[Mapping[str, Any]] = ()
     headings: str = ""
     heading_rules: str = ""
+    heading_ends: str = ""
     depth: int = MAX_DEPTH
     step_depth: int = 0
     preamble: str = ""
@@ -72,6 +73,7 @@ def _load(name: str) -> Language:
     inherited: dict[str, Any] = {"family": name}
     if base := spec.pop("extends", ""):
         inherited = {key: value for key, value in _load(base)._asdict().items() if key not in _IDENTITY}
+        spec["embedded"] = [*inherited["embedded"], *spec.get("embedded", ())]
     return Language(name=name, **(inherited | spec))
 
 

@@ -1,5 +1,6 @@
 """Prose has headings, not blocks: a section runs until the next heading of its level or above."""
 
+import re
 from collections.abc import Iterator
 
 from codepith.syntax.captures import Candidate, Rule
@@ -22,10 +23,26 @@ def sections(text: bytes, spec: Language) -> list[Candidate]:
     return found
 
 
+def _matches(text: bytes, spec: Language) -> Iterator[re.Match[bytes]]:
+    pattern = bytes_pattern(spec.headings)
+    if not spec.heading_ends:
+        yield from pattern.finditer(text)
+        return
+    # Finding each underline, then trying the two lines above it, is far quicker than trying every line.
+    done = 0
+    for underline in bytes_pattern(spec.heading_ends).finditer(text):
+        title = text.rfind(b"\n", 0, underline.start()) + 1
+        for start in (text.rfind(b"\n", 0, max(0, title - 1)) + 1, title):
+            if start >= done and (match := pattern.match(text, start, underline.end())):
+                done = match.end()
+                yield match
+                break
+
+
 def _headings(text: bytes, spec: Language) -> Iterator[Candidate]:
     """Each reaches to the end of the text, and has its level as its rule's `order`."""
     levels = {(rule.encode(), False): level for level, rule in enumerate(spec.heading_rules, 1)}
-    for match in bytes_pattern(spec.headings).finditer(text):
+    for match in _matches(text, spec):
         parts = match.groupdict()
         group = "name" if parts.get("name") else "title"
         if not parts[group]:

@@ -1,0 +1,58 @@
+[(identifier) (constant) (global_variable)] @name
+[(instance_variable) (class_variable)] @property
+(call method: (_) @callee) @call
+(call receiver: (_) @object method: [(identifier) (constant)] @property)
+(scope_resolution scope: (_) @object name: (_) @property) @member
+(scope_resolution !scope "::" @global @object name: (_) @property) @member
+[(then) (else) (do) (rescue) (if_modifier) (unless_modifier)] @branch
+
+; Values.
+(self) @self
+(super) @unknown
+(nil) @nothing
+[(string) (hash) (integer) (float) (regex) (true) (false)] @literal
+(array) @list
+(array . (call) @inner) @list
+(parenthesized_statements (_) @inner .) @same
+(binary left: (_) @inner operator: ["||" "or"] right: (_) @inner) @same
+(conditional consequence: (_) @inner alternative: (_) @inner) @same
+[(assignment right: (_) @inner) (operator_assignment operator: "||=" right: (_) @inner)] @same
+(element_reference object: (_) @object) @index
+((call receiver: (self) method: (identifier) @_name) @self.type (#eq? @_name "class"))
+((call receiver: (_) @inner method: (identifier) @_name) @same (#any-of? @_name "dup" "clone" "freeze" "tap"))
+
+; Types.
+(superclass (_) @base)
+((call !receiver method: (identifier) @_name arguments: (argument_list [(constant) (scope_resolution)] @base))
+ (#any-of? @_name "include" "extend" "prepend"))
+
+; Functions. The last expression is the result.
+(lambda) @function
+[(block) (do_block)] @scope
+[(method body: (body_statement (_) @return .)) (singleton_method body: (body_statement (_) @return .))]
+(method body: [(call) (instance_variable) (identifier)] @return)
+(return (argument_list . (_) @return .))
+(method_parameters (identifier) @parameter)
+[(block_parameters (identifier) @bind) (lambda_parameters (identifier) @parameter) (destructured_parameter (identifier) @bind)]
+[
+  (optional_parameter name: (_) @bind) (keyword_parameter name: (_) @bind) (splat_parameter name: (_) @bind)
+  (hash_splat_parameter name: (_) @bind) (block_parameter name: (_) @bind)
+]
+((call receiver: (_) @element method: (identifier) @_name block: (_ parameters: (block_parameters . (identifier) @bind .)))
+ (#any-of? @_name "each" "map" "flat_map" "select" "reject" "find" "sum" "any?" "all?"))
+
+; Bindings.
+(assignment left: (identifier) @bind right: (_) @value)
+(assignment left: (constant) @bind right: (_) @value)
+(operator_assignment left: (identifier) @bind operator: "||=" right: (_) @value)
+(assignment left: [(instance_variable) (class_variable)] @store right: (_) @value)
+(operator_assignment left: [(instance_variable) (class_variable)] @store operator: "||=" right: (_) @value)
+[(left_assignment_list (identifier) @bind) (rest_assignment (identifier) @bind) (destructured_left_assignment (identifier) @bind)]
+(left_assignment_list (instance_variable) @store)
+(for pattern: (identifier) @bind value: (in (_) @element))
+(rescue variable: (exception_variable (identifier) @bind))
+(rescue exceptions: (exceptions . (_) @type .) variable: (exception_variable (identifier) @bind))
+
+; Imports. They bind no names: constants are global.
+((call !receiver method: (identifier) @_name arguments: (argument_list (string . (string_content) @module .) .))
+ (#any-of? @_name "require" "require_relative" "load" "autoload"))
