@@ -199,7 +199,7 @@ class Hierarchy:
                 own = [member for member in own if member.is_type or member.is_callable == called]
             found += own
             # A field that is only assigned may be declared further up.
-            if any(blob.IMPLIED not in member.flags or blob.TYPED in member.flags for member in own):
+            if any(not _is_only_assigned(member) for member in own):
                 break
         if not found and types and types[0].unit.rules.separate_calls:
             # A method reference, an import, or a record's field read as a call.
@@ -240,3 +240,7 @@ class Hierarchy:
             for member in each.unit.children(each.ordinal):
                 if blob.OPTIONAL not in member.flags:
                     yield member.name
+
+
+def _is_only_assigned(member: Decl) -> bool:
+    return blob.IMPLIED in member.flags and member.kind == Kind.FIELD and blob.TYPED not in member.flags

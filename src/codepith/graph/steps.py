@@ -81,7 +81,10 @@ class Steps:
         if not holders and not getters:
             return (named,)
         found: list[Value] = []
-        for each in [decl for decl in holders if blob.TYPED in decl.flags] or getters or holders:
+        typed = [each for each in holders if blob.TYPED in each.flags]
+        if typed and holders[0] not in typed and self._holds_instance(holders[0]):
+            typed = holders[:1]  # A subtype's own assignment says more than its base's annotation.
+        for each in typed or getters or holders:
             term = each.returns if each.is_callable else each.holds
             if blob.PROVIDER in each.flags and term:
                 term += terms.STEP + terms.PROVIDED
@@ -97,6 +100,10 @@ class Steps:
             # A subtype may put something else there.
             found = [Instance(each.decl, each.arguments) if _is_exact(each) else each for each in found]  # type: ignore[union-attr]
         return self.generics.seen_through(tuple(found), named.receiver)
+
+    def _holds_instance(self, decl: Decl) -> bool:
+        values = self._resolver.denote(decl.unit, decl.holds + _VALUE) if decl.holds else ()
+        return bool(values) and all(type(each) is Instance for each in values)
 
     def _concrete(self, unit: Unit, value: Value) -> Values:
         """Evaluated, with a type parameter as its bound."""

@@ -6,13 +6,20 @@ A family of languages that needs it has a file here, named as the family, with a
 
 import importlib
 import importlib.util
+import os
 import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from codepith.errors import UserError
+from codepith.workspace.stamps import read_regular
+from codepith.workspace.text import NotText, decode
+
 if TYPE_CHECKING:
     from codepith.index.view import IndexView
+
+MAX_SETTINGS_BYTES = 1_000_000
 
 
 class Found(NamedTuple):
@@ -28,6 +35,7 @@ class Tree:
     def __init__(self, view: "IndexView") -> None:
         self.view = view
         self._read: dict[str, int] = {}
+        self._unindexed: dict[str, str] = {}
 
     def __contains__(self, path: str) -> bool:
         return path in self.view.files
@@ -62,15 +70,29 @@ class Tree:
         return found
 
     def read(self, path: str) -> str:
-        """The text of a settings file, or "" if there is none."""
+        """The text of a settings file, or "" if there is none. An ignored one counts, as it does for a compiler."""
         file = self.view.files.get(path)
         if file is None:
-            return ""
+            return self._unindexed.setdefault(path, _read_unindexed(self.view, path))
         self._read[path] = file.id
         return self.view.text(file).decode()
 
     def has_same_settings(self, view: "IndexView") -> bool:
+        if any(_read_unindexed(view, path) != text for path, text in self._unindexed.items()):
+            return False
         return all(path in view.files and view.files[path].id == known for path, known in self._read.items())
+
+
+def _read_unindexed(view: "IndexView", path: str) -> str:
+    workspace = view.workspace
+    if not os.path.lexists(f"{workspace.root}/{path}"):
+        return ""
+    try:
+        return decode(
+            read_regular(str(workspace.absolute(workspace.relative(path))), MAX_SETTINGS_BYTES)
+        ).text.decode()
+    except (OSError, UserError, NotText):
+        return ""  # Unreadable, or a link that leaves the root: it maps nothing.
 
 
 class ModuleLookup:

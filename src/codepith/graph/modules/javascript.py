@@ -124,7 +124,9 @@ class Lookup(ModuleLookup):
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for path in self.tree.named("package.json"):
+        # Projects that generate stub manifests ignore them all, the real one too.
+        likely = [joined(path, "../package.json") for path in self.tree.named("tsconfig.json")]
+        for path in dict.fromkeys([*self.tree.named("package.json"), *likely]):
             if isinstance(name := self._json(path).get("name"), str):
                 found.setdefault(name, []).append(path)
         return found

@@ -15,6 +15,7 @@ from codepith.syntax.uses.scopes import (
     DIRECT,
     FUNCTION,
     INJECTED,
+    LOCAL_DEFINITION,
     TYPE,
     TYPE_PARAMETER,
     Binding,
@@ -40,6 +41,7 @@ class Binder:
         self.claimed.update(node.start_byte for node in captured.nodes("ignore"))
         self._describe_functions()
         self._bind_imports()
+        self._bind_local_definitions()
         outer = {(scopes.at(node.start_byte), text_of(node)) for node in captured.nodes("outer")}
         assigned = self._gather("assign")
         for fact in ("parameter", "bind", "bind.early"):
@@ -93,8 +95,11 @@ class Binder:
                 function.yielded.append(node)
         for fact, flag in (("getter", blob.GETTER), ("provider", blob.PROVIDER)):
             for node in captured.nodes(fact):
-                if (holder := at(node.start_byte).holder) >= 0:
-                    self._outline.declarations[holder].flags += flag
+                scope = at(node.start_byte)
+                if definition := self._outline.named_at.get(node.start_byte):
+                    definition.flags += flag
+                elif scope.kind == FUNCTION and scope.ordinal >= 0:
+                    self._outline.declarations[scope.ordinal].flags += flag
 
     def _function_around(self, node: Node) -> Scope | None:
         own = self._outline.inner_scopes.get(node.id)
@@ -127,6 +132,31 @@ class Binder:
                     scope.bindings.setdefault(name, []).append(binding)
                 else:
                     self._outline.imply(name, blob.IMPORT_KIND, scope.holder).bindings.append(binding)
+
+    def _bind_local_definitions(self) -> None:
+        """Functions and types declared inside a function are no symbols."""
+        outline = self._outline
+        for fact in ("local", "local.member"):
+            for match in self._captured.facts[fact]:
+                node = match[fact][0]
+                if node.start_byte in outline.named_at:
+                    continue
+                self.claimed.add(node.start_byte)
+                whole = (match.get("function") or match.get("function.free") or match["anonymous"])[0]
+                name, inside = self._expressions.text_of(node), outline.inner_scopes[whole.id]
+                binding = Binding(whole.start_byte)
+                if inside.kind == TYPE:
+                    binding.kind, binding.term = LOCAL_DEFINITION, f"{terms.DECLARED}{inside.ordinal}"
+                    outline.declarations[inside.ordinal].name = name
+                else:
+                    binding.kind, binding.value = LOCAL_DEFINITION, whole
+                scope, binding.is_early = inside.parent, True
+                assert scope is not None
+                if scope.kind == TYPE:
+                    kind = Kind.VARIABLE if inside.kind == TYPE else Kind.METHOD
+                    outline.imply(name, kind, scope.ordinal).bindings.append(binding)
+                elif fact == "local":
+                    scope.bindings.setdefault(name, []).append(binding)
 
     def _bind_parameter(self, node: Node, name: str, binding: Binding, scope: Scope) -> None:
         rules = self._rules

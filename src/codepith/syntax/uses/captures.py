@@ -21,8 +21,9 @@ _FORMS = _WEAK_FORMS | {
 _FACTS = frozenset({
     "bind", "bind.early", "parameter", "assign", "store", "outer", "typeparam", "returns", "return", "yield",
     "base", "owner", "getter", "provider", "import", "import.all", "import.default", "import.path", "export",
-    "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee", "type",
-    "ignore", "unset", "field", "spread", "optional", "function", "function.free", "anonymous", "object.literal", "module", "name.quoted", "argument",
+    "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee",
+    "type", "ignore", "unset", "field", "spread", "optional", "function", "function.free", "anonymous",
+    "object.literal", "module", "name.quoted", "argument", "local", "local.member",
 })  # fmt: skip
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({

@@ -133,7 +133,9 @@ class Expressions:
         if form == "name.quoted":
             return self.quoted(self.text_of(node), node.start_byte)
         if form in ("function", "function.free"):
-            scope = self.inner_scopes[node.id]
+            scope = self.inner_scopes.get(node.id)
+            if scope is None:
+                return UNKNOWN
             return self.group(terms.FUNCTION, [self.result(scope), *self.parameter_types(scope)])
         if form in ("anonymous", "object.literal"):
             inside = self.inner_scopes.get(node.id)
@@ -150,7 +152,7 @@ class Expressions:
         if form == "list":
             return self.group(terms.LIST, [self.union(parts) if parts else UNKNOWN])
         if form == "tuple":
-            return self.group(terms.TUPLE, parts)
+            return parts[0] if len(parts) == 1 else self.group(terms.TUPLE, parts)
         arguments = self.group(terms.TUPLE, parts) if parts else ""
         step = terms.APPLY if form == "generic" else terms.INDEX
         return self.extend(self.term(match["object"][0]), STEP + step + arguments)

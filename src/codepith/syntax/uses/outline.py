@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from tree_sitter import Node
+
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, Kind
 from codepith.syntax.uses import blob, terms
 from codepith.syntax.uses.captures import Captured
@@ -60,7 +62,9 @@ class Outline:
         scopes += [Scope(node.start_byte, node.end_byte, BLOCK) for node in captured.nodes("scope")]
         self.scopes = Scopes(scopes, captured.nodes("branch"), rules)
         owners = [_owner_of(each, definitions) for each in definitions]
-        self._inherit(owners, {self.inner_scopes[node.id] for node in captured.nodes("function.free")})
+        self._inherit(
+            owners, {self.inner_scopes[node.id] for node in self._undefined(captured, "function.free")}
+        )
         for definition, declaration, offset, owner in zip(
             definitions, self.declarations, offsets, owners, strict=False
         ):
@@ -78,10 +82,10 @@ class Outline:
     def _literal_scopes(
         self, captured: Captured, definitions: Sequence[Definition], offsets: Sequence[int]
     ) -> list[Scope]:
-        for node in captured.nodes("function") + captured.nodes("function.free"):
+        for node in self._undefined(captured, "function") + self._undefined(captured, "function.free"):
             self.inner_scopes[node.id] = Scope(node.start_byte, node.end_byte, FUNCTION)
         ordered = sorted(offsets)
-        literals = captured.nodes("anonymous")
+        literals = self._undefined(captured, "anonymous")
         # Most object literals are data. One is a type only if something is defined in it.
         for node in captured.nodes("object.literal"):
             following = bisect_left(ordered, node.start_byte)
@@ -94,6 +98,15 @@ class Outline:
                 declaration.inside = Scope(node.start_byte, node.end_byte, TYPE, declaration.ordinal)
                 self.inner_scopes[node.id] = declaration.inside
         return list(self.inner_scopes.values())
+
+    def _undefined(self, captured: Captured, fact: str) -> list[Node]:
+        """Without the nodes that turn out to be definitions, which have their scopes already."""
+        return [
+            match[fact][0]
+            for match in captured.facts[fact]
+            if not (name := match.get("local") or match.get("local.member"))
+            or name[0].start_byte not in self.named_at
+        ]
 
     def _inherit(self, owners: Sequence[str], free_functions: set[Scope]) -> None:
         bare_members = self._rules.bare_members == "all"

@@ -10,7 +10,8 @@ from codepith.syntax.uses.rules import Rules
 from codepith.syntax.uses.terms import CALLED_NAME, TYPE_NAME
 
 FILE, NAMESPACE, TYPE, FUNCTION, BLOCK = range(5)
-VARIABLE, INJECTED, TYPE_PARAMETER, DIRECT = range(4)  # A direct binding is a definition or an import.
+# A direct binding is a symbol or an import. A local definition is a function or a type that is no symbol.
+VARIABLE, INJECTED, TYPE_PARAMETER, DIRECT, LOCAL_DEFINITION = range(5)
 
 
 class Binding:

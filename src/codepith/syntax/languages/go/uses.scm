@@ -27,6 +27,8 @@
 [(slice_type element: (_) @argument) (array_type element: (_) @argument) (implicit_length_array_type element: (_) @argument) (map_type value: (_) @argument) (channel_type value: (_) @argument)] @list
 (generic_type type: (_) @object type_arguments: (type_arguments (_) @argument)) @generic
 [(slice_type element: (struct_type) @anonymous) (composite_literal type: (struct_type) @anonymous) (var_spec type: (struct_type) @anonymous) (map_type value: (struct_type) @anonymous)]
+(type_spec name: (_) @local) @anonymous
+(method_elem name: (_) @local.member) @function
 (type_alias name: (_) @bind type: (_) @type)
 (type_spec type: [(type_identifier) (qualified_type) (slice_type) (array_type) (map_type) (function_type) (generic_type)] @base)
 (interface_type (type_elem . (_) @base .))
@@ -50,7 +52,8 @@
 ; Bindings.
 (short_var_declaration left: (expression_list . (identifier) @bind .) right: (expression_list . (_) @value))
 (short_var_declaration left: (expression_list . (identifier) @bind . (_)) right: (expression_list . [(index_expression) (type_assertion_expression) (unary_expression)] @value .))
-(short_var_declaration left: (expression_list (identifier) @bind) @targets right: (expression_list . (call_expression) @value .))
+(short_var_declaration left: (expression_list . (identifier) @bind . (_)) @targets right: (expression_list . (call_expression) @value .))
+(short_var_declaration left: (expression_list (_) . (identifier) @bind) @targets right: (expression_list . (call_expression) @value .))
 (short_var_declaration left: (expression_list (identifier) @bind) @targets right: (expression_list (_) (_)) @value)
 (short_var_declaration right: (expression_list (_) @inner) @tuple)
 (short_var_declaration left: (expression_list (identifier) @bind))

@@ -46,6 +46,8 @@
 
 ; Functions.
 (lambda_expression) @function
+[(method_declaration name: (_) @local.member) (constructor_declaration name: (_) @local.member)] @function
+[(class_declaration name: (_) @local) (record_declaration name: (_) @local) (interface_declaration name: (_) @local) (enum_declaration name: (_) @local)] @anonymous
 (lambda_expression parameters: [(identifier) @parameter (inferred_parameters (identifier) @parameter)])
 (method_declaration type: (_) @returns)
 (formal_parameter type: (_) @type name: (_) @parameter)

@@ -34,11 +34,14 @@
 (object (shorthand_property_identifier) @field @value)
 (object (pair key: (property_identifier) @field value: (_) @value))
 (object (spread_element (_) @spread))
+(class_declaration name: (_) @local) @anonymous
 (class) @anonymous
 (class name: (_) @ignore)
 
 ; Functions.
 (arrow_function) @function
+[(function_declaration name: (_) @local) (generator_function_declaration name: (_) @local)] @function.free
+(method_definition name: (_) @local.member) @function.free
 [(function_expression) (generator_function)] @function.free
 (arrow_function body: (expression) @return)
 (arrow_function parameter: (_) @parameter)

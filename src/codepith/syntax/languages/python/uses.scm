@@ -47,6 +47,8 @@
 
 ; Functions.
 (lambda body: (_) @return) @function
+(function_definition name: (_) @local) @function
+(class_definition name: (_) @local) @anonymous
 (function_definition return_type: (_) @returns)
 (return_statement (_) @return)
 (yield "yield" . (_) @yield)
@@ -56,8 +58,8 @@
 (typed_default_parameter name: (_) @parameter type: (_) @type)
 [(list_splat_pattern (identifier) @bind) (dictionary_splat_pattern (identifier) @bind)]
 (parameters [(list_splat_pattern (identifier) @bind @literal @value) (dictionary_splat_pattern (identifier) @bind @literal @value)])
-((decorator [(identifier) (attribute)] @getter) (#match? @getter "property$"))
-((decorator (_) @provider) (#match? @provider "^(\\w+\\.)?fixture($|\\()"))
+((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @getter)) (#match? @_name "property$"))
+((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @provider)) (#match? @_name "^(\\w+\\.)?fixture($|\\()"))
 
 ; Bindings.
 (assignment left: (identifier) @bind right: (_) @value)

@@ -36,18 +36,20 @@
 (extends_type_clause type: (_) @base)
 (variable_declarator type: (type_annotation (_) @base) value: (object) @object.literal)
 
+[(abstract_class_declaration name: (_) @local) (interface_declaration name: (_) @local) (enum_declaration name: (_) @local)] @anonymous
+
 ; Members.
+[(method_signature name: (_) @local.member) (abstract_method_signature name: (_) @local.member)] @function
+(function_signature name: (_) @local) @function
 (public_field_definition name: (_) @bind type: (_) @type)
 (public_field_definition name: (_) @bind value: (_) @value)
 (property_signature name: (_) @bind type: (_) @type)
-(object_type (method_signature name: (_) @bind))
 [(property_signature name: (_) @optional "?") (method_signature name: (_) @optional "?")]
 (method_signature "get" name: (_) @getter)
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_) @type)
 
 ; Functions.
 [(call_signature) (construct_signature)] @scope
-(object_type (method_signature) @scope)
 [(required_parameter pattern: (_) @parameter) (optional_parameter pattern: (_) @parameter)]
 [(required_parameter pattern: (_) @parameter type: (_) @type) (optional_parameter pattern: (_) @parameter type: (_) @type)]
 [
