@@ -88,7 +88,9 @@ class Steps:
             term = each.returns if each.is_callable else each.holds
             if blob.PROVIDER in each.flags and term:
                 term += terms.STEP + terms.PROVIDED
-            if term:
+            if each.unit.rules.table_types and each.name in each.unit.owner_names:
+                found.append(Instance(each))
+            elif term:
                 found += self._resolver.denote(each.unit, term + _VALUE)
             elif each.kind == Kind.MEMBER and each.container:
                 found.append(Instance(each.container))

@@ -1,7 +1,7 @@
 """A file as the resolver sees it, and its declarations. Both are read from the stored blob on demand."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from codepith.graph.modules import ModuleLookup, Tree, lookup_for
@@ -71,6 +71,16 @@ class Unit:
     @property
     def modules(self) -> ModuleLookup:
         return self._units.modules(self.file.language)
+
+    @cached_property
+    def owner_names(self) -> set[str]:
+        """The names on which this file defines functions, as `Cart` in `function Cart:total()`."""
+        owned = (self.decl(int(row[1])) for row in self.head.starting(blob.OWNED_KEY))
+        return {self._last_name(each.owner) for each in owned if each.is_callable}
+
+    def _last_name(self, term: str) -> str:
+        is_declared = term[0] == terms.DECLARED and terms.STEP not in term
+        return self.decl(int(term[1:])).name if is_declared else terms.last_name(term)
 
     def swap(self, file: File) -> None:
         self.file, self._blob = file, self._units.view.uses(file)

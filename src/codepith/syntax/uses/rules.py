@@ -23,6 +23,8 @@ class Rules(NamedTuple):
     separate_types: bool = False  # A variable never hides a type.
     bare_calls: bool = False  # Naming a method calls it.
     plain_libraries: bool = False  # A library's function does not return the project's types.
+    table_types: bool = False  # A variable on which functions are defined is a type, and its own instance.
+    field_prefix: str = ""  # A method with no body returns the field of this prefix and its name.
     private: str = ""  # A regex. A definition whose signature matches cannot be overridden or seen elsewhere.
     constructors: Collection[str] = ()  # A method named as its type is always one.
     instantiators: Collection[str] = ()  # Members of any type that make an instance, such as Ruby's `new`.
