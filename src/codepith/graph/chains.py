@@ -1,0 +1,121 @@
+"""The shortest chains of calls from one symbol to another."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from codepith.cancellation import checkpoint
+from codepith.graph.relations import Relations
+from codepith.graph.results import Doubt, Reference, Role
+from codepith.graph.walks import Key, key_of
+from codepith.index.view import IndexView
+from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Symbol
+
+
+class Hop(NamedTuple):
+    caller: Symbol
+    file: File
+    line: int
+    column: int
+    callee: Symbol
+    doubt: str
+
+
+@dataclass
+class Chains:
+    chains: list[list[Hop]] = field(default_factory=list)  # All of one length.
+    total: int = 0
+    searched: int = 0
+    is_exhaustive: bool = False  # Every certain call from the source was followed to its end.
+    ran_out: bool = False
+
+
+_MOST_CHAINS = 3
+_MOST_CALLERS = 1500
+_AS_VALUE = "passed as a value"
+
+
+def call_chains(view: IndexView, relations: Relations, source: Symbol, target: Symbol, depth: int) -> Chains:
+    """The shortest chains of certain calls; failing those, the shortest with guesses in them."""
+    search = _ChainSearch(view, relations, source, target)
+    proved = search.run(depth, with_guesses=False)
+    return proved if proved.chains else search.run(depth, with_guesses=True)
+
+
+class _ChainSearch:
+    def __init__(self, view: IndexView, relations: Relations, source: Symbol, target: Symbol) -> None:
+        self._view, self._relations, self._target = view, relations, target
+        self._sources = list(self._with_members(relations.declarations(source) or [source]))
+        self._targets = set(map(key_of, self._with_members(relations.declarations(target) or [target])))
+
+    def _with_members(self, symbols: Iterable[Symbol]) -> Iterator[Symbol]:
+        for symbol in symbols:
+            yield symbol
+            if symbol.kind in TYPE_KINDS:
+                yield from (
+                    each for each in self._view.symbols_in(symbol.file) if each.parent == symbol.ordinal
+                )
+
+    def run(self, depth: int, *, with_guesses: bool) -> Chains:
+        result = Chains()
+        last_hops: dict[Key, Reference] = {}
+        for reference in self._relations.references(self._target) if with_guesses else ():
+            if reference.role is Role.CALL and not reference.certain:
+                last_hops.setdefault((reference.file.id, reference.enclosing), reference)
+        ways: dict[Key, tuple[int, list[list[Hop]]]] = {key_of(each): (1, [[]]) for each in self._sources}
+        level = self._sources
+        for _ in range(depth):
+            found: dict[Key, tuple[int, list[list[Hop]]]] = {}
+            callees: dict[Key, Symbol] = {}
+            for caller in level:
+                checkpoint()
+                if result.searched == _MOST_CALLERS:
+                    result.ran_out = True
+                    break
+                result.searched += 1
+                count, chains = ways[key_of(caller)]
+                for key, hop in self._hops(caller, with_guesses, last_hops.get(key_of(caller))).items():
+                    if key not in ways or key in self._targets:
+                        known_count, known = found.get(key, (0, []))
+                        longer = sorted([*known, *([*chain, hop] for chain in chains)], key=_guesses)
+                        found[key], callees[key] = (known_count + count, longer[:_MOST_CHAINS]), hop.callee
+            if arrived := [way for key, way in found.items() if key in self._targets]:
+                result.total = sum(count for count, _ in arrived)
+                result.chains = sorted((each for _, chains in arrived for each in chains), key=_guesses)[
+                    :_MOST_CHAINS
+                ]
+                return result
+            ways |= found
+            level = [each for each in callees.values() if each.kind not in TYPE_KINDS]
+        result.is_exhaustive = not level and not result.ran_out
+        return result
+
+    def _hops(self, caller: Symbol, with_guesses: bool, last_hop: Reference | None) -> dict[Key, Hop]:
+        hops: dict[Key, Hop] = {}
+
+        def add(reference: Reference, callee: Symbol, doubt: str) -> None:
+            for each in self._relations.declarations(callee) or [callee]:
+                hops.setdefault(
+                    key_of(each), Hop(caller, reference.file, reference.line, reference.column, callee, doubt)
+                )
+
+        calls = self._relations.callees(caller)
+        for callee, reference in calls:
+            if reference.certain:
+                add(reference, callee, "")
+        if with_guesses:
+            for callee, reference in calls:
+                add(reference, callee, reference.doubt)
+                for override in self._relations.overrides(callee) if not reference.indirect else ():
+                    if self._target.is_test or not override.is_test:
+                        add(reference, override, Doubt.DISPATCH)
+            for callee, reference in self._relations.callees(caller, roles=(Role.READ,)):
+                if callee.kind in CALLABLE_KINDS:
+                    add(reference, callee, _AS_VALUE)
+            if last_hop:
+                add(last_hop, self._target, last_hop.doubt)
+        return hops
+
+
+def _guesses(chain: Sequence[Hop]) -> int:
+    return sum(bool(hop.doubt) for hop in chain)

@@ -1,0 +1,133 @@
+"""Follows calls over several steps, under a budget of work that does not depend on the clock or on caches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from codepith.cancellation import checkpoint
+from codepith.graph.relations import Relations
+from codepith.graph.results import Doubt, Reference, Role
+from codepith.index.view import IndexView
+from codepith.model import Kind, Symbol
+from codepith.syntax.uses.rules import rules_of
+
+DEPTH = 3
+WORK = 600
+
+Key = tuple[int, int]  # A file's id and an ordinal in it.
+
+
+def key_of(symbol: Symbol) -> Key:
+    return symbol.file.id, symbol.ordinal
+
+
+def enclosing_symbol(view: IndexView, reference: Reference) -> Symbol | None:
+    return view.symbol(reference.file, reference.enclosing) if reference.enclosing >= 0 else None
+
+
+def parent_of(view: IndexView, symbol: Symbol) -> Symbol | None:
+    return view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
+
+
+class Budget:
+    """Counts the files that must be searched for a name."""
+
+    def __init__(self, view: IndexView, work: int = WORK) -> None:
+        self._view, self._left = view, work
+        self._costs: dict[str, int] = {}
+
+    def cost(self, symbol: Symbol) -> int:
+        names = {symbol.name}
+        if symbol.name in rules_of(symbol.file.language).constructors:
+            names.add(symbol.qualified.rpartition(".")[0].rpartition(".")[2])
+        for name in names - self._costs.keys():
+            self._costs[name] = len(self._view.files_using(name))
+        return 1 + sum(self._costs[name] for name in names)
+
+    def spend(self, symbol: Symbol) -> bool:
+        """False, and nothing is spent, if finding its uses would cost more than is left."""
+        if (cost := self.cost(symbol)) > self._left:
+            return False
+        self._left -= cost
+        return True
+
+
+class Reach(NamedTuple):
+    """A place that leads to one of the symbols where the walk began."""
+
+    user: Symbol | None  # None for code outside every symbol.
+    reference: Reference
+    used: Symbol
+    depth: int  # 1 for a direct use.
+    doubt: Doubt  # The first on the way.
+
+
+@dataclass
+class Walk:
+    reached: list[Reach] = field(
+        default_factory=list
+    )  # Each user once: the certain ones first, nearest first.
+    unfollowed: list[Symbol] = field(default_factory=list)  # The budget did not cover their uses.
+    goes_deeper: bool = False  # The last step found users whose own users were not looked for.
+
+
+def walk_callers(
+    view: IndexView, relations: Relations, starts: Sequence[Symbol], budget: Budget, depth: int = DEPTH
+) -> Walk:
+    """Follows certain uses and calls through a base. Other guesses count only at the first step, and end there.
+
+    A lone start is looked up whatever it costs.
+    """
+    walk = Walk()
+    best: dict[Key, Reach] = {}
+    origins = set(map(key_of, starts))
+    level = [(symbol, Doubt.NONE) for symbol in starts]
+    for step in range(1, depth + 1):
+        found: dict[Key, Reach] = {}
+        for symbol, doubt in sorted(level, key=lambda each: (bool(each[1]), budget.cost(each[0]))):
+            checkpoint()
+            if not budget.spend(symbol) and (step > 1 or len(starts) > 1):
+                walk.unfollowed.append(symbol)
+                continue
+            for reference in relations.references(symbol):
+                key = reference.file.id, reference.enclosing
+                if (
+                    reference.role is Role.IMPORT
+                    or key in origins
+                    or (step > 1 and not _is_followed(reference.doubt))
+                ):
+                    continue
+                its_doubt = doubt or reference.doubt
+                if key not in best or _rank(its_doubt) < _rank(best[key].doubt):
+                    reach = Reach(enclosing_symbol(view, reference), reference, symbol, step, its_doubt)
+                    best[key] = found[key] = reach
+        level = [
+            (reach.user, reach.doubt)
+            for reach in found.values()
+            if reach.user and reach.user.kind not in (Kind.TEST, Kind.MODULE) and _is_followed(reach.doubt)
+        ]
+    walk.goes_deeper = bool(level)
+    walk.reached = sorted(
+        best.values(),
+        key=lambda each: (_rank(each.doubt), each.depth, each.reference.file.path, each.reference.line),
+    )
+    return walk
+
+
+def _is_followed(doubt: Doubt) -> bool:
+    return doubt in (Doubt.NONE, Doubt.DISPATCH)
+
+
+def _rank(doubt: Doubt) -> int:
+    return list(Doubt).index(doubt)
+
+
+def descendants(relations: Relations, symbol: Symbol, most: int = 2000) -> list[Symbol]:
+    """Its subtypes at any distance, nearest first."""
+    found = {key_of(symbol): symbol}
+    pending = [symbol]
+    for base in pending:
+        for subtype in relations.subtypes(base) if len(found) <= most else ():
+            if found.setdefault(key_of(subtype), subtype) is subtype:
+                pending.append(subtype)
+    return pending[1:]

@@ -1,0 +1,97 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from codepith.model import Symbol
+from codepith.tools.context import Call
+from codepith.tools.parameters import Positional, Range
+from codepith.tools.relating import Choices, choose, or_choices, relations_of
+from codepith.tools.table import Group, tool
+from codepith.tools.wording import counted, window
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallPath:
+    """How one symbol reaches another: the shortest call chains, with each call's line."""
+
+    source: Annotated[str, Positional]
+    target: Annotated[str, Positional]
+    depth: Annotated[int, Range(most=20)] = 6
+
+
+@dataclass(frozen=True)
+class Step:
+    path: str
+    line: int
+    caller: str
+    callee: str
+    code: str
+    doubt: str
+
+
+@dataclass(frozen=True)
+class Paths:
+    source: Symbol
+    target: Symbol
+    chains: Sequence[Sequence[Step]]
+    total: int
+    depth: int
+    searched: int
+    is_exhaustive: bool
+    ran_out: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.chains)
+
+
+def render(paths: Paths) -> Iterator[str]:
+    ends = f"{paths.source.qualified} to {paths.target.qualified}"
+    if not paths.chains:
+        if paths.ran_out:
+            why = "The budget of work ran out; start nearer the target."
+        elif paths.is_exhaustive:
+            why = "Calls on receivers of unknown type are not followed; impact lists what reaches the target."
+        else:
+            why = f"Raise depth, now {paths.depth}, to look further."
+        yield f"No chain of calls from {ends}, in {counted(paths.searched, 'symbol')} searched. {why}"
+        return
+    yield f"{ends} {paths.target.path}:{paths.target.line}, {counted(len(paths.chains[0]), 'call')}"
+    for number, chain in enumerate(paths.chains):
+        if any(step.doubt for step in chain):
+            yield "possible (the steps marked ? are not proved)"
+        elif number:
+            yield "or"
+        for step in chain:
+            doubt = f" ? {step.doubt}" if step.doubt else ""
+            yield f"{step.path}:{step.line} in {step.caller}: {step.code}{doubt}"
+    if paths.total > len(paths.chains):
+        yield f"showing {len(paths.chains)} of {paths.total} chains of this length"
+
+
+@tool(render=or_choices(render), group=Group.RELATE, example="checkout Cart.total")
+def call_path(call: Call, args: CallPath) -> Paths | Choices:
+    from codepith.graph.chains import call_chains
+
+    source, target = choose(call, args.source), choose(call, args.target)
+    if isinstance(source, Choices):
+        return source
+    if isinstance(target, Choices):
+        return target
+    found = call_chains(call.index, relations_of(call), source, target, args.depth)
+    chains = [
+        [
+            Step(
+                hop.file.path,
+                hop.line,
+                hop.caller.qualified,
+                hop.callee.qualified,
+                window(call.index.lines(hop.file)[hop.line - 1], hop.column, 100)[0],
+                str(hop.doubt),
+            )
+            for hop in chain
+        ]
+        for chain in found.chains
+    ]
+    return Paths(
+        source, target, chains, found.total, args.depth, found.searched, found.is_exhaustive, found.ran_out
+    )

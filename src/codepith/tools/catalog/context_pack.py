@@ -1,0 +1,121 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated
+
+from codepith.model import Symbol
+from codepith.tools.context import Call
+from codepith.tools.excerpts import Excerpt, excerpt_of, render_excerpt
+from codepith.tools.nearby_notes import note_lines
+from codepith.tools.parameters import Help, Positional, Range
+from codepith.tools.relating import relations_of
+from codepith.tools.searching import ask, caveats, nothing_found
+from codepith.tools.table import Group, tool
+from codepith.tools.wording import fitting, span_of
+
+if TYPE_CHECKING:
+    from codepith.tools.topics import Pick
+
+_HITS = 40
+_LEAST_BODY_CHARS = 150
+_LIST_SHARE, _NOTES_SHARE, _CAVEATS_SHARE = 0.4, 0.1, 0.2
+_LEFT_OUT_CHARS = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContextPack:
+    """Explain a topic in one call: ranked symbols, the calls between them, the best bodies, notes."""
+
+    query: Annotated[str, Positional]
+    budget: Annotated[int, Help("Characters"), Range(least=500, most=60_000)] = 6000
+    symbols: Annotated[int, Range(most=40)] = 8
+    bodies: Annotated[int, Range(least=0, most=40)] = 3
+
+
+@dataclass
+class Entry:
+    symbol: Symbol
+    calls: Sequence[str]  # Among the pack's symbols, for certain.
+    code: Excerpt | None = None
+
+
+@dataclass
+class Pack:
+    caveats: Sequence[str]
+    entries: list[Entry] = field(default_factory=list)
+    notes: Sequence[str] = ()
+    symbols_left_out: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.entries)
+
+
+def render(pack: Pack) -> Iterator[str]:
+    yield from pack.caveats
+    for entry in pack.entries:
+        yield _heading(entry)
+        if entry.code:
+            yield from render_excerpt(entry.code)
+    yield from pack.notes
+    if pack.symbols_left_out:
+        yield f"{pack.symbols_left_out} more symbols did not fit the budget"
+
+
+def _heading(entry: Entry) -> str:
+    calls = f" calls {', '.join(entry.calls)}" if entry.calls else ""
+    return f"{span_of(entry.symbol)} {entry.symbol.qualified}{calls}"
+
+
+def _size(lines: Sequence[str]) -> int:
+    return sum(len(line) + 1 for line in lines)
+
+
+@tool(render=render, group=Group.READ, lean=True, example='"how does a session expire"')
+def context_pack(call: Call, args: ContextPack) -> Pack:
+    from codepith.search.engine import Scope
+    from codepith.tools.topics import picks_for
+
+    answer = ask(call, args.query, _HITS, Scope(symbols_only=True), spread=False)
+    picks = picks_for(call.index, relations_of(call), answer.hits, args.symbols)
+    if not picks:
+        return Pack(fitting([*caveats(answer), nothing_found(args.query, answer, "")], args.budget))
+    pack = Pack(fitting(caveats(answer), int(args.budget * _CAVEATS_SHARE)))
+    notes = note_lines(call, [pick.symbol for pick in picks])
+    pack.notes = fitting(notes, int(args.budget * _NOTES_SHARE))
+    if len(pack.notes) < len(notes):
+        pack.notes = [*pack.notes, "more notes: memory_search"]
+    room = args.budget - _size([*call.notices, *pack.caveats, *pack.notes]) - _LEFT_OUT_CHARS
+
+    entries = [Entry(pick.symbol, [each.name for each in pick.callees]) for pick in picks]
+    listed = len(fitting(map(_heading, entries), int(room * _LIST_SHARE) if args.bodies else room))
+    pack.entries = entries[: max(listed, 1)]
+    pack.symbols_left_out = len(entries) - len(pack.entries)
+    if not listed:
+        entries[0].calls = ()
+    room -= _size([_heading(entry) for entry in pack.entries])
+    if room < 0:
+        return Pack([f"budget={args.budget} cannot hold even the first symbol's path. Raise it."])
+    _add_code(call, list(zip(pack.entries, picks, strict=False)), args.bodies, room)
+    return pack
+
+
+def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, room: int) -> None:
+    """Short bodies come whole and long ones share the rest. The others get their most telling lines."""
+
+    def cut(pick: "Pick", max_chars: int) -> Excerpt:
+        return excerpt_of(pick.symbol, call.index.lines(pick.symbol.file), pick.key_lines, max_chars)
+
+    chosen = pairs[: min(bodies, max(1, room // _LEAST_BODY_CHARS))]
+    others = pairs[len(chosen) :] if bodies else []
+    kept_back = min(len(others) * _GLIMPSE_CHARS, room // 4)
+    by_size = sorted(chosen, key=lambda pair: cut(pair[1], room).size)
+    room -= kept_back
+    for done, (entry, pick) in enumerate(by_size):
+        entry.code = cut(pick, room // (len(chosen) - done))
+        room -= entry.code.size
+    room += kept_back
+    for entry, pick in others:
+        entry.code = cut(pick, min(room, _GLIMPSE_CHARS))
+        room -= entry.code.size
+
+
+_GLIMPSE_CHARS = 240

@@ -1,0 +1,92 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from codepith.index import names
+from codepith.model import Symbol
+from codepith.tools.context import Call
+from codepith.tools.covering import ListedTest, Run, line_for_test, listed_test, render_commands, run_of
+from codepith.tools.paging import Limit
+from codepith.tools.relating import Choices, choose, or_choices, relations_of, render_unfollowed, with_doubts
+from codepith.tools.table import Group, tool
+from codepith.tools.targets import Name
+from codepith.tools.wording import counted, under
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindTests:
+    """Tests that reach a symbol, directly or through callers, nearest first, and the command that runs them."""
+
+    name: Name
+    path_prefix: str = ""
+    limit: Limit = 20
+
+
+@dataclass(frozen=True)
+class Reaching:
+    symbol: Symbol
+    tests: Sequence[ListedTest]
+    direct: int
+    indirect: int
+    possible: int
+    run: Run  # Of those listed.
+    unfollowed: Sequence[str]
+    depth: int
+    path_prefix: str
+
+    def __bool__(self) -> bool:
+        return bool(self.tests)
+
+
+def render(found: Reaching) -> Iterator[str]:
+    head = f"{found.symbol.qualified} {found.symbol.path}:{found.symbol.line}"
+    counts = {"direct": found.direct, "indirect": found.indirect, "possible": found.possible}
+    total = sum(counts.values())
+    if total:
+        parts = ", ".join(f"{count} {label}" for label, count in counts.items() if count)
+        yield f"{head}, {counted(total, 'test')}{under(found.path_prefix)}: {parts}"
+    else:
+        yield (
+            f"warning: no test{under(found.path_prefix)} reaches {head} within {found.depth} calls. "
+            "Calls made by a framework, over HTTP or by reflection are not seen."
+        )
+    yield from with_doubts(found.tests, line_for_test)
+    if len(found.tests) < total:
+        yield f"showing {len(found.tests)} of {total}; raise limit for more"
+    yield from render_commands(found.run)
+    yield from render_unfollowed(found.unfollowed)
+
+
+@tool(render=or_choices(render), group=Group.RELATE, example="Cart.total")
+def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
+    from codepith.graph.coverage import coverage_of
+    from codepith.graph.walks import DEPTH, Budget
+
+    view, prefix = call.index, args.path_prefix
+    is_under = call.workspace.prefix(prefix)
+    symbol = choose(call, args.name)
+    if isinstance(symbol, Choices) and prefix and names.definitions(view, args.name, under=prefix):
+        symbol = choose(call, args.name, prefix=prefix)
+    if isinstance(symbol, Choices):
+        return symbol
+    # A prefix that holds the definition and no test can only have been meant to pick the definition.
+    if (
+        prefix
+        and is_under(symbol.path)
+        and not any(file.is_test and is_under(file.path) for file in view.files.values())
+    ):
+        prefix = ""
+    coverage = coverage_of(view, relations_of(call), [symbol], Budget(view))
+    tests = [each for each in coverage.tests if not prefix or is_under(each.file.path)]
+    certain = [each for each in tests if not each.doubt]
+    direct = sum(each.depth == 1 for each in certain)
+    return Reaching(
+        symbol,
+        [listed_test(each) for each in tests[: args.limit]],
+        direct,
+        len(certain) - direct,
+        len(tests) - len(certain),
+        run_of(call, tests[: args.limit]),
+        [each.qualified for each in coverage.unfollowed],
+        DEPTH,
+        prefix,
+    )

@@ -1,0 +1,182 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from codepith.graph.results import Role
+from codepith.index.view import source_first
+from codepith.model import TYPE_KINDS, Symbol
+from codepith.tools.bodies import Body, body_of, render_body
+from codepith.tools.context import Call
+from codepith.tools.covering import ListedTest, line_for_test, listed_test, render_commands, run_of
+from codepith.tools.nearby_notes import note_lines
+from codepith.tools.parameters import Range
+from codepith.tools.relating import (
+    Choices,
+    Site,
+    choose,
+    file_edges_of,
+    or_choices,
+    relations_of,
+    render_unfollowed,
+    site_line,
+    site_of,
+    with_doubts,
+)
+from codepith.tools.table import Group, tool
+from codepith.tools.targets import Name
+from codepith.tools.wording import fitting, span_of
+
+if TYPE_CHECKING:
+    from codepith.graph.relations import Relations
+
+Section = Literal[
+    "definition", "signature", "callers", "imports", "body", "dependents", "callees", "tests", "hierarchy"
+]
+
+_DEFAULT = ("definition", "signature", "callers", "imports")
+_LISTED = 20
+_BODY_LINES = 400
+
+
+@dataclass(frozen=True, kw_only=True)
+class GetContext:
+    """One symbol and what surrounds it. include defaults to definition, signature, callers, imports."""
+
+    name: Name = ""
+    path: str = ""
+    line: int = 0
+    path_prefix: str = ""
+    include: tuple[Section, ...] = ()
+    caller_limit: Annotated[int, Range(most=1000)] = 12
+    max_chars: Annotated[int, Range(least=500, most=1_000_000)] = 12_000
+
+
+@dataclass(frozen=True)
+class Part:
+    """One section. Its items are sites, symbols, tests or paths."""
+
+    name: str
+    items: Sequence[Site | Symbol | ListedTest | str]
+    total: int
+    _lines: Sequence[str]
+    _summary: str = ""
+    _rest: str = ""  # How to see what is left out.
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    symbol: Symbol
+    body: Body | None
+    notes: Sequence[str]
+    sections: list[Part] = field(default_factory=list)
+    _include: Sequence[str] = ()
+    _max_chars: int = 0
+
+
+def render(found: Surroundings) -> Iterator[str]:
+    symbol = found.symbol
+    blocks = [
+        list(render_body(found.body))
+        if found.body
+        else [f"{span_of(symbol)} {symbol.kind} {symbol.qualified}"]
+    ]
+    if "signature" in found._include and not found.body:
+        blocks[0][0] += f": {symbol.signature}"
+    if "definition" in found._include and symbol.doc and not found.body:
+        blocks[0].append(symbol.doc)
+    for part in found.sections:
+        shown = f", showing {len(part.items)}; {part._rest}" if len(part.items) < part.total else ""
+        blocks.append([f"{part.name}: {part._summary or part.total or 'none'}{shown}", *part._lines])
+    yield from _within(blocks + [list(found.notes)] * bool(found.notes), found._max_chars)
+
+
+def _within(blocks: list[list[str]], max_chars: int) -> list[str]:
+    """Short sections stay whole, and long ones share what is left."""
+    left = max_chars + 1
+    sizes = [sum(len(line) + 1 for line in block) for block in blocks]
+    for done, position in enumerate(sorted(range(len(blocks)), key=sizes.__getitem__)):
+        block, share = blocks[position], left // (len(blocks) - done)
+        if sizes[position] > share:
+            note = "cut at maxChars: {} more lines"
+            room = share - len(note.format(len(block))) - 2
+            kept = fitting(block, room) or [block[0][: room - 1] + "…"]
+            blocks[position] = [*kept, note.format(len(block) - len(kept))]
+        left -= sum(len(line) + 1 for line in blocks[position])
+    return [line for block in blocks for line in block]
+
+
+@tool(
+    render=or_choices(render),
+    group=Group.RELATE,
+    lean=True,
+    example="Cart.total --include callers --include body",
+)
+def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
+    symbol = choose(call, args.name, path=args.path, line=args.line, prefix=args.path_prefix)
+    if isinstance(symbol, Choices):
+        return symbol
+    view, relations, include = call.index, relations_of(call), args.include or _DEFAULT
+    body = None
+    if "body" in include:
+        body = body_of(symbol, view.text(symbol.file), view.symbols_in(symbol.file), max_lines=_BODY_LINES)
+    found = Surroundings(symbol, body, note_lines(call, [symbol]), [], include, args.max_chars)
+    if "callers" in include:
+        found.sections.append(_callers(call, relations, symbol, args.caller_limit))
+    if "callees" in include:
+        callees = {link.target: None for link in relations.callees(symbol) if link.reference.certain}
+        found.sections.append(_symbols("callees", list(callees), 2 * _LISTED))
+    if "hierarchy" in include:
+        is_type = symbol.kind in TYPE_KINDS
+        above = relations.supertypes(symbol) if is_type else relations.overridden(symbol)
+        below = relations.subtypes(symbol) if is_type else relations.overrides(symbol)
+        found.sections.append(_symbols("supertypes" if is_type else "overrides", above, _LISTED))
+        found.sections.append(
+            _symbols("subtypes" if is_type else "overridden by", source_first(below), _LISTED)
+        )
+    if "tests" in include:
+        found.sections.append(_tests(call, relations, symbol, args.caller_limit))
+    if "imports" in include:
+        edges = file_edges_of(call)
+        names = [each.path for each in edges.needed_by(symbol.file) if each.certain] + edges.libraries(
+            symbol.file
+        )
+        found.sections.append(_paths("its file imports", names))
+    if "dependents" in include:
+        paths = [each.path for each in file_edges_of(call).needing(symbol.file) if each.certain]
+        found.sections.append(_paths("its file's dependents", paths))
+    return found
+
+
+def _callers(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
+    uses = [each for each in relations.references(symbol) if each.role is not Role.IMPORT]
+    certain = sum(each.certain for each in uses)
+    sites = [site_of(call, each) for each in uses[:limit]]
+    summary = f"{certain} certain, {len(uses) - certain} possible" if certain < len(uses) else ""
+    return Part(
+        "callers", sites, len(uses), list(with_doubts(sites, site_line)), summary, "find_references lists all"
+    )
+
+
+def _symbols(name: str, symbols: Sequence[Symbol], limit: int) -> Part:
+    lines = [f"{each.path}:{each.line} {each.qualified}" for each in symbols[:limit]]
+    return Part(name, symbols[:limit], len(symbols), lines, "", "the rest are left out")
+
+
+def _paths(name: str, paths: Sequence[str]) -> Part:
+    shown = paths[:_LISTED]
+    part = Part(name, shown, len(paths), [", ".join(shown)], "", "dep_graph lists all")
+    return part if len(shown) < len(paths) else replace(part, _summary=", ".join(shown), _lines=[])
+
+
+def _tests(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
+    from codepith.graph.coverage import coverage_of
+    from codepith.graph.walks import Budget
+
+    coverage = coverage_of(call.index, relations, [symbol], Budget(call.index))
+    tests = [listed_test(each) for each in coverage.tests[:limit]]
+    lines = [
+        *with_doubts(tests, line_for_test),
+        *render_commands(run_of(call, coverage.tests[:limit])),
+        *render_unfollowed([each.qualified for each in coverage.unfollowed]),
+    ]
+    return Part("tests", tests, len(coverage.tests), lines, "", "find_tests lists all")

@@ -1,0 +1,128 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from codepith.model import TYPE_KINDS, Symbol
+from codepith.tools.context import Call
+from codepith.tools.covering import Run, render_run, run_of
+from codepith.tools.paging import Limit
+from codepith.tools.parameters import Range
+from codepith.tools.relating import Choices, choose, or_choices, relations_of, render_unfollowed, with_doubts
+from codepith.tools.table import Group, tool
+from codepith.tools.targets import Name
+from codepith.tools.wording import counted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Impact:
+    """What a change to a symbol could break: callers of callers, overrides, implementations, tests."""
+
+    name: Name
+    depth: Annotated[int, Range(most=10)] = 3
+    limit: Limit = 20
+
+
+@dataclass(frozen=True)
+class Caller:
+    path: str
+    line: int
+    name: str
+    depth: int
+    via: str
+    doubt: str
+
+
+@dataclass(frozen=True)
+class Reach:
+    symbol: Symbol
+    callers: Sequence[Caller]  # Outside tests.
+    certain: int
+    possible: int
+    files: int
+    heirs: Sequence[Symbol]  # Overrides, implementations or subtypes.
+    total_heirs: int
+    overridden: Sequence[Symbol]
+    tests: Run
+    depth: int
+    goes_deeper: bool
+    unfollowed: Sequence[str]
+
+    def __bool__(self) -> bool:
+        return bool(
+            self.callers or self.heirs or self.overridden or self.tests.certain or self.tests.possible
+        )
+
+
+def render(reach: Reach) -> Iterator[str]:
+    symbol, total = reach.symbol, reach.certain + reach.possible
+    possible = f", {reach.possible} possible" if reach.possible else ""
+    files = f" in {counted(reach.files, 'file')}" if reach.files else ""
+    yield (
+        f"{symbol.qualified} {symbol.path}:{symbol.line}, to depth {reach.depth} outside tests: "
+        f"{counted(reach.certain, 'caller')}{files}{possible}"
+    )
+    yield from with_doubts(reach.callers, _caller_line)
+    if len(reach.callers) < total:
+        yield f"showing {len(reach.callers)} of {total}; raise limit for more"
+    for heading, symbols, count in (
+        (
+            "subtypes" if symbol.kind in TYPE_KINDS else "overridden or implemented by",
+            reach.heirs,
+            reach.total_heirs,
+        ),
+        ("overrides or implements", reach.overridden, len(reach.overridden)),
+    ):
+        if symbols:
+            yield heading + (f", showing {len(symbols)} of {count}:" if len(symbols) < count else ":")
+            yield from (f"{each.path}:{each.line} {each.qualified}" for each in symbols)
+    yield from render_run(reach.tests)
+    if reach.goes_deeper:
+        yield f"depth={reach.depth + 1} may find more"
+    yield from render_unfollowed(reach.unfollowed)
+
+
+def _caller_line(caller: Caller) -> str:
+    return f"{caller.path}:{caller.line} {caller.name or '(top level)'}" + (
+        f" via {caller.via}" if caller.via else ""
+    )
+
+
+@tool(render=or_choices(render), group=Group.RELATE, example="Cart.total --depth 2")
+def impact(call: Call, args: Impact) -> Reach | Choices:
+    from codepith.graph.coverage import tests_in
+    from codepith.graph.walks import Budget, descendants, walk_callers
+    from codepith.index.view import source_first
+
+    symbol = choose(call, args.name)
+    if isinstance(symbol, Choices):
+        return symbol
+    view, relations = call.index, relations_of(call)
+    walk = walk_callers(view, relations, [symbol], Budget(view), args.depth)
+    callers = [
+        Caller(
+            each.reference.file.path,
+            each.reference.line,
+            each.user.qualified if each.user else "",
+            each.depth,
+            each.used.qualified if each.depth > 1 else "",
+            str(each.doubt),
+        )
+        for each in walk.reached
+        if not (each.user or each.reference.file).is_test
+    ]
+    certain = [each for each in callers if not each.doubt]
+    heirs = descendants(relations, symbol) if symbol.kind in TYPE_KINDS else relations.overrides(symbol)
+    return Reach(
+        symbol,
+        callers[: args.limit],
+        len(certain),
+        len(callers) - len(certain),
+        len({each.path for each in certain}),
+        source_first(heirs)[: args.limit],
+        len(heirs),
+        relations.overridden(symbol),
+        run_of(call, tests_in(view, walk, [symbol])),
+        args.depth,
+        walk.goes_deeper,
+        [each.qualified for each in walk.unfollowed],
+    )

@@ -1,0 +1,121 @@
+"""What the tools that follow calls share: choosing the symbol, and the lines for a use."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from codepith.errors import UserError
+from codepith.graph.results import Reference
+from codepith.model import Symbol
+from codepith.tools.context import Call
+from codepith.tools.targets import find_symbols, meant
+from codepith.tools.wording import counted, definition_line, window
+
+if TYPE_CHECKING:
+    from codepith.graph.file_edges import FileEdges
+    from codepith.graph.relations import Relations
+
+_LISTED = 20
+_CODE_CHARS = 100
+
+
+class Doubtful(Protocol):
+    @property
+    def doubt(self) -> str: ...
+
+
+Outcome = TypeVar("Outcome")
+Item = TypeVar("Item", bound=Doubtful)
+
+
+def relations_of(call: Call) -> "Relations":
+    from codepith.graph.relations import Graph
+
+    return call.service(Graph).over(call.index)
+
+
+def file_edges_of(call: Call) -> "FileEdges":
+    from codepith.graph.file_edges import FileEdges
+    from codepith.graph.wiring import Wiring
+
+    return FileEdges(call.index, relations_of(call), call.service(Wiring))
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The reply to a name that fits several symbols."""
+
+    name: str
+    definitions: Sequence[Symbol]
+    total: int
+
+
+def choose(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> Symbol | Choices:
+    relations = relations_of(call)  # First, so that a file named by its path is in the index.
+    found = find_symbols(call, name, path=path, line=line, prefix=prefix)
+    if found[0].file.id not in call.index.files_by_id:
+        raise UserError(
+            f"{found[0].path} is not indexed, so its uses are unknown. index_repo lists what is skipped."
+        )
+    if chosen := meant(found):
+        return chosen[-1]
+    source = [each for each in found if not each.is_test] or found
+    if (chosen := meant(source)) or set(source) <= set(relations.declarations(source[0])):
+        if others := len(found) - len(source):
+            call.notice(f"not counting {counted(others, 'namesake')} in tests")
+        return max(chosen or source, key=lambda each: each.end - each.start)
+    return Choices(name or f"{path}:{line}", found[:_LISTED], len(found))
+
+
+def or_choices(render: Callable[[Outcome], Iterable[str]]) -> Callable[[Outcome | Choices], Iterable[str]]:
+    return lambda outcome: _render_choices(outcome) if isinstance(outcome, Choices) else render(outcome)
+
+
+def _render_choices(choices: Choices) -> Iterator[str]:
+    yield f"{choices.name} has {choices.total} definitions. Ask for one as Class.name or path:name."
+    yield from map(definition_line, choices.definitions)
+    if choices.total > len(choices.definitions):
+        yield f"showing {len(choices.definitions)} of {choices.total}; find_definition lists all"
+
+
+@dataclass(frozen=True)
+class Site:
+    path: str
+    line: int
+    column: int
+    enclosing: str
+    code: str
+    doubt: str
+
+
+def site_of(call: Call, reference: Reference, doubt: str | None = None) -> Site:
+    view, file = call.index, reference.file
+    enclosing = view.symbol(file, reference.enclosing).qualified if reference.enclosing >= 0 else ""
+    code, _ = window(view.lines(file)[reference.line - 1], reference.column, _CODE_CHARS)
+    doubt = str(reference.doubt) if doubt is None else doubt
+    return Site(file.path, reference.line, reference.column, enclosing, code, doubt)
+
+
+def site_line(site: Site) -> str:
+    inside = f" in {site.enclosing}" if site.enclosing else ""
+    return f"{site.path}:{site.line}{inside}: {site.code}"
+
+
+def with_doubts(items: Iterable[Item], line_of: Callable[[Item], str]) -> Iterator[str]:
+    """The items must have the certain ones first."""
+    for doubt, group in groupby(items, key=lambda item: item.doubt):
+        if doubt:
+            yield f"possible ({doubt})"
+        yield from map(line_of, group)
+
+
+def some_names(names: Iterable[str], most: int = 3) -> str:
+    distinct = list(dict.fromkeys(names))
+    rest = f" and {len(distinct) - most} more" if len(distinct) > most else ""
+    return ", ".join(distinct[:most]) + rest
+
+
+def render_unfollowed(names: Sequence[str]) -> Iterator[str]:
+    if names:
+        yield f"incomplete: the budget of work ran out before the callers of {some_names(names)}"
