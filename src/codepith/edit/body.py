@@ -1,0 +1,49 @@
+"""Takes off what an agent may wrap round the code that it sends."""
+
+import re
+from itertools import pairwise
+
+from codepith.edit.version import Version
+from codepith.errors import UserError
+
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})[\w+#. -]*\n(.*?)\n?[ \t]*\1\s*", re.DOTALL)
+_LINE_NUMBER = re.compile(r"(\d+):(?: |$)")
+_ELISION = re.compile(
+    r"(\.\.\.|…) *\(?(existing|rest of|remaining|unchanged|same as)|rest of .{0,30}(unchanged|the same)", re.I
+)
+
+
+def cleaned(body: str, version: Version, old: bytes) -> bytes:
+    """Clean text, with no blank line or space at its end. `old` is what it replaces, if anything."""
+    body = re.sub(r"\r\n?", "\n", body).removeprefix("\ufeff")
+    if re.search("[\ud800-\udfff]", body) or ("\0" in body and b"\0" not in old):
+        raise UserError("body holds a NUL or a broken surrogate. Write it as an escape.")
+    if (fenced := _FENCE.fullmatch(body)) and (old or not version.spec.headings):
+        body = fenced[2]
+    body = _without_line_numbers(body, version, old)
+    lines = re.sub(r"\A(?:[ \t]*\n)+", "", body).rstrip(" \t\n").split("\n")
+    if not body.strip():
+        raise UserError("body is empty. To remove the symbol, pass delete=true.")
+    # JavaScript would read half a fence as template strings.
+    if version.spec.is_code and (lines[0].lstrip().startswith("```") or lines[-1].strip() == "```"):
+        raise UserError("body holds part of a code fence. Send the code alone.")
+    for line in lines:
+        comment = line.strip().encode()
+        if comment.startswith(version.comment_marks) and _ELISION.search(line) and comment not in old:
+            raise UserError(f"`{line.strip()}` would replace the code that it stands for. Send all of it.")
+    return "\n".join(lines).encode()
+
+
+def _without_line_numbers(body: str, version: Version, old: bytes) -> str:
+    lines = body.strip("\n").split("\n")
+    matches = [_LINE_NUMBER.match(line) for line in lines]
+    if not matches[0] or old[:1].isdigit():
+        return body
+    numbers = [int(match[1][:18]) for match in matches if match]
+    # In a data file, `404: missing` may be a key.
+    is_run = len(numbers) == len(lines) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
+    if not (version.spec.is_code or old or is_run):
+        return body
+    if any(line.strip() and not match for line, match in zip(lines, matches, strict=True)):
+        raise UserError("Some lines of body start with a line number. Send the code alone.")
+    return "\n".join(line[match.end() :] if match else "" for line, match in zip(lines, matches, strict=True))

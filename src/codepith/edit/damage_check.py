@@ -1,0 +1,96 @@
+"""Whether an edit that parses does what was asked, and leaves the code around it meaning what it did."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from codepith.edit.splices import Splice, moved, new_spans
+from codepith.edit.version import Version
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, Kind
+
+_REPEATABLE_KINDS = frozenset({Kind.EXTENSION, Kind.MODULE, Kind.SECTION, Kind.RULE, Kind.KEY, Kind.MACRO})
+
+
+def damage(old: Version, new: Version, splices: Sequence[Splice]) -> str:
+    """What would happen to code outside the splices, or ""."""
+    return _damaged_symbol(old, new, splices) or _changed_neighbour(old, new, splices) or _doubled(old, new)
+
+
+def _damaged_symbol(old: Version, new: Version, splices: Sequence[Splice]) -> str:
+    ends = {(each.start, each.qualified): each.end for each in new.definitions}
+    for each in old.definitions:
+        if any(start <= each.start < end for start, end, _ in splices):
+            continue
+        start, end = moved(each.start, splices), moved(each.end - 1, splices) + 1
+        # A declaration with no closing mark ends where its last member does.
+        is_open = any(each.start < other.start <= each.end <= old.line_end(other.end) for other in splices)
+        found = ends.get((start, each.qualified))
+        if found == end or (found and is_open):
+            continue
+        if not _survives(old, each, new, start, end):
+            return f"{each.kind} {each.qualified} at line {each.line} would be swallowed or cut"
+    return ""
+
+
+def _survives(old: Version, definition: Definition, new: Version, start: int, end: int) -> bool:
+    """Some spans rightly depend on their neighbours: a section's, and that of one name in a statement."""
+    if definition.kind == Kind.SECTION:
+        return any(each.start == start and each.name == definition.name for each in new.definitions)
+    shares_statement = definition.kind in VALUE_KINDS or b"," in (
+        old.text[definition.end : definition.end + 1],
+        old.text[old.code_before(definition.start) :][:1],
+    )
+    same = (each for each in new.definitions if each.qualified == definition.qualified)
+    return shares_statement and any(each.start < end and start < each.end for each in same)
+
+
+def _changed_neighbour(old: Version, new: Version, splices: Sequence[Splice]) -> str:
+    """The token on each side must sit in the same place in the tree. This guards code that is no symbol."""
+    if any(each.kind == Kind.SECTION for each in old.definitions):
+        return ""
+    for splice, (_, new_end) in zip(splices, new_spans(splices), strict=True):
+        for offset in (old.code_before(splice.start), old.code_after(splice.end)):
+            if 0 <= offset < len(old.text) and not any(start <= offset < end for start, end, _ in splices):
+                was = [node.type for node in old.ancestors(offset)]
+                now = [node.type for node in new.ancestors(moved(offset, splices))]
+                if was != now and "ERROR" not in was:
+                    return f"the code beside it, at line {old.line_of(offset)}, would change its meaning"
+        if new_end == len(new.text) or splice.text.rstrip() != splice.text:
+            continue
+        # An open comment can end at the next comment's closing mark, and leave no trace in the tree.
+        comment = new.comment_at(new_end - 1) if splice.text else None
+        if comment and comment.start_byte < new_end and comment.end_byte > new.line_end(new_end) + 1:
+            return "its last comment is not closed"
+    return ""
+
+
+def _doubled(old: Version, new: Version) -> str:
+    def counted(version: Version) -> Counter[tuple[str, str, str]]:
+        return Counter(
+            (each.kind, each.qualified, "" if each.kind in VALUE_KINDS else each.signature)
+            for each in version.definitions
+            if each.kind not in _REPEATABLE_KINDS and each.name not in ("_", "init")
+        )
+
+    before, after = counted(old), counted(new)
+    for kind, qualified, signature in after - before:
+        if after[kind, qualified, signature] > 1:
+            return f"{kind} {qualified} would be defined twice"
+    return ""
+
+
+def misfit(
+    old: Version, target: Definition, defined: Sequence[Definition], new: Version, *, replaces: bool
+) -> str:
+    """Why the definitions that a body brings are not what belongs at `target`'s place, or ""."""
+    owner = old.definitions[target.parent].qualified if target.parent >= 0 else ""
+    for each in defined if target.kind != Kind.SECTION else ():
+        if (new.definitions[each.parent].qualified if each.parent >= 0 else "") != owner:
+            return f"{each.name} would not be in {owner or 'the top level'}. Check the body's brackets and indents"
+    if not replaces or any(each.name == target.name for each in defined):
+        return ""
+    for kinds in (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, OUTLINE_KINDS, {target.kind}):
+        if target.kind in kinds and any(each.kind in kinds for each in defined):
+            known = {each.qualified for each in old.definitions if each.kind not in _REPEATABLE_KINDS}
+            clash = next((each.qualified for each in defined if each.qualified in known), "")
+            return f"body defines {clash}, which exists, and not {target.qualified}" if clash else ""
+    return f"body does not define {target.name}. Send the whole declaration, from its first line"

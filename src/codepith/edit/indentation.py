@@ -1,0 +1,107 @@
+"""Indents new code to fit its place. Multi-line strings keep their content."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from codepith.edit.splices import Splice
+from codepith.edit.version import Version, indent_of
+
+# These stand level with the first line of their declaration.
+_LEVEL_LINE = re.compile(rb"[})\]{]|</|(?:end|where|fi|done)\b")
+_LEAD_MARKS = (b"@", b"#[", b"[")
+
+
+def fitted(body: bytes, version: Version, start: int, end: int, indent: bytes) -> bytes:
+    """`body` for a place whose line is indented by `indent`. Its first line comes back bare."""
+    lines = body.split(b"\n")
+    if len(lines) == 1:
+        return body.lstrip(b" \t")
+    old_lines = set(version.text[start:end].split(b"\n")[1:])
+    movable = _movable_lines(lines, version, start, end)
+    _match_tabs(lines, movable, version, old_lines)
+    base = indent_of(lines[0])
+    if not base and _rest_is_in_place(lines, movable, indent, old_lines, version):
+        base = indent
+    for number in movable if base != indent else ():
+        own = indent_of(lines[number])
+        # A directive or a commented-out line at the margin stays there.
+        if own.startswith(base) and (
+            own or lines[number] not in old_lines or not lines[number].startswith(b"#")
+        ):
+            lines[number] = indent + lines[number][len(base) :]
+        elif own:
+            lines[number] = indent[: max(0, len(indent) - len(base) + len(own))] + lines[number][len(own) :]
+    return b"\n".join(lines).lstrip(b" \t")
+
+
+def _movable_lines(lines: Sequence[bytes], version: Version, start: int, end: int) -> list[int]:
+    """The later lines whose indentation is not part of a string's value."""
+    first = lines[0].lstrip(b" \t")
+    trial = version.changed([Splice(start, end, b"\n".join([first, *lines[1:]]))])
+    movable, offset = [], start + len(first) + 1
+    for number, line in enumerate(lines[1:], 1):
+        if line.strip() and not _is_in_value(trial, offset, start):
+            movable.append(number)
+        offset += len(line) + 1
+    return movable
+
+
+def _is_in_value(version: Version, line_start: int, body_start: int) -> bool:
+    string = version.string_at(line_start)
+    if string is None or string.start_byte < body_start:
+        return False
+    if string.start_byte == line_start and "doc" not in string.type:  # A heredoc starts with its first line.
+        return False
+    statement = string.parent
+    if statement is None or statement.type != "expression_statement" or statement.named_child_count > 1:
+        return True
+    # A docstring that is laid out with the code moves with the code.
+    margin = version.indent_at(string.start_byte)
+    later = version.text[string.start_byte : string.end_byte].split(b"\n")[1:]
+    return not all(line.startswith(margin) for line in later if line.strip())
+
+
+def _rest_is_in_place(
+    lines: Sequence[bytes], movable: Sequence[int], indent: bytes, old_lines: set[bytes], version: Version
+) -> bool:
+    """Tells code that was cut from the middle of its first line from code that was sent unindented."""
+    marks = (b"#", *version.comment_marks)
+    rest = [lines[number] for number in movable]
+    code = [line for line in rest if not line.lstrip().startswith(marks)] or rest
+    shallow = [len(indent_of(line)) for line in code if line not in old_lines]
+    least = min(shallow, default=len(indent) + 1)
+    if least != len(indent):
+        return least > len(indent)
+    first_level = next(line for line in code if len(indent_of(line)) == least)
+    return (
+        first_level in old_lines
+        or bool(_LEVEL_LINE.match(first_level.lstrip()))
+        or lines[0].startswith((*_LEAD_MARKS, *marks))
+    )
+
+
+def _match_tabs(lines: list[bytes], movable: Sequence[int], version: Version, old_lines: set[bytes]) -> None:
+    """Converts a body that is indented wholly in the other way than its file."""
+    numbers = [0, *movable]
+    sent = [lines[number] for number in numbers]
+    tabs = version.text.count(b"\n\t")
+    spaces = version.text.count(b"\n  ")
+    own, other = (b"\t", b"  ") if tabs > spaces else (b"  ", b"\t")
+    foreign = [line for line in sent if line.startswith(other)]
+    is_mixed = any(line.startswith(own) for line in sent)
+    if not foreign or is_mixed or tabs == spaces or any(line in old_lines for line in foreign):
+        return
+    step = _indent_step(sent if own == b"\t" else version.text.split(b"\n"))
+    for number in numbers:
+        lead = indent_of(lines[number])
+        width = len(lead.expandtabs(step))
+        converted = b"\t" * (width // step) + b" " * (width % step) if own == b"\t" else b" " * width
+        lines[number] = converted + lines[number][len(lead) :]
+
+
+def _indent_step(lines: Sequence[bytes]) -> int:
+    widths = [len(indent_of(line)) for line in lines if line.strip()]
+    steps = Counter(b - a for a, b in pairwise(widths) if b - a > 1)
+    return min(steps, key=lambda step: (-steps[step], step), default=4)

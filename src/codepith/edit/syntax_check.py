@@ -1,0 +1,111 @@
+"""Whether an edit adds a syntax error. Errors that were there before do not count."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tree_sitter import Node, QueryCursor
+
+from codepith.edit.language_checks import ExactCheck, checks_of
+from codepith.edit.splices import Splice, new_spans
+from codepith.edit.version import Version
+from codepith.syntax.parsing import SyntaxProblem, column_at, load_query
+
+
+class _Fault(NamedTuple):
+    start: int
+    end: int
+    what: str
+
+
+def added_error(old: Version, new: Version, splices: Sequence[Splice]) -> SyntaxProblem | None:
+    for check in checks_of(old.language).checks:
+        problem = _run(check, new.text)
+        if problem is None or _run(check, old.text) is None:
+            return problem  # The language's own parser overrules the grammar, both ways.
+    return _error_in_parts(old, new, splices) or _grammar_error(old, new, splices)
+
+
+@lru_cache(maxsize=8)
+def _run(check: ExactCheck, text: bytes) -> SyntaxProblem | None:
+    return check(text.decode())
+
+
+def _error_in_parts(old: Version, new: Version, splices: Sequence[Splice]) -> SyntaxProblem | None:
+    """In a file that the exact parser already rejects, it can still judge one top-level declaration."""
+    for check in checks_of(old.language).checks[-1:] if old.spec.is_code else ():
+        for splice, (start, end) in zip(splices, new_spans(splices), strict=True):
+            tops = (each for each in old.definitions if each.parent < 0)
+            top = next((each for each in tops if each.doc_start <= splice.start <= each.end), None)
+            if top is None or sum(top.doc_start <= other.start <= top.end for other in splices) > 1:
+                continue
+            above, below = old.text[top.doc_start : splice.start], old.text[splice.end : top.end]
+            was_sound = check(old.text[top.doc_start : top.end].decode()) is None
+            if was_sound and (problem := check((above + new.text[start:end] + below).decode())):
+                return problem._replace(line=problem.line + new.line_of(start - len(above)) - 1)
+    return None
+
+
+def _grammar_error(old: Version, new: Version, splices: Sequence[Splice]) -> SyntaxProblem | None:
+    after = _faults(new)
+    if not after:
+        return None
+    before = _faults(old)
+    for splice, (start, end) in zip(splices, new_spans(splices), strict=True):
+        had = [fault for fault in before if fault.start <= splice.end and splice.start <= fault.end]
+        has = [fault for fault in after if fault.start <= end and start <= fault.end]
+        if len(has) > len(had):
+            return _problem(new, _first_new(had, has))
+        # Text that the grammar could not read before can hide a new fault. Brackets still have to pair.
+        if has and _unpaired(new, start, end) not in ((0, 0, 0), _unpaired(old, splice.start, splice.end)):
+            return _problem(new, _Fault(start, end, "unbalanced brackets"))
+    return _problem(new, _first_new(before, after)) if len(after) > len(before) else None
+
+
+def _first_new(before: Sequence[_Fault], after: Sequence[_Fault]) -> _Fault:
+    added = Counter(fault.what for fault in after) - Counter(fault.what for fault in before)
+    # The narrowest fault is nearest to its cause.
+    return min((fault for fault in after if fault.what in added), key=lambda fault: fault.end - fault.start)
+
+
+def _problem(version: Version, fault: _Fault) -> SyntaxProblem:
+    return SyntaxProblem(version.line_of(fault.start), column_at(version.text, fault.start), fault.what)
+
+
+def _faults(version: Version) -> list[_Fault]:
+    faults = []
+    for language, root in version.layers:
+        for node in _broken_nodes(root):
+            excerpt = version.text[node.start_byte : node.end_byte][:200].partition(b"\n")[0]
+            what = f"cannot parse `{excerpt.decode(errors='ignore')[:40].strip()}`"
+            faults.append(_Fault(*node.byte_range, f"missing {node.type}" if node.is_missing else what))
+        # What a grammar accepts and its language does not.
+        if query := load_query(language, "errors"):
+            for pattern, captures in QueryCursor(query).matches(root):
+                what = query.pattern_settings(pattern).get("what") or "not allowed here"
+                faults += [_Fault(*node.byte_range, what) for node in captures.get("error", ())]
+    return faults
+
+
+def _broken_nodes(root: Node) -> Iterator[Node]:
+    """Nested ones too, since an old error can span a whole file."""
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        broken = [child for child in node.children if child.has_error]
+        if node.is_error or not broken:
+            yield node
+        pending += reversed(broken)
+
+
+def _unpaired(version: Version, start: int, end: int) -> tuple[int, ...]:
+    counts: Counter[str] = Counter()
+    pending = [layer.root for layer in version.layers]
+    while pending:
+        node = pending.pop()
+        if node.start_byte < end and start < node.end_byte:
+            pending += node.children
+            if not node.is_named and not node.is_missing:
+                counts.update(node.type)
+    return tuple(counts[opener] - counts[closer] for opener, closer in ("()", "[]", "{}"))

@@ -1,0 +1,152 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Annotated
+
+from codepith.edit.replace import Action, Outcome, Request, StaleSymbol, apply_requests
+from codepith.errors import UserError
+from codepith.tools.bodies import body_of, render_body
+from codepith.tools.context import Call
+from codepith.tools.edits import diff_of, remember_edit, render_diff, render_undo
+from codepith.tools.failures import explain
+from codepith.tools.parameters import Help, Longest, Positional, Unlisted
+from codepith.tools.table import Effect, Group, tool
+from codepith.tools.targets import one_symbol
+
+_BODY = Longest(2_000_000)
+_LISTED = 40
+_DONE = {Action.REPLACE: "replaced", Action.DELETE: "deleted"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    name: str = ""
+    body: Annotated[str, _BODY] = ""
+    path: str = ""
+    line: int = 0
+    after: str = ""
+    before: str = ""
+    path_prefix: Annotated[str, Unlisted] = ""
+    hash: str = ""
+    delete: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplaceSymbol:
+    """Replace, insert or delete a symbol by sending only the new code. Checked for syntax; can be undone."""
+
+    name: Annotated[str, Positional] = ""
+    body: Annotated[str, Help("The whole declaration"), _BODY] = ""
+    path: str = ""
+    line: int = 0
+    after: Annotated[str, Help("Insert after this symbol")] = ""
+    before: str = ""
+    path_prefix: str = ""
+    hash: Annotated[str, Help("As last read; refuses if stale")] = ""
+    delete: bool = False
+    edits: Annotated[tuple[Edit, ...], Help("Several, all or nothing"), Longest(200)] = ()
+    dry_run: bool = False
+    allow_syntax_errors: bool = False
+
+
+@dataclass(frozen=True)
+class Edited:
+    action: Action
+    path: str
+    start_line: int
+    end_line: int
+    target: str
+    hashes: dict[str, str]  # Of each symbol that the new code defines, by qualified name.
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Edits:
+    items: Sequence[Edited]
+    undo: str  # Empty if nothing was written.
+    worktree: str
+    warnings: Sequence[str]
+    diff: Sequence[str] | None = None  # Only in a dry run.
+
+
+def render(edits: Edits) -> Iterator[str]:
+    if edits.diff is not None:
+        yield "dry run: the checks pass, and nothing was written"
+        yield from render_diff(edits.diff)
+    elif not edits.undo:
+        yield "nothing was written: the code is already that"
+    for item in edits.items[:_LISTED] if edits.undo else ():
+        span = f"{item.start_line}" if item.action == Action.DELETE else f"{item.start_line}-{item.end_line}"
+        defined = ", ".join(f"{name} hash={digest}" for name, digest in list(item.hashes.items())[:5])
+        what = defined or (item.target if item.action == Action.DELETE else f"code beside {item.target}")
+        yield "; ".join([f"{item.path}:{span} {_DONE.get(item.action, 'inserted')} {what}", *item.notes])
+    if edits.undo and len(edits.items) > _LISTED:
+        yield f"showing {_LISTED} of {len(edits.items)} edits; all were written"
+    yield from (f"warning: {warning}" for warning in edits.warnings)
+    if edits.undo:
+        yield render_undo(edits.undo, edits.worktree)
+
+
+@explain.register
+def _(error: StaleSymbol) -> Iterator[str]:
+    yield f"{error.symbol.qualified} has changed since that hash was read, so nothing was written. It is now:"
+    yield from render_body(body_of(error.symbol, error.text, (), max_lines=200))
+
+
+@tool(
+    render=render,
+    group=Group.CHANGE,
+    effect=Effect.WRITES_SOURCE,
+    lean=True,
+    example='Cart.total --body "$(cat total.py)" --dry-run',
+)
+def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
+    requests = _requests(call, args)
+    if call.is_partial:
+        raise UserError("Until then a name may match more than is known. Give its path too, or call again.")
+    call.release_index()
+    call.has_written = not args.dry_run
+    undo_id, files = apply_requests(
+        call.workspace, requests, dry_run=args.dry_run, allow_errors=args.allow_syntax_errors
+    )
+    items = [_edited(outcome) for file in files for outcome in file.outcomes]
+    warnings = [warning for file in files for warning in file.warnings]
+    if args.dry_run:
+        diff = diff_of((file.change.path, file.old_text, file.new_text) for file in files)
+        return Edits(items, "", "", warnings, diff)
+    return Edits(items, undo_id, remember_edit(call, undo_id), warnings)
+
+
+def _requests(call: Call, args: ReplaceSymbol) -> list[Request]:
+    single = Edit(**{field.name: getattr(args, field.name) for field in fields(Edit)})
+    if not args.edits:
+        return [_request(call, single, args)]
+    if single != Edit(path=args.path, path_prefix=args.path_prefix):
+        raise UserError("Give either one edit or edits, not both. Only path and pathPrefix apply to all.")
+    requests = []
+    for number, edit in enumerate(args.edits, 1):
+        try:
+            requests.append(_request(call, edit, args))
+        except UserError:
+            call.notice(f"Nothing was changed, because of edit {number} of {len(args.edits)}:")
+            raise
+    return requests
+
+
+def _request(call: Call, edit: Edit, shared: ReplaceSymbol) -> Request:
+    if sum(map(bool, (edit.after, edit.before, edit.delete))) > 1 or (edit.delete and edit.body.strip()):
+        raise UserError("Give only one of after, before and delete, and no body with delete.")
+    action = Action.DELETE if edit.delete else Action.REPLACE
+    action = Action.AFTER if edit.after else Action.BEFORE if edit.before else action
+    name, path = edit.after or edit.before or edit.name, edit.path or shared.path
+    if path and (folder := call.workspace.inner_worktree(call.workspace.relative(path))):
+        raise UserError(f"{path} is in another worktree. To edit that copy, start codepith in {folder}.")
+    target = one_symbol(call, name, path=path, line=edit.line, prefix=edit.path_prefix or shared.path_prefix)
+    return Request(action, target, edit.body, edit.hash.strip().removeprefix("hash="))
+
+
+def _edited(outcome: Outcome) -> Edited:
+    action, target = outcome.request.action, outcome.request.target
+    hashes = {each.qualified: digest for each, digest in zip(outcome.defined, outcome.hashes, strict=True)}
+    return Edited(
+        action, target.path, outcome.start_line, outcome.end_line, target.qualified, hashes, outcome.notes
+    )

@@ -1,0 +1,42 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from codepith.edit.undo import undo
+from codepith.tools.context import Call
+from codepith.tools.edits import own_edits
+from codepith.tools.parameters import Help, Positional
+from codepith.tools.table import Effect, Group, tool
+from codepith.tools.wording import counted
+
+
+@dataclass(frozen=True, kw_only=True)
+class UndoEdit:
+    """Take back a replace_symbol or rename_symbol. Refuses if the files have changed since."""
+
+    id: Annotated[str, Help("Default: your last edit"), Positional] = ""
+
+
+@dataclass(frozen=True)
+class Undone:
+    id: str
+    summary: str
+    paths: Sequence[str]
+    redo: str  # Undoing this id applies the edit again.
+
+
+def render(undone: Undone) -> Iterator[str]:
+    files = undone.paths[0] if len(undone.paths) == 1 else counted(len(undone.paths), "file")
+    yield f"undid {undone.id} ({undone.summary}): {files} restored; to redo, undo {undone.redo}"
+
+
+@tool(render=render, group=Group.CHANGE, effect=Effect.WRITES_SOURCE, lean=True, example="u3fa91c")
+def undo_edit(call: Call, args: UndoEdit) -> Undone:
+    own = own_edits(call)
+    call.has_written = True
+    record, undoing = undo(call.workspace, args.id.strip().removeprefix("undo=") or (own[-1] if own else ""))
+    if record.id in own:
+        own.remove(record.id)
+    elif record.summary.startswith("undo "):
+        own.append(undoing.id)  # A redo is an edit again.
+    return Undone(record.id, record.summary, [entry.path for entry in record.entries], undoing.id)
