@@ -17,7 +17,8 @@ CASES = [
      ["", "lacks d", "no parameter a", "passes 4, takes 3", "passes b twice"]),
     ("a.py", "def go(a: int, *r: int, k, **o): ...\ngo(1,2,3,k=1,z=2); go(*x); go(*x,**y); go(é for é in 'a,b'); f(go)",
      ["", "lacks k", "", "lacks k", None]),
-    ("a.py", "class A:\n  def go(self, a, # b, c\n  ): ...\n'é😀'; x.go(1); x.go(); x.go(f(1, 2), # c, d\n); go(1).y(2, 3)",
+    ("a.py", "class A:\n  def go(self, a, # b, c\n  ): ...\n"
+     "'é😀'; x.go(1); x.go(); x.go(f(1, 2), # c, d\n); go(1).y(2, 3)",
      ["", "lacks a", "", ""]),
     ("a.py", "class A:\n  @staticmethod\n  def go(a): ...\nx.go(1); x.go()", ["", "lacks a"]),
     ("a.js", "function go(a, {b} = {}, ...r) {}\ngo(1); go(); go(1,2,3,4); x?.go?.(...y); new go()",
@@ -44,7 +45,8 @@ CASES = [
      ["", "lacks a", "passes 3, takes 2"]),
     ("A.cs", "class A { static void Go(this B s, int a, int b = 1, params int[] r) {}\n"
      "void F() { x.Go<int>(1, 2, 3, 4); x.Go(b: 1); x.Go(1, z: 1); } }", ["", "lacks a", "no parameter z"]),
-    ("a.rs", "impl A { fn go(&mut self, #[x] a: (u8, u8)) {} }\nfn f() { x.go::<T>(1); x.go(); A::go(x, 1); A::go(x); }",
+    ("a.rs", "impl A { fn go(&mut self, #[x] a: (u8, u8)) {} }\n"
+     "fn f() { x.go::<T>(1); x.go(); A::go(x, 1); A::go(x); }",
      ["", "lacks a", "", "lacks a"]),
     ("a.kt", "fun A.go(a: Int, b: Int = 1, then: () -> Unit) {}\nfun f() {\nx.go(1) { }\nx.go { }\ngo(1)\n"
      "go(then = g, a = 1)\n}", ["", "lacks a", "lacks then", ""]),

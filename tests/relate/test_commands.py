@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from codepith.syntax.parsing import has_query
 from tests.trees import write
 
 PYTHON = "def target(): ...\n"
@@ -29,7 +30,8 @@ GO = {
 }
 SCRIPT = {
     "web/lib.ts": "export function target() {}\n",
-    "web/[id].test.ts": 'import { target } from "./lib";\ndescribe("a", () => { it("-it\'s (1+1)", () => target()) })\n',
+    "web/[id].test.ts": 'import { target } from "./lib";\n'
+    'describe("a", () => { it("-it\'s (1+1)", () => target()) })\n',
 }
 JAVA = {
     "core/src/main/java/p/Lib.java": "package p; class Lib { static void target() {} }",
@@ -50,14 +52,16 @@ CASES = [
     ({"lib.py": PYTHON, "tests/runtests.py": "import django", "tests/app/tests.py": UNITTEST},
      "cd tests && python runtests.py app.tests.Concrete.test_it"),
     (GO, "cd api && go test ./cart -run '^(TestA|TestÉ)$'"),
-    ({**SCRIPT, "package.json": '{"devDependencies": {"vitest": "3"}}'}, f"npx vitest run 'web/[id].test.ts' -t {TITLE}"),
+    ({**SCRIPT, "package.json": '{"devDependencies": {"vitest": "3"}}'},
+     f"npx vitest run 'web/[id].test.ts' -t {TITLE}"),
     ({**SCRIPT, "web/package.json": '{"jest": {}}'}, f"cd web && npx jest --runTestsByPath '[id].test.ts' -t {TITLE}"),
     ({**JAVA, "core/pom.xml": "<project/>"}, "cd core && mvn test '-Dtest=LibTest$In#a'"),
     ({**JAVA, "core/pom.xml": "<project/>", "pom.xml": "<project/>"},
      "mvn test '-Dtest=LibTest$In#a' -pl core -am -Dsurefire.failIfNoSpecifiedTests=false"),
     ({**JAVA, "core/build.gradle": "//", "settings.gradle": "//", "gradlew": "#"},
      "./gradlew test '--tests=*LibTest$In.a' -p core"),
-    ({"Cargo.toml": "[package]", "src/lib.rs": "fn target() {}\n#[test]\nfn adds() { target(); }\n"}, "cargo test -- adds"),
+    ({"Cargo.toml": "[package]", "src/lib.rs": "fn target() {}\n#[test]\nfn adds() { target(); }\n"},
+     "cargo test -- adds"),
     ({**RUBY, "Gemfile": "#"}, "bundle exec rspec spec/t_spec.rb:3"),
 ]  # fmt: skip
 
@@ -69,6 +73,10 @@ def command(project, **arguments):
 
 @pytest.mark.parametrize(("files", "expected"), CASES, ids=[case[1][:24] for case in CASES])
 def test_conventions(root, project, files, expected):
+    if not all(
+        has_query(name, "uses") for name, word in (("rust", "cargo"), ("ruby", "rspec")) if word in expected
+    ):
+        pytest.skip("its uses are not indexed")
     write(root, files)
     assert command(project) == expected
 

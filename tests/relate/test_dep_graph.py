@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from codepith import CodepithError
+from codepith.syntax.parsing import has_query
 from codepith.tools.diagram import Edge, mermaid
 from tests.trees import write
 
@@ -93,6 +94,7 @@ def test_xml_wiring_counts_outside_comments(root, ask):
     assert ask("dependents", target="shop/Old.java")[1:] == ["beans.xml:1"]
 
 
+@pytest.mark.skipif(not has_query("apex", "uses"), reason="its uses are not indexed")
 def test_apex_has_edges_without_imports(root, ask):
     write(
         root,

@@ -1,11 +1,13 @@
 """Which files a file needs, and which need it: imports, names seen without one, and XML wiring."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from codepith.graph.relations import Relations
-from codepith.graph.wiring import Wiring
 from codepith.index.view import IndexView
 from codepith.model import File
+
+if TYPE_CHECKING:
+    from codepith.graph.relations import Relations
+    from codepith.graph.wiring import Wiring
 
 
 class Neighbour(NamedTuple):
@@ -15,7 +17,7 @@ class Neighbour(NamedTuple):
 
 
 class FileEdges:
-    def __init__(self, view: IndexView, relations: Relations, wiring: Wiring) -> None:
+    def __init__(self, view: IndexView, relations: "Relations", wiring: "Wiring") -> None:
         self._view, self._relations, self._wiring = view, relations, wiring
 
     def needed_by(self, file: File) -> list[Neighbour]:

@@ -12,7 +12,7 @@ from codepith.model import Kind, Symbol
 from codepith.syntax.uses.rules import rules_of
 
 DEPTH = 3
-WORK = 600
+WORK = 1500
 
 Key = tuple[int, int]  # A file's id and an ordinal in it.
 
@@ -84,6 +84,8 @@ def walk_callers(
     level = [(symbol, Doubt.NONE) for symbol in starts]
     for step in range(1, depth + 1):
         found: dict[Key, Reach] = {}
+        # Overloads have the same uses.
+        level = list({(each.file.id, each.qualified, doubt): (each, doubt) for each, doubt in level}.values())
         for symbol, doubt in sorted(level, key=lambda each: (bool(each[1]), budget.cost(each[0]))):
             checkpoint()
             if not budget.spend(symbol) and (step > 1 or len(starts) > 1):

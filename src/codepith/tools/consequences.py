@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from codepith.changes.comparison import SymbolChange
 
 _CHECKING_WORK = 6000
-_EDIT_SITES, _EDIT_WORK = 12, 300
+_EDIT_SITES, _EDIT_WORK = 12, 600
 _LEAST_SITES_EACH = 3
 
 

@@ -1,5 +1,6 @@
 """What the tools that follow calls share: choosing the symbol, and the lines for a use."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _LISTED = 20
 _CODE_CHARS = 100
+_SENTENCE_CHARS = 160
 
 
 class Doubtful(Protocol):
@@ -116,6 +118,11 @@ def some_names(names: Iterable[str], most: int = 3) -> str:
     return ", ".join(distinct[:most]) + rest
 
 
+def first_sentence(doc: str) -> str:
+    sentence = re.split(r"(?<=[^.\s]{3}\.)\s", doc, maxsplit=1)[0]
+    return sentence if len(sentence) <= _SENTENCE_CHARS else sentence[:_SENTENCE_CHARS] + "…"
+
+
 def render_unfollowed(names: Sequence[str]) -> Iterator[str]:
     if names:
-        yield f"incomplete: the budget of work ran out before the callers of {some_names(names)}"
+        yield f"incomplete: the budget of work ran out before the callers of {some_names(names, 2)}"

@@ -2,9 +2,10 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from codepith.errors import UserError
+from codepith.graph.file_edges import Neighbour
 from codepith.model import File
 from codepith.tools.context import Call
 from codepith.tools.diagram import Edge, mermaid
@@ -13,9 +14,6 @@ from codepith.tools.parameters import Help, Positional, Range
 from codepith.tools.relating import file_edges_of
 from codepith.tools.table import Group, tool
 from codepith.tools.wording import counted, under
-
-if TYPE_CHECKING:
-    pass
 
 _MOST_NODES, _MOST_EDGES = 60, 200
 _MOST_FILES_READ = 1200
@@ -34,7 +32,7 @@ class DepGraph(Paged):
 
 
 @dataclass(frozen=True)
-class Neighbours(Page["Neighbour"]):
+class Neighbours(Page[Neighbour]):
     target: str = ""
     mode: str = ""
     scope: str = ""

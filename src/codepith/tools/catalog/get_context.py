@@ -15,6 +15,7 @@ from codepith.tools.relating import (
     Site,
     choose,
     file_edges_of,
+    first_sentence,
     or_choices,
     relations_of,
     render_unfollowed,
@@ -83,7 +84,7 @@ def render(found: Surroundings) -> Iterator[str]:
     if "signature" in found._include and not found.body:
         blocks[0][0] += f": {symbol.signature}"
     if "definition" in found._include and symbol.doc and not found.body:
-        blocks[0].append(symbol.doc)
+        blocks[0].append(first_sentence(symbol.doc))
     for part in found.sections:
         shown = f", showing {len(part.items)}; {part._rest}" if len(part.items) < part.total else ""
         blocks.append([f"{part.name}: {part._summary or part.total or 'none'}{shown}", *part._lines])
