@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from codepith.memory.records import Anchor, Digest, Note, clean_tags, seconds_of, timestamp
+from codepith.memory.records import UNKNOWN_TIME, Anchor, Digest, Note, clean_tags, seconds_of, timestamp
 from codepith.workspace.text import content_hash
-
-_UNKNOWN_TIME = timestamp(0)
 
 
 def note_from(fields: Any) -> Note:
@@ -18,7 +16,7 @@ def note_from(fields: Any) -> Note:
     note_id = _text({"id": note_id}, "id").strip() or content_hash(text.encode()).hex()[:8]
     if len(note_id.split()) > 1 or len(note_id) > 64:
         raise ValueError('"id" must be one word of at most 64 characters')
-    created = _time(fields, "created", _UNKNOWN_TIME)
+    created = _time(fields, "created", UNKNOWN_TIME)
     about = fields.get("about")
     if about is not None and not isinstance(about, list):
         raise ValueError('"about" must be a list')
@@ -41,7 +39,7 @@ def digest_from(fields: Any, time_key: str) -> Digest:
         raise ValueError('"hashes" must map paths to text')
     for path in hashes or ():
         _inside(path)
-    return Digest(text, _texts(fields, "covers"), _time(fields, time_key, _UNKNOWN_TIME), hashes)
+    return Digest(text, _texts(fields, "covers"), _time(fields, time_key, UNKNOWN_TIME), hashes)
 
 
 def _anchor_from(fields: Any) -> Anchor:

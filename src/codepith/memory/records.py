@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 MAX_NOTE_CHARS = 20_000
+UNKNOWN_TIME = "1970-01-01T00:00:00.000Z"  # Of a note that came from a file with no date.
 
 
 class Anchor(NamedTuple):

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from codepith.errors import UserError
 from codepith.memory.notebook import Notebook
-from codepith.memory.records import Note
+from codepith.memory.records import UNKNOWN_TIME, Note
 from codepith.memory.store import Store
 from codepith.memory.verdicts import CheckedNote, Checker, Fate, Finding, Freshness
 from codepith.tools.context import Call
 
 PREVIEW_CHARS = 150
 _REASONS_SHOWN = 3
+_TAG_CHARS = 60
 _FULL_REPLY_CHARS = 40_000
 
 
@@ -79,9 +80,10 @@ def some_of(items: Sequence[str], most: int) -> str:
     return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
 
 
-def heading_of(note: CheckedNote) -> str:
-    tags = f"[{preview(', '.join(note.tags), 60)}]" if note.tags else ""
-    return " ".join(filter(None, [note.id, note.updated[:10], verdict_of(note), tags]))
+def heading_of(note: CheckedNote, tag_chars: int = _TAG_CHARS) -> str:
+    day = "undated" if note.updated == UNKNOWN_TIME else note.updated[:10]
+    tags = f"[{preview(', '.join(note.tags), tag_chars)}]" if note.tags else ""
+    return " ".join(filter(None, [note.id, day, verdict_of(note), tags]))
 
 
 def note_line(note: CheckedNote, length: int = PREVIEW_CHARS) -> str:

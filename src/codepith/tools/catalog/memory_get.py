@@ -3,9 +3,10 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.errors import UserError
+from codepith.memory.records import MAX_NOTE_CHARS
 from codepith.memory.verdicts import CheckedNote
 from codepith.tools.context import Call
-from codepith.tools.notes import check_notes, fitting_in_full, open_notes, target_of, verdict_of
+from codepith.tools.notes import check_notes, fitting_in_full, heading_of, open_notes, target_of
 from codepith.tools.parameters import Longest, Positional
 from codepith.tools.table import Group, tool
 
@@ -26,8 +27,7 @@ class Notes:
 
 def render(notes: Notes) -> Iterator[str]:
     for note in notes.items:
-        tags = f"[{', '.join(note.tags)}]" if note.tags else ""
-        yield " ".join(filter(None, [note.id, note.updated[:10], verdict_of(note), tags]))
+        yield heading_of(note, tag_chars=MAX_NOTE_CHARS)
         yield note.text
         if note.about:
             yield "about: " + ", ".join(f"{target_of(finding)} {finding.fate}" for finding in note.about)

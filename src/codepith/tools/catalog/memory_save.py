@@ -49,7 +49,7 @@ def render(saved: Saved) -> Iterator[str]:
     elif saved.about:
         yield f"{done}, tied to {some_of(saved.about, 8)}"
     else:
-        yield f"{done}, tied to no code (to tie a plain word, put it in backticks)"
+        yield f"{done}, tied to no code: it names no indexed symbol or file (a plain word needs backticks)"
     for name, count in list(saved.ambiguous.items())[:5]:
         yield f"not tied to {name}, which could be {count} things; write it with its class or path, and id={saved.id}"
     if saved.left_out:
