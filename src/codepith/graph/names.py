@@ -53,6 +53,9 @@ class Names:
             return found
         if rules.namespaces and (namespace := self._imported_packages(unit).get(name)):
             return (Outside(namespace),)
+        if rules.relative_namespaces and type(fallback) is Outside:
+            prefix = unit.decl(int(context)).full_name if context else unit.namespace
+            return (Outside(f"{prefix}.{name}" if prefix else name),)
         return (fallback,)
 
     def _in_type(self, unit: Unit, owner: Decl, around: Decl, space: str, name: str) -> Values:
@@ -149,7 +152,9 @@ class Names:
         return self._nearest(viewer, found) if len({each.unit for each in found}) > 1 else found
 
     def _sees(self, viewer: Unit, decl: Decl) -> bool:
-        return decl.unit is viewer or decl.unit.path in self._includes(viewer)
+        if decl.unit is viewer:
+            return True
+        return not viewer.rules.explicit_exports and decl.unit.path in self._includes(viewer)
 
     def _nearest(self, viewer: Unit, decls: list[Decl]) -> list[Decl]:
         """One full name can be declared by several programs in one tree."""

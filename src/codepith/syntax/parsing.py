@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tree_sitter
 from tree_sitter import Node, Parser, Query, Range
@@ -113,7 +113,7 @@ def blanked(text: bytes) -> bytes:
 
 
 @cache
-def language_hook(language: str, name: str) -> Callable[..., bytes | None] | None:
+def language_hook(language: str, name: str) -> Callable[..., Any] | None:
     """A function of the language's `masks.py`, if it has both."""
     if not os.path.isfile(os.path.join(LANGUAGES_FOLDER, language, "masks.py")):
         return None

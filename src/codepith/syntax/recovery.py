@@ -20,7 +20,7 @@ MAX_BROKEN_BLOCKS = 6
 MAX_DEPTH = 4
 _CODE_LINE = re.compile(rb"^([ \t]*+)(?!#|//|--)(\S(?:.*\S)?)", re.MULTILINE)
 _CONTINUES = re.compile(
-    rb"[)\]{}.]|(?:end|else|elif|elsif|elseif|except|finally|catch|rescue|ensure|fi|done|esac)\b"
+    rb"[)\]{}.]|(?:end|else|elif|elsif|elseif|except|finally|catch|rescue|ensure|fi|done|esac)\b|(?!try)\w+:$"
 )
 _CLOSES = (b";", b"}", b"end")
 _DELIMITER = re.compile(rb"[()\[\]{}\"'`]")
@@ -62,7 +62,8 @@ def isolate_errors(text: bytes, layer: Layer) -> Isolated:
     """The layer parsed without its broken blocks, and those blocks. There are none if this would not help."""
     language, root = layer
     spec = spec_of(language)
-    if root.end_byte > MAX_BYTES or not spec.is_code or not any(map(_may_spread, error_nodes(root))):
+    spreads = language_hook(language, "may_spread") or _may_spread
+    if root.end_byte > MAX_BYTES or not spec.is_code or not spreads(root):
         return Isolated(layer, [])
     source = _source(text, root)
     lines = [_Line(*each.span(), len(each[1]), each[2]) for each in _CODE_LINE.finditer(source)]
@@ -102,7 +103,11 @@ def salvage(language: str, block: BrokenBlock, is_test: bool) -> list[Candidate]
     return inside
 
 
-def _may_spread(error: Node) -> bool:
+def _may_spread(root: Node) -> bool:
+    return any(map(_unbalances, error_nodes(root)))
+
+
+def _unbalances(error: Node) -> bool:
     if error.is_missing:
         return error.type != ";"
     return error.end_point[0] > error.start_point[0] or _DELIMITER.search(error.text or b"") is not None

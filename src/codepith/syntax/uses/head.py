@@ -69,6 +69,8 @@ class Head:
                 holds = expressions.bound(each.bindings)
         if each.inside and each.kind in CALLABLE_KINDS:
             returns = expressions.result(each.inside)
+            if not returns and (prefix := self._outline.rules.field_prefix) and each.parent >= 0:
+                returns = f"{terms.SELF}{each.parent}{STEP}{terms.MEMBER}{prefix}{each.name}"
             parameters = ITEM.join(expressions.parameter_types(each.inside))
         return (
             f"{each.key}\t{each.ordinal}\t{each.name}\t{each.kind}\t{each.parent}\t{flags}\t{holds}\t{returns}"

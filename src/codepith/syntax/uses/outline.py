@@ -44,7 +44,7 @@ class Outline:
         rules: Rules,
     ) -> None:
         """`offsets` holds where each definition's name starts."""
-        self._rules = rules
+        self.rules = rules
         self.declarations = [
             Declaration(ordinal, each.name, each.kind, each.parent)
             for ordinal, each in enumerate(definitions)
@@ -109,7 +109,7 @@ class Outline:
         ]
 
     def _inherit(self, owners: Sequence[str], free_functions: set[Scope]) -> None:
-        bare_members = self._rules.bare_members == "all"
+        bare_members = self.rules.bare_members == "all"
         for scope in self.scopes.ordered:
             parent, ordinal = scope.parent, scope.ordinal
             assert parent is not None
@@ -119,7 +119,7 @@ class Outline:
                 self.declarations[ordinal].parent = parent.holder
             if scope.kind == TYPE or (0 <= ordinal < len(owners) and owners[ordinal]):
                 scope.self_ordinal = ordinal
-                if bare_members or (scope.kind != TYPE and self._rules.outer_namespaces):
+                if bare_members or (scope.kind != TYPE and self.rules.outer_namespaces):
                     scope.context = str(ordinal)
             elif scope.kind == NAMESPACE:
                 scope.context = str(ordinal)
@@ -167,13 +167,13 @@ class Outline:
             and self.declarations[declaration.parent].kind != Kind.MODULE
         ):
             type_name = self.declarations[declaration.parent].name
-        named_as_type = name == type_name and self._rules.bare_members == "all"
-        if type_name and kind in CALLABLE_KINDS and (named_as_type or name in self._rules.constructors):
+        named_as_type = name == type_name and self.rules.bare_members == "all"
+        if type_name and kind in CALLABLE_KINDS and (named_as_type or name in self.rules.constructors):
             declaration.flags += blob.CONSTRUCTS
             name = blob.CONSTRUCTOR if named_as_type else name
         declaration.key = blob.OWNED_KEY + name if owner else f"{declaration.parent}.{name}"
         self.members.setdefault(declaration.key, declaration)
-        if around.kind == TYPE and self._rules.bare_members == "body":
+        if around.kind == TYPE and self.rules.bare_members == "body":
             self._bind(declaration, around, declaration.inside.end if declaration.inside else offset)
 
     @staticmethod
@@ -182,9 +182,9 @@ class Outline:
         scope.bindings.setdefault(declaration.name, []).append(binding)
 
     def _flag(self, declaration: Declaration, definition: Definition, text: bytes) -> None:
-        if self._rules.private and re.search(self._rules.private, definition.signature):
+        if self.rules.private and re.search(self.rules.private, definition.signature):
             declaration.flags += blob.PRIVATE
-        if self._rules.namespaces and text[definition.end - 1 : definition.end] == b";":
+        if self.rules.namespaces and text[definition.end - 1 : definition.end] == b";":
             declaration.flags += blob.PROTOTYPE
 
 

@@ -13,6 +13,7 @@ class Rules(NamedTuple):
     # Top-level names live in packages or namespaces that span files. With none declared, that is the project.
     namespaces: bool = False
     outer_namespaces: bool = False  # Code in `a.b` also sees the names of `a`.
+    relative_namespaces: bool = False  # In `a`, a name `b` that nothing declares is the namespace `a.b`.
     explicit_exports: bool = False  # Other files see only what is captured as `@export`.
     static: bool = False  # A type has only the members that are declared.
     structural: bool = False  # A type implements any interface whose methods it has.

@@ -9,7 +9,7 @@
 ; Values.
 (self) @self
 (super) @unknown
-((identifier) @self.type (#eq? @self.type "new"))
+((identifier) @self.type @callee (#eq? @self.type "new"))
 (nil) @nothing
 [(string) (hash) (integer) (float) (regex) (true) (false)] @literal
 (array) @list
