@@ -189,13 +189,13 @@ def main() -> None:
     for client, program, scope, sign in [
         ("gemini", "gemini", "user", "Connected"),
         ("gemini", "gemini", "project", "Connected"),
-        ("claude-code", "claude", "user", "Connected"),
+        ("claude-code", "claude", "user", "serve"),  # It connects only in a folder that a person has trusted.
         ("codex", "codex", "user", "enabled"),
     ]:
         if client in options.only:
             with sandbox(options.modules.resolve()) as box:
                 faults = faults_after_install(box, client, program, scope, sign)
-                passed.append(report(f"{client}, {scope} scope, says {sign}", faults))
+                passed.append(report(f"{client}, {scope} scope, lists the entry with {sign!r}", faults))
     sys.exit(not all(passed))
 
 
