@@ -160,7 +160,10 @@ def test_built_in_skips(root):
     assert survey.skipped == {
         **dict.fromkeys([".env", ".env.local", "id_rsa", "tls.pem"], "secret"),
         **dict.fromkeys(["node_modules/", "py311/"], "dependencies"),
-        "yarn.lock": "lock file", "a.png": "binary", "a.min.js": "minified", "dist/": "build output",
+        "yarn.lock": "lock file",
+        "a.png": "binary",
+        "a.min.js": "minified",
+        "dist/": "build output",
     }
 
 
@@ -216,3 +219,19 @@ def test_explanations(root):
         == "big.py is not indexed: it is over 50 bytes. Raise max_file_bytes in codepith.toml."
     )
     assert explain(".env").startswith(".env is not indexed: secret.")
+
+
+def test_a_tracked_file_is_never_ignored(root):
+    touch(root, "a.py b.py lib/c.py lib/d.py logs/.gitkeep node_modules/e.py")
+    write(root, {".gitignore": "*"})
+    git(root, "init", "-q")
+    git(root, "add", "-f", "a.py", "lib/c.py", "logs", "node_modules")
+    assert sorted(surveyed(root).files) == ["a.py", "lib/c.py"]
+
+
+def test_an_exported_tree_that_ignores_everything(root):
+    touch(root, "a.py made.py sub/b.py")
+    write(root, {".gitignore": "made.py\n/*\n!/debian/\n"})
+    assert (code(root), len(surveyed(root).warnings)) == (["a.py", "sub/b.py"], 1)
+    write(root, {".gitignore": "/*\n!/sub/\n"})
+    assert (code(root), surveyed(root).warnings) == (["sub/b.py"], [])

@@ -74,4 +74,8 @@ def test_a_nul_in_a_string_is_still_source():
 )
 @pytest.mark.parametrize("end", ["", "\n", "\nshort\n"])
 def test_minified_counts_characters(line, reason, end):
-    assert skip_reason("x.js", ("short\n" * 2000 + line + end).encode()) == reason
+    assert skip_reason("x.js", ("short\n" * 20 + line + end).encode()) == reason
+
+
+def test_one_long_string_does_not_make_source_minified():
+    assert skip_reason("x.js", b"call();\n" * 1000 + b"'" + b"a" * 6000 + b"'\n") == ""

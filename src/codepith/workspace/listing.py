@@ -1,6 +1,7 @@
 """Lists one folder, and sorts its entries into files, folders to enter, and skips."""
 
 import os
+import re
 import time
 from collections.abc import Collection
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from codepith.workspace import skips
 from codepith.workspace.folders import is_link
-from codepith.workspace.git import Git, GitError, repository_at
+from codepith.workspace.git import repository_at
 from codepith.workspace.rules import (
     IGNORE_FILES,
     RepositoryRules,
@@ -17,7 +18,10 @@ from codepith.workspace.rules import (
     read_repository_rules,
 )
 from codepith.workspace.stamps import UNTRUSTED, Stamp, is_recent, settled_stamp_at, stamp_at, stamp_of
+from codepith.workspace.tracked import TrackedFiles
 from codepith.workspace.workspace import Workspace
+
+_CATCH_ALL = re.compile(r"^/?\*+(?:/\*+)? *$", re.MULTILINE)
 
 
 class Listing(NamedTuple):
@@ -32,6 +36,7 @@ class Listing(NamedTuple):
     repository: RepositoryRules | None  # If one starts here.
     inputs: dict[str, Stamp]  # Files in the folder that the listing depends on, by absolute path.
     outer_inputs: dict[str, Stamp]  # The same for files that no watch on the folder would report.
+    warning: str = ""
 
     def rules_inside(self, folder: str, outer: Rules) -> Rules:
         rules = outer.with_repository(folder, self.repository) if self.repository else outer
@@ -42,7 +47,7 @@ class Lister:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._base = os.path.join(workspace.root, "")
-        self._tracked: dict[Path, tuple[Stamp, frozenset[str]]] = {}
+        self._tracked: dict[Path, TrackedFiles] = {}
 
     def list(self, folder: str, outer: Rules, inherited: str, old: Listing | None) -> Listing:
         listing = Listing(UNTRUSTED, inherited, (), {}, {}, {}, None, {}, {})
@@ -68,7 +73,20 @@ class Lister:
                 listing.inputs[entries[name].path] = settled_stamp_at(entries[name].path)
                 listing.ignore_texts[name] = read_ignore_file(entries[name].path)
         files = self._sort(folder, entries, listing.rules_inside(folder, outer), listing)
-        return listing._replace(files=files)
+        listing = listing._replace(files=files)
+        return listing if folder or listing.repository else self._without_catch_all(entries, outer, listing)
+
+    def _without_catch_all(
+        self, entries: dict[str, os.DirEntry[str]], outer: Rules, listing: Listing
+    ) -> Listing:
+        """A tree that was exported from git can ignore everything, because tracking its files overruled that."""
+        text, count = _CATCH_ALL.subn("", listing.ignore_texts.get(".gitignore", ""))
+        if not count or not all(path.startswith(".") for path in (*listing.files, *listing.folders)):
+            return listing
+        warning = ".gitignore leaves nothing to index, and this is no repository, so its catch-all line was not used"
+        texts = listing.ignore_texts | {".gitignore": text}
+        listing = listing._replace(folders={}, skipped={}, ignore_texts=texts, warning=warning)
+        return listing._replace(files=self._sort("", entries, listing.rules_inside("", outer), listing))
 
     def _sort(
         self, folder: str, entries: dict[str, os.DirEntry[str]], rules: Rules, listing: Listing
@@ -89,8 +107,9 @@ class Lister:
                     listing.skipped[path + "/"] = reason
             else:
                 reason = rules.judge(path, name, False, listing.inherited).reason
-                if reason == skips.IGNORED and listing.inherited and self._is_tracked(path, rules, listing):
-                    reason = rules._replace(git=()).judge(path, name, False).reason
+                is_only_ignored = reason == skips.IGNORED and not rules.judge_by_name(name, False).reason
+                if is_only_ignored and self._is_tracked(path, rules, listing):
+                    reason = ""
                 if not reason and not entry.is_file(follow_symlinks=False):
                     reason = skips.LINK if entry.is_symlink() else skips.SPECIAL
                 if reason:
@@ -106,9 +125,9 @@ class Lister:
         reason, _, pattern = rules.judge(path, name, True, listing.inherited)
         if not reason and not pattern and self._looks_built(path, name, siblings, listing):
             reason = "" if self._is_tracked(path, rules, listing) else skips.BUILD_OUTPUT
-        # A line such as `build/` often catches a source folder too, whose files were then added by force.
-        may_be_source = reason == skips.IGNORED and (name in skips.BUILD_NAMES or listing.inherited != "")
-        enter = not reason or (may_be_source and self._is_tracked(path, rules, listing))
+        # Git never ignores what it tracks. Such a folder is entered for its tracked files alone.
+        is_only_ignored = reason == skips.IGNORED and not skips.folder_reason(name)
+        enter = not reason or (is_only_ignored and self._is_tracked(path, rules, listing))
         return reason, enter or rules.brings_back_under(path)
 
     def _looks_built(self, path: str, name: str, siblings: Collection[str], listing: Listing) -> bool:
@@ -150,32 +169,16 @@ class Lister:
         return state
 
     def _is_tracked(self, path: str, rules: Rules, listing: Listing) -> bool:
-        """Whether git tracks this path or any below it. Known only for folders named like builds."""
-        repository = repository_at(rules.top) if rules.top else None
-        if repository is None:
+        """Whether git tracks this file, or any in this folder. Asked rarely, since it may run git."""
+        if rules.top is None:
             return False
-        index = str(repository.git_dir / "index")
-        listing.outer_inputs[index] = settled_stamp_at(index)
-        stamp = stamp_at(index)  # Git replaces the file, so even a recent stamp tells versions apart.
-        if repository.top not in self._tracked or self._tracked[repository.top][0] != stamp:
-            self._tracked[repository.top] = stamp, self._list_tracked(repository.top)
-        return (self._workspace.root / path).relative_to(repository.top).as_posix() in self._tracked[
-            repository.top
-        ][1]
-
-    def _list_tracked(self, top: Path) -> frozenset[str]:
-        globs = [f":(glob)**/{name}/**" for name in skips.BUILD_NAMES]
-        try:
-            output = Git(top, self._workspace.environ).run("ls-files", "-z", "--", *globs, globs=True)
-        except GitError:
-            return frozenset()  # Without git, the folder's name and place decide.
-        found: set[str] = set()
-        for path in output.decode(errors="replace").split("\0"):
-            # A .gitkeep does not make a folder source.
-            while path and path not in found and not path.rpartition("/")[2].startswith((".git", ".keep")):
-                found.add(path)
-                path = path.rpartition("/")[0]
-        return frozenset(found)
+        if rules.top not in self._tracked:
+            self._tracked[rules.top] = TrackedFiles(rules.top, self._workspace.environ)
+        tracked = self._tracked[rules.top]
+        if tracked.index not in listing.outer_inputs:
+            listing.outer_inputs[tracked.index] = settled_stamp_at(tracked.index)
+            tracked.refresh()
+        return tracked.holds(self._base + path)
 
 
 def _is_folder_input(path: str) -> bool:

@@ -60,6 +60,10 @@ class Rules(NamedTuple):
             return Verdict(inherited)
         if (verdict := _first_match(self.git, path, name, is_folder, skips.IGNORED)) and verdict.reason:
             return verdict
+        return self.judge_by_name(name, is_folder)
+
+    def judge_by_name(self, name: str, is_folder: bool) -> Verdict:
+        settings = self.settings
         if is_folder:
             reason = skips.folder_reason(name)
         elif (lower_name := name.lower()).endswith(settings.search_suffixes):

@@ -22,7 +22,7 @@ from codepith.workspace.workspace import Workspace
 
 __all__ = ["Stamp", "Survey", "is_recent", "stamp_of"]
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Survey:
@@ -56,6 +56,10 @@ class Survey:
     @property
     def watcher(self) -> str:
         return self._watcher.description
+
+    @property
+    def warnings(self) -> list[str]:
+        return [self._listings[""].warning] if "" in self._listings and self._listings[""].warning else []
 
     @property
     def skipped(self) -> dict[str, str]:

@@ -98,16 +98,17 @@ def skip_reason(path: str, raw: bytes) -> str:
 
 
 def is_minified(text: bytes) -> bool:
-    start = 0
+    """Whether over-long lines hold most of the text. Source may have one such string among its lines."""
+    start = in_long_lines = 0
     while len(text) - start > MAX_LINE_CHARS:
         end = text.rfind(b"\n", start, start + MAX_LINE_CHARS + 1)
         if end < 0:
             end = text.find(b"\n", start)
             end = len(text) if end < 0 else end
             if len(text[start:end].decode()) > MAX_LINE_CHARS:
-                return True
+                in_long_lines += end - start
         start = end + 1
-    return False
+    return in_long_lines * 2 > len(text)
 
 
 def _unify_line_ends(text: bytes) -> bytes:
