@@ -42,7 +42,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             # The parent's import path, less the current folder, which may be the untrusted repository.
-            env={**os.environ, "PYTHONPATH": _import_path(), "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, "PYTHONPATH": import_path(), "OPENBLAS_NUM_THREADS": "1"},
             start_new_session=True,  # Ctrl-C is the parent's to handle.
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
@@ -67,7 +67,7 @@ class Worker:
                 stream.close()
 
 
-def _import_path() -> str:
+def import_path() -> str:
     import codepith
 
     package_home = os.path.dirname(codepith.__path__[0])

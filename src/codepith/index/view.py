@@ -1,14 +1,15 @@
 """One consistent snapshot of the index. Everything above this layer reads through it."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
 from typing import Any
 
 import apsw
 
 from codepith.index.ledger import Ledger
 from codepith.index.schema import ORDINAL_BITS, ORDINAL_MASK, SYMBOL_COLUMNS, mention_token, symbol_ids
-from codepith.model import File, Symbol
+from codepith.model import Definition, File, Symbol
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import content_hash, decode
 from codepith.workspace.workspace import Workspace
@@ -113,5 +114,6 @@ def split_lines(text: bytes) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def source_first(symbols: Iterable[Symbol]) -> list[Symbol]:
-    return sorted(symbols, key=lambda symbol: (symbol.is_test, symbol.file.path, symbol.ordinal))
+def symbol_hash(text: bytes, symbol: Symbol | Definition) -> str:
+    """What a reader is shown, and an edit can be made to depend on."""
+    return blake2b(text[symbol.doc_start : symbol.end], digest_size=4).hexdigest()

@@ -1,10 +1,9 @@
 """A symbol's code, as the tools that read it show it."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from codepith.index.view import split_lines
+from codepith.index.view import split_lines, symbol_hash
 from codepith.model import CALLABLE_KINDS, Symbol
 from codepith.tools.skeleton import Skeleton, render_skeleton, skeleton_of
 from codepith.tools.wording import fitting, numbered, span_of
@@ -20,10 +19,6 @@ class Body:
     first_line: int
     lines: Sequence[str]
     skeleton: Skeleton | None  # Its members, in place of most of its lines, when it is too long to show.
-
-
-def symbol_hash(text: bytes, symbol: Symbol) -> str:
-    return hashlib.blake2b(text[symbol.doc_start : symbol.end], digest_size=4).hexdigest()
 
 
 def body_of(

@@ -23,7 +23,7 @@ class Session:
     id: str = field(default_factory=lambda: os.urandom(6).hex())
     read_only: bool = False
     is_conversation: bool = False  # The caller still holds earlier replies, so a repeat can be spared.
-    last_edit: str = ""
+    unsaid: list[str] = field(default_factory=list)  # Notices for the next reply, from outside any call.
     replies_sent: set[int] = field(default_factory=set)
 
 

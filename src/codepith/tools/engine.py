@@ -4,6 +4,7 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
+from codepith.edit.recovery import recover
 from codepith.index.index import Index, Progress
 from codepith.tools.context import Services, Session
 from codepith.tools.runner import Reply, run
@@ -22,6 +23,8 @@ class Engine:
     ) -> None:
         self.workspace = workspace
         self.session = session
+        if not session.read_only:
+            session.unsaid += recover(workspace)
         wanted = threading.Event()
         self.services = Services(
             Index(self.workspace, wake=wanted.set if background else None, progress=progress)

@@ -37,6 +37,7 @@ class Reply(NamedTuple):
 def run(services: Services, session: Session, name: str, given: Mapping[str, Any]) -> Reply:
     """Raises `CodepithError`, worded, when the call fails."""
     call = Call(services, session)
+    call.notices, session.unsaid = session.unsaid, []
     try:
         reply = run_within(call, find_tool(name), given)
     except FAILURES as error:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from codepith.cancellation import Cancelled, cancellable
+from codepith.edit.snapshots import snapshot_if_due
 from codepith.index.index import Wait
 from codepith.index.vectors import Embedder
 from codepith.tools.context import Services
@@ -26,6 +27,7 @@ class Upkeep:
         self._services = services
         self._refresh_wanted, self._vectors_wanted = refresh_wanted, threading.Event()
         self._stop = threading.Event()
+        self._next_snapshot_check = 0.0
         refresh_wanted.set()
         self._threads = [
             threading.Thread(target=self._repeat, args=(job, wanted), name="codepith-upkeep", daemon=True)
@@ -44,6 +46,9 @@ class Upkeep:
     def _refresh(self) -> None:
         self._services.index.refresh(Wait.TO_THE_END)
         self._vectors_wanted.set()
+        if time.monotonic() >= self._next_snapshot_check:  # On a clean tree, each check runs git.
+            self._next_snapshot_check = time.monotonic() + _IDLE_SECONDS - 1
+            snapshot_if_due(self._services.index.workspace)
 
     def _embed(self) -> None:
         status = self._services.get(Embedder).embed_pending(self._stop, background=True)

@@ -3,6 +3,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from codepith.errors import SymbolNotFound, UserError
+from codepith.index.index import Wait
 from codepith.model import Symbol
 from codepith.tools.bodies import Body, body_of, render_body
 from codepith.tools.context import Call
@@ -11,6 +12,7 @@ from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Longest, Positional, Range
 from codepith.tools.table import Group, tool
 from codepith.tools.targets import Name, find_symbols, meant
+from codepith.tools.usage import usage_line
 from codepith.tools.wording import definition_line
 
 _LISTED, _ALSO_LISTED = 20, 5
@@ -93,6 +95,8 @@ def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
 
 
 def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
+    if args.path:  # The index is only for the line on callers, which is not worth a wait.
+        call.open_index(Wait.NOT_AT_ALL)
     found = find_symbols(call, name, path=args.path, line=args.line, prefix=args.path_prefix)
     chosen = meant(found)
     if not chosen:
@@ -106,5 +110,6 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     bodies = [
         body_of(each, text, siblings, before=before, after=after, max_lines=args.max_lines) for each in chosen
     ]
+    remarks = [*filter(None, [usage_line(call, chosen[0])]), *note_lines(call, chosen)]
     others = [symbol for symbol in found if symbol not in chosen]
-    return Reading(name, bodies, others[:_ALSO_LISTED], len(found), note_lines(call, chosen))
+    return Reading(name, bodies, others[:_ALSO_LISTED], len(found), remarks)

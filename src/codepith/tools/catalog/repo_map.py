@@ -8,6 +8,7 @@ from codepith.model import File
 from codepith.tools.context import Call
 from codepith.tools.parameters import Help, Positional, Range
 from codepith.tools.table import Group, tool
+from codepith.tools.usage import MostUsed, most_used, render_most_used
 from codepith.tools.wording import counted
 
 _FOLDERS, _FILES = 40, 20
@@ -35,6 +36,7 @@ class Map:
     folders: Sequence[Size]
     total_folders: int
     largest_files: Sequence[Size]
+    most_used: MostUsed | None
 
     def __bool__(self) -> bool:
         return self.whole.files > 0
@@ -54,6 +56,8 @@ def render(tree: Map) -> Iterator[str]:
         yield from (f"{size.path} {size.lines} {size.symbols}" for size in tree.largest_files)
         if len(tree.largest_files) < whole.files:
             yield f"showing the {len(tree.largest_files)} largest of {whole.files} files; raise top for more"
+    if tree.most_used:
+        yield from render_most_used(tree.most_used)
 
 
 @tool(render=render, group=Group.READ, lean=True, example="src --depth 2")
@@ -78,8 +82,9 @@ def repo_map(call: Call, args: RepoMap) -> Map:
     shown = sorted(sorted(folders, key=_largest_first)[: args.top or _FOLDERS])
     # With one folder only, its files are the map.
     listed = [_size(file.path, [file]) for file in files] if args.path or len(folders) < 2 else []
+    largest = sorted(listed, key=_largest_first)[: args.top or _FILES]
     return Map(
-        _size(folder, files), shown, len(folders), sorted(listed, key=_largest_first)[: args.top or _FILES]
+        _size(folder, files), shown, len(folders), largest, most_used(call, files) if args.path else None
     )
 
 
