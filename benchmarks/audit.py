@@ -90,7 +90,9 @@ def ask_oracle(language: str, texts: Texts, programs: Programs) -> tuple[str, Li
     if programs.ctags and language in oracles.CTAGS_LANGUAGES:
         listing = oracles.by_ctags(texts, language, programs.ctags)
         if language == "bash":  # It takes the empty array `name=()` for a function.
-            listing = {path: [tag for tag in tags if not tag.name.endswith("=")] for path, tags in listing.items()}
+            listing = {
+                path: [tag for tag in tags if not tag.name.endswith("=")] for path, tags in listing.items()
+            }
         return "ctags", listing
     return "none", {}
 

@@ -53,6 +53,8 @@ class Names:
             return found
         if rules.namespaces and (namespace := self._imported_packages(unit).get(name)):
             return (Outside(namespace),)
+        if rules.bare_calls and not rules.static and type(fallback) is Outside and not name[:1].isupper():
+            return UNRESOLVED  # A method of whatever object runs this code.
         if rules.relative_namespaces and type(fallback) is Outside:
             prefix = unit.decl(int(context)).full_name if context else unit.namespace
             return (Outside(f"{prefix}.{name}" if prefix else name),)

@@ -88,7 +88,7 @@ class Body:
             term = expressions.term(node)
             head, _, last = term.rpartition(STEP)
             if head and not (skips_literals and head == terms.LITERAL):
-                uses[last[1:], roles.get(key, terms.READS), term].append(start)
+                uses[last[1:], roles.get(key, terms.READS), term].append(start + expressions.is_symbol(start))
 
     def _also_uses(self, declaration: Declaration, role: str | None) -> bool:
         """A definition's name is a use too if it is an embedded type, or sets a member of something."""

@@ -28,7 +28,7 @@ _FACTS = frozenset({
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({
     "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
-    "alias", "arguments",
+    "alias", "mixin", "arguments",
 })  # fmt: skip
 _NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _FACT, _PART = range(7)
 

@@ -100,9 +100,14 @@ class Expressions:
         bindings = self._scopes.reaching(name, scope, offset, space)
         return self.bound(bindings) if bindings else f"{space}{scope.context}:{name}"
 
+    def is_symbol(self, offset: int) -> bool:
+        return self._text.startswith(b":", offset)
+
     def property_name(self, match: Match) -> str:
         nodes = match["property"]
-        return self.text_of(nodes[0]) if len(nodes) == 1 else "".join(map(self.text_of, nodes))
+        if len(nodes) > 1:
+            return "".join(map(self.text_of, nodes))
+        return self.text_of(nodes[0]).removeprefix(":")  # A symbol, as in `map(&:total)`.
 
     def _member(self, node: Node, match: Match) -> str:
         head = self.term(match["object"][0]) if "object" in match else self._own(terms.SELF, node)

@@ -42,7 +42,11 @@ class Head:
                 scope = scope.parent
             if scope is not None:
                 declaration = declarations[scope.ordinal]
-                declaration.bases.append(_outside(expressions.term(node), declaration))
+                own = self._outline.members.get(f"{scope.ordinal}.{expressions.text_of(node)}")
+                if own and "mixin" in match:
+                    declaration.bases.append(f"{terms.DECLARED}{own.ordinal}")
+                else:
+                    declaration.bases.append(_outside(expressions.term(node), declaration))
         for node in self._captured.nodes("spread"):
             scope = self._outline.scopes.at(node.start_byte)
             if scope.kind == TYPE:

@@ -48,6 +48,7 @@ module.exports = function create() {}; //= def function create
 Cart.prototype.clear = function () {}; //= def method Cart.clear
 Cart.from = () => {}; //= def method Cart.from
 req.get = req.header = function () {}; //= def method req.get; text req.get; def method req.header
+exports.read = exports.load = () => {}; //= def function read; def function load
 exports.names = items.map((item) => item.name); //= def variable names
 Queue.prototype = { push: function () {} }; //= def extension Queue; def method Queue.push
 export default () => {}; //= def function default

@@ -87,7 +87,7 @@
 ((assignment_expression
   left: (member_expression object: (identifier) @owner property: (_) @name) @method
   right: (assignment_expression right: [(arrow_function) (function_expression)]))
- (#not-any-of? @owner "exports" "module"))
+ (#not-match? @owner "^(exports|module)$"))
 ((assignment_expression
   left: (member_expression object: (identifier) @_object property: (_) @name) @function
   right: (assignment_expression right: [(arrow_function) (function_expression)]))

@@ -6,7 +6,7 @@
 (assignment_statement
   (variable_list . (bracket_index_expression table: (_) @owner field: (string) @name) .)
   (expression_list . (function_definition parameters: (_) @head) .)) @function
-(field name: [(identifier) (string)] @name value: (function_definition parameters: (_) @head)) @function
+(field name: [(identifier) (string)] @name value: (function_definition parameters: (_) @head)) @method
 
 ((function_call
   name: (identifier) @_callee

@@ -24,6 +24,9 @@
 ; Bindings.
 (variable_declaration (assignment_statement (variable_list (identifier) @bind)))
 (variable_declaration (assignment_statement (variable_list . (identifier) @bind) (expression_list . (_) @value)))
+(variable_declaration (assignment_statement (variable_list . (_) . (identifier) @bind) (expression_list . (_) . (_) @value)))
+(variable_declaration (assignment_statement (variable_list . (_) . (_) . (identifier) @bind) (expression_list . (_) . (_) . (_) @value)))
+(variable_declaration (assignment_statement (variable_list . (_) . (_) . (_) . (identifier) @bind) (expression_list . (_) . (_) . (_) . (_) @value)))
 (variable_declaration (variable_list (identifier) @bind @unset))
 (block (function_declaration "local" name: (identifier) @bind))
 [

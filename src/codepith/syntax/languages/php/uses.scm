@@ -13,6 +13,7 @@
   (scoped_call_expression scope: (name) @name) (scoped_property_access_expression scope: (name) @name)
   (class_constant_access_expression . (name) @name) (object_creation_expression (name) @name)
   (named_type (name) @name.type) (base_clause (name) @name) (class_interface_clause (name) @name)
+  (binary_expression operator: "instanceof" right: (name) @name.type)
   (use_declaration (name) @name) (attribute (name) @name)
 ]
 [(scoped_property_access_expression name: (variable_name) @ignore) (property_element name: (_) @ignore)]

@@ -6,10 +6,22 @@
 (scope_resolution !scope "::" @global @object name: (_) @property) @member
 [(then) (else) (do) (rescue) (if_modifier) (unless_modifier)] @branch
 
+; Symbols that name a method or a constant.
+(block_argument "&" @unknown @object (simple_symbol) @property)
+((call !receiver method: (identifier) @_name arguments: (argument_list (simple_symbol) @property))
+ (#match? @_name "^(autoload|private|public|protected|module_function|private_c\\w+|helper_method|validate|(skip_)?(before|after|around)_\\w+)$"))
+((call !receiver method: (identifier) @_name arguments: (argument_list . (simple_symbol) @property))
+ (#any-of? @_name "send" "public_send" "method" "instance_method"))
+((call receiver: (_) @object method: (identifier) @_name arguments: (argument_list . (simple_symbol) @property))
+ (#any-of? @_name "send" "public_send" "try" "method" "instance_method"))
+((call method: (identifier) @_name arguments: (argument_list (_) (simple_symbol) @property .)) (#eq? @_name "alias_method"))
+
 ; Values.
 (self) @self
 (super) @unknown
-((identifier) @self.type @callee (#eq? @self.type "new"))
+((identifier) @self @callee (#eq? @self "new"))
+((call !receiver method: (identifier) @_name) @self (#eq? @_name "new"))
+(comment) @nothing
 (nil) @nothing
 [(string) (hash) (integer) (float) (regex) (true) (false)] @literal
 (array) @list
@@ -24,13 +36,14 @@
 
 ; Types.
 (superclass (_) @base)
-((call !receiver method: (identifier) @_name arguments: (argument_list [(constant) (scope_resolution)] @base))
+((call !receiver method: (identifier) @_name arguments: (argument_list [(constant) (scope_resolution)] @base @mixin))
  (#any-of? @_name "include" "extend" "prepend"))
 
 ; Functions. The last expression is the result.
 (lambda) @function
 [(block) (do_block)] @scope
 [(method body: (body_statement (_) @return .)) (singleton_method body: (body_statement (_) @return .))]
+[(method body: (body_statement (_) @return . (comment) .)) (singleton_method body: (body_statement (_) @return . (comment) .))]
 (method body: [(call) (instance_variable) (identifier)] @return)
 (return (argument_list . (_) @return .))
 (method_parameters (identifier) @parameter)
