@@ -58,6 +58,7 @@ def _settings(index: Index) -> Remarks:
 
 def _index(index: Index) -> Remarks:
     plan = index.planner.plan()
+    yield from ((True, warning) for warning in index.planner.disk_status().warnings)
     with index.snapshot() as view:
         if view.db.execute("PRAGMA quick_check(1)").get != "ok":
             yield True, f"{index.store.path} is damaged. Delete it: it is only a cache."
@@ -76,7 +77,7 @@ def _index(index: Index) -> Remarks:
 
 
 def _watcher(index: Index) -> Remarks:
-    _, watcher = index.planner.disk_status()
+    watcher = index.planner.disk_status().watcher
     is_fallback = watcher.startswith("sweeps (")
     yield is_fallback, watcher + ". Answers stay fresh, but each one checks every file." * is_fallback
 

@@ -26,6 +26,12 @@ class Plan(NamedTuple):
     to_read: dict[str, Stamp]
 
 
+class DiskStatus(NamedTuple):
+    skipped: Mapping[str, str]
+    watcher: str
+    warnings: tuple[str, ...]
+
+
 class Planner:
     """Holds this process's picture of both sides. Thread-safe."""
 
@@ -116,10 +122,10 @@ class Planner:
         plan.to_read[path] = stamp
         return True
 
-    def disk_status(self) -> tuple[dict[str, str], str]:
-        """What the last poll skipped, with reasons, and how the tree is watched."""
+    def disk_status(self) -> DiskStatus:
+        """As of the last poll."""
         with self._lock:
-            return self.survey.skipped, self.survey.watcher
+            return DiskStatus(self.survey.skipped, self.survey.watcher, tuple(self.survey.warnings))
 
     def explain(self, path: str) -> str:
         """Why the last poll left a path out, or "" if it did not."""

@@ -1,7 +1,7 @@
 """One consistent snapshot of the index. Everything above this layer reads through it."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -117,3 +117,7 @@ def split_lines(text: bytes) -> list[str]:
 def symbol_hash(text: bytes, symbol: Symbol | Definition) -> str:
     """What a reader is shown, and an edit can be made to depend on."""
     return blake2b(text[symbol.doc_start : symbol.end], digest_size=4).hexdigest()
+
+
+def source_first(symbols: Iterable[Symbol]) -> list[Symbol]:
+    return sorted(symbols, key=lambda symbol: (symbol.is_test, symbol.file.path, symbol.ordinal))

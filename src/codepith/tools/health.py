@@ -27,8 +27,8 @@ class Health:
 
 def health_of(call: Call) -> Health:
     index, settings = call.index, call.workspace.settings
-    on_disk, watcher = call.services.index.planner.disk_status()
-    skipped = {**on_disk, **index.skipped()}
+    disk = call.services.index.planner.disk_status()
+    skipped = {**disk.skipped, **index.skipped()}
     problems = {
         file.path: f"text only: {why}" for file in index.files.values() if (why := index.problem(file))
     }
@@ -40,9 +40,9 @@ def health_of(call: Call) -> Health:
         languages=_by_count([file.language or "text" for file in index.files.values()]),
         skipped=_by_count(list(skipped.values())),
         problems={path.encode(errors="replace").decode(): why for path, why in sorted(problems.items())},
-        watcher=watcher,
+        watcher=disk.watcher,
         settings=settings.sources,
-        warnings=settings.warnings,
+        warnings=(*settings.warnings, *disk.warnings),
     )
 
 
