@@ -1,0 +1,82 @@
+"""Calls a `Table` in a child process, under a deadline.
+
+LanceDB takes 2 s and 140 MB to import, and a call to a silent server cannot be interrupted. In a child,
+neither touches the process that answers requests.
+"""
+
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from codepith.cancellation import checkpoint
+from codepith.index.pool import _import_path
+from codepith.index.team.address import StoreFailed
+from codepith.index.worker import receive, send
+
+PATIENCE_SECONDS = 30.0
+_POLL_SECONDS = 0.05
+
+
+class Stopped(Exception):
+    """The caller asked to stop. The store is not at fault."""
+
+
+class Link:
+    """For one thread at a time, though any may close it. After a failure it is only fit to be closed."""
+
+    def __init__(self, environ: Mapping[str, str], stop: threading.Event) -> None:
+        self._stop = stop
+        self._calls: SimpleQueue[Any] = SimpleQueue()
+        self._replies: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "codepith.index.team.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                # Without keys, AWS clients ask an address that only exists in its cloud.
+                env={"AWS_EC2_METADATA_DISABLED": "true", **environ, "PYTHONPATH": _import_path()},
+                start_new_session=True,  # Ctrl-C is the parent's to handle.
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as error:
+            raise StoreFailed(f"its process could not start: {error.strerror}") from error
+        threading.Thread(target=self._relay, name="codepith-store", daemon=True).start()
+
+    def call(self, method: str, *arguments: Any, seconds: float | None = None) -> Any:
+        seconds = seconds or PATIENCE_SECONDS
+        deadline = time.monotonic() + seconds
+        self._calls.put((method, arguments))
+        while (left := deadline - time.monotonic()) > 0:
+            checkpoint()
+            if self._stop.is_set():
+                raise Stopped
+            with suppress(Empty):
+                problem, value = self._replies.get(timeout=min(left, _POLL_SECONDS))
+                if problem:
+                    raise StoreFailed(problem)
+                return value
+        raise StoreFailed(f"it gave no answer in {seconds:g} s")
+
+    def close(self) -> None:
+        self._process.kill()
+        self._calls.put(None)
+
+    def _relay(self) -> None:
+        """Pipes have no deadline, so only this thread touches them."""
+        assert self._process.stdin and self._process.stdout
+        with suppress(EOFError, OSError, ValueError):
+            while call := self._calls.get():
+                send(self._process.stdin, call)
+                self._replies.put(receive(self._process.stdout))
+        self._replies.put(("its process ended", None))
+        self._process.kill()
+        self._process.wait()
+        for stream in (self._process.stdin, self._process.stdout):
+            with suppress(OSError):
+                stream.close()
