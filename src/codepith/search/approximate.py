@@ -34,12 +34,10 @@ def _approximate(team: store.TeamStore, corpus: Corpus, query: Vectors, wanted: 
         return nearest
     try:
         file_ids, cosines = neighbours.nearest(query)
-    except BaseException as error:  # After a cancelled call too, the late reply would answer the next one.
-        if team.neighbours is neighbours:
-            team.give_up_ann(f"ANN search is off: {str(error) or 'a search was cancelled'}")
-        if isinstance(error, StoreFailed | Stopped):
-            return nearest
-        raise
+    except (StoreFailed, Stopped) as error:
+        if isinstance(error, StoreFailed) and team.neighbours is neighbours:
+            team.give_up_ann(f"ANN search is off: {error}")
+        return nearest
     found = corpus.places(file_ids)
     kept = (found >= 0) & wanted[found]
     if len(np.unique(found[kept])) >= _FEWEST_FILES:

@@ -14,7 +14,7 @@ _CAUSES = {
     r"AccessDenied|40[13] (Forbidden|Unauthorized)|Permission denied|Read-only file": "access is denied",
     r"NoSuchBucket": "the bucket does not exist",
     r"CredentialsNotLoaded|Failed to get AWS credentials": "no AWS credentials are set",
-    r"BadScheme|scheme is not allowed|builder error": "its endpoint is not an https URL (AWS_ALLOW_HTTP=true allows http)",
+    r"BadScheme|scheme is not allowed|builder error": "its endpoint is not https (AWS_ALLOW_HTTP=true allows http)",
     r"error sending request|[Cc]onnection (refused|reset)|dns error|timed out": "it is unreachable",
 }
 

@@ -31,6 +31,7 @@ class Link:
 
     def __init__(self, environ: Mapping[str, str], stop: threading.Event) -> None:
         self._stop = stop
+        self._unread = 0  # A cancelled call leaves its reply behind.
         self._calls: SimpleQueue[Any] = SimpleQueue()
         self._replies: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         try:
@@ -52,15 +53,18 @@ class Link:
         seconds = seconds or PATIENCE_SECONDS
         deadline = time.monotonic() + seconds
         self._calls.put((method, arguments))
+        self._unread += 1
         while (left := deadline - time.monotonic()) > 0:
             checkpoint()
             if self._stop.is_set():
                 raise Stopped
             with suppress(Empty):
                 problem, value = self._replies.get(timeout=min(left, _POLL_SECONDS))
+                self._unread -= 1
                 if problem:
                     raise StoreFailed(problem)
-                return value
+                if not self._unread:
+                    return value
         raise StoreFailed(f"it gave no answer in {seconds:g} s")
 
     def close(self) -> None:
