@@ -7,5 +7,6 @@ Ask find_references before changing a symbol, edit with replace_symbol, and revi
 Before you finish, keep what the next conversation should know with memory_save."""
 
 
-def start_text(brief: str) -> str:
-    return f"{_ADVICE}\n\n{brief}"
+def start_text(brief: str, issue: str = "") -> str:
+    task = f"\n\nThe task: {issue.strip()}" if issue.strip() else ""
+    return f"{_ADVICE}\n\n{brief}{task}"
