@@ -58,7 +58,19 @@ class Names:
         if rules.relative_namespaces and type(fallback) is Outside:
             prefix = unit.decl(int(context)).full_name if context else unit.namespace
             return (Outside(f"{prefix}.{name}" if prefix else name),)
+        if path := unit.modules.ambient(name, unit.path):
+            return (Module(path),)
+        if rules.global_macros and (macros := self._macros(unit, name)):
+            return self.named(macros)
+        if rules.hidden_receivers and name[:1].islower() and space != terms.TYPE_NAME:
+            kinds = {kind for _, _, kind in self._units.named(name, unit.family)}
+            return UNRESOLVED if kinds - {Kind.MODULE} else (fallback,)
         return (fallback,)
+
+    def _macros(self, viewer: Unit, name: str) -> list[Decl]:
+        rows = self._units.named(name, viewer.family)
+        found = [self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind == Kind.MACRO]
+        return self._nearest(viewer, found) if found else []
 
     def _in_type(self, unit: Unit, owner: Decl, around: Decl, space: str, name: str) -> Values:
         if unit.rules.bare_members != "all":
@@ -143,7 +155,10 @@ class Names:
             for path, ordinal, kind in self._units.named(name, viewer.family):
                 if kind not in _NEVER_IN_NAMESPACES and (kind != Kind.METHOD or viewer.rules.bare_calls):
                     decl = self._units.at(path).decl(ordinal)
-                    if not decl.owner and blob.LOCAL not in decl.flags and decl.namespace is not None:
+                    is_free = (
+                        not decl.owner or kind == Kind.FUNCTION
+                    )  # An extension function is imported by name.
+                    if is_free and blob.LOCAL not in decl.flags and decl.namespace is not None:
                         table.setdefault(decl.namespace, []).append(decl)
             self._namespaces[key] = table
         return self._namespaces[key]

@@ -8,6 +8,7 @@ from codepith.graph.units import Decl, Unit
 from codepith.graph.values import (
     UNKNOWN,
     Absent,
+    Foreign,
     ForeignMember,
     Instance,
     Module,
@@ -159,7 +160,7 @@ class Target:
         # Members can be added at run time, and the declared type may have been narrowed.
         is_member = self.owner is not None or bool(self.decl.owner) or self.decl.kind == Kind.METHOD
         is_loose = blob.LOCAL in self.decl.flags and self._is_reachable
-        is_dynamic = not self.decl.unit.rules.static
+        is_dynamic = not self.decl.unit.rules.static or self.decl.unit.rules.hidden_members
         return _UNPROVED if is_dynamic and (is_member or is_loose) and not self.is_constructor else None
 
     def _foreign(self, member: ForeignMember) -> Verdict | None:
@@ -170,7 +171,19 @@ class Target:
         if self._is_overriding and self.owner is not None and member.of.name:
             if any(each.name == member.of.name for each in self._hierarchy.lineage(self.owner).foreign):
                 return _DISPATCHED
-        return None
+        return _UNPROVED if self._may_be_wrapped(member.of) else None
+
+    def _may_be_wrapped(self, value: Foreign) -> bool:
+        """A library's smart pointer passes calls on to its argument."""
+        if self.owner is None or not self.decl.unit.rules.hidden_members:
+            return False
+        inner = [
+            each for argument in value.arguments for each in self._resolver.steps.generics.force(argument)
+        ]
+        return any(
+            type(each) is Instance and self.owner in self._hierarchy.lineage(each.decl).types
+            for each in inner
+        )
 
     def _is_script_global(self) -> bool:
         """A file with no imports or exports may be a script, whose names are seen by all other scripts."""

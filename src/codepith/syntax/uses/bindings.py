@@ -74,8 +74,12 @@ class Binder:
     def _gather(self, fact: str) -> list[tuple[Node, Binding]]:
         """One binding for each name, however many patterns describe it."""
         found: dict[int, tuple[Node, Binding]] = {}
+        field = self._rules.declarators
         for match in self._captured.facts[fact]:
-            for node in match[fact]:
+            for captured in match[fact]:
+                node = _declared(captured, field) if field else captured
+                if node is None:
+                    continue
                 start = node.start_byte
                 if start not in found:
                     found[start] = (node, Binding(start))
@@ -185,7 +189,9 @@ class Binder:
         if not binding.value and not binding.type and node.id not in self._unset:
             binding.term = UNKNOWN
         if definition := self._outline.named_at.get(binding.start):
-            if definition.kind != blob.IMPORT_KIND:
+            if self._rules.declarators and definition.inside and definition.inside.kind == FUNCTION:
+                definition.inside.returns = definition.inside.returns or binding.type
+            elif definition.kind != blob.IMPORT_KIND:
                 definition.bindings.append(binding)
         elif binding.start in self.claimed:
             return
@@ -278,6 +284,20 @@ class Binder:
             return None
         parent, name = int(receiver[1:]), member[1:]
         return self._outline.members.get(f"{parent}.{name}") or self._outline.imply(name, Kind.FIELD, parent)
+
+
+def _declared(node: Node, field: str) -> Node | None:
+    """The name inside a declarator, if it has one."""
+    while node.child_count:
+        inner = node.child_by_field_name(field) or node.child_by_field_name("name")
+        if inner is None and node.type.endswith(field):
+            inner = next(
+                (each for each in node.named_children if each.type.endswith((field, "identifier"))), None
+            )
+        if inner is None:
+            return node if node.type.endswith("name") else None
+        node = inner
+    return node
 
 
 def _fill(binding: Binding, node: Node, match: Match) -> None:

@@ -12,6 +12,7 @@ from codepith.syntax.uses.outline import Declaration, Outline
 from codepith.syntax.uses.rules import Rules
 from codepith.syntax.uses.scopes import DIRECT, INJECTED, VARIABLE
 from codepith.syntax.uses.terms import STEP, last_name
+from codepith.syntax.uses.words import read_words
 
 _WORD = re.compile(r"[\w-]+")
 
@@ -29,6 +30,7 @@ class Body:
     def rows(
         self, exports: list[tuple[str, str, str]], to_characters: Callable[[int], int] | None
     ) -> list[str]:
+        self._record_words()
         self._record_names()
         self._record_properties()
         self._record_others()
@@ -46,6 +48,13 @@ class Body:
         for offset, term in sorted(set(self._imports())):
             rows.append(f"{blob.IMPORT_KEY}\t{term}\t{to_characters(offset) if to_characters else offset}")
         return rows
+
+    def _record_words(self) -> None:
+        for node in self._captured.nodes("words"):
+            for offset, name, role, term in read_words(node, self._expressions):
+                self._binder.claimed.add(offset)
+                if last_name(term) == name or (term[0] == terms.DECLARED and STEP not in term):
+                    self._uses[name, role, term].append(offset)
 
     def _record_names(self) -> None:
         captured, expressions, uses = self._captured, self._expressions, self._uses

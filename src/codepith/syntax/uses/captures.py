@@ -15,14 +15,15 @@ Match = dict[str, list[Node]]
 _WEAK_FORMS = frozenset({"call", "index"})
 _FORMS = _WEAK_FORMS | {
     "same", "list", "tuple", "generic", "unwrap", "function", "function.free", "anonymous", "object.literal",
-    "self", "self.type", "super", "module", "module.own", "global", "literal", "nothing", "unknown", "name.quoted",
+    "self", "self.type", "super", "module", "module.own", "module.inner", "module.outer",
+    "global", "literal", "nothing", "unknown", "name.quoted",
 }  # fmt: skip
 # Captures that state a fact, which the match's other captures fill in.
 _FACTS = frozenset({
     "bind", "bind.early", "parameter", "assign", "store", "outer", "typeparam", "returns", "return", "yield",
     "base", "owner", "getter", "provider", "import", "import.all", "import.default", "import.path", "export",
     "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee",
-    "type", "ignore", "unset", "field", "spread", "optional", "function", "function.free", "anonymous",
+    "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
     "object.literal", "module", "name.quoted", "argument", "local", "local.member",
 })  # fmt: skip
 _PARTS = frozenset({"inner", "argument"})

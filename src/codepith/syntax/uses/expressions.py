@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codepith.syntax.uses import terms
 from codepith.syntax.uses.captures import Captured, Match
-from codepith.syntax.uses.scopes import Binding, Scope, Scopes
+from codepith.syntax.uses.scopes import NAMESPACE, Binding, Scope, Scopes
 from codepith.syntax.uses.terms import INSTANCE, ITEM, NOTHING, STEP, UNKNOWN
 
 MAX_DEPTH = 80
@@ -120,6 +120,16 @@ class Expressions:
         ordinal = self._scopes.at(node.start_byte).self_ordinal
         return f"{root}{ordinal}" if ordinal >= 0 else UNKNOWN
 
+    def _module_around(self, node: Node, is_outer: bool) -> str:
+        """The innermost module, or the one that holds it. A file is a module too."""
+        around = [terms.OWN_MODULE, f"{terms.MODULE}super"]
+        scope: Scope | None = self._scopes.at(node.start_byte)
+        while scope is not None:
+            if scope.kind == NAMESPACE:
+                around.insert(-2, f"{terms.DECLARED}{scope.ordinal}")
+            scope = scope.parent
+        return around[is_outer]
+
     def _form(self, node: Node, form: str, match: Match) -> str:
         if form == "call":
             if "generic" in match:
@@ -135,6 +145,8 @@ class Expressions:
             return self._own(_SELF_FORMS[form], node)
         if form == "module":
             return terms.MODULE + self.text_of(node).strip("\"'`<>")
+        if form in ("module.inner", "module.outer"):
+            return self._module_around(node, form == "module.outer")
         if form == "name.quoted":
             return self.quoted(self.text_of(node), node.start_byte)
         if form in ("function", "function.free"):

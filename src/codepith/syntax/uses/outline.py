@@ -61,7 +61,10 @@ class Outline:
         scopes += self._literal_scopes(captured, definitions, offsets)
         scopes += [Scope(node.start_byte, node.end_byte, BLOCK) for node in captured.nodes("scope")]
         self.scopes = Scopes(scopes, captured.nodes("branch"), rules)
-        owners = [_owner_of(each, definitions) for each in definitions]
+        named_in = [_named_in(each, definitions) if rules.static else each.parent for each in definitions]
+        owners = [
+            _owner_of(each, definitions, parent) for each, parent in zip(definitions, named_in, strict=True)
+        ]
         self._inherit(
             owners, {self.inner_scopes[node.id] for node in self._undefined(captured, "function.free")}
         )
@@ -70,6 +73,16 @@ class Outline:
         ):
             self._place(declaration, offset, owner)
             self._flag(declaration, definition, text)
+            if (parent := named_in[declaration.ordinal]) != definition.parent:
+                self._lift(declaration, parent)
+
+    def _lift(self, declaration: Declaration, parent: int) -> None:
+        """Moves a C enumerator or a companion's member to where it is named. An alias stays behind."""
+        if declaration.key == f"{declaration.parent}.{declaration.name}" and declaration.parent != parent:
+            if self.declarations[declaration.parent].kind != Kind.TYPE:
+                alias = self.imply(declaration.name, blob.IMPORT_KIND, declaration.parent)
+                alias.bindings.append(Binding(0, DIRECT, f"{terms.DECLARED}{declaration.ordinal}"))
+            declaration.parent, declaration.key = parent, f"{parent}.{declaration.name}"
 
     def imply(self, name: str, kind: str, parent: int) -> Declaration:
         """Adds a declaration that is no symbol, such as an import or a field that is only assigned."""
@@ -188,10 +201,18 @@ class Outline:
             declaration.flags += blob.PROTOTYPE
 
 
-def _owner_of(definition: Definition, definitions: Sequence[Definition]) -> str:
+def _named_in(definition: Definition, definitions: Sequence[Definition]) -> int:
+    """The nearest parent that is part of the definition's qualified name."""
+    parent = definition.parent
+    while parent >= 0 and not definition.qualified.startswith(f"{definitions[parent].qualified}."):
+        parent = definitions[parent].parent
+    return parent
+
+
+def _owner_of(definition: Definition, definitions: Sequence[Definition], parent: int) -> str:
     """`Cart` for a `total` that is declared outside it, as `Cart::total` or with a receiver."""
     if definition.kind not in CALLABLE_KINDS | VALUE_KINDS or definition.kind == Kind.TEST:
         return ""
-    start = len(definitions[definition.parent].qualified) + 1 if definition.parent >= 0 else 0
+    start = len(definitions[parent].qualified) + 1 if parent >= 0 else 0
     owner = definition.qualified[start : -len(definition.name) - 1]
     return owner if owner.isprintable() else ""

@@ -25,8 +25,8 @@ typedef int (CALLBACK *compare_fn)(_In_ HANDLE, _In_ HANDLE); //= def type compa
 enum color { //= def enum color +5
 #define XX(name) COLOR_##name,
   ALL_COLORS(XX)
-  RED, //= def member color.RED
-  GREEN DEPRECATED("use RED") = 2 //= def member color.GREEN
+  RED, //= def member RED
+  GREEN DEPRECATED("use RED") = 2 //= def member GREEN
 };
 
 static const int limit = 3; //= def constant limit

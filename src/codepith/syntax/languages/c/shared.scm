@@ -30,16 +30,18 @@
    declarator: (type_identifier) @name) @struct
  (#eq? @name @_tag))
 ((type_definition type: (enum_specifier name: (_) @_tag body: (_) @body) declarator: (type_identifier) @name) @enum
- (#eq? @name @_tag))
+ (#eq? @name @_tag) (#set! transparent))
 ((type_definition type: (_ name: (_) body: (_) @body) declarator: (_) @name) @type
  (#set! descend "declarator") (#set! transparent))
 ((type_definition type: [(struct_specifier body: (_)) (union_specifier body: (_))] declarator: (_) @name) @struct
  (#set! descend "declarator"))
-((type_definition type: (enum_specifier body: (_)) declarator: (_) @name) @enum (#set! descend "declarator"))
+((type_definition type: (enum_specifier body: (_)) declarator: (_) @name) @enum
+ (#set! descend "declarator") (#set! transparent))
 ((type_definition declarator: (_) @name) @type (#set! descend "declarator"))
 
 ([(struct_specifier name: (_) @path body: (_)) (union_specifier name: (_) @path body: (_))] @struct (#set! strip "(?s)<.*"))
-(enum_specifier name: (_) @path body: (_)) @enum
+; Its members are in the scope around it.
+((enum_specifier name: (_) @path body: (_)) @enum (#set! transparent))
 (enumerator name: (_) @name) @member
 
 ((declaration type: (_ name: (_) body: (_)) declarator: (_) @name) @variable (#set! descend "declarator") (#set! transparent))

@@ -46,6 +46,7 @@
 
 ((namespace_definition name: (_) @path) @module)
 ((class_specifier name: (_) @path body: (_)) @class (#set! strip "(?s)<.*"))
+(enum_specifier ["class" "struct"] name: (_) @path body: (_)) @enum
 (alias_declaration name: (_) @name) @type
 (concept_definition name: (_) @name) @interface
 (lambda_expression) @local

@@ -6,7 +6,7 @@ NS_ASSUME_NONNULL_BEGIN
 @protocol Priced;
 
 typedef NS_ENUM(NSInteger, CartState) { //= def enum CartState +2
-  CartStateOpen NS_SWIFT_NAME(open) = 1, //= def member CartState.CartStateOpen
+  CartStateOpen NS_SWIFT_NAME(open) = 1, //= def member CartStateOpen
 };
 typedef void (^CartBlock)(Item *item); //= def type CartBlock
 FOUNDATION_EXPORT NSString * const CartDidChange; //= def variable CartDidChange

@@ -1,0 +1,77 @@
+"""Rust: a module is a file, found by `mod` from the crate's root. A crate is named in its `Cargo.toml`."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from codepith.graph.modules import Found, ModuleLookup, ancestors, joined, nearest
+
+_ROOT_FILES = ("lib.rs", "main.rs")
+# Each file in one of these folders is a crate of its own.
+_TARGET_FOLDERS = ("tests", "examples", "benches", "src/bin")
+
+
+class Lookup(ModuleLookup):
+    def viewpoint(self, importer: str) -> str:
+        return importer
+
+    def search(self, spelling: str, importer: str) -> Found:
+        path = self._root(importer) if spelling == "crate" else self.submodule(importer, spelling, True)
+        return Found((path,)) if path else Found()
+
+    def submodule(self, module: str, name: str, is_declared: bool = False) -> str | None:
+        """A child counts only where `mod` declares it, since its parent may use the name for something else."""
+        if name == "super":
+            return self._parent(module)
+        if not is_declared:
+            return None
+        folder = posixpath.dirname(module) if self._owns_folder(module) else module.removesuffix(".rs")
+        return self._first(joined(folder, f"{name}.rs"), joined(folder, f"{name}/mod.rs"))
+
+    def ambient(self, name: str, importer: str) -> str | None:
+        roots = self._crates.get(name)
+        return nearest(roots, importer) if roots else None
+
+    def _first(self, *paths: str) -> str | None:
+        return next((path for path in paths if path in self.tree), None)
+
+    def _is_root(self, path: str) -> bool:
+        folder, filename = posixpath.split(path)
+        if filename in _ROOT_FILES or joined(folder, "Cargo.toml") in self.tree:
+            return True
+        return any(
+            f"/{folder}".endswith(f"/{each}") and f"{folder.removesuffix(each)}Cargo.toml" in self.tree
+            for each in _TARGET_FOLDERS
+        )
+
+    def _owns_folder(self, path: str) -> bool:
+        return posixpath.basename(path) == "mod.rs" or self._is_root(path)
+
+    def _parent(self, path: str) -> str | None:
+        if self._is_root(path):
+            return None
+        own = posixpath.dirname(path) if self._owns_folder(path) else path
+        folder = posixpath.dirname(own)
+        return self._first(*(joined(folder, name) for name in ("mod.rs", *_ROOT_FILES)), f"{folder}.rs")
+
+    def _root(self, path: str) -> str | None:
+        if self._is_root(path):
+            return path
+        return self._first(*(joined(folder, name) for folder in ancestors(path) for name in _ROOT_FILES))
+
+    @cached_property
+    def _crates(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for manifest in self.tree.named("Cargo.toml"):
+            text = self.tree.read(manifest)
+            name = _setting(text, "lib", "name") or _setting(text, "package", "name")
+            root = joined(posixpath.dirname(manifest), _setting(text, "lib", "path") or "src/lib.rs")
+            if name and root in self.tree:
+                found.setdefault(name.replace("-", "_"), []).append(root)
+        return found
+
+
+def _setting(manifest: str, table: str, key: str) -> str:
+    """Read with a pattern, so that a manifest that is being edited still names its crate."""
+    match = re.search(rf"""(?m)^\[{table}\].*\n(?:(?!\[).*\n)*?{key}\s*=\s*["']([^"']+)""", manifest)
+    return match[1] if match else ""

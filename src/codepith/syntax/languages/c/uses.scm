@@ -1,0 +1,5 @@
+; include: c/shared_uses.scm
+
+(subscript_expression argument: (_) @inner) @same
+; K&R parameters.
+(parameter_list (identifier) @ignore)

@@ -1,0 +1,45 @@
+; include: c/shared_uses.scm
+
+(namespace_identifier) @name.type
+(this) @self
+(placeholder_type_specifier) @nothing
+(subscript_expression argument: (_) @object) @index
+(new_expression type: (_) @callee) @call
+(declaration type: (_) @callee declarator: (init_declarator value: (argument_list)))
+(compound_literal_expression type: (_) @callee) @call
+(field_expression argument: (_) @object field: [
+  (template_method name: (_) @property) (dependent_name (template_method name: (_) @property))]) @member
+(field_initializer (field_identifier) @name)
+((call_expression function: (template_function name: (identifier) @_cast arguments: (_ . (_) @argument))) @same
+ (#match? @_cast "_cast$"))
+((call_expression function: (qualified_identifier name: (template_function name: (_) @_make arguments: (_ . (_) @argument @callee)))) @same
+ (#match? @_make "^make_(unique|shared)$"))
+
+; `a::b::c` nests to the right.
+(qualified_identifier scope: (_) @object name: [(identifier) (type_identifier)] @property) @member
+(qualified_identifier scope: (_) @object name: [
+  (template_type name: (_) @property)
+  (template_function name: (_) @property)
+  (qualified_identifier scope: [(namespace_identifier) @property (template_type name: (_) @property)])] @inner) @same
+(qualified_identifier !scope name: (_) @inner) @same
+(dependent_type (_) @inner) @same
+(template_function name: (_) @inner) @same
+(template_type name: (_) @object) @generic
+(template_type name: (_) @object arguments: (template_argument_list (type_descriptor) @argument)) @generic
+
+(base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @base)
+(type_parameter_declaration (type_identifier) @typeparam)
+(optional_type_parameter_declaration name: (_) @typeparam)
+(alias_declaration name: (_) @bind type: (_) @type)
+
+(lambda_expression) @function
+[(for_range_loop) (catch_clause) (if_statement)] @scope
+(trailing_return_type (_) @returns)
+(optional_parameter_declaration type: (_) @type declarator: (_) @parameter)
+(init_declarator declarator: (_) @bind value: (_) @value)
+(for_range_loop type: (_) @type declarator: (_) @bind right: (_) @element)
+(structured_binding_declarator (identifier) @bind)
+
+(using_declaration "namespace" (_) @import.all)
+(using_declaration "using" . (qualified_identifier name: [(identifier) @import (qualified_identifier name: (identifier) @import)]))
+(namespace_alias_definition name: (_) @import (namespace_identifier) @value)

@@ -1,0 +1,35 @@
+"""Finds the names in text that a grammar leaves unread, such as a macro's body."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from codepith.syntax.uses import terms
+from codepith.syntax.uses.expressions import Expressions
+from codepith.syntax.uses.terms import STEP, UNKNOWN
+
+_WORD = re.compile(
+    rb"""//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|'\\?.'|(?:\d|\$|\#\#\s*)\w*|\w+(?=\s*\#\#)"""
+    rb"|(?P<link>(?<!\.)\.|->|::|@selector\()?(?P<word>[A-Za-z_\x80-\xff][\w\x80-\xff]*+)(?P<call>!?\()?",
+    re.DOTALL,
+)
+
+
+def read_words(node: Node, expressions: Expressions) -> Iterator[tuple[int, str, str, str]]:
+    """The offset, name, role and term of each. Nothing is known of a member's receiver."""
+    term, end = UNKNOWN, -1
+    for match in _WORD.finditer(node.text or b""):
+        if not match["word"]:
+            continue
+        offset, name = node.start_byte + match.start("word"), match["word"].decode(errors="replace")
+        if match["link"]:
+            is_path = match["link"] == b"::" and match.start() == end
+            tag = terms.CALLED_MEMBER if match["call"] else terms.MEMBER
+            term = f"{term if is_path else UNKNOWN}{STEP}{tag}{name}"
+        elif name in ("self", "Self", "this", "crate", "super"):
+            term = UNKNOWN
+        else:
+            term = expressions.name(name, offset, terms.CALLED_NAME if match["call"] else terms.VALUE_NAME)
+        end = match.end("word")
+        yield offset, name, terms.CALLS if match["call"] else terms.READS, term
