@@ -87,7 +87,7 @@ def test_recovery_leaves_a_file_that_has_changed_since(root):
 
 def test_a_write_that_runs_out_of_room(root):
     """The kernel's limit on a file's size stands in for a full disk. Repeated lines pack into little."""
-    padding = "# padding\n" * 150_000
+    padding = ("# " + "padding " * 50 + "\n") * 3000
     files = {**OLD, "c.py": OLD["c.py"] + padding}
     write(root, files)
     script = f"""

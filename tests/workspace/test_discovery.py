@@ -110,7 +110,7 @@ def test_nested_repositories_and_worktrees(root):
         "sub",
     )
     touch(root, "nested/b.py nested/c.py")
-    commit(root / "nested")
+    git(root / "nested", "init", "-q")
     write(root, {"nested/.git/info/exclude": "c.py"})
     git(root, "worktree", "add", "-q", "trees/second")
     assert code(root) == ["a.py", "nested/b.py", "sub/s.py"]

@@ -25,6 +25,6 @@ def checks_of(language: str) -> LanguageChecks:
     if not os.path.isfile(os.path.join(LANGUAGES_FOLDER, language, "checks.py")):
         return LanguageChecks()
     module = importlib.import_module(f"codepith.syntax.languages.{language}.checks")
-    return LanguageChecks(
-        *(getattr(module, name.upper(), value) for name, value in LanguageChecks()._asdict().items())
+    return LanguageChecks._make(
+        (getattr(module, name.upper(), value) for name, value in LanguageChecks()._asdict().items())
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from codepith.index.index import Index
 from codepith.index.view import split_lines
+from codepith.tools import journaling
 from codepith.tools.context import Call
 from codepith.tools.wording import fitting
 
@@ -21,11 +22,14 @@ def own_edits(call: Call) -> list[str]:
     return call.service(_OwnEdits).setdefault(call.session.id, [])
 
 
+def note_written(call: Call, paths: Iterable[str], symbols: Iterable[str] = ()) -> None:
+    call.release_index()
+    journaling.note_edit(call, [path for path in paths if call.workspace.absolute(path).exists()], symbols)
+
+
 def remember_edit(call: Call, undo_id: str) -> str:
     """Returns the checkout that was written, if there are others that the agent could have meant."""
-    call.release_index()
-    if undo_id:
-        own_edits(call).append(undo_id)
+    own_edits(call).append(undo_id)
     return str(call.workspace.root) if call.workspace.git.has_several_worktrees() else ""
 
 

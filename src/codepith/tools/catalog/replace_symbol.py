@@ -5,10 +5,13 @@ from typing import Annotated
 from codepith.edit.replace import Action, Outcome, Request, StaleSymbol, apply_requests
 from codepith.errors import UserError
 from codepith.tools.bodies import body_of, render_body
+from codepith.tools.consequences import Consequences, consequences_of, render_consequences
 from codepith.tools.context import Call
-from codepith.tools.edits import diff_of, remember_edit, render_diff, render_undo
+from codepith.tools.edits import diff_of, note_written, remember_edit, render_diff, render_undo
 from codepith.tools.failures import explain
+from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Longest, Positional, Unlisted
+from codepith.tools.runner import FAILURES
 from codepith.tools.table import Effect, Group, tool
 from codepith.tools.targets import one_symbol
 
@@ -66,6 +69,8 @@ class Edits:
     worktree: str
     warnings: Sequence[str]
     diff: Sequence[str] | None = None  # Only in a dry run.
+    consequences: Consequences | None = None
+    notes: Sequence[str] = ()  # Saved notes about what was edited.
 
 
 def render(edits: Edits) -> Iterator[str]:
@@ -84,6 +89,9 @@ def render(edits: Edits) -> Iterator[str]:
     yield from (f"warning: {warning}" for warning in edits.warnings)
     if edits.undo:
         yield render_undo(edits.undo, edits.worktree)
+    yield from edits.notes
+    if edits.consequences:
+        yield from render_consequences(edits.consequences)
 
 
 @explain.register
@@ -113,7 +121,19 @@ def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
     if args.dry_run:
         diff = diff_of((file.change.path, file.old_text, file.new_text) for file in files)
         return Edits(items, "", "", warnings, diff)
-    return Edits(items, undo_id, remember_edit(call, undo_id), warnings)
+    if not undo_id:
+        return Edits(items, "", "", warnings)
+    changed = [each.target for each in requests if each.action in (Action.REPLACE, Action.DELETE)]
+    names = [*(each.qualified for each in changed), *(name for item in items for name in item.hashes)]
+    note_written(call, (file.change.path for file in files), dict.fromkeys(names))
+    worktree = remember_edit(call, undo_id)
+    try:
+        consequences = consequences_of(call, {file.change.path: file.old_text for file in files})
+    except FAILURES as error:  # The edit is written, and the caller must hear so.
+        consequences = Consequences(failure=str(error))
+    return Edits(
+        items, undo_id, worktree, warnings, consequences=consequences, notes=note_lines(call, changed)
+    )
 
 
 def _requests(call: Call, args: ReplaceSymbol) -> list[Request]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from codepith.edit.undo import undo
 from codepith.tools.context import Call
-from codepith.tools.edits import own_edits
+from codepith.tools.edits import note_written, own_edits
 from codepith.tools.parameters import Help, Positional
 from codepith.tools.table import Effect, Group, tool
 from codepith.tools.wording import counted
@@ -39,4 +39,6 @@ def undo_edit(call: Call, args: UndoEdit) -> Undone:
         own.remove(record.id)
     elif record.summary.startswith("undo "):
         own.append(undoing.id)  # A redo is an edit again.
-    return Undone(record.id, record.summary, [entry.path for entry in record.entries], undoing.id)
+    paths = [entry.path for entry in record.entries]
+    note_written(call, paths)
+    return Undone(record.id, record.summary, paths, undoing.id)

@@ -1,0 +1,253 @@
+"""Measures edits on real code. The folders are only read: each file is copied before it is edited.
+
+    python -m benchmarks.edits markers FOLDER... [--symbols 1000] [--language NAME]
+    python -m benchmarks.edits broken FOLDER... [--symbols 300] [--language NAME]
+
+`markers` sends symbols back with a marker added, checks that the file is the old bytes plus that marker, and
+undoes the edit. It exits with 1 on any corruption, or if 0.5% are refused.
+`broken` sends damaged bodies, and counts how many of the broken ones are refused.
+"""
+
+import argparse
+import os
+import random
+import re
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.edit_damage import damaged
+from benchmarks.edit_judges import JUDGES, accepted, has_judge
+from codepith.edit.replace import Action, Request, apply_requests, plan_file
+from codepith.edit.undo import undo
+from codepith.edit.version import Version, version_of
+from codepith.errors import UserError
+from codepith.model import CALLABLE_KINDS, File, Kind, Symbol
+from codepith.syntax.registry import detect_language, is_test_path
+from codepith.workspace.survey import Survey
+from codepith.workspace.text import content_hash, decode, skip_reason
+from codepith.workspace.workspace import Workspace
+
+MOST_REFUSED = 0.005
+_MULTILINE_STRING = re.compile(rb'"""|\'\'\'|`|<<|\[=*\[|\\\n|@"|R"|r#')
+
+
+class Case(NamedTuple):
+    origin: Path
+    raw: bytes
+    version: Version
+    symbol: Symbol
+
+
+def files_by_language(folders: Sequence[Path]) -> dict[str, list[Path]]:
+    found = defaultdict(list)
+    for folder in folders:
+        for path in sorted(Survey(Workspace(folder)).poll()):
+            with open(folder / path, "rb") as file:
+                found[detect_language(path, file.read(65536))].append(folder / path)
+    found.pop("", None)
+    return found
+
+
+def sample(paths: Sequence[Path], language: str, wanted: int, kinds: frozenset[str] | None) -> Iterator[Case]:
+    """Symbols from shuffled files, with a cap for each so that no long file is most of the sample."""
+    rng = random.Random(language)
+    cap = max(10, 3 * wanted // len(paths))
+    for path in rng.sample(paths, len(paths)):
+        raw = path.read_bytes()
+        if skip_reason(path.name, raw):
+            continue
+        version = version_of(decode(raw).text, language, is_test_path(path.as_posix(), language))
+        file = File(0, path.name, language, content_hash(raw), len(raw), 0, 0, version.is_test, 0)
+        symbols = [Symbol(file, number, *each) for number, each in enumerate(version.definitions)]
+        symbols = [each for each in symbols if kinds is None or each.kind in kinds]
+        for symbol in rng.sample(symbols, min(cap, len(symbols), wanted)):
+            wanted -= 1
+            yield Case(path, raw, version, symbol)
+        if not wanted:
+            return
+
+
+def marker_for(version: Version, symbol: Symbol) -> tuple[int, bytes]:
+    """A place inside the symbol, and something harmless to put there."""
+    text, spec = version.text, version.spec
+    name_line_end = version.line_end(version.offset_of(symbol.line, 1))
+    marks = version.comment_marks
+    if symbol.kind == Kind.SECTION:
+        return symbol.end, b"\n\nMARKER" if spec.headings else b"\n# MARKER"
+    if b"/*" in marks and not text.startswith(b"<", symbol.start):
+        if text[symbol.end - 1 : symbol.end] in b"};" and symbol.end - 1 > symbol.start:
+            return symbol.end - 1, b" /* MARKER */ "
+        return symbol.end, b" /* MARKER */"
+    if spec.line_comments and not spec.embedded:
+        comment = f" {spec.line_comments[0]} MARKER".encode()
+        if name_line_end < symbol.end and not _MULTILINE_STRING.search(text, symbol.start, name_line_end + 1):
+            return name_line_end, comment
+        if symbol.end == version.line_end(symbol.end) and b"<<" not in text[symbol.start : symbol.end]:
+            return symbol.end, comment
+    if gap := re.compile(rb"[ :](?=.)").search(text, symbol.start, symbol.end):
+        return gap.end(), b" "
+    return symbol.end, b"_MARKER"  # The span is a bare name.
+
+
+def as_sent(version: Version, symbol: Symbol, place: int, marker: bytes, form: int) -> bytes:
+    """In turn: the bare span; with its doc comment and indentation; the same, unindented."""
+    start = symbol.start if form == 0 else symbol.doc_start
+    body = version.text[start:place] + marker + version.text[place : symbol.end]
+    indent = version.indent_at(start)
+    if form == 0 or version.line_start(start) + len(indent) != start:
+        return body
+    lines = (indent + body).split(b"\n")
+    # Unindenting would change a string's value, which is then rightly kept.
+    has_string = _MULTILINE_STRING.search(body) or any(
+        line.count(b'"') % 2 or line.count(b"'") % 2 for line in lines
+    )
+    if form == 1 or has_string or not all(line.startswith(indent) for line in lines if line.strip()):
+        return indent + body
+    return b"\n".join(line.removeprefix(indent) if line.strip() else line for line in lines)
+
+
+def is_old_plus_marker(old: bytes, new: bytes, place: int, marker: bytes) -> bool:
+    source = decode(old)
+    in_place = decode(new).text == source.text[:place] + marker + source.text[place:]
+    stored = [marker.decode().replace("\n", end).encode(source.encoding) for end in ("\n", "\r\n", "\r")]
+    same = len(os.path.commonprefix([old, new]))  # noqa: RUF071
+    starts = range(max(0, same - len(stored[1])), same + 1)
+    return in_place and any(new == old[:at] + each + old[at:] for each in stored for at in starts)
+
+
+def run_markers(cases: Iterator[Case]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "root").mkdir()
+        workspace = Workspace(Path(scratch, "root"), {"CODEPITH_DATA_DIR": f"{scratch}/data"})
+        for number, (origin, raw, version, symbol) in enumerate(cases):
+            counts["symbols"] += 1
+            copy = workspace.absolute(symbol.path)
+            copy.write_bytes(raw)
+            place, marker = marker_for(version, symbol)
+            body = as_sent(version, symbol, place, marker, number % 3).decode()
+            where = f"{origin}:{symbol.line} {symbol.kind} {symbol.qualified}"
+            try:
+                undo_id, _ = apply_requests(workspace, [Request(Action.REPLACE, symbol, body)])
+            except UserError as error:
+                counts["refused"] += 1
+                print(f"refused {where}: {str(error).splitlines()[0]}", file=sys.stderr)
+                is_sound = True
+            else:
+                is_sound = is_old_plus_marker(raw, copy.read_bytes(), place, marker)
+                if undo_id:
+                    undo(workspace, undo_id)
+            if not is_sound or copy.read_bytes() != raw:
+                counts["corrupted"] += 1
+                print(f"CORRUPTED {where} (form {number % 3})", file=sys.stderr)
+            copy.unlink()
+    return counts
+
+
+def is_written(case: Case, body: str) -> bytes | None:
+    """The file's text after the edit, or None if it is refused."""
+    try:
+        return plan_file(case.symbol.path, case.raw, [Request(Action.REPLACE, case.symbol, body)]).new_text
+    except UserError:
+        return None
+
+
+def without_a_bracket(case: Case, rng: random.Random) -> str | None:
+    """Broken in any language, so it needs no judge."""
+    version, symbol = case.version, case.symbol
+    brackets = [
+        match.start()
+        for match in re.compile(rb"[(){}\[\]]").finditer(version.text, symbol.start, symbol.end)
+        if (node := version.node_at(*match.span())) and node.type == match[0].decode()
+    ]
+    if not brackets:
+        return None
+    place = rng.choice(brackets)
+    return (version.text[symbol.start : place] + version.text[place + 1 : symbol.end]).decode()
+
+
+def run_broken(cases: Sequence[Case], language: str, show: int) -> Counter[str]:
+    rng = random.Random(language)
+    counts: Counter[str] = Counter()
+    for case in cases:
+        if body := without_a_bracket(case, rng):
+            counts["unpaired"] += 1
+            counts["unpaired caught"] += is_written(case, body) is None
+    if not has_judge(language):
+        return counts
+    originals = list({case.version.text: None for case in cases})
+    valid = {
+        text for text, is_valid in zip(originals, accepted(language, originals), strict=True) if is_valid
+    }
+    trials = []
+    for case in [case for case in cases for _ in range(2)]:
+        text, start, end = case.version.text, case.version.line_start(case.symbol.start), case.symbol.end
+        if text in valid and not text[start : case.symbol.start].strip():
+            body = damaged(text[start:end].decode(), rng)
+            written = is_written(case, body)
+            trials.append((written is None, text[:start] + body.encode() + text[end:], written, case))
+    naive = accepted(language, [text for _, text, _, _ in trials])
+    actual = iter(accepted(language, [written for _, _, written, _ in trials if written is not None]))
+    for (is_refused, _, written, case), is_valid in zip(trials, naive, strict=True):
+        is_missed = not is_refused and not next(actual)
+        counts["broken"] += is_missed or (is_refused and not is_valid)
+        counts["caught"] += is_refused and not is_valid
+        if is_missed and written and (show := show - 1) >= 0:
+            changed = set(written.split(b"\n")) - set(case.version.text.split(b"\n"))
+            print(
+                f"missed {case.origin.name}:{case.symbol.line}: {b' '.join(changed).strip()[:150]!r}",
+                file=sys.stderr,
+            )
+    return counts
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%} of {whole}" if whole else ""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("mode", choices=["markers", "broken"])
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--symbols", type=int, help="the most for each language")
+    parser.add_argument("--language", action="append", help="only this one; may be repeated")
+    parser.add_argument("--show", type=int, default=0, help="print this many missed bodies for each language")
+    args = parser.parse_args()
+    total: Counter[str] = Counter()
+    is_markers = args.mode == "markers"
+    heads = (
+        ["Symbols", "Refused", "Corrupted"] if is_markers else ["A bracket missing", "Random damage", "Judge"]
+    )
+    print(f"| Language | {' | '.join(heads)} |\n|---|---|---|---|")
+    for language, paths in sorted(files_by_language(args.folders).items()):
+        if args.language and language not in args.language:
+            continue
+        if is_markers:
+            counts = run_markers(sample(paths, language, args.symbols or 1000, None))
+            total += counts
+            cells = [counts["symbols"], counts["refused"], counts["corrupted"]]
+        else:
+            is_code = version_of(b"", language, False).spec.is_code
+            cases = list(sample(paths, language, args.symbols or 300, CALLABLE_KINDS if is_code else None))
+            counts = run_broken(cases, language, args.show)
+            judge = JUDGES[language].command[0] if counts["broken"] else ""
+            cells = [
+                share(counts["unpaired caught"], counts["unpaired"]),
+                share(counts["caught"], counts["broken"]),
+                judge,
+            ]
+        if any(cells):
+            print(f"| {language} | {' | '.join(map(str, cells))} |", flush=True)
+    if is_markers:
+        print(f"| All | {total['symbols']} | {total['refused']} | {total['corrupted']} |")
+    return int(is_markers and (total["corrupted"] > 0 or total["refused"] >= MOST_REFUSED * total["symbols"]))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,126 @@
+"""Finds every place that a rename has to reach, and those that it might."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codepith.edit.version import Version, version_of
+from codepith.errors import UserError
+from codepith.graph.relations import Relations
+from codepith.index.view import IndexView
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
+from codepith.search.text import Pattern, TextSearch
+from codepith.syntax.parsing import spec_of
+
+_MOST_MATCHES = 50_000
+_MOST_PARSED_FILES = 300
+
+
+class Site(NamedTuple):
+    file: File
+    line: int
+    column: int
+
+
+class Sites(NamedTuple):
+    family: Sequence[Symbol]  # The definitions that are renamed together.
+    certain: Sequence[Site]  # Their own names too.
+    possible: Sequence[Site]
+    strings: Sequence[Site]
+    elsewhere: int  # Mentions in comments and in files that hold no code.
+    unread_files: int  # Files whose mentions were not looked at.
+
+
+def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol: Symbol) -> Sites:
+    _check_renamable(view, symbol)
+    family = _family(view, relations, symbol)
+    certain = {Site(each.file, each.line, each.column) for each in family}
+    possible = set()
+    for member in family:
+        for use in relations.references(member):
+            if not use.indirect and use.name == symbol.name:
+                (certain if use.certain else possible).add(Site(use.file, use.line, use.column))
+    possible -= certain
+    strings, elsewhere, unread = [], 0, 0
+    others = _other_matches(view, search, symbol.name, certain | possible)
+    for position, (file, sites) in enumerate(others.items()):
+        if not file.language or not spec_of(file.language).is_code:
+            elsewhere += len(sites)
+            continue
+        version = version_of(view.text(file), file.language, file.is_test)
+        is_kin = version.spec.family == spec_of(symbol.file.language).family
+        # Where the language's uses are not resolved, any word in its code could be one.
+        is_unresolved = is_kin and not relations.is_resolved(file)
+        if position >= _MOST_PARSED_FILES and not is_unresolved:
+            unread += 1
+            continue
+        for site in sites:
+            offset = version.offset_of(site.line, site.column)
+            node = version.node_at(offset, offset + 1)
+            if version.comment_at(offset):
+                elsewhere += 1
+            elif is_unresolved and not version.string_at(offset):
+                possible.add(site)
+            elif version.string_at(offset) and node and "identifier" not in node.type:
+                strings.append(site)
+            elif is_kin and (node is None or _is_unparsed(version, offset)):
+                possible.add(site)
+    return Sites(family, _ordered(certain), _ordered(possible), strings, elsewhere, unread)
+
+
+def _is_unparsed(version: Version, offset: int) -> bool:
+    """A template, a macro's body or broken code: no resolver has seen the word there."""
+    node = version.node_at(offset, offset + 1)
+    if node is None or any(each.is_error for each in version.ancestors(offset)):
+        return True
+    return not re.fullmatch(rb"[\w$@\x80-\xff#?!=:]+", version.text[node.start_byte : node.end_byte])
+
+
+def _check_renamable(view: IndexView, symbol: Symbol) -> None:
+    if symbol.kind in OUTLINE_KINDS:
+        raise UserError(
+            f"{symbol.qualified} is a {symbol.kind}, whose uses are not tracked. Use replace_symbol."
+        )
+    owner = view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
+    if owner and owner.kind in TYPE_KINDS and owner.name == symbol.name and symbol.kind in CALLABLE_KINDS:
+        raise UserError(f"{symbol.qualified} is a constructor. Rename its class, at line {owner.line}.")
+    if re.fullmatch(r"__\w+__|constructor|initialize", symbol.name) and owner:
+        raise UserError(
+            f"The language calls {symbol.qualified} by that name, so a rename would break its uses."
+        )
+
+
+def _family(view: IndexView, relations: Relations, symbol: Symbol) -> list[Symbol]:
+    """Overloads and the whole line of overrides; for a type, its constructors and extension blocks."""
+    family, pending = {symbol: None}, [symbol]
+    while pending:
+        member = pending.pop()
+        kin = [*relations.declarations(member), *relations.overridden(member), *relations.overrides(member)]
+        for other in kin:
+            if other not in family and other.name == symbol.name:
+                family[other] = None
+                pending.append(other)
+    for member in list(family):
+        if member.kind in TYPE_KINDS or member.kind == Kind.EXTENSION:
+            own = (each for each in view.symbols_in(member.file) if each.parent == member.ordinal)
+            family |= {each: None for each in own if each.name.removeprefix("~") == symbol.name}
+    return [each for each in family if each.name == symbol.name or each.kind in CALLABLE_KINDS]
+
+
+def _other_matches(
+    view: IndexView, search: TextSearch, name: str, known: set[Site]
+) -> dict[File, list[Site]]:
+    is_plain = re.fullmatch(r"\w+", name, re.ASCII) is not None
+    pattern = Pattern(rf"\b{name}\b" if is_plain else name, regex=is_plain, ignore_case=False)
+    others: dict[File, list[Site]] = {}
+    for match in search.search(view, pattern, lambda path: True, 0, _MOST_MATCHES).matches:
+        site = Site(view.files[match.path], match.line, match.column)
+        start = match.column - 1
+        beside = match.text[max(0, start - 1) : start] + match.text[start + len(name) :][:1]
+        if site not in known and not re.search(r"\w", beside):
+            others.setdefault(site.file, []).append(site)
+    return others
+
+
+def _ordered(sites: set[Site]) -> list[Site]:
+    return sorted(sites, key=lambda site: (site.file.is_test, site.file.path, site.line, site.column))

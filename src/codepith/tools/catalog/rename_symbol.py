@@ -1,0 +1,165 @@
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal, NamedTuple
+
+from codepith.edit.rename import check_new_name, plan_rename, write_rename
+from codepith.edit.rename_sites import Site, find_sites
+from codepith.errors import AmbiguousSymbol, UserError
+from codepith.graph.relations import Graph
+from codepith.index.view import ChangedMeanwhile, IndexView
+from codepith.model import Kind, Symbol
+from codepith.search.text import TextSearch
+from codepith.tools.context import Call
+from codepith.tools.edits import diff_of, note_written, remember_edit, render_diff, render_undo
+from codepith.tools.nearby_notes import note_lines
+from codepith.tools.parameters import Help, Positional
+from codepith.tools.table import Effect, Group, tool
+from codepith.tools.targets import find_symbols, meant
+from codepith.tools.wording import counted, window
+
+_LISTED = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class RenameSymbol:
+    """Rename a definition with its overrides, imports and uses, in every file at once."""
+
+    name: Annotated[str, Positional] = ""
+    new_name: Annotated[str, Positional]
+    path: str = ""
+    line: int = 0
+    possible: Annotated[Literal["skip", "include"] | None, Help("What to do with unproved uses")] = None
+    dry_run: bool = False
+
+
+class Place(NamedTuple):
+    path: str
+    line: int
+    column: int
+    text: str
+
+
+class Places(NamedTuple):
+    total: int
+    first: Sequence[Place]
+
+
+@dataclass(frozen=True)
+class Rename:
+    name: str
+    new_name: str
+    status: Literal["renamed", "dry run", "undecided"]
+    places: dict[str, int]  # How many in each file.
+    definitions: int
+    possible: Places
+    possible_included: bool
+    strings: Places
+    other_mentions: int
+    unread_files: int
+    moved: dict[str, str] = field(default_factory=dict)
+    undo: str = ""
+    worktree: str = ""
+    diff: Sequence[str] = ()
+    notes: Sequence[str] = ()  # Saved notes that use the old name.
+
+    def __bool__(self) -> bool:
+        return self.status != "undecided"
+
+
+def render(rename: Rename) -> Iterator[str]:
+    places = f"{counted(sum(rename.places.values()), 'place')} in {counted(len(rename.places), 'file')}"
+    what = f"{rename.name} to {rename.new_name}: {places}"
+    what += f", {rename.definitions} of them definitions" if rename.definitions > 1 else ""
+    if rename.status == "undecided":
+        split = f"certain for {places}, and possible for {rename.possible.total} more"
+        yield f"nothing was written: renaming {rename.name} to {rename.new_name} is {split}"
+        yield "Call again with possible=include to rename those as well, or possible=skip to leave them."
+    elif rename.status == "dry run":
+        yield f"dry run, nothing was written: would rename {what}"
+        yield from render_diff(rename.diff)
+    else:
+        yield f"renamed {what}"
+        shown = [f"{path} ({count})" for path, count in list(rename.places.items())[:_LISTED]]
+        yield ", ".join(shown) + (
+            f" and {len(rename.places) - _LISTED} more" * (len(rename.places) > _LISTED)
+        )
+    yield from (f"moved {old} to {new}" for old, new in rename.moved.items())
+    if rename.undo:
+        yield render_undo(rename.undo, rename.worktree)
+    yield from rename.notes
+    fate = "renamed too" if rename.possible_included else "not renamed"
+    yield from _render_places(f"possible uses, {fate}", rename.possible, "find_references")
+    yield from _render_places("possible mentions in strings, not renamed", rename.strings, "search_code")
+    if rename.other_mentions:
+        yield f"{counted(rename.other_mentions, 'mention')} in comments, docs or data left; search_code lists them"
+    if rename.unread_files:
+        yield f"{rename.unread_files} more files hold the word, and were not checked for strings"
+
+
+def _render_places(heading: str, places: Places, lister: str) -> Iterator[str]:
+    if places.total:
+        yield heading
+        yield from (f"{path}:{line}:{column} {text}" for path, line, column, text in places.first)
+    if places.total > len(places.first):
+        yield f"showing {len(places.first)} of {places.total}; {lister} lists the rest"
+
+
+@tool(
+    render=render, group=Group.CHANGE, effect=Effect.WRITES_SOURCE, lean=True, example="Cart.total amount_due"
+)
+def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
+    view = call.index
+    if call.is_partial:
+        raise UserError("A rename needs every file. Call index_repo, which waits for them, then call again.")
+    relations = call.service(Graph).over(view)
+    found = _found(call, args)
+    symbol, new_name = (meant(found) or found)[0], args.new_name.strip()
+    sites = find_sites(view, relations, call.service(TextSearch), symbol)
+    if any(each not in sites.family and each.kind != Kind.EXTENSION for each in found):
+        raise AmbiguousSymbol(args.name or f"{args.path}:{args.line}", found)
+    check_new_name(view, relations, sites.family, new_name)
+    includes = args.possible == "include"
+    chosen = [*sites.certain, *(sites.possible if includes else ())]
+    plan = plan_rename(view, sites.family, chosen, new_name)
+    rename = Rename(
+        name=symbol.qualified,
+        new_name=new_name,
+        status="undecided",
+        places=dict(Counter(site.file.path for site in chosen)),
+        definitions=len(sites.family),
+        possible=_places(view, sites.possible),
+        possible_included=includes,
+        strings=_places(view, sites.strings),
+        other_mentions=sites.elsewhere,
+        unread_files=sites.unread_files,
+    )
+    if args.dry_run:
+        return replace(rename, status="dry run", diff=diff_of(plan.texts, context=0))
+    if sites.possible and args.possible is None:
+        return rename
+    undo_id = write_rename(call.workspace, f"rename {symbol.qualified} to {new_name}", plan.changes)
+    call.has_written = True
+    note_written(call, (change.path for change in plan.changes), [symbol.qualified])
+    rename = replace(rename, notes=note_lines(call, [symbol]))
+    return replace(
+        rename, status="renamed", moved=plan.moves, undo=undo_id, worktree=remember_edit(call, undo_id)
+    )
+
+
+def _found(call: Call, args: RenameSymbol) -> list[Symbol]:
+    found = find_symbols(call, args.name, path=args.path, line=args.line)
+    path, file = found[0].path, call.index.files.get(found[0].path)
+    if file is None:
+        raise UserError(f"{path} is not indexed, so the uses of its symbols are not known.")
+    if file != found[0].file:
+        raise ChangedMeanwhile(path)
+    return found
+
+
+def _places(view: IndexView, sites: Sequence[Site]) -> Places:
+    first = [
+        Place(file.path, line, column, window(view.lines(file)[line - 1], column, 120)[0])
+        for file, line, column in sites[:_LISTED]
+    ]
+    return Places(len(sites), first)
