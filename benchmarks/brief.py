@@ -51,6 +51,8 @@ def main() -> None:
         os.environ.update(CODEPITH_MODEL="none", CODEPITH_CACHE_DIR=scratch, CODEPITH_DATA_DIR=scratch)
         many, few = (prepare(source, Path(scratch, str(count), source.name), count) for count in (MANY, FEW))
         with client.codepith(many) as with_many, client.codepith(few) as with_few:
+            with_many.call("index_repo")
+            with_few.call("index_repo")
             text = with_many.call("brief")
             served = median_seconds(
                 range(_ROUNDS), lambda _: with_many.call("brief"), lambda _: with_few.call("brief")

@@ -11,7 +11,6 @@ import apsw
 from codepith.errors import UserError
 from codepith.workspace.stamps import stamp_at
 
-FILE_NAME = "notes.db"
 FORMAT = 1
 APPLICATION_ID = 0x50495448  # "PITH"
 _LOCK_WAIT_SECONDS = 30

@@ -8,13 +8,11 @@ from pathlib import Path
 from codepith.errors import UserError
 from codepith.index.index import Index
 from codepith.index.view import IndexView
-from codepith.memory import slimdex
-from codepith.memory.database import FILE_NAME, Database, StoreUnusable
-from codepith.memory.digests import take_hashes
+from codepith.memory.database import Database, StoreUnusable
 from codepith.memory.merging import merge
+from codepith.memory.places import SLIMDEX_FILES, STORE_NAME
 from codepith.memory.records import Note, seconds_of
 from codepith.memory.store import Store
-from codepith.memory.tying import Tier
 from codepith.workspace.stamps import stamp_at
 
 
@@ -41,15 +39,9 @@ class Notebook:
         """The root as a path from the store's top."""
         return self._locate(create=False)[1]
 
-    def is_blank(self) -> bool:
-        """Cheap. True if there is no store, and nothing to import into one."""
-        return not os.path.lexists(self._locate(create=False)[0].path) and not slimdex.files_in(
-            self._workspace
-        )
-
     def import_slimdex(self) -> list[str]:
         """Takes in slimdex-mcp's files, once. Returns what to report."""
-        names = slimdex.files_in(self._workspace)
+        names = [name for name in SLIMDEX_FILES if os.path.isfile(f"{self._workspace.root}/{name}")]
         if names:
             with self.reading() as store:
                 names = [name for name in names if not store.has_imported(store.root + name)]
@@ -57,7 +49,7 @@ class Notebook:
 
     def adopt_from_before_git(self) -> list[str]:
         """Copies in the notes that were saved before `git init`. Returns what to report."""
-        path = self._workspace.folder_outside_git() / FILE_NAME
+        path = self._workspace.folder_outside_git() / STORE_NAME
         if not os.path.isfile(path) or path == self._locate(create=False)[0].path:
             return []
         source = f"{path} {stamp_at(str(path))[:2]}"
@@ -81,6 +73,9 @@ class Notebook:
 
     def tie_loose(self, view: IndexView) -> None:
         """Ties what was imported, or saved during a first index. The view must be complete."""
+        from codepith.memory.digests import take_hashes
+        from codepith.memory.tying import Tier
+
         with self.reading() as store:
             notes, digest = store.untied(), store.digest()
         if digest and digest.hashes is not None:
@@ -96,6 +91,8 @@ class Notebook:
                 store.put_digest(digest._replace(hashes=hashes))
 
     def _import_slimdex(self, name: str) -> list[str]:
+        from codepith.memory import slimdex
+
         try:
             notes, digest, problems = slimdex.read_file(
                 self._workspace.absolute(self._workspace.relative(name))
@@ -115,7 +112,7 @@ class Notebook:
     def _locate(self, *, create: bool) -> tuple[Database, str]:
         workspace = self._workspace
         repository = workspace.git.repository
-        in_git = repository.common_dir / "codepith" / FILE_NAME if repository else None
+        in_git = repository.common_dir / "codepith" / STORE_NAME if repository else None
         # Notes in a git folder that has become read-only can still be read.
         if (
             in_git
@@ -124,7 +121,7 @@ class Notebook:
         ):
             path = in_git
         else:
-            path = workspace.shared_folder(create=create) / FILE_NAME
+            path = workspace.shared_folder(create=create) / STORE_NAME
         root = workspace.git.prefix if path == in_git else ""
         return self._databases.setdefault(path, Database(path)), root
 

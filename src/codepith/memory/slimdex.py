@@ -1,7 +1,6 @@
 """Reads the notes and digest that slimdex-mcp left in a repository. Its files are never changed."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +8,8 @@ from codepith.errors import UserError
 from codepith.memory.fields import digest_from, note_from
 from codepith.memory.records import Digest, Note
 from codepith.workspace.text import decode
-from codepith.workspace.workspace import Workspace
 
-FILES = (".slimdex/memory.json", ".slimdex/digest.json")
 _VERSION = 1
-
-
-def files_in(workspace: Workspace) -> list[str]:
-    return [name for name in FILES if os.path.isfile(f"{workspace.root}/{name}")]
 
 
 def read_file(path: Path) -> tuple[list[Note], Digest | None, list[str]]:

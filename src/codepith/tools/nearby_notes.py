@@ -1,11 +1,10 @@
 """The notes that belong beside a symbol in another tool's reply."""
 
-import os
 from collections.abc import Iterable
 from typing import Protocol
 
 from codepith.errors import UserError
-from codepith.memory.notebook import Notebook
+from codepith.memory.places import Places
 from codepith.tools.context import Call
 
 _SHOWN = 3
@@ -25,35 +24,32 @@ def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> l
     """Lines such as `note a1b2c3d4 stale (Cart.total changed): …`, for notes on the symbols, their members
     and their files. Never fails. After an edit, release the index first, so that they see the new code."""
     try:
-        notebook = call.service(Notebook)
-        if call.session.is_conversation or _is_first_use_in_git(call):
-            notebook.adopt_from_before_git()
-        if notebook.is_blank():
+        if not call.service(Places).hold_any():
             return []
-        return _lines(
-            call, notebook, list(dict.fromkeys((each.path, each.qualified) for each in symbols)), limit
-        )
+        return _lines(call, list(dict.fromkeys((each.path, each.qualified) for each in symbols)), limit)
     except UserError:
         return ["notes cannot be read; memory_list says why"]
 
 
-def _is_first_use_in_git(call: Call) -> bool:
-    """Finding the user's data folder costs a terminal command a tenth of its time, so it is done only then."""
-    repository = call.workspace.git.repository
-    return repository is not None and not os.path.isdir(repository.common_dir / "codepith")
-
-
-def _lines(call: Call, notebook: Notebook, targets: list[tuple[str, str]], limit: int) -> list[str]:
+def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
+    from codepith.memory.notebook import Notebook
     from codepith.memory.verdicts import Checker
     from codepith.tools import notes
 
-    for line in notebook.import_slimdex():
+    notebook = call.service(Notebook)
+    older = notebook.adopt_from_before_git() if call.service(Places).may_have_older else []
+    for line in [*older, *notebook.import_slimdex()]:
         call.notice(line)
-    notes.tie_loose_notes(call, notebook)
     targets += dict.fromkeys((path, "") for path, _ in targets)
-    with notebook.reading() as store:
-        root = store.root
-        anchors = [(path, *found) for path, name in targets for found in store.anchors_on(root + path, name)]
+    for _ in range(2):
+        with notebook.reading() as store:
+            root, has_loose = store.root, store.has_untied()
+            anchors = [
+                (path, *found) for path, name in targets for found in store.anchors_on(root + path, name)
+            ]
+        if not has_loose:
+            break
+        notes.tie_loose_notes(call, notebook)
     if not anchors:
         return []
     view = call.index
