@@ -14,7 +14,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from codepith.cancellation import checkpoint
-from codepith.index.pool import _import_path
+from codepith.index.pool import import_path
 from codepith.index.team.address import StoreFailed
 from codepith.index.worker import receive, send
 
@@ -41,7 +41,7 @@ class Link:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 # Without keys, AWS clients ask an address that only exists in its cloud.
-                env={"AWS_EC2_METADATA_DISABLED": "true", **environ, "PYTHONPATH": _import_path()},
+                env={"AWS_EC2_METADATA_DISABLED": "true", **environ, "PYTHONPATH": import_path()},
                 start_new_session=True,  # Ctrl-C is the parent's to handle.
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
