@@ -26,10 +26,10 @@ Texts = Mapping[str, bytes]
 Listing = dict[str, list[Declared]]  # A file that the tool cannot read is absent.
 
 _TYPES = "class struct union enum interface typedef typealias talias type trait protocol object annotation"
+_HEADINGS = "chapter section subsection subsubsection"
 # Functions, methods and types, then the headings of files without code.
 CTAGS_KINDS = frozenset(
-    f"function func method singletonMethod methodSpec prototype implementation {_TYPES}".split()
-    + ["chapter", "section", "subsection", "subsubsection"]
+    f"function func method singletonMethod methodSpec prototype implementation {_TYPES} {_HEADINGS}".split()
 )
 _CTAGS_FUNCTIONS = frozenset({"function", "func", "method", "singletonMethod"})
 # What ctags is known to misread, by "kind name<tab>source line". Nothing here looks at our own symbols.

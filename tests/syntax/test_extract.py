@@ -85,6 +85,11 @@ def test_the_symbols_beside_50000_nested_brackets_are_found():
     assert spans(source, "javascript") == [("a", 1, 1), ("b", 3, 3)]
 
 
+@pytest.mark.parametrize("nested", ["- " * 2000, "".join(" " * depth + "b:\n" for depth in range(1, 400))])
+def test_nesting_that_crashes_the_yaml_grammar_is_kept_from_it(nested):
+    assert [name for name, _, _ in spans(f"a:\n{nested}\nc: 1\n", "yaml")] == ["a", "c"]
+
+
 def test_a_large_file_is_parsed_whole_unless_time_runs_out(monkeypatch):
     source = "".join(f"def größe{number}(): return '日本語'\n" for number in range(4000))
     assert spans(source, "python") == [(f"größe{number}", number + 1, number + 1) for number in range(4000)]

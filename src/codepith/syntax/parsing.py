@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import tree_sitter
@@ -17,6 +18,7 @@ from codepith.syntax.registry import LANGUAGES_FOLDER, Language, bytes_pattern, 
 PARSE_SECONDS = 10.0
 # Below this size even a quadratic parse is over soon, so it is not worth watching the clock.
 WATCHED_BYTES = 100_000
+MAX_EMBEDDED_BLOCKS = 2000  # Each costs a pass over the file.
 _CHUNK_BYTES = 1024
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
@@ -141,7 +143,8 @@ def masked(text: bytes, spec: Language) -> bytes:
 def _embedded_blocks(text: bytes, spec: Language) -> Iterator[tuple[str, int, int]]:
     """The language and span of each block. Blocks of one entry share a language, as they share a scope."""
     for entry in spec.embedded:
-        matches = [match for match in bytes_pattern(entry["pattern"]).finditer(text) if match["code"]]
+        found = bytes_pattern(entry["pattern"]).finditer(text)
+        matches = list(islice((match for match in found if match["code"]), MAX_EMBEDDED_BLOCKS))
         named = [(match.groupdict().get("dialect") or b"").decode().lower() for match in matches]
         dialects = entry.get("dialects", {})
         language = next((dialects[name] for name in dialects if name in named), entry["language"])

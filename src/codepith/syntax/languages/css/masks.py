@@ -29,7 +29,7 @@ def mask(text: bytes, *, line_comments: bool = False) -> bytes:
         if token.lastgroup is None:
             start = at if start < 0 else start
         elif token.lastgroup == "comment":
-            if start < 0:
+            if start < 0 and (token[0].startswith(b"//") or token[0].endswith(b"*/")):
                 reduced[at : token.end()] = token[0]
         else:
             if token[0] != b";":
