@@ -12,7 +12,7 @@ GIVES_VALUE = frozenset({
     "Last", "FirstOrDefault", "LastOrDefault", "Single", "SingleOrDefault", "firstOrNull", "lastOrNull",
     "front", "back", "top", "at", "find", "findLast", "getFirst", "getLast", "head", "element", "take",
     "setdefault", "computeIfAbsent", "get_mut", "Dequeue", "Pop", "Peek", "orElse", "orElseGet",
-    "orElseThrow", "result", "Result", "deref", "join_next"
+    "orElseThrow", "result", "Result", "deref", "Load", "join_next"
 })  # fmt: skip
 # The first type argument: a map's key, or what an option or a result holds.
 GIVES_FIRST = frozenset({

@@ -60,6 +60,9 @@ class Steps:
             else:
                 for each in self._concrete(unit, value):
                     found += self._take_out(unit, each, tag, text)
+        if len(found) > 1:
+            # Of a union's types, those without the member cannot be the one meant.
+            found = [each for each in found if type(each) is not Absent] or found
         return merged(found)
 
     def evaluate(self, unit: Unit, value: Value) -> Values:
@@ -69,7 +72,7 @@ class Steps:
         if type(value) is ForeignMember:
             if value.of.arguments and (found := self._from_container(value)):
                 return found
-            return (Foreign(),) if unit.rules.plain_libraries else UNRESOLVED
+            return (Foreign(),) if unit.rules.plain_libraries and not value.of.arguments else UNRESOLVED
         return UNRESOLVED if type(value) is Absent else (value,)
 
     def _held(self, named: Named) -> Values:

@@ -88,8 +88,6 @@ class Target:
         values = self._resolver.denote(unit, term) or (UNKNOWN,)
         if len(values) == 1:
             return self._judge(unit, values[0], 0)
-        # Of a union's types, those without the member cannot be the one meant.
-        values = tuple(each for each in values if type(each) is not Absent) or values
         return _combined([self._judge(unit, each, 0) for each in values])
 
     def _judge(self, unit: Unit, value: Value, depth: int) -> Verdict | None:

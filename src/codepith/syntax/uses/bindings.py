@@ -17,6 +17,7 @@ from codepith.syntax.uses.scopes import (
     INJECTED,
     LOCAL_DEFINITION,
     TYPE,
+    TYPE_ONLY,
     TYPE_PARAMETER,
     Binding,
     Scope,
@@ -31,7 +32,7 @@ class Binder:
         self._captured, self._outline, self._expressions, self._rules = captured, outline, expressions, rules
         self._scopes = outline.scopes
         # The offsets of names that are not uses.
-        self.claimed = {offset for offset, each in outline.named_at.items() if each.kind != Kind.EXTENSION}
+        self.claimed = {offset for offset, each in outline.named_at.items() if each.kind != Kind.EXTENSION and each.name}
         self._unset = {node.id for node in captured.nodes("unset")}
         self.injected: list[tuple[Node, Binding]] = []
         self.imported: list[tuple[str, Binding]] = []
@@ -44,13 +45,18 @@ class Binder:
         self._bind_local_definitions()
         outer = {(scopes.at(node.start_byte), text_of(node)) for node in captured.nodes("outer")}
         assigned = self._gather("assign")
-        for fact in ("parameter", "bind", "bind.early"):
+        hoisted = {node.id for node in captured.nodes("hoisted")}
+        for fact in ("parameter", "bind", "bind.early", "bind.type"):
             for node, binding in self._gather(fact):
                 scope, name = scopes.at(binding.start), text_of(node)
+                while scope.kind == BLOCK and scope.parent and node.id in hoisted:
+                    scope = scope.parent
+                if fact == "bind.type" and scope.kind in (FUNCTION, BLOCK):
+                    name, binding.kind = TYPE_ONLY + name, LOCAL_DEFINITION
                 if outer and (scope, name) in outer:
                     assigned.append((node, binding))
                     continue
-                binding.is_early = fact == "bind.early"
+                binding.is_early = fact in ("bind.early", "bind.type")
                 if fact == "parameter":
                     self._bind_parameter(node, name, binding, scope)
                 else:
@@ -200,7 +206,7 @@ class Binder:
             scope.bindings.setdefault(name, []).append(binding)
         elif known := self._outline.members.get(f"{scope.holder}.{name}"):
             known.bindings.append(binding)
-            self._expressions.roles.setdefault(node.id, terms.WRITES)
+            self._is_written(node)
         else:
             self.claimed.add(binding.start)
             self._outline.imply(name, Kind.VARIABLE, scope.holder).bindings.append(binding)
@@ -216,9 +222,13 @@ class Binder:
             self.claimed.add(binding.start)
             scope.bindings[name].append(binding)
             return
-        self._expressions.roles.setdefault(node.id, terms.WRITES)
+        self._is_written(node)
         if not self._rules.static and (known := self._outline.members.get(f"-1.{name}")):
             known.bindings.append(binding)
+
+    def _is_written(self, node: Node) -> None:
+        self._captured.names[node.id] = node
+        self._expressions.roles.setdefault(node.id, terms.WRITES)
 
     def _bind_type_parameters(self) -> None:
         found = []

@@ -1,28 +1,42 @@
 """Writes the body: each use that can refer to a declaration, under the name that it is written with."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from codepith.syntax.uses import blob, terms
 from codepith.syntax.uses.bindings import Binder
 from codepith.syntax.uses.captures import Captured
-from codepith.syntax.uses.expressions import DOTTED_NAME, Expressions
+from codepith.syntax.uses.expressions import DOTTED_NAME, MAX_TERM_LENGTH, Expressions
 from codepith.syntax.uses.outline import Declaration, Outline
 from codepith.syntax.uses.rules import Rules
-from codepith.syntax.uses.scopes import DIRECT, INJECTED, VARIABLE
+from codepith.syntax.uses.scopes import DIRECT, INJECTED, VARIABLE, Binding
 from codepith.syntax.uses.terms import STEP, last_name
 from codepith.syntax.uses.words import read_words
 
+_READ, _CALLED = STEP + terms.MEMBER, STEP + terms.CALLED_MEMBER
+_SPACES = {
+    terms.CALLS: terms.CALLED_NAME,
+    terms.TYPES: terms.TYPE_NAME,
+    terms.EXTENDS: terms.TYPE_NAME,
+    **dict.fromkeys((terms.READS, terms.WRITES, terms.IMPORTS), terms.VALUE_NAME),
+}
 _WORD = re.compile(r"[\w-]+")
 
 
 class Body:
     def __init__(
-        self, captured: Captured, outline: Outline, expressions: Expressions, binder: Binder, rules: Rules
+        self,
+        text: bytes,
+        captured: Captured,
+        outline: Outline,
+        expressions: Expressions,
+        binder: Binder,
+        rules: Rules,
     ) -> None:
         self._captured, self._outline, self._expressions = captured, outline, expressions
-        self._binder, self._rules = binder, rules
+        self._text, self._binder, self._rules = text, binder, rules
         self._uses: defaultdict[tuple[str, str, str], list[int]] = defaultdict(list)
         self._local_aliases: list[tuple[str, str, str, str]] = []
         self.names: set[str] = set()
@@ -57,47 +71,72 @@ class Body:
                     self._uses[name, role, term].append(offset)
 
     def _record_names(self) -> None:
-        captured, expressions, uses = self._captured, self._expressions, self._uses
-        claimed, roles, forms, properties = (
-            self._binder.claimed,
-            expressions.roles,
-            captured.forms,
-            captured.properties,
+        """This loop and the next run for most of a file's words, so they take shortcuts."""
+        captured, expressions, uses, scopes = (
+            self._captured,
+            self._expressions,
+            self._uses,
+            self._outline.scopes,
         )
-        at, reaching, text_of = self._outline.scopes.at, self._outline.scopes.reaching, expressions.text_of
+        claimed, roles, known = self._binder.claimed, expressions.roles, expressions.terms
+        forms, properties, type_names = captured.forms, captured.properties, captured.type_names
+        text, words, bound = self._text, expressions.words, scopes.bound_names()
+        starts, innermost = scopes.starts, scopes.innermost
         for key, node in captured.names.items():
             if key in properties or key in forms:
                 continue
-            start = node.start_byte
-            if start in claimed and roles.get(key) != terms.EXTENDS:
+            start, role = node.start_byte, roles.get(key, terms.READS)
+            if start in claimed and role != terms.EXTENDS:
                 continue
-            name, scope, space = text_of(node), at(start), expressions.space_of(key)
-            bindings = reaching(name, scope, start, space)
-            role = roles.get(key) or (terms.TYPES if space == terms.TYPE_NAME else terms.READS)
+            space = _SPACES[role]
+            if key in type_names:
+                space, role = terms.TYPE_NAME, terms.TYPES if role == terms.READS else role
+            name, scope = words[text[start : node.end_byte]], innermost[bisect_right(starts, start) - 1]
+            bindings: Sequence[Binding] = ()
+            if name in bound:
+                bindings = scope.bindings.get(name, ())
+                if len(bindings) != 1 or start < bindings[0].after or space != terms.VALUE_NAME:
+                    bindings = scopes.reaching(name, scope, start, space)
             if not bindings:
-                uses[name, role, f"{space}{scope.context}:{name}"].append(start)
-            elif bindings[0].kind in (DIRECT, INJECTED):
-                uses[name, role, expressions.bound(bindings)].append(start)
-            elif role == terms.CALLS and bindings[0].kind == VARIABLE:
-                term = expressions.bound(bindings)
-                if original := last_name(term):
-                    uses[name, role.upper(), term].append(start)
-                    self._local_aliases.append((original, term, name, blob.FILE_ALIAS))
-                elif term[0] == terms.OWN_TYPE and STEP not in term:
-                    uses[name, role.upper(), term].append(start)
+                term = known[key] = f"{space}{scope.context}:{name}"
+                uses[name, role, term].append(start)
+            elif bindings[0].kind != VARIABLE or role == terms.CALLS:
+                self._record_local(name, role, bindings, start)
+            elif len(bindings) == 1 and bindings[0].term:
+                known[key] = bindings[0].term
+
+    def _record_local(self, name: str, role: str, bindings: Sequence[Binding], start: int) -> None:
+        if bindings[0].kind in (DIRECT, INJECTED):
+            self._uses[name, role, self._expressions.bound(bindings)].append(start)
+        elif bindings[0].kind == VARIABLE:
+            term = self._expressions.bound(bindings)
+            if original := last_name(term):
+                self._local_aliases.append((original, term, name, blob.FILE_ALIAS))
+            if original or (term[0] == terms.OWN_TYPE and STEP not in term):
+                self._uses[name, role.upper(), term].append(start)
 
     def _record_properties(self) -> None:
         expressions, uses, defined = self._expressions, self._uses, self._outline.named_at
-        roles, skips_literals = expressions.roles, self._rules.open_types != "project"
+        roles, known, text, words = expressions.roles, expressions.terms, self._text, expressions.words
+        skipped = terms.LITERAL if self._rules.open_types != "project" else ""
         for key, match in self._captured.properties.items():
-            node = match["property"][0]
+            nodes, role = match["property"], roles.get(key, terms.READS)
+            node = nodes[0]
             start = node.start_byte
-            if start in defined and not self._also_uses(defined[start], roles.get(key)):
+            if start in defined and not self._also_uses(defined[start], role):
                 continue
-            term = expressions.term(node)
-            head, _, last = term.rpartition(STEP)
-            if head and not (skips_literals and head == terms.LITERAL):
-                uses[last[1:], roles.get(key, terms.READS), term].append(start + expressions.is_symbol(start))
+            if key not in known and len(nodes) == 1 and "object" in match and "type" not in match and text[start : start + 1] != b":":
+                receiver = match["object"][0]
+                head = known.get(receiver.id) or expressions.term(receiver)
+                head = head if len(head) < MAX_TERM_LENGTH else terms.UNKNOWN
+                name = words[text[start : node.end_byte]]
+                term = known[key] = f"{head}{_CALLED if role == terms.CALLS else _READ}{name}"
+            else:
+                term = expressions.term(node)
+                head, _, last = term.rpartition(STEP)
+                name, start = last[1:], start + expressions.is_symbol(start)
+            if head and head != skipped:
+                uses[name, role, term].append(start)
 
     def _also_uses(self, declaration: Declaration, role: str | None) -> bool:
         """A definition's name is a use too if it is an embedded type, or sets a member of something."""
@@ -115,7 +154,7 @@ class Body:
             if not is_own_node and (is_whole or last_name(term) == name):
                 uses[name, terms.IMPORTS, term].append(binding.start)
         for node in captured.nodes("callee"):
-            if captured.forms.get(node.id, ("",))[0] in ("self", "self.type", "super"):
+            if node.id in captured.forms and captured.forms[node.id][0] in ("self", "self.type", "super"):
                 role = terms.CALLS.upper()
                 uses[expressions.text_of(node), role, expressions.term(node)].append(node.start_byte)
         for node in captured.nodes("name.quoted"):

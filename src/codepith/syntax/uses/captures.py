@@ -16,7 +16,7 @@ _WEAK_FORMS = frozenset({"call", "index"})
 _FORMS = _WEAK_FORMS | {
     "same", "list", "tuple", "generic", "unwrap", "function", "function.free", "anonymous", "object.literal",
     "self", "self.type", "super", "module", "module.own", "module.inner", "module.outer",
-    "global", "literal", "nothing", "unknown", "name.quoted",
+    "global", "typeof", "literal", "nothing", "unknown", "name.quoted",
 }  # fmt: skip
 # Captures that state a fact, which the match's other captures fill in.
 _FACTS = frozenset({
@@ -25,6 +25,7 @@ _FACTS = frozenset({
     "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee",
     "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
     "object.literal", "module", "name.quoted", "argument", "local", "local.member",
+    "hoisted", "bind.type",
 })  # fmt: skip
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({
@@ -32,6 +33,8 @@ _OTHERS = frozenset({
     "alias", "mixin", "arguments",
 })  # fmt: skip
 _NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _FACT, _PART = range(7)
+# Most matches have just these captures, and skip the general loop.
+_PLAIN_NAME, _PLAIN_MEMBER, _PLAIN_CALL = ["name"], ["member", "object", "property"], ["call", "callee"]
 
 
 class Captured:
@@ -54,12 +57,27 @@ class Captured:
 def capture(layers: Sequence[Layer]) -> Captured:
     found = Captured()
     names, forms, facts = found.names, found.forms, found.facts
+    properties, members, callees = found.properties, found.members, facts["callee"]
     for layer in layers:
         query = load_query(layer.language, "uses")
         assert query is not None
         plans = _plans(layer.language)
         found.has_callbacks |= _has_callbacks(layer.language)
+        shortcuts = _shortcuts(layer.language)
         for pattern, match in QueryCursor(query).matches(layer.root):
+            shortcut = shortcuts[pattern]
+            if shortcut is _PLAIN_NAME:
+                node = match["name"][0]
+                names[node.id] = node
+                continue
+            if shortcut is _PLAIN_MEMBER:
+                node = members[match["member"][0].id] = match["property"][0]
+                properties[node.id] = match
+                continue
+            if shortcut is _PLAIN_CALL:
+                forms.setdefault(match["call"][0].id, ("call", match))
+                callees.append(match)
+                continue
             for action, label in plans[pattern]:
                 nodes = match.get(label)
                 if not nodes:
@@ -88,6 +106,12 @@ def capture(layers: Sequence[Layer]) -> Captured:
 
 
 @cache
+def _shortcuts(language: str) -> list[list[str] | None]:
+    known = (_PLAIN_NAME, _PLAIN_MEMBER, _PLAIN_CALL)
+    return [next((each for each in known if each == labels), None) for labels in _labels(language)]
+
+
+@cache
 def _has_callbacks(language: str) -> bool:
     return any((_FACT, "callback") in plan for plan in _plans(language))
 
@@ -95,15 +119,20 @@ def _has_callbacks(language: str) -> bool:
 @cache
 def _plans(language: str) -> list[list[tuple[int, str]]]:
     """For each pattern, what to do with its captures. Deciding this once keeps the loop over matches short."""
+    return [_plan(language, labels) for labels in _labels(language)]
+
+
+@cache
+def _labels(language: str) -> list[list[str]]:
+    """The captures of each pattern."""
     query = load_query(language, "uses")
     assert query is not None
     source = query_source(f"{language}/uses.scm").encode()
-    plans = []
+    found = []
     for pattern in range(query.pattern_count):
         text = source[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)].decode()
-        labels = sorted(set(re.findall(r"@([a-z][\w.]*)", re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", text))))
-        plans.append(_plan(language, labels))
-    return plans
+        found.append(sorted(set(re.findall(r"@([a-z][\w.]*)", re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", text)))))
+    return found
 
 
 def _plan(language: str, labels: list[str]) -> list[tuple[int, str]]:

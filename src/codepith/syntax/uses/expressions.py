@@ -30,20 +30,38 @@ def storable(text: str) -> str:
     return text if text.isprintable() else _UNSTORABLE.sub(" ", text)
 
 
+class _Words(dict[bytes, str]):
+    def __missing__(self, raw: bytes) -> str:
+        word = self[raw] = storable(raw.decode(errors="replace"))
+        return word
+
+
 class Expressions:
     def __init__(self, text: bytes, captured: Captured, scopes: Scopes) -> None:
         self._text, self._captured, self._scopes = text, captured, scopes
         self.roles: dict[int, str] = {}  # Of the name or property in which an expression ends.
         self.inner_scopes: dict[int, Scope] = {}  # Of function and type literals.
         self.groups: dict[str, int] = {}
-        self._terms: dict[int, str] = {}
+        self.terms: dict[int, str] = {}
+        self.words = _Words()
         self._depth = 0
 
     def text_of(self, node: Node) -> str:
-        return storable(self._text[node.start_byte : node.end_byte].decode(errors="replace"))
+        return self.words[self._text[node.start_byte : node.end_byte]]
 
-    def mark(self, node: Node, role: str) -> None:
-        """Gives a role to the names that `node` stands for, unless they have one."""
+    def mark(self, nodes: Iterable[Node], role: str) -> None:
+        """Gives a role to the names that the nodes stand for, unless they have one."""
+        members, forms, claim = self._captured.members, self._captured.forms, self.roles.setdefault
+        for node in nodes:
+            key = node.id
+            if key in members:
+                claim(members[key].id, role)
+            elif key in forms:
+                self._mark_parts(node, role)
+            else:
+                claim(key, role)
+
+    def _mark_parts(self, node: Node, role: str) -> None:
         captured, pending = self._captured, [node]
         while pending:
             key = pending.pop().id
@@ -59,12 +77,12 @@ class Expressions:
 
     def term(self, node: Node) -> str:
         key = node.id
-        term = self._terms.get(key)
+        term = self.terms.get(key)
         if term is None:
             if self._depth > MAX_DEPTH:
                 return UNKNOWN
             self._depth += 1
-            term = self._terms[key] = self._build(node, key)
+            term = self.terms[key] = self._build(node, key)
             self._depth -= 1
         return term
 
@@ -147,6 +165,8 @@ class Expressions:
             return terms.MODULE + self.text_of(node).strip("\"'`<>")
         if form in ("module.inner", "module.outer"):
             return self._module_around(node, form == "module.outer")
+        if form == "typeof":
+            return self.extend(self.term(match["value"][0]), STEP + terms.EVALUATE)
         if form == "name.quoted":
             return self.quoted(self.text_of(node), node.start_byte)
         if form in ("function", "function.free"):

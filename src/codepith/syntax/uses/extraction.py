@@ -38,15 +38,14 @@ def extract_uses(
     expressions = Expressions(text, captured, outline.scopes)
     expressions.inner_scopes = outline.inner_scopes
     for fact, role in _ROLES:
-        for node in captured.nodes(fact):
-            expressions.mark(node, role)
+        expressions.mark(captured.nodes(fact), role)
     binder = Binder(captured, outline, expressions, rules)
     binder.bind_all()
 
     head = Head(captured, outline, expressions)
     head_text = blob.join_rows(head.rows())
     head_groups = len(expressions.groups)
-    body = Body(captured, outline, expressions, binder, rules)
+    body = Body(text, captured, outline, expressions, binder, rules)
     rows = body.rows(head.exports, lines.to_characters)
     for group, number in islice(expressions.groups.items(), head_groups, None):
         rows.append(f"{terms.GROUP}{number}\t{group}")

@@ -59,7 +59,10 @@ class Outline:
                 declaration.inside = Scope(definition.start, definition.end, kind, declaration.ordinal)
                 scopes.append(declaration.inside)
         scopes += self._literal_scopes(captured, definitions, offsets)
-        scopes += [Scope(node.start_byte, node.end_byte, BLOCK) for node in captured.nodes("scope")]
+        # A namespace's body may be the same kind of node as any other block.
+        namespace_ends = {scope.end for scope in scopes if scope.kind == NAMESPACE}
+        blocks = [Scope(node.start_byte, node.end_byte, BLOCK) for node in captured.nodes("scope")]
+        scopes += [block for block in blocks if block.end not in namespace_ends]
         self.scopes = Scopes(scopes, captured.nodes("branch"), rules)
         named_in = [_named_in(each, definitions) if rules.static else each.parent for each in definitions]
         owners = [
@@ -71,7 +74,7 @@ class Outline:
         for definition, declaration, offset, owner in zip(
             definitions, self.declarations, offsets, owners, strict=False
         ):
-            self._place(declaration, offset, owner)
+            self._place(declaration, offset, owner, text)
             self._flag(declaration, definition, text)
             if (parent := named_in[declaration.ordinal]) != definition.parent:
                 self._lift(declaration, parent)
@@ -148,12 +151,12 @@ class Outline:
             return False
         return scope.parent.kind == TYPE or scope.self_ordinal == scope.ordinal
 
-    def _place(self, declaration: Declaration, offset: int, owner: str) -> None:
+    def _place(self, declaration: Declaration, offset: int, owner: str, text: bytes) -> None:
         around = declaration.inside.parent if declaration.inside else self.scopes.at(offset)
         assert around is not None
         parent = self.declarations[declaration.parent] if declaration.parent >= 0 else None
         name, kind = declaration.name, declaration.kind
-        if kind in OUTLINE_KINDS or not name.isprintable() or (kind == Kind.TEST and " " in name):
+        if kind in OUTLINE_KINDS or not name.isprintable() or self._is_titled(declaration, offset, text):
             declaration.key, declaration.name = blob.LOCAL_KEY, ""
             return
         if owner:
@@ -188,6 +191,13 @@ class Outline:
         self.members.setdefault(declaration.key, declaration)
         if around.kind == TYPE and self.rules.bare_members == "body":
             self._bind(declaration, around, declaration.inside.end if declaration.inside else offset)
+
+    def _is_titled(self, declaration: Declaration, offset: int, text: bytes) -> bool:
+        """A test that a call describes, as `it("pays", …)` or `describe(Cart)`, declares no name."""
+        if declaration.kind != Kind.TEST or declaration.inside is None:
+            return False
+        is_quoted = any(quote in text[offset - 1 : offset + 1] for quote in b"\"'`")
+        return is_quoted or " " in declaration.name or self.rules.titled_tests
 
     @staticmethod
     def _bind(declaration: Declaration, scope: Scope, start: int) -> None:

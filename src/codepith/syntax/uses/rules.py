@@ -26,10 +26,9 @@ class Rules(NamedTuple):
     plain_libraries: bool = False  # A library's function does not return the project's types.
     table_types: bool = False  # A variable on which functions are defined is a type, and its own instance.
     field_prefix: str = ""  # A method with no body returns the field of this prefix and its name.
-    hidden_members: bool = (
-        False  # A static type can gain members unseen: by `Deref`, `operator->`, a conversion.
-    )
+    hidden_members: bool = False  # A static type can gain members unseen, as by `Deref` or `operator->`.
     hidden_receivers: bool = False  # A bare name can be a member of a receiver that nothing names.
+    titled_tests: bool = False  # A test is a call with a title, not a function with a name.
     global_macros: bool = False  # A macro is seen without an import.
     declarators: str = ""  # A bound name lies down this field, as in C's `*name[3]`.
     private: str = ""  # A regex. A definition whose signature matches cannot be overridden or seen elsewhere.

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from codepith.syntax.uses.rules import Rules
 from codepith.syntax.uses.terms import CALLED_NAME, TYPE_NAME
 
+TYPE_ONLY = " "  # Before the name of a local type that a variable may share.
 FILE, NAMESPACE, TYPE, FUNCTION, BLOCK = range(5)
 # A direct binding is a symbol or an import. A local definition is a function or a type that is no symbol.
 VARIABLE, INJECTED, TYPE_PARAMETER, DIRECT, LOCAL_DEFINITION = range(5)
@@ -56,7 +57,7 @@ class Scopes:
         self.ordered = sorted(scopes, key=lambda scope: (scope.start, -scope.end))
         self._rules, self._branch_nodes = rules, branches
         self._branches: Scopes | None = None
-        self._starts, self._innermost = [0], [self.file]
+        self.starts, self.innermost = [0], [self.file]
         stack = [self.file]
         for scope in self.ordered:
             self._close(stack, scope.start)
@@ -64,26 +65,28 @@ class Scopes:
             scope.end = min(scope.end, scope.parent.end)
             scope.function = scope if scope.kind == FUNCTION else scope.parent.function
             stack.append(scope)
-            self._starts.append(scope.start)
-            self._innermost.append(scope)
+            self.starts.append(scope.start)
+            self.innermost.append(scope)
         self._close(stack, sys.maxsize - 1)
 
     def _close(self, stack: list[Scope], offset: int) -> None:
         while stack[-1].end <= offset:
-            self._starts.append(stack.pop().end)
-            self._innermost.append(stack[-1])
+            self.starts.append(stack.pop().end)
+            self.innermost.append(stack[-1])
 
     def at(self, offset: int) -> Scope:
-        return self._innermost[bisect_right(self._starts, offset) - 1]
+        return self.innermost[bisect_right(self.starts, offset) - 1]
 
-    def changes(self) -> list[tuple[int, Scope]]:
-        return list(zip(self._starts, self._innermost, strict=True))
+    def bound_names(self) -> set[str]:
+        return {name.removeprefix(TYPE_ONLY) for scope in self.ordered for name in scope.bindings}
 
     def reaching(self, name: str, origin: Scope, offset: int, space: str) -> Sequence[Binding]:
         """The bindings whose value a use of `name` at `offset` may see. None, if the name is free."""
         scope: Scope | None = origin
         while scope is not None:
             bindings = scope.bindings.get(name)
+            if space == TYPE_NAME:
+                bindings = scope.bindings.get(TYPE_ONLY + name, bindings)
             if bindings and (found := self._reaching_in(scope, bindings, origin, offset, space)):
                 return found
             scope = scope.parent

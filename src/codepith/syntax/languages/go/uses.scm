@@ -14,6 +14,8 @@
 [(type_assertion_expression type: (_) @argument) (type_conversion_expression type: (_) @argument)] @same
 ((call_expression function: (identifier) @_name arguments: (argument_list . (_) @argument)) @same (#any-of? @_name "new" "make"))
 ((call_expression function: (identifier) @_name arguments: (argument_list . (_) @inner)) @same (#eq? @_name "append"))
+((call_expression function: (selector_expression operand: (_) @_package) arguments: (argument_list . (_) @inner)) @same
+ (#any-of? @_package "slices" "maps" "cmp"))
 (parenthesized_expression (_) @inner) @same
 (unary_expression operator: ["&" "*"] operand: (_) @inner) @same
 (unary_expression operator: "<-" operand: (_) @object) @index

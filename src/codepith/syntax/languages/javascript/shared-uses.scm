@@ -54,6 +54,7 @@
 ; Bindings.
 (variable_declarator name: (identifier) @bind value: (_) @value)
 (variable_declarator name: (identifier) @bind @unset !value)
+(variable_declaration (variable_declarator name: (identifier) @hoisted))
 (variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @property @bind @value) value: (_) @object)
 (variable_declarator name: (object_pattern (pair_pattern key: (property_identifier) @property @value value: (identifier) @bind)) value: (_) @object)
 (variable_declarator name: (array_pattern (identifier) @bind) @targets value: (_) @value)

@@ -1,9 +1,12 @@
-(identifier) @name
+(primary_expression/identifier) @name
+(generic_type (identifier) @name)
+(augmented_assignment left: (identifier) @name)
+(class_pattern (dotted_name . (identifier) @name))
+(case_pattern (dotted_name . (identifier) @name (identifier)))
+([(class_pattern (dotted_name (identifier) @object . (identifier) @property)) (case_pattern (dotted_name (identifier) @object . (identifier) @property))])
 (attribute object: (_) @object attribute: (_) @property) @member
 (call function: (_) @callee) @call
 (decorator [(identifier) (attribute)] @callee)
-(keyword_argument name: (_) @ignore)
-(keyword_pattern . (identifier) @ignore)
 (block) @branch
 
 ; Values.
@@ -81,16 +84,14 @@
 (as_pattern_target (tuple (identifier) @bind))
 (case_pattern (dotted_name . (identifier) @bind .))
 (case_pattern (as_pattern (identifier) @bind .))
-[(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]
+[(global_statement (identifier) @outer @name) (nonlocal_statement (identifier) @outer)]
 
 ; Imports.
 (import_statement name: (dotted_name . (identifier) @module @import))
-(import_statement name: (dotted_name (identifier) (identifier) @ignore) @module)
+(import_statement name: (dotted_name (identifier) . (identifier)) @module)
 (import_statement name: (aliased_import name: (_) @module @import alias: (_) @alias))
 (import_from_statement module_name: (_) @module @object name: (dotted_name (identifier) @property @import))
 (import_from_statement
   module_name: (_) @module @object
   name: (aliased_import name: (dotted_name (identifier) @property @import) alias: (_) @alias))
 (import_from_statement module_name: (_) @module @import.all @export.all (wildcard_import))
-(import_from_statement module_name: [(dotted_name (identifier) @ignore) (relative_import (dotted_name (identifier) @ignore))])
-(aliased_import name: (dotted_name (identifier) @ignore))

@@ -17,7 +17,7 @@
 (generic_type name: (_) @object type_arguments: (type_arguments (_) @argument)) @generic
 (array_type (_) @argument) @list
 (tuple_type (_) @argument) @tuple
-(type_query (_) @inner) @same
+(type_query (_) @value) @typeof
 (this_type) @self.type
 ((predefined_type) @literal (#any-of? @literal "string" "number" "boolean" "bigint" "symbol"))
 (literal_type [(null) (undefined)]) @nothing
@@ -25,7 +25,7 @@
 [(function_type return_type: (_) @returns) (constructor_type type: (_) @returns)] @function
 (type_annotation (object_type) @anonymous)
 (union_type (object_type) @anonymous)
-(type_alias_declaration name: (_) @bind value: (_) @type)
+(type_alias_declaration name: (_) @bind.type value: (_) @type)
 (type_alias_declaration value: (intersection_type [(type_identifier) (generic_type) (nested_type_identifier)] @base))
 (type_parameter name: (_) @typeparam)
 (type_parameter name: (_) @typeparam constraint: (constraint (_) @type))
