@@ -73,7 +73,7 @@ def test_a_terminal_command_after_git_init_shows_the_notes(root):
     write(root, SHOP)
     run_cli(root, "memory-save", NOTE, check=True)
     git(root, "init", "-q")
-    run_cli(root, "repo-map", check=True)
+    assert "\nmemory_save: 1 call" in run_cli(root, "stats").stdout
     assert f" current: {NOTE}" in run_cli(root, "show", "Cart.total").stdout
 
 

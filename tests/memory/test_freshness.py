@@ -26,6 +26,8 @@ TOTAL = "shop/cart.py:Cart.total"
         ("The currency is in config.toml.", ["config.toml"]),
         ("Look at cart.py:5.", ["shop/cart.py"]),
         ("MAX_ITEMS bounds apply_discount", ["shop/cart.py:MAX_ITEMS", "shop/cart.py:apply_discount"]),
+        ("repo.shop.checkout, as in Go", ["shop/pay.py:checkout"]),
+        pytest.param("a/b." * 4999, [], id="one long word"),
         ("Never cache an Invoice.", ["shop/pay.py:Invoice"]),
         ("Invoice holds no state.", ["shop/pay.py:Invoice"]),
         ("the checkout function is idempotent", ["shop/pay.py:checkout"]),
@@ -131,6 +133,15 @@ def test_notes_appear_beside_their_symbol_only(shop, root):
     write(root, {"other.py": "class Cart:\n    def total(self): ...\n"})
     assert notes_with("basket.py:Cart.total") == [f"note {note} current: Cart.total skips tax."]
     assert notes_with("other.py:Cart.total") == []
+
+
+def test_notes_appear_in_context_and_an_edit_says_that_it_made_one_stale(shop):
+    note = save(shop, "Cart.total skips tax.")
+    line = f"note {note} current: Cart.total skips tax."
+    assert line in shop.call("get_context", name="Cart.total").text.split("\n")
+    assert line in shop.call("context_pack", query="cart total").text.split("\n")
+    edit = shop.call("replace_symbol", name="Cart.total", body="def total(self):\n    return 1")
+    assert f"note {note} stale (Cart.total changed): Cart.total skips tax." in edit.text.split("\n")
 
 
 def test_the_digest_has_a_verdict_for_each_covered_file(shop, root):

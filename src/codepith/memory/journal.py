@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from codepith.workspace.stamps import stamp_at
 from codepith.workspace.text import content_hash
 
 FORMAT = 1
+_FILE_NAME = "journal.db"
 KEPT_ENTRIES = 5000
 _PRUNE_EVERY = 1000
 _BUSY_MILLISECONDS = 1000
@@ -142,7 +143,7 @@ class Journal:
     def _path(self) -> Path:
         # Roots in one checkout share the folder.
         prefix = self._workspace.git.prefix
-        name = f"journal-{content_hash(os.fsencode(prefix)).hex()[:8]}.db" if prefix else "journal.db"
+        name = f"journal-{content_hash(os.fsencode(prefix)).hex()[:8]}.db" if prefix else _FILE_NAME
         return self._workspace.worktree_folder() / name
 
     def _relocate(self) -> apsw.Connection:
@@ -150,6 +151,9 @@ class Journal:
         if self._db is not None and self._identity == (path, stamp_at(str(path))[3]):
             return self._db
         self.close()
+        if not path.exists():
+            _carry_over(self._workspace.folder_outside_git() / _FILE_NAME, path)
+            self.is_new = True
         self._db = db = apsw.Connection(str(path))
         db.set_busy_timeout(_BUSY_MILLISECONDS)
         # A crash of the program loses nothing. A power cut may, which is a fair price for a call that never waits.
@@ -162,9 +166,20 @@ class Journal:
             )
         if found < FORMAT:
             db.execute(_SCHEMA).fetchall()
-            self.is_new = True
         self._identity, self._seen_files = (path, stamp_at(str(path))[3]), {}
         return db
+
+
+def _carry_over(earlier: Path, path: Path) -> None:
+    """Continues the journal from before `git init`. If it cannot be copied, a new one begins."""
+    if earlier.is_file():
+        with (
+            suppress(apsw.Error),
+            closing(apsw.Connection(str(earlier))) as source,
+            closing(apsw.Connection(str(path))) as target,
+            target.backup("main", source, "main") as backup,
+        ):
+            backup.step()
 
 
 @contextmanager

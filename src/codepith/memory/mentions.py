@@ -15,11 +15,12 @@ class Mention(NamedTuple):
     place_start: int = -1
 
 
+_LONGEST_NAME = 300
 _URL = r"[a-z][a-z+]*://\S+"
 # Prose in Chinese and Japanese sets no space round a name, so those scripts end a word.
 _LETTER = r"(?:[^\W\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]|\$)"
 _WORD = rf"(?:\.{{1,2}}[/\\]|[./])?{_LETTER}+(?:(?:[./\\#-]|::|[/\\]\.|->){_LETTER}+)*"
-_TOKEN = re.compile(rf"{_URL}|`(?P<quoted>[^`\n]{{1,300}})`|(?P<word>{_WORD})")
+_TOKEN = re.compile(rf"{_URL}|`(?P<quoted>[^`\n]{{1,{_LONGEST_NAME}}})`|(?P<word>{_WORD})")
 _WORDS = re.compile(_WORD)
 _CODE_SPELLING = re.compile(r"[_./\\#$]|::|->|[a-z]\d*[A-Z]|[A-Z]{2}[a-z]{2}")
 _FILE_SPELLING = re.compile(r"[/\\]|\.\w+$")
@@ -57,7 +58,7 @@ def mentions_in(text: str) -> list[Mention]:
 
 def _tokens(text: str) -> Iterator[tuple[str, int, bool]]:
     for token in _TOKEN.finditer(text):
-        if word := token["word"]:
+        if (word := token["word"]) and len(word) <= _LONGEST_NAME:
             yield from _split_at_file(word, token.start(), is_quoted=False)
         elif quoted := token["quoted"]:
             start = token.start("quoted")

@@ -93,7 +93,7 @@ class Tier:
             for symbol in self._view.symbols_named(spelling)
             if symbol.kind not in OUTLINE_KINDS
         ]
-        return [symbol for symbol in found if _is_owned_by(symbol, owners)]
+        return [symbol for symbol in found if _is_owned_by(symbol, owners, self._view.workspace.root.name)]
 
     @cached_property
     def _by_name(self) -> dict[str, list[File]]:
@@ -114,13 +114,13 @@ def _parts(name: str) -> list[str]:
     return re.split(r"::|->|[.#]", name.lstrip("."))
 
 
-def _is_owned_by(symbol: Symbol, owners: list[str]) -> bool:
+def _is_owned_by(symbol: Symbol, owners: list[str], root_name: str) -> bool:
     """Whether `a.b` in `a.b.name` fits: the enclosing types, the module path, or an instance named after one."""
     if not owners:
         return True
     if owners in (["self"], ["this"], ["cls"]):
         return "." in symbol.qualified
-    module = os.path.splitext(symbol.path)[0].split("/")
+    module = [root_name, *os.path.splitext(symbol.path)[0].split("/")]
     enclosing = symbol.qualified.split(".")[:-1]
     wanted = [owner.lower() for owner in owners]
     # A package may export what one of its files defines.

@@ -18,8 +18,7 @@ from codepith.workspace.text import content_hash, decode
 _ACTS = {Group.FIND: Act.SEARCH, Group.READ: Act.READ, Group.RELATE: Act.CHECK}
 _LONGEST_SUBJECT = 80
 _MOST_SUBJECTS = 20
-# A line of code, or a hit and its path.
-_HIT_OR_CODE = re.compile(r"^(?:\d+:|([^:\n]+):\d+)", re.MULTILINE)
+_HIT_ABOVE_CODE = re.compile(r"\n(?!\d+:)([^:\n]+):\d+.*(?=\n\d+:)")
 
 _edits: WeakKeyDictionary[Call, tuple[list[str], list[str]]] = WeakKeyDictionary()
 
@@ -98,14 +97,7 @@ def _files_shown(call: Call, asked: str, text: str) -> list[str]:
     if asked:
         view = call.held_index
         return [asked if view and asked in view.files else call.workspace.relative(asked)]
-    shown: dict[str, None] = {}
-    latest = ""
-    for path in _HIT_OR_CODE.findall(text):
-        if path:
-            latest = path
-        elif latest:
-            shown[latest] = None
-    return list(shown)
+    return _HIT_ABOVE_CODE.findall("\n" + text)
 
 
 class _Lengths:

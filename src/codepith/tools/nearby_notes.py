@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from codepith.errors import UserError
+from codepith.index.view import ChangedMeanwhile
 from codepith.memory.places import Places
 from codepith.tools.context import Call
 
@@ -29,6 +30,10 @@ def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> l
         return _lines(call, list(dict.fromkeys((each.path, each.qualified) for each in symbols)), limit)
     except UserError:
         return ["notes cannot be read; memory_list says why"]
+    except ChangedMeanwhile:
+        if call.has_written:  # The edit stands, and its call cannot start again.
+            return []
+        raise
 
 
 def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
@@ -37,9 +42,10 @@ def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
     from codepith.tools import notes
 
     notebook = call.service(Notebook)
-    older = notebook.adopt_from_before_git() if call.service(Places).may_have_older else []
-    for line in [*older, *notebook.import_slimdex()]:
-        call.notice(line)
+    # What there is to report of these is for the memory tools to say, not for every read.
+    if call.service(Places).may_have_older:
+        notebook.adopt_from_before_git()
+    notebook.import_slimdex()
     targets += dict.fromkeys((path, "") for path, _ in targets)
     for _ in range(2):
         with notebook.reading() as store:

@@ -12,6 +12,7 @@ from codepith.memory import exchange
 from codepith.memory.merging import merge
 from codepith.tools.context import Call
 from codepith.tools.notes import open_notes, tie_loose_notes
+from codepith.tools.runner import FAILURES, failure_text
 from codepith.tools.wording import counted
 
 _EPILOG = f"""FILE is {exchange.DEFAULT_FILE} at the root unless named; - is standard output or input.
@@ -81,6 +82,8 @@ def _request(root: str | None) -> Iterator[Call]:
         call = Call(engine.services, engine.session)
         try:
             yield call
+        except FAILURES as error:
+            raise UserError(failure_text(error)) from error
         finally:
             call.release_index()
             for line in call.notices:
