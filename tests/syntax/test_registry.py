@@ -63,6 +63,18 @@ def test_test_paths(path):
     assert is_test_path(path, detect_language(path, b"")) == (path in TESTS.split())
 
 
+def test_every_query_can_be_freed_without_a_crash():
+    script = """
+from codepith.syntax.parsing import load_query
+from codepith.syntax.registry import all_languages
+for language in all_languages():
+    query = load_query(language.name, "definitions")
+    assert not query or not any(map(query.pattern_settings, range(query.pattern_count))), language.name
+    load_query.cache_clear()
+"""
+    assert subprocess.run([sys.executable, "-X", "dev", "-c", script], check=False).returncode == 0
+
+
 def test_a_grammar_loads_only_when_its_language_is_met():
     script = """
 import sys

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor
 
 from codepith.model import Kind
-from codepith.syntax.parsing import Layer, load_query, spec_of
+from codepith.syntax.parsing import Layer, load_query, pattern_options, spec_of
 from codepith.syntax.registry import Language
 
 LOCAL, CLOSURE, IGNORE = "local", "closure", "ignore"
@@ -53,11 +53,10 @@ class Captured(NamedTuple):
 def _rules(language: str, query: Query) -> list[Rule]:
     names = [query.capture_name(index) for index in range(query.capture_count)]
     rules = []
-    for pattern in range(query.pattern_count):
+    for pattern, settings in enumerate(pattern_options(language, "definitions", query)):
         roles = [name for index, name in enumerate(names) if name in _ROLES and _holds(query, pattern, index)]
         if len(roles) != 1:
             raise ValueError(f"pattern {pattern + 1} of {language}/definitions.scm has main captures {roles}")
-        settings = query.pattern_settings(pattern)
         strip = settings.get("strip")
         rules.append(
             Rule(

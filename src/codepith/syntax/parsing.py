@@ -1,9 +1,11 @@
 """Grammars, queries and trees. A grammar loads when its language is first met."""
 
 import importlib
+import json
 import os
 import re
 import time
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -20,6 +22,7 @@ PARSE_SECONDS = 10.0
 WATCHED_BYTES = 100_000
 MAX_EMBEDDED_BLOCKS = 2000  # Each costs a pass over the file.
 _CHUNK_BYTES = 1024
+_OPTION = re.compile(rb'\(#set! (?P<key>\w+)(?: (?P<value>"(?:[^"\\]|\\.)*"))?\)')
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -69,7 +72,19 @@ def load_query(language: str, name: str) -> Query | None:
     """A language's `definitions` or `uses` query, or None if it has none."""
     if not has_query(language, name):
         return None
-    return Query(load_grammar(language), query_source(f"{language}/{name}.scm"))
+    # The binding frees a predicate twice when `#set!` follows it, so it never sees those.
+    source = _OPTION.sub(lambda match: blanked(match[0]), query_source(f"{language}/{name}.scm").encode())
+    return Query(load_grammar(language), source.decode())
+
+
+def pattern_options(language: str, name: str, query: Query) -> list[dict[str, str]]:
+    """For each pattern of a query, its `(#set! key "value")` options. The value may be left out."""
+    starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
+    options: list[dict[str, str]] = [{} for _ in starts]
+    for match in _OPTION.finditer(query_source(f"{language}/{name}.scm").encode()):
+        value = json.loads(match["value"] or '""')
+        options[bisect_right(starts, match.start()) - 1][match["key"].decode()] = value
+    return options
 
 
 def parse(text: bytes, language: str) -> list[Layer]:
