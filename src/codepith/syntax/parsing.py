@@ -77,6 +77,7 @@ def load_query(language: str, name: str) -> Query | None:
     return Query(load_grammar(language), source.decode())
 
 
+@cache
 def pattern_options(language: str, name: str, query: Query) -> list[dict[str, str]]:
     """For each pattern of a query, its `(#set! key "value")` options. The value may be left out."""
     starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
