@@ -32,7 +32,7 @@ from codepith.workspace.text import content_hash, decode, skip_reason
 from codepith.workspace.workspace import Workspace
 
 MOST_REFUSED = 0.005
-_MULTILINE_STRING = re.compile(rb'"""|\'\'\'|`|<<|\[=*\[|\\\n|@"|R"|r#')
+_MULTILINE_STRING = re.compile(rb'"""|\'\'\'|`|<<|\[=*\[|\\\n|@"|R"|r#|%[qQwWirx]?[{(\[]')
 
 
 class Case(NamedTuple):
@@ -231,7 +231,7 @@ def main() -> int:
         if is_markers:
             counts = run_markers(sample(paths, language, args.symbols or 1000, None))
             total += counts
-            cells = [counts["symbols"], counts["refused"], counts["corrupted"]]
+            cells = [str(counts[key]) for key in ("symbols", "refused", "corrupted")]
         else:
             is_code = version_of(b"", language, False).spec.is_code
             cases = list(sample(paths, language, args.symbols or 300, CALLABLE_KINDS if is_code else None))
@@ -243,7 +243,7 @@ def main() -> int:
                 judge,
             ]
         if any(cells):
-            print(f"| {language} | {' | '.join(map(str, cells))} |", flush=True)
+            print(f"| {language} | {' | '.join(cells)} |", flush=True)
     if is_markers:
         print(f"| All | {total['symbols']} | {total['refused']} | {total['corrupted']} |")
     return int(is_markers and (total["corrupted"] > 0 or total["refused"] >= MOST_REFUSED * total["symbols"]))

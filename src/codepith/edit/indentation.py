@@ -69,7 +69,7 @@ def _rest_is_in_place(
     """Tells code that was cut from the middle of its first line from code that was sent unindented."""
     marks = (b"#", *version.comment_marks)
     rest = [lines[number] for number in movable]
-    code = [line for line in rest if not line.lstrip().startswith(marks)] or rest
+    code = [line for line in rest if not line.startswith(marks)] or rest
     shallow = [len(indent_of(line)) for line in code if line not in old_lines]
     least = min(shallow, default=len(indent) + 1)
     if least != len(indent):
@@ -78,7 +78,7 @@ def _rest_is_in_place(
     return (
         first_level in old_lines
         or bool(_LEVEL_LINE.match(first_level.lstrip()))
-        or lines[0].startswith((*_LEAD_MARKS, *marks))
+        or (lines[0].startswith((*_LEAD_MARKS, *marks)) and not lines[0].rstrip().endswith(b"{"))
     )
 
 

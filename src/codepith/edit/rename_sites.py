@@ -35,7 +35,7 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
     _check_renamable(view, symbol)
     family = _family(view, relations, symbol)
     certain = {Site(each.file, each.line, each.column) for each in family}
-    possible = set()
+    possible: set[Site] = set()
     for member in family:
         for use in relations.references(member):
             if not use.indirect and use.name == symbol.name:

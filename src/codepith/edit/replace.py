@@ -1,6 +1,5 @@
 """Replaces, inserts and deletes symbols."""
 
-import hashlib
 from collections.abc import Sequence
 from enum import StrEnum
 from itertools import pairwise
@@ -10,10 +9,11 @@ from codepith.edit import files, placing
 from codepith.edit.body import cleaned
 from codepith.edit.damage_check import damage, misfit
 from codepith.edit.splices import Splice, new_spans, spliced_raw
-from codepith.edit.syntax_check import added_error
+from codepith.edit.syntax_check import added_error, readable
 from codepith.edit.transaction import Change, commit, editing
 from codepith.edit.version import Version, version_of
 from codepith.errors import UserError
+from codepith.index.view import symbol_hash
 from codepith.model import Definition, File, Symbol
 from codepith.workspace.text import content_hash, decode
 from codepith.workspace.workspace import Workspace
@@ -54,10 +54,6 @@ class StaleSymbol(UserError):
     def __init__(self, symbol: Symbol, text: bytes) -> None:
         super().__init__(symbol.qualified)
         self.symbol, self.text = symbol, text
-
-
-def symbol_hash(text: bytes, symbol: Symbol | Definition) -> str:
-    return hashlib.blake2b(text[symbol.doc_start : symbol.end], digest_size=4).hexdigest()
 
 
 def apply_requests(
@@ -107,12 +103,13 @@ def plan_file(path: str, raw: bytes, requests: Sequence[Request], allow_errors: 
     splices = _without_overlap(old, planned)
     new = old.changed(splices)
     spans = new_spans(splices)
-    faults = [damage(old, new, splices)]
+    judged = readable(old, new, splices)
+    faults = [damage(old, judged, splices)]
     for (_, target, request), span in zip(planned, spans, strict=True):
         if request.action != Action.DELETE:
             replaces = request.action == Action.REPLACE
-            faults.append(misfit(old, target, new.defined_in(*span), new, replaces=replaces))
-    warnings = checked(path, old, new, splices, list(filter(None, faults)), allow_errors)
+            faults.append(misfit(old, target, judged.defined_in(*span), judged, replaces=replaces))
+    warnings = _checked(path, old, judged, splices, list(filter(None, faults)), allow_errors)
     new_raw = spliced_raw(path, raw, source, splices)
     new_file = file._replace(id=0, hash=content_hash(new_raw), size=len(new_raw))
     outcomes = [
@@ -122,7 +119,7 @@ def plan_file(path: str, raw: bytes, requests: Sequence[Request], allow_errors: 
     return FileEdit(Change(path, raw, new_raw), old.text, new.text, outcomes, warnings)
 
 
-def checked(
+def _checked(
     path: str,
     old: Version,
     new: Version,
@@ -160,8 +157,9 @@ def _located(version: Version, raw: bytes, request: Request) -> Definition:
         raise UserError(
             f"{target.path} has just changed around {target.qualified}. Read it again, then edit."
         )
-    if request.hash and request.hash != symbol_hash(version.text, found[0]):
-        raise StaleSymbol(Symbol(target.file, version.definitions.index(found[0]), *found[0]), version.text)
+    current = Symbol(target.file, version.definitions.index(found[0]), *found[0])
+    if request.hash and request.hash != symbol_hash(version.text, current):
+        raise StaleSymbol(current, version.text)
     return found[0]
 
 
@@ -216,10 +214,11 @@ def _outcome(
         if each.qualified in known and each.qualified != target.qualified:
             notes.append(f"{each.qualified} is also defined at line {known[each.qualified].line}")
     first = start + len(text) - len(text.lstrip(b", \t\n"))
+    symbols = [Symbol(file, new.definitions.index(each), *each) for each in defined]
     return Outcome(
         request,
-        [Symbol(file, new.definitions.index(each), *each) for each in defined],
-        [symbol_hash(new.text, each) for each in defined],
+        symbols,
+        [symbol_hash(new.text, each) for each in symbols],
         new.line_of(first),
         new.line_of(max(first, start + len(text.rstrip()))),
         notes,

@@ -1,5 +1,6 @@
 """Whether an edit adds a syntax error. Errors that were there before do not count."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -10,7 +11,7 @@ from tree_sitter import Node, QueryCursor
 from codepith.edit.language_checks import ExactCheck, checks_of
 from codepith.edit.splices import Splice, new_spans
 from codepith.edit.version import Version
-from codepith.syntax.parsing import SyntaxProblem, column_at, load_query
+from codepith.syntax.parsing import SyntaxProblem, blanked, column_at, load_query
 
 
 class _Fault(NamedTuple):
@@ -24,7 +25,26 @@ def added_error(old: Version, new: Version, splices: Sequence[Splice]) -> Syntax
         problem = _run(check, new.text)
         if problem is None or _run(check, old.text) is None:
             return problem  # The language's own parser overrules the grammar, both ways.
-    return _error_in_parts(old, new, splices) or _grammar_error(old, new, splices)
+    return (
+        _error_in_parts(old, new, splices)
+        or _grammar_error(old, new, splices)
+        or _rule_error(old, new, splices)
+    )
+
+
+def readable(old: Version, new: Version, splices: Sequence[Splice]) -> Version:
+    """The version to judge. Some grammars stumble over a comment, so they get a second try without the new ones."""
+    if not any(root.has_error for _, root in new.layers) or not added_error(old, new, splices):
+        return new
+    blanks = []
+    for start, end in new_spans(splices):
+        for opening in re.compile(rb"/\*").finditer(new.text, start, end):
+            comment = new.comment_at(opening.start())
+            if comment and comment.start_byte == opening.start() and comment.end_byte <= end:
+                text = new.text[comment.start_byte : comment.end_byte]
+                blanks += [Splice(*comment.byte_range, blanked(text))] if text.endswith(b"*/") else []
+    plain = new.changed(blanks)
+    return new if added_error(old, plain, splices) else plain
 
 
 @lru_cache(maxsize=8)
@@ -75,15 +95,32 @@ def _problem(version: Version, fault: _Fault) -> SyntaxProblem:
 
 def _faults(version: Version) -> list[_Fault]:
     faults = []
-    for language, root in version.layers:
+    for _, root in version.layers:
         for node in _broken_nodes(root):
             excerpt = version.text[node.start_byte : node.end_byte][:200].partition(b"\n")[0]
             what = f"cannot parse `{excerpt.decode(errors='ignore')[:40].strip()}`"
             faults.append(_Fault(*node.byte_range, f"missing {node.type}" if node.is_missing else what))
-        # What a grammar accepts and its language does not.
+    return faults
+
+
+def _rule_error(old: Version, new: Version, splices: Sequence[Splice]) -> SyntaxProblem | None:
+    """What a grammar accepts and its language does not, as listed in the language's errors.scm."""
+    for splice, span in zip(splices, new_spans(splices), strict=True):
+        if has := _rule_faults(new, *span):
+            had = _rule_faults(old, splice.start, splice.end)
+            if Counter(fault.what for fault in has) - Counter(fault.what for fault in had):
+                return _problem(new, _first_new(had, has))
+    return None
+
+
+def _rule_faults(version: Version, start: int, end: int) -> list[_Fault]:
+    faults = []
+    for language, root in version.layers:
         if query := load_query(language, "errors"):
-            for pattern, captures in QueryCursor(query).matches(root):
-                what = query.pattern_settings(pattern).get("what") or "not allowed here"
+            cursor = QueryCursor(query)
+            cursor.set_byte_range(max(0, start - 1), end + 1)
+            for pattern, captures in cursor.matches(root):
+                what = str(query.pattern_settings(pattern)["what"])
                 faults += [_Fault(*node.byte_range, what) for node in captures.get("error", ())]
     return faults
 
