@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from codepith.index.team.link import Link
 
-_CANDIDATES = 2000  # Generous, since the store also holds other branches and repositories.
+CANDIDATES = 2000  # Generous, since the store also holds other branches and repositories.
 ANSWER_SECONDS = 0.1  # About what exact search of a million cards takes.
 
 
@@ -31,7 +31,7 @@ class Neighbours:
         self, query: NDArray[np.float32], seconds: float | None = None
     ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """A file id and a cosine for each near card, nearest first."""
-        found = self.link.call("nearest", query.tobytes(), _CANDIDATES, seconds=seconds or ANSWER_SECONDS)
+        found = self.link.call("nearest", query.tobytes(), CANDIDATES, seconds=seconds or ANSWER_SECONDS)
         row_ids, cosines = np.frombuffer(found[0], np.int64), np.frombuffer(found[1], np.float32)
         # One text can be a card of several files, or of none.
         starts = np.searchsorted(self._rows, row_ids)

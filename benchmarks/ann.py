@@ -1,0 +1,110 @@
+"""Recall of the team store's ANN index against exact search, on a tree's own cards. Exits with 1 below 0.95.
+
+    python -m benchmarks.ann PATH/TO/django --questions questions/*.json
+
+It fills a new store from a copy of the tree, as CI would, then drops the local vectors and fetches them.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+
+from benchmarks.measuring import copy_tree, folder_bytes, seconds
+from benchmarks.search_cases import DATA, DEPTH
+from codepith.embedding.encoder import Encoder
+from codepith.embedding.models import download, model_source
+from codepith.embedding.store import text_hash
+from codepith.index.cards import cards_of
+from codepith.index.index import Index, Wait
+from codepith.index.team import store
+from codepith.index.team.link import Link
+from codepith.index.team.neighbours import CANDIDATES
+from codepith.index.vectors import Embedder
+from codepith.workspace.workspace import Workspace
+
+_TARGET = 0.95
+
+
+@contextmanager
+def _opened(root: Path, environ: Mapping[str, str]) -> Iterator[tuple[Index, Embedder]]:
+    with closing(Index(Workspace(root, environ))) as index, closing(Embedder(index)) as embedder:
+        index.refresh(Wait.TO_THE_END)
+        yield index, embedder
+
+
+def _vectors(index: Index, size: int) -> dict[bytes, bytes]:
+    """From the index, so that the exact side owes nothing to the store."""
+    with index.store.reading() as db:
+        return {
+            text_hash(text): joined[at * size : (at + 1) * size]
+            for file_id, joined in db.execute("SELECT file_id, vectors FROM card_vectors").fetchall()
+            for at, text in enumerate(cards_of(db, file_id).values())
+        }
+
+
+def _recall(address: str, encoder: Encoder, vectors: Mapping[bytes, bytes], questions: list[str]) -> float:
+    matrix = np.frombuffer(b"".join(vectors.values()), np.int8).reshape(len(vectors), -1)
+    lengths = np.linalg.norm(matrix.astype(np.float32), axis=1)
+    recalls, ann_times, exact_times = [], [], []
+    with closing(Link(os.environ, Event())) as link:
+        link.call("open", address, encoder.key, encoder.dimensions, False)
+        if not link.call("prepare_search"):
+            raise SystemExit("The store has no ANN index.")
+        row_ids = np.frombuffer(link.call("locate", b"".join(vectors)), np.int64)
+        for query in encoder.encode(questions):
+            started = time.perf_counter()
+            found = np.frombuffer(link.call("nearest", query.tobytes(), CANDIDATES)[0], np.int64)[:DEPTH]
+            between = time.perf_counter()
+            exact = np.argpartition(np.einsum("ij,j->i", matrix, query) / lengths, -DEPTH)[-DEPTH:]
+            exact_times.append(time.perf_counter() - between)
+            ann_times.append(between - started)
+            recalls.append(np.isin(row_ids[exact], found).mean())
+    ann, exact_time = (statistics.median(times) * 1000 for times in (ann_times, exact_times))
+    print(f"median query: ANN {ann:.1f} ms, exact {exact_time:.1f} ms; worst recall {min(recalls):.1f}")
+    return float(np.mean(recalls))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("tree", type=Path)
+    parser.add_argument(
+        "--questions", type=Path, nargs="*", default=[], help="more, as the search benchmark's"
+    )
+    options = parser.parse_args()
+    ours = json.loads((DATA / "symbol_questions.json").read_text("utf-8")).values()
+    others = [json.loads(path.read_text("utf-8"))["queries"] for path in options.questions]
+    questions = [each["query"] for group in (*ours, *others) for each in group]
+    source = model_source(os.environ.get("CODEPITH_MODEL", ""), Workspace(options.tree).cache_folder())
+    if source is None:
+        raise SystemExit("It needs a model.")
+    encoder = Encoder(download(source))
+    store.ANN_FROM_CARDS = 1000  # So that a tree of any fair size gets an index.
+
+    with tempfile.TemporaryDirectory(prefix="codepith-ann-") as scratch:
+        root, address = copy_tree(options.tree, Path(scratch, "tree")), Path(scratch, "store")
+        environ = {**os.environ, "CODEPITH_MODEL": str(source.folder), "CODEPITH_STORE": str(address)}
+        with _opened(root, environ) as (index, embedder):
+            print(f"first clone: {seconds(embedder.embed_pending):.1f} s; {embedder.team.status().line}")
+            vectors = _vectors(index, encoder.dimensions)
+            with index.store.writing() as db:
+                db.execute("DELETE FROM card_vectors")
+        with _opened(root, {**environ, "CODEPITH_CACHE_DIR": f"{scratch}/cache"}) as (_, embedder):
+            print(f"empty cache: {seconds(embedder.embed_pending):.1f} s; {embedder.team.status().line}")
+        print(f"store: {folder_bytes(address) / 1e6:.0f} MB")
+        recall = _recall(str(address), encoder, vectors, questions)
+    print(f"recall@{DEPTH}: {recall:.3f} over {len(questions)} questions and {len(vectors)} vectors")
+    return 0 if recall >= _TARGET else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
