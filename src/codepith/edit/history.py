@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import apsw
 
+from codepith.edit.recovery import PENDING_MARK
 from codepith.errors import UserError
 from codepith.workspace.text import content_hash
 from codepith.workspace.workspace import Workspace
@@ -32,7 +33,7 @@ CREATE TABLE entries (
     record TEXT NOT NULL, path TEXT NOT NULL, saved BLOB, written BLOB, mode INTEGER NOT NULL,
     PRIMARY KEY (record, path)
 ) WITHOUT ROWID;
-CREATE INDEX records_by_age ON records (created);
+CREATE INDEX records_by_state ON records (state, created);
 PRAGMA user_version = {FORMAT};
 """
 
@@ -96,6 +97,7 @@ def locked_history(workspace: Workspace) -> Iterator["History"]:
 class History:
     def __init__(self, workspace: Workspace, folder: Path) -> None:
         self.workspace, self.folder = workspace, folder
+        self.pending_mark = workspace.worktree_folder() / PENDING_MARK
         self._prefix = workspace.git.prefix if folder != workspace.folder_outside_git() else ""
         self._db = apsw.Connection(str(folder / FILE_NAME))
         try:

@@ -10,10 +10,10 @@ PENDING_MARK = "edits.pending"
 
 def recover(workspace: Workspace) -> list[str]:
     """Makes an interrupted edit all old or all new. Returns lines for the user, usually none."""
-    folders = {workspace.worktree_folder(create=False)}
-    if not any(os.path.lexists(folder / "edits.db") for folder in folders):
-        folders.add(workspace.folder_outside_git())
-    if not any(os.path.lexists(folder / PENDING_MARK) for folder in folders):
+    folder = workspace.worktree_folder(create=False)
+    if not os.path.lexists(folder):
+        folder = workspace.folder_outside_git()  # From before `git init`. Finding it costs an import.
+    if not os.path.lexists(folder / PENDING_MARK):
         return []
     from codepith.edit.history import locked_history
     from codepith.edit.transaction import settle

@@ -11,7 +11,7 @@ from tree_sitter import Node, QueryCursor
 from codepith.edit.language_checks import ExactCheck, checks_of
 from codepith.edit.splices import Splice, new_spans
 from codepith.edit.version import Version
-from codepith.syntax.parsing import SyntaxProblem, blanked, column_at, load_query
+from codepith.syntax.parsing import SyntaxProblem, blanked, column_at, load_query, pattern_options
 
 
 class _Fault(NamedTuple):
@@ -120,7 +120,7 @@ def _rule_faults(version: Version, start: int, end: int) -> list[_Fault]:
             cursor = QueryCursor(query)
             cursor.set_byte_range(max(0, start - 1), end + 1)
             for pattern, captures in cursor.matches(root):
-                what = str(query.pattern_settings(pattern)["what"])
+                what = str(pattern_options(language, "errors", query)[pattern]["what"])
                 faults += [_Fault(*node.byte_range, what) for node in captures.get("error", ())]
     return faults
 

@@ -10,7 +10,6 @@ import apsw
 
 from codepith.edit import files
 from codepith.edit.history import Entry, History, Record, State, locked_history
-from codepith.edit.recovery import PENDING_MARK
 from codepith.errors import UserError
 from codepith.workspace.workspace import Workspace
 
@@ -26,7 +25,7 @@ class Change(NamedTuple):
 def editing(workspace: Workspace) -> Iterator[History]:
     """The edit lock, taken after settling any edit whose process died."""
     with locked_history(workspace) as history:
-        if (history.folder / PENDING_MARK).exists() and (reports := settle(history)):
+        if history.has_pending() and (reports := settle(history)):
             raise UserError("\n".join([*reports, "Nothing else was done. Call again."]))
         yield history
 
@@ -41,8 +40,8 @@ def commit(history: History, summary: str, changes: Sequence[Change]) -> Record:
             raise UserError(f"{path} is read-only, so nothing was changed. Make it writable first.")
         entries.append(Entry(path, files.hash_of(old), files.hash_of(new), mode))
     history.prune_if_due()
-    (history.folder / PENDING_MARK).touch()
-    files.sync_folder(history.folder)
+    history.pending_mark.touch()
+    files.sync_folder(history.pending_mark.parent)
     record = history.add(State.PENDING, summary, entries, (old for _, old, *_ in changes if old is not None))
     try:
         _write(workspace, record, changes)
@@ -80,7 +79,7 @@ def _close(history: History, record: Record, state: State) -> None:
     with suppress(apsw.FullError, apsw.IOError):  # It stays pending, and `settle` comes to the same verdict.
         history.set_state(record, state)
         if not history.has_pending():
-            (history.folder / PENDING_MARK).unlink(missing_ok=True)
+            history.pending_mark.unlink(missing_ok=True)
 
 
 def settle(history: History) -> list[str]:
@@ -99,7 +98,7 @@ def settle(history: History) -> list[str]:
                 f"`codepith snapshots restore {record.id} PATH` gives a file as it was before that edit."
             )
     if not history.has_pending():
-        (history.folder / PENDING_MARK).unlink(missing_ok=True)
+        history.pending_mark.unlink(missing_ok=True)
     return reports
 
 
