@@ -157,3 +157,24 @@ def test_refused(root, project, files, new_name, message):
     with pytest.raises(CodepithError, match=message):
         project.call("rename_symbol", name="total", newName=new_name)
     assert on_disk(root, files) == files
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "class A:\n  def OLD(s): ...\ndef f():\n  class B(A):\n    def OLD(s): ...\n"},
+        {"a.py": "class A:\n  OLD: int\nA(OLD=1)\n"},
+        {"a.ts": "interface A { OLD(): void }\nrun({ OLD() {} });\n"},
+        {
+            "A.java": "interface A { void OLD(); }\nclass B { void f() { g(new A() { public void OLD() {} }); } }\n"
+        },
+        {"a.vue": "<template>{{ OLD() }}</template>\n<script setup>\nfunction OLD() {}\n</script>\n"},
+    ],
+    ids=["local class", "named argument", "literal", "anonymous class", "template"],
+)
+def test_what_is_no_symbol_and_no_use_is_never_left_behind_silently(root, project, files):
+    write(root, filled(files, "total"))
+    project.call("rename_symbol", name="total", newName="amount")
+    if on_disk(root, files) == filled(files, "total"):
+        project.call("rename_symbol", name="total", newName="amount", possible="include")
+    assert on_disk(root, files) == filled(files, "amount")

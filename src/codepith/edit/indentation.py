@@ -54,8 +54,7 @@ def _is_in_value(version: Version, line_start: int, body_start: int) -> bool:
         return False
     if string.start_byte == line_start and "doc" not in string.type:  # A heredoc starts with its first line.
         return False
-    statement = string.parent
-    if statement is None or statement.type != "expression_statement" or statement.named_child_count > 1:
+    if not version.is_docstring(string):
         return True
     # A docstring that is laid out with the code moves with the code.
     margin = version.indent_at(string.start_byte)

@@ -57,13 +57,14 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
         for site in sites:
             offset = version.offset_of(site.line, site.column)
             node = version.node_at(offset, offset + 1)
-            if version.comment_at(offset):
+            string = version.string_at(offset)
+            if version.comment_at(offset) or (string and version.is_docstring(string)):
                 elsewhere += 1
-            elif is_unresolved and not version.string_at(offset):
+            elif is_unresolved and not string:
                 possible.add(site)
-            elif version.string_at(offset) and node and "identifier" not in node.type:
+            elif string and node and "identifier" not in node.type:
                 strings.append(site)
-            elif is_kin and (node is None or _is_unparsed(version, offset)):
+            elif is_kin and (_is_unparsed(version, offset) or _may_match_member(version, offset, symbol)):
                 possible.add(site)
     return Sites(family, _ordered(certain), _ordered(possible), strings, elsewhere, unread)
 
@@ -74,6 +75,26 @@ def _is_unparsed(version: Version, offset: int) -> bool:
     if node is None or any(each.is_error for each in version.ancestors(offset)):
         return True
     return not re.fullmatch(rb"[\w$@\x80-\xff#?!=:]+", version.text[node.start_byte : node.end_byte])
+
+
+def _may_match_member(version: Version, offset: int, member: Symbol) -> bool:
+    """Declarations that are no symbols and no uses: a local class's override, a literal's key, a named argument."""
+    node = version.node_at(offset, offset + 1)
+    if node is None or node.parent is None or member.kind not in (Kind.METHOD, Kind.FIELD):
+        return False
+    holder = node.parent
+    if node not in (holder.child_by_field_name("name"), holder.child_by_field_name("key")):
+        return False
+    line = version.line_of(offset)
+    if any(each.line == line and each.name == member.name for each in version.definitions):
+        return False  # The graph has judged it.
+    if holder.type == "pair":
+        return node.type == "property_identifier"
+    if member.kind == Kind.FIELD:
+        return holder.type == "keyword_argument"
+    return (
+        re.fullmatch(r"(?:function|method)_(?:definition|declaration|item)|method", holder.type) is not None
+    )
 
 
 def _check_renamable(view: IndexView, symbol: Symbol) -> None:

@@ -89,6 +89,15 @@ class Version:
         strings = [node for node in self.ancestors(offset) if node.is_named and _STRING_NODE.match(node.type)]
         return strings[-1] if strings else None
 
+    def is_docstring(self, string: Node) -> bool:
+        """A string that stands alone as a statement, where it has no value."""
+        statement = string.parent
+        return (
+            statement is not None
+            and statement.type == "expression_statement"
+            and statement.named_child_count == 1
+        )
+
     def code_after(self, offset: int) -> int:
         """The first byte from here on that is neither space nor comment, or the text's length."""
         while True:
