@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from codepith.model import Symbol
+from codepith.syntax.registry import language_named
 
 _LINE_CHARS = 200
-_DOC_LINES_KEPT = 3
+_PROSE_LINES_KEPT = 2
 _GAP = "…"
-_FAR = 10**6
 
 
 @dataclass(frozen=True)
 class Excerpt:
     lines: Sequence[tuple[int, str]]  # Number and text. Blank lines are never kept.
-    gaps_after: Sequence[int]  # Lines after which something is left out.
+    gaps_after: Sequence[int]  # Lines of code are left out after these.
 
     @property
     def size(self) -> int:
@@ -30,47 +30,61 @@ def render_excerpt(excerpt: Excerpt) -> Iterator[str]:
             yield _GAP
 
 
-def excerpt_of(
-    symbol: Symbol, file_lines: Sequence[str], key_lines: Sequence[int], max_chars: int
-) -> Excerpt:
-    """Long documentation is cut even where there is room: the question is about the code."""
-    texts = {
-        number: text if len(text) <= _LINE_CHARS else text[:_LINE_CHARS] + _GAP
-        for number in range(symbol.doc_line, symbol.end_line + 1)
-        if (text := file_lines[number - 1].rstrip())
-    }
-    numbers = list(texts)
-    prose = _documentation(symbol, texts)
-    telling = [number for number in prose if any(map(str.isalnum, texts[number]))]
-    dropped = (
-        set(prose[prose.index(telling[_DOC_LINES_KEPT]) :]) if len(telling) > _DOC_LINES_KEPT + 1 else set()
-    )
-    # The closing quotes stay, or the code after them would read as prose.
-    wanted = [number for number in numbers if number not in dropped or number in (*key_lines, prose[-1])]
-    places = {number: position for position, number in enumerate(wanted)}
-    anchors = [places[number] for number in key_lines if number in places and number not in prose]
-    head = places.get(symbol.line, 0)
+class Cutter:
+    """Code comes before comments, and long documentation is cut even where there is room."""
 
-    def urgency(position: int) -> tuple[float, int]:
-        """What follows a matching line says more than what precedes it."""
-        if position == head:
-            return -1, 0
-        distances = (
-            position - anchor if position >= anchor else 2 * (anchor - position) for anchor in anchors
-        )
-        return min(min(distances, default=_FAR), 3 * abs(position - head)), position
+    def __init__(self, symbol: Symbol, file_lines: Sequence[str], key_lines: Sequence[int] = ()) -> None:
+        self._symbol, self._key_lines = symbol, key_lines
+        self._texts = {
+            number: text if len(text) <= _LINE_CHARS else text[:_LINE_CHARS] + _GAP
+            for number in range(symbol.doc_line, min(symbol.end_line, len(file_lines)) + 1)
+            if (text := file_lines[number - 1].rstrip())
+        }
+        language = language_named(symbol.file.language)
+        marks = tuple(language.line_comments) if language else ()
+        self._doc = _documentation(symbol, self._texts)
+        comments = {number for number, text in self._texts.items() if text.lstrip().startswith(marks)}
+        self._comments = comments.difference(self._doc)
+        self.code = sorted(self._texts.keys() - self._comments - set(self._doc))
 
-    def of(kept: Sequence[int]) -> Excerpt:
-        chosen = {wanted[position] for position in kept}
-        gaps = [a for a, b in pairwise(numbers) if a in chosen and b not in chosen]
-        return Excerpt([(number, texts[number]) for number in sorted(chosen)], gaps)
+    def cut(self, max_chars: int, *, with_prose: bool = True) -> Excerpt:
+        order = self._by_urgency(self.code)
+        if with_prose:
+            order += [self._short_doc(), *self._by_urgency(sorted(self._comments))]
+        least, most = 0, len(order)
+        while least < most:
+            middle = (least + most + 1) // 2
+            least, most = (middle, most) if self._of(order[:middle]).size <= max_chars else (least, middle - 1)
+        return self._of(order[:least])
 
-    order = sorted(range(len(wanted)), key=urgency)
-    least, most = 0, len(order)
-    while least < most:
-        middle = (least + most + 1) // 2
-        least, most = (middle, most) if of(order[:middle]).size <= max_chars else (least, middle - 1)
-    return of(order[:least])
+    def _by_urgency(self, numbers: Sequence[int]) -> list[list[int]]:
+        head = self._symbol.line
+        anchors = [number for number in self._key_lines if number not in self._doc]
+        opening = max([head, *self._doc])
+
+        def urgency(number: int) -> tuple[int, int]:
+            """What follows a matching line says more than what precedes it."""
+            from_anchors = [number - each if number >= each else 2 * (each - number) for each in anchors]
+            return -1 if number == head else min([2 * abs(number - opening), *from_anchors]), number
+
+        return [[number] for number in sorted(numbers, key=urgency)]
+
+    def _short_doc(self) -> list[int]:
+        """Its first lines and any that match, with the marks that open and close it."""
+        telling = [number for number in self._doc if any(map(str.isalnum, self._texts[number]))]
+        dropped = set(telling[_PROSE_LINES_KEPT:]).difference(self._key_lines)
+        if len(dropped) < 2:
+            return self._doc
+        closing = self._texts[self._doc[-1]].endswith(('"""', "*/"))
+        kept = [number for number in self._doc if number < telling[0] or (number in telling and number not in dropped)]
+        return kept + self._doc[-1:] * closing
+
+    def _of(self, groups: Sequence[Sequence[int]]) -> Excerpt:
+        chosen = {number for group in groups for number in group}
+        # A cut in prose is marked too, where it leaves a sentence unfinished.
+        runs = (pair for numbers in (self.code, self._doc) for pair in pairwise(numbers))
+        gaps = sorted(one for one, other in runs if one in chosen and other not in chosen)
+        return Excerpt([(number, self._texts[number]) for number in sorted(chosen)], gaps)
 
 
 def _documentation(symbol: Symbol, texts: dict[int, str]) -> list[int]:
@@ -78,10 +92,7 @@ def _documentation(symbol: Symbol, texts: dict[int, str]) -> list[int]:
     if symbol.doc_line < symbol.start_line or not symbol.doc:
         return [number for number in texts if number < symbol.start_line]
     quoted = [number for number, text in texts.items() if '"""' in text]
-    if (
-        len(quoted) < 2
-        or texts[quoted[0]].count('"""') > 1
-        or not texts[quoted[0]].lstrip(" \tr").startswith('"""')
-    ):
+    if not quoted or not texts[quoted[0]].lstrip(" \tr").startswith('"""'):
         return []
-    return [number for number in texts if quoted[0] <= number <= quoted[1]]
+    last = quoted[0] if texts[quoted[0]].count('"""') > 1 else quoted[:2][-1]
+    return [number for number in texts if quoted[0] <= number <= last]

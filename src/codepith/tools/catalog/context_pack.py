@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from codepith.model import Symbol
 from codepith.tools.context import Call
-from codepith.tools.excerpts import Excerpt, excerpt_of, render_excerpt
+from codepith.tools.excerpts import Cutter, Excerpt, render_excerpt
 from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Positional, Range
 from codepith.tools.relating import relations_of
@@ -15,7 +15,6 @@ from codepith.tools.wording import fitting, span_of
 if TYPE_CHECKING:
     from codepith.tools.topics import Pick
 
-_HITS = 40
 _LEAST_BODY_CHARS = 150
 _LIST_SHARE, _NOTES_SHARE, _CAVEATS_SHARE = 0.4, 0.1, 0.2
 _LEFT_OUT_CHARS = 60
@@ -72,10 +71,10 @@ def _size(lines: Sequence[str]) -> int:
 @tool(render=render, group=Group.READ, lean=True, example='"how does a session expire"')
 def context_pack(call: Call, args: ContextPack) -> Pack:
     from codepith.search.engine import Scope
-    from codepith.tools.topics import picks_for
+    from codepith.tools.topics import HITS, picks_for
 
-    answer = ask(call, args.query, _HITS, Scope(symbols_only=True), spread=False)
-    picks = picks_for(call.index, relations_of(call), answer.hits, args.symbols)
+    answer = ask(call, args.query, HITS, Scope(symbols_only=True), spread=False)
+    picks = picks_for(call.index, relations_of(call), args.query, answer.hits, args.symbols)
     if not picks:
         return Pack(fitting([*caveats(answer), nothing_found(args.query, answer, "")], args.budget))
     pack = Pack(fitting(caveats(answer), int(args.budget * _CAVEATS_SHARE)))
@@ -99,23 +98,19 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
 
 
 def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, room: int) -> None:
-    """Short bodies come whole and long ones share the rest. The others get their most telling lines."""
+    """Short bodies come whole, and long ones share the rest. The other symbols get their most telling lines."""
+    from codepith.tools.topics import W
+    cutters = [Cutter(pick.symbol, call.index.lines(pick.symbol.file), pick.key_lines) for _, pick in pairs]
+    full = min(bodies, len(pairs), max(1, room // _LEAST_BODY_CHARS))
+    if not full:
+        return
+    weights = [W["first"] if position == 0 else 1 if position < full else W["gl"]/1000 for position in range(len(pairs))]
+    caps = [room if position < full else W["gl"]+W["more"] for position in range(len(pairs))]
 
-    def cut(pick: "Pick", max_chars: int) -> Excerpt:
-        return excerpt_of(pick.symbol, call.index.lines(pick.symbol.file), pick.key_lines, max_chars)
+    def cut(position: int, max_chars: float) -> Excerpt:
+        return cutters[position].cut(min(int(max_chars), caps[position]), with_prose=position < full)
 
-    chosen = pairs[: min(bodies, max(1, room // _LEAST_BODY_CHARS))]
-    others = pairs[len(chosen) :] if bodies else []
-    kept_back = min(len(others) * _GLIMPSE_CHARS, room // 4)
-    by_size = sorted(chosen, key=lambda pair: cut(pair[1], room).size)
-    room -= kept_back
-    for done, (entry, pick) in enumerate(by_size):
-        entry.code = cut(pick, room // (len(chosen) - done))
-        room -= entry.code.size
-    room += kept_back
-    for entry, pick in others:
-        entry.code = cut(pick, min(room, _GLIMPSE_CHARS))
-        room -= entry.code.size
-
-
-_GLIMPSE_CHARS = 240
+    left = sum(weights)
+    for position in sorted(range(len(pairs)), key=lambda each: cut(each, room).size / weights[each]):
+        excerpt = pairs[position][0].code = cut(position, room * weights[position] / left)
+        room, left = room - excerpt.size, left - weights[position]
