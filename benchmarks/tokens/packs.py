@@ -1,6 +1,6 @@
 """How often one `context_pack` call on Django holds all the lines that answer a question.
 
-    python -m benchmarks.tokens.packs DJANGO
+python -m benchmarks.tokens.packs DJANGO
 """
 
 import argparse
@@ -35,7 +35,9 @@ def main() -> None:
             answered, characters = answered + is_answered, characters + len(pack)
             if options.show and not is_answered:
                 print(f"===== {each}\n{pack}")
-    print(f"{answered} of {len(questions)} answered, in {characters // len(questions):,} characters on average")
+    print(
+        f"{answered} of {len(questions)} answered, in {characters // len(questions):,} characters on average"
+    )
 
 
 if __name__ == "__main__":

@@ -54,7 +54,9 @@ class Cutter:
         least, most = 0, len(order)
         while least < most:
             middle = (least + most + 1) // 2
-            least, most = (middle, most) if self._of(order[:middle]).size <= max_chars else (least, middle - 1)
+            least, most = (
+                (middle, most) if self._of(order[:middle]).size <= max_chars else (least, middle - 1)
+            )
         return self._of(order[:least])
 
     def _by_urgency(self, numbers: Sequence[int]) -> list[list[int]]:
@@ -76,7 +78,11 @@ class Cutter:
         if len(dropped) < 2:
             return self._doc
         closing = self._texts[self._doc[-1]].endswith(('"""', "*/"))
-        kept = [number for number in self._doc if number < telling[0] or (number in telling and number not in dropped)]
+        kept = [
+            number
+            for number in self._doc
+            if number < telling[0] or (number in telling and number not in dropped)
+        ]
         return kept + self._doc[-1:] * closing
 
     def _of(self, groups: Sequence[Sequence[int]]) -> Excerpt:

@@ -1,27 +1,35 @@
-"""Chooses the symbols of a context pack. A search ranks by likeness to the question; a pack also needs the code
-that does the work, what that code is tied to, and no two symbols that say the same."""
+"""Chooses the symbols of a context pack.
+
+A search ranks by likeness to the question. A pack also needs the code that does the work, what that code is
+tied to, and no two symbols that say the same. Rerun `benchmarks.tokens.packs` after a change.
+"""
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from codepith.graph.relations import Relations
 from codepith.graph.results import Role
-from codepith.graph.walks import Key, key_of
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
 from codepith.search.hits import Hit
 from codepith.tools.excerpts import Cutter
 
 HITS = 150
-_WEIGHED = 40  # Of those, how many have their code read and their calls resolved.
+_WEIGHED = 40  # How many have their code read.
+_LEADERS = 8  # How many pass some of their score on.
+_ENOUGH_LINES = 40
 
-# All in units of the search's score.
-W = dict(size=0.6, cap=40, cls=0.5, clspen=1.0, link=0.4, twin=2.0, file=0.15, doc=1.0, name=0.6, margin=2.5,named=2.5,gl=240,first=2,kb=4,more=0,gp=0)
+# In units of the search's score.
+_NAMED = 2.5  # The question spells its name.
+_SUBSTANCE = 0.4  # For each factor of e in its lines of code.
+_HAS_MEMBERS = -1.0  # A class says less than its best method.
+_UNRANKED = -3.5  # Where a member or a callee starts, from its leader, if the search passed it over.
+_PULL = 0.4  # The share of its distance from a leader that it makes up.
+_SAME_FILE, _NAMESAKE, _TWIN = -0.25, -0.6, -2.0  # For each one already chosen.
 
-_TWIN_MARKS = re.compile(r"^_*(?:a(?=[a-z_]{3}))?_*|_?[Aa]sync$")
+_IDENTIFIER = re.compile(r"\w*[^\W_](?:_|(?<=[a-z])[A-Z])\w+")
 
 
 @dataclass
@@ -29,84 +37,93 @@ class Pick:
     symbol: Symbol
     key_lines: Sequence[int]
     score: float
-    callees: list[Symbol] = field(default_factory=list)
+    callees: list[Symbol] = field(default_factory=list)  # Among the other picks.
 
 
-def picks_for(view: IndexView, relations: Relations, query: str, hits: Sequence[Hit], count: int) -> list[Pick]:
-    """Best first. Each one's `callees` are among the others."""
-    picks = {key_of(hit.symbol): Pick(hit.symbol, hit.key_lines, hit.score) for hit in hits if hit.symbol}
-    if not picks:
-        return []
-    # Words that can only be identifiers: `get_or_create`, `toJson`.
-    named = set(re.findall(r"\w*[^\W_](?:_|(?<=[a-z])[A-Z])\w+", query))
-    for pick in picks.values():
-        pick.score += W["named"] * (pick.symbol.name in named)
+Picks = dict[Symbol, Pick]
+
+
+def picks_for(
+    view: IndexView, relations: Relations, query: str, hits: Sequence[Hit], count: int
+) -> list[Pick]:
+    """Best first."""
+    named = set(_IDENTIFIER.findall(query))
+    picks = {
+        hit.symbol: Pick(hit.symbol, hit.key_lines, hit.score + _NAMED * (hit.symbol.name in named))
+        for hit in hits
+        if hit.symbol
+    }
     _share_with_members(view, picks)
-    ranked = sorted(picks.values(), key=lambda pick: -pick.score)[: max(_WEIGHED, count)]
-    _share_along_calls(relations, ranked, picks)
-    for pick in ranked:
-        pick.score += _substance(view, pick.symbol)
-    chosen = _varied(ranked, count)
+    _share_along_calls(view, relations, picks)
+    weighed = _best(picks, max(_WEIGHED, count))
+    for pick in weighed:
+        if pick.symbol.kind not in TYPE_KINDS | OUTLINE_KINDS:
+            lines = len(Cutter(pick.symbol, view.lines(pick.symbol.file)).code)
+            pick.score += _SUBSTANCE * math.log(min(max(lines, 1), _ENOUGH_LINES))
+    chosen = _varied(weighed, count)
     symbols = {pick.symbol for pick in chosen}
     for pick in chosen:
-        pick.callees = [each for each in pick.callees if each in symbols]
+        if pick.symbol.kind not in TYPE_KINDS and relations.is_resolved(pick.symbol.file):
+            called = {link.target: None for link in relations.callees(pick.symbol) if link.reference.certain}
+            pick.callees = [each for each in called if each in symbols and each != pick.symbol]
     return chosen
 
 
-def _share_with_members(view: IndexView, picks: dict[Key, Pick]) -> None:
-    for owner in list(picks.values())[:10]:
-        if owner.symbol.kind not in TYPE_KINDS:
-            continue
+def _best(picks: Picks, count: int) -> list[Pick]:
+    return sorted(picks.values(), key=lambda pick: -pick.score)[:count]
+
+
+def _pull(picks: Picks, symbol: Symbol, leader_score: float) -> None:
+    pick = picks.setdefault(symbol, Pick(symbol, (), leader_score + _UNRANKED))
+    pick.score += _PULL * max(0, leader_score - pick.score)
+
+
+def _share_with_members(view: IndexView, picks: Picks) -> None:
+    for owner in (pick for pick in _best(picks, _LEADERS) if pick.symbol.kind in TYPE_KINDS):
+        siblings = view.symbols_in(owner.symbol.file)
         members = [
-            each
-            for each in view.symbols_in(owner.symbol.file)
-            if each.parent == owner.symbol.ordinal and each.kind in CALLABLE_KINDS
+            each for each in siblings if each.parent == owner.symbol.ordinal and each.kind in CALLABLE_KINDS
         ]
         for member in members:
-            pick = picks.setdefault(key_of(member), Pick(member, (), owner.score - W["margin"]))
-            pick.score += W["cls"] * max(0, owner.score - pick.score)
-        owner.score -= W["clspen"] * bool(members)
+            _pull(picks, member, owner.score)
+        owner.score += _HAS_MEMBERS * bool(members)
 
 
-def _share_along_calls(relations: Relations, ranked: list[Pick], picks: dict[Key, Pick]) -> None:
-    gains: defaultdict[Key, float] = defaultdict(float)
-    for pick in ranked:
-        if pick.symbol.kind in TYPE_KINDS or not relations.is_resolved(pick.symbol.file):
-            continue
-        links = relations.callees(pick.symbol, (Role.CALL, Role.READ))
-        pick.callees = list({link.target: None for link in links if link.reference.certain and link.target != pick.symbol})
-        for callee in pick.callees:
-            if other := picks.get(key_of(callee)):
-                for a, b in ((pick, other), (other, pick)):
-                    gains[key_of(a.symbol)] = max(gains[key_of(a.symbol)], W["link"] * (b.score - a.score))
-    for key, gain in gains.items():
-        picks[key].score += gain
+def _share_along_calls(view: IndexView, relations: Relations, picks: Picks) -> None:
+    """With what the leaders call, and with what calls them in their own files."""
+    leaders = {
+        pick.symbol: pick.score for pick in _best(picks, _LEADERS) if pick.symbol.kind not in TYPE_KINDS
+    }
+    pulls: dict[Symbol, float] = {}
+    for file in filter(relations.is_resolved, dict.fromkeys(each.file for each in leaders)):
+        symbols = view.symbols_in(file)
+        for target, reference in relations.links(file, (Role.CALL, Role.READ)):
+            user = symbols[reference.enclosing] if reference.enclosing >= 0 else target
+            for leader, other in ((user, target), (target, user)):
+                if leader in leaders and other != leader and other.kind in CALLABLE_KINDS:
+                    pulls[other] = max(pulls.get(other, -math.inf), leaders[leader])
+    for symbol, score in pulls.items():
+        _pull(picks, symbol, score)
 
 
-def _substance(view: IndexView, symbol: Symbol) -> float:
-    if symbol.kind in OUTLINE_KINDS:
-        return 0
-    lines = 1 if symbol.kind in TYPE_KINDS else len(Cutter(symbol, view.lines(symbol.file)).code)
-    return W["size"] * math.log(min(max(lines, 1), W["cap"]))
-
-
-def _varied(ranked: list[Pick], count: int) -> list[Pick]:
+def _varied(left: list[Pick], count: int) -> list[Pick]:
     chosen: list[Pick] = []
-    left = list(ranked)
     while left and len(chosen) < count:
-        best = max(left, key=lambda pick: pick.score - sum(_overlap(pick.symbol, each.symbol) for each in chosen))
-        left.remove(best)
+        best = max(left, key=lambda pick: pick.score)
+        best = next((each for each in left if _is_async_of(best.symbol, each.symbol)), best)
+        left = [each for each in left if each is not best]
         chosen.append(best)
+        for pick in left:
+            is_namesake = pick.symbol.name.lstrip("_") == best.symbol.name.lstrip("_")
+            is_beside = pick.symbol.path == best.symbol.path
+            pick.score += _SAME_FILE * is_beside + _NAMESAKE * is_namesake
+            pick.score += _TWIN * _is_async_of(pick.symbol, best.symbol)
     return chosen
 
 
-def _overlap(one: Symbol, other: Symbol) -> float:
-    is_twin = _are_twins(one.name, other.name)
-    if one.path != other.path:
-        return W["name"] * is_twin
-    return W["file"] + W["twin"] * is_twin
-
-
-def _are_twins(one: str, other: str) -> bool:
-    short, long = sorted((one.lstrip("_"), other.lstrip("_")), key=len)
-    return long.replace("_", "").lower() in {form.format(short.replace("_", "").lower()) for form in ("{}", "a{}", "async{}", "{}async")}
+def _is_async_of(symbol: Symbol, plain: Symbol) -> bool:
+    """`aget` or `getAsync` beside `get`: the same code twice."""
+    if symbol.path != plain.path or symbol.parent != plain.parent:
+        return False
+    name, stem = (each.name.replace("_", "").lower() for each in (symbol, plain))
+    return name in (f"async{stem}", f"{stem}async") or (name == f"a{stem}" and "async" in symbol.signature)

@@ -15,7 +15,8 @@ from codepith.tools.wording import fitting, span_of
 if TYPE_CHECKING:
     from codepith.tools.topics import Pick
 
-_LEAST_BODY_CHARS = 150
+_LEAST_BODY_CHARS, _GLIMPSE_CHARS = 150, 440
+_FIRST_CLAIM, _BODY_CLAIM, _GLIMPSE_CLAIM = 8, 4, 1  # On the room that is left for code.
 _LIST_SHARE, _NOTES_SHARE, _CAVEATS_SHARE = 0.4, 0.1, 0.2
 _LEFT_OUT_CHARS = 60
 
@@ -99,18 +100,22 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
 
 def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, room: int) -> None:
     """Short bodies come whole, and long ones share the rest. The other symbols get their most telling lines."""
-    from codepith.tools.topics import W
-    cutters = [Cutter(pick.symbol, call.index.lines(pick.symbol.file), pick.key_lines) for _, pick in pairs]
     full = min(bodies, len(pairs), max(1, room // _LEAST_BODY_CHARS))
     if not full:
         return
-    weights = [W["first"] if position == 0 else 1 if position < full else W["gl"]/1000 for position in range(len(pairs))]
-    caps = [room if position < full else W["gl"]+W["more"] for position in range(len(pairs))]
+    cutters = [Cutter(pick.symbol, call.index.lines(pick.symbol.file), pick.key_lines) for _, pick in pairs]
+    claims = [_FIRST_CLAIM, *[_BODY_CLAIM] * (full - 1), *[_GLIMPSE_CLAIM] * (len(pairs) - full)]
 
-    def cut(position: int, max_chars: float) -> Excerpt:
-        return cutters[position].cut(min(int(max_chars), caps[position]), with_prose=position < full)
+    def cut(position: int, max_chars: int) -> Excerpt:
+        if position < full:
+            return cutters[position].cut(max_chars)
+        return cutters[position].cut(min(max_chars, _GLIMPSE_CHARS), with_prose=False)
 
-    left = sum(weights)
-    for position in sorted(range(len(pairs)), key=lambda each: cut(each, room).size / weights[each]):
-        excerpt = pairs[position][0].code = cut(position, room * weights[position] / left)
-        room, left = room - excerpt.size, left - weights[position]
+    left = sum(claims)
+    for position in sorted(range(len(pairs)), key=lambda each: cut(each, room).size / claims[each]):
+        excerpt = pairs[position][0].code = cut(position, room * claims[position] // left)
+        room, left = room - excerpt.size, left - claims[position]
+    if (first := pairs[0][0]).code and not first.code.lines:  # Its first line alone is longer than its share.
+        for entry, _ in pairs[1:]:
+            room, entry.code = room + (entry.code.size if entry.code else 0), None
+        first.code = cutters[0].cut(room)

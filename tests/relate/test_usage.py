@@ -1,0 +1,32 @@
+from tests.trees import write
+
+FILES = {
+    "lib/core.py": "def often(): ...\ndef once(): ...\ndef never(): ...\nclass Box:\n    def get(self): ...\n",
+    "a.py": "from lib.core import often, once\ndef f(x):\n    often(); often(); once(); x.get()\n",
+    "b.py": "from lib import core\ncore.often()\ndef never(): never()\n",
+    "test_a.py": "from lib.core import often\ndef test_it(): often()\n",
+}
+
+
+def last_line(project, name):
+    return project.call("get_symbol_context", name=name).text.split("\n")[-1]
+
+
+def test_a_symbols_code_comes_with_its_callers(root, project):
+    write(root, FILES)
+    assert last_line(project, "often") == "2 callers (f, b.py), 1 in tests"
+    assert last_line(project, "Box.get") == "0 callers, 0 in tests, 1 possible use"
+
+
+def test_a_common_name_is_not_counted_and_says_so(root, project):
+    write(root, FILES | {f"m{n}.py": "{}.get(1)\n" for n in range(40)})
+    assert last_line(project, "Box.get") == "callers not counted: 41 files use this name; see find_references"
+
+
+def test_a_folders_most_used_symbols(root, project):
+    write(root, FILES)
+    assert project.call("repo_map", path="lib").text.split("\n")[-3:] == [
+        "most used, by other files with a certain use:",
+        "lib/core.py:1 often 3",
+        "lib/core.py:2 once 1",
+    ]
