@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ from benchmarks.tokens.tasks import HALVES, KINDS, Task, check_against_source, i
 
 TOKENIZER = "openai-community/gpt2"
 TASKS_A_CONVERSATION = 10
+_WATCHER_SECONDS = 3  # codegraph says that its index lags writes by about one.
 
 Count = Callable[[str], int]
 
@@ -115,6 +117,8 @@ def attempt(tool: str, task: Task, agent: Agent, schemas: float, count: Count) -
         (agent.root / path).write_text(wanted[path], "utf-8")
     if tool == "slimdex-mcp" and agent.client:
         agent.client.call("index_repo")  # It does not notice changes by itself. Not counted.
+    if tool == "codegraph" and task.edits:
+        time.sleep(_WATCHER_SECONDS)
 
     facts = len(task.facts) + (task.kind == "rewrite")
     progress = []

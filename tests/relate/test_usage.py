@@ -19,7 +19,7 @@ def test_a_symbols_code_comes_with_its_callers(root, project):
 
 
 def test_a_common_name_is_not_counted_and_says_so(root, project):
-    write(root, FILES | {f"m{n}.py": "{}.get(1)\n" for n in range(40)})
+    write(root, FILES | {f"m{n}.py": "def g(x): x.get()\n" for n in range(40)})
     assert last_line(project, "Box.get") == "callers not counted: 41 files use this name; see find_references"
 
 
