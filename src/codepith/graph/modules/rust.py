@@ -16,7 +16,9 @@ class Lookup(ModuleLookup):
         return importer
 
     def search(self, spelling: str, importer: str) -> Found:
-        path = self._root(importer) if spelling == "crate" else self.submodule(importer, spelling, True)
+        name = spelling.removeprefix("self::")
+        path = self._root(importer) if name == "crate" else self.submodule(importer, name, is_declared=True)
+        path = path or self.ambient(name, importer)
         return Found((path,)) if path else Found()
 
     def submodule(self, module: str, name: str, is_declared: bool = False) -> str | None:

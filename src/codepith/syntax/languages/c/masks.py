@@ -134,7 +134,7 @@ def _skip_preamble(canvas: Canvas, start: int, end: int) -> int:
     while match := _PREAMBLE.match(canvas.code, start, end):
         if (
             match["alone"]
-            and canvas.code[end : end + 1] in (b"{", b";")
+            and canvas.code.startswith((b"{", b";"), end)
             and not canvas.code[match.end() : end].strip()
         ):
             break

@@ -28,6 +28,10 @@
 (template_type name: (_) @object arguments: (template_argument_list (type_descriptor) @argument)) @generic
 
 (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @base)
+; The body of `TEST_F(Fixture, Name)` is a subclass of its fixture.
+((function_definition
+   type: (type_identifier) @_macro declarator: (function_declarator declarator: (identifier) @base) body: (_) @anonymous)
+ (#match? @_macro "^(TYPED_TEST|TEST_[FP])"))
 (type_parameter_declaration (type_identifier) @typeparam)
 (optional_type_parameter_declaration name: (_) @typeparam)
 (alias_declaration name: (_) @bind type: (_) @type)

@@ -16,6 +16,7 @@
 "this" @self
 [(super_expression) "super"] @super
 ((identifier) @nothing (#eq? @nothing "null"))
+((identifier) @unknown (#any-of? @unknown "it" "field"))
 (string_literal) @literal
 [(parenthesized_expression (_) @inner) (unary_expression argument: (_) @inner "!!")] @same
 (as_expression right: (_) @argument) @same

@@ -10,6 +10,7 @@
 (message_expression method: (identifier) @ignore)
 ((message_expression receiver: (_) @inner . method: (identifier) @_method) @same (#match? @_method "^init"))
 ((message_expression receiver: (_) @argument . method: (identifier) @_method) @same (#any-of? @_method "alloc" "new"))
+((message_expression receiver: (_) @inner . method: (identifier) @_method) @same (#any-of? @_method "class" "copy"))
 (selector_expression) @words
 [(method_declaration (identifier) @ignore) (method_definition (identifier) @ignore) (property_attribute (identifier) @ignore)]
 

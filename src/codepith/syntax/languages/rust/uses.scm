@@ -42,6 +42,8 @@
 (tuple_type (_) @argument) @tuple
 (impl_item type: (_) @owner)
 (impl_item trait: (_) @base)
+((impl_item trait: (_) @_trait body: (declaration_list (type_item type: (_) @inner)) @base @same)
+ (#match? @_trait "Deref$"))
 (trait_item bounds: (trait_bounds [(type_identifier) (generic_type) (scoped_type_identifier)] @base))
 (type_parameter name: (_) @typeparam)
 (type_parameter name: (_) @typeparam bounds: (trait_bounds . (_) @type .))
@@ -76,6 +78,11 @@
 ; Modules.
 (mod_item name: (_) @import @module !body)
 (crate) @module
+; In `use self::parse::parse`, the first is the module and the second a function.
+([(scoped_use_list path: [(identifier) @_name (scoped_identifier path: (self) name: (_) @_name)] @module list: (use_list (identifier) @_item))
+  (use_declaration argument: (scoped_identifier
+    path: [(identifier) @_name (scoped_identifier path: (self) name: (_) @_name)] @module name: (_) @_item))]
+ (#eq? @_name @_item))
 [(scoped_identifier path: (self) @module.inner) (scoped_use_list path: (self) @module.inner)]
 [(scoped_identifier path: (super) @module.outer) (scoped_type_identifier path: (super) @module.outer)
  (scoped_use_list path: (super) @module.outer) (use_wildcard (super) @module.outer)]
