@@ -43,8 +43,8 @@
 
 ; Functions.
 [(lambda_expression) (anonymous_method_expression)] @function
-(local_function_statement name: (_) @bind.early)
-(local_function_statement) @function
+(local_function_statement name: (_) @local) @function
+(local_function_statement type: (_) @returns)
 (implicit_parameter) @parameter
 (parameter name: (_) @parameter)
 (parameter type: (_) @type name: (_) @parameter)

@@ -40,7 +40,8 @@
 
 ; Functions.
 [(lambda_literal) (anonymous_function)] @function
-[(block (function_declaration name: (_) @bind.early) @function) (lambda_literal (function_declaration name: (_) @bind.early) @function)]
+(function_declaration name: (_) @local) @function
+[(block (class_declaration name: (_) @local) @anonymous) (lambda_literal (class_declaration name: (_) @local) @anonymous)]
 (function_declaration (function_value_parameters) . [(user_type) (nullable_type)] @returns)
 (function_body "=" (_) @return)
 [(source_file (function_declaration [(user_type) (nullable_type)] @owner . name: (_)))

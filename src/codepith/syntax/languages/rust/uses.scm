@@ -51,8 +51,9 @@
 
 ; Functions. Items inside one are locals.
 (closure_expression) @function
-(block (function_item) @function)
-(block [(function_item name: (_) @bind.early) (struct_item name: (_) @bind.early) (enum_item name: (_) @bind.early)])
+(function_item name: (_) @local) @function
+[(struct_item name: (_) @local) (enum_item name: (_) @local) (trait_item name: (_) @local)] @anonymous
+(function_item body: (block (impl_item) @anonymous))
 [(function_item return_type: (_) @returns) (function_signature_item return_type: (_) @returns)]
 (parameter pattern: (identifier) @parameter type: (_) @type)
 (closure_parameters (identifier) @parameter)

@@ -32,7 +32,8 @@
 
 ; Functions.
 (lambda_expression) @function
-[(block (function_definition name: (_) @bind.early) @function) (indented_block (function_definition name: (_) @bind.early) @function)]
+(function_definition name: (_) @local) @function
+[(class_definition name: (_) @local) (object_definition name: (_) @local) (trait_definition name: (_) @local)] @anonymous
 [(function_definition return_type: (_) @returns) (function_declaration return_type: (_) @returns)]
 (function_definition !return_type body: (_) @return)
 [(function_definition name: (_) @getter !parameters) (function_declaration name: (_) @getter !parameters)]

@@ -41,7 +41,8 @@
 
 ; Functions.
 (lambda_literal) @function
-(statements (function_declaration "func" . (simple_identifier) @bind.early) @function)
+(function_declaration "func" . (simple_identifier) @local) @function
+(statements (class_declaration name: (type_identifier) @local) @anonymous)
 [(function_declaration "->" . (_) @returns) (protocol_function_declaration "->" . (_) @returns)]
 (parameter (simple_identifier) @parameter . ":" (_) @type .)
 (lambda_parameter (simple_identifier) @parameter)
