@@ -1,5 +1,6 @@
 """The questions that the search benchmarks ask, and how an answer is scored."""
 
+import argparse
 import json
 import math
 import random
@@ -7,7 +8,7 @@ import re
 import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 DATA = Path(__file__).parent / "data"
 DEPTH = 10
@@ -60,6 +61,14 @@ class Repository(NamedTuple):
         return f"{self.root}/{path}" if self.root else path
 
 
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "labels", type=Path, help="the folder of labelled questions, one JSON file a repository"
+    )
+    parser.add_argument("corpora", type=Path, help="the folder that holds each repository under its name")
+    parser.add_argument("--work", type=Path, required=True, help="where to keep indexed copies between runs")
+
+
 def repositories(labels: Path, corpora: Path, *, whole: bool = False) -> list[Repository]:
     """Those with labelled questions, and any other that has questions about symbols and is among the corpora."""
     by_symbol = {
@@ -81,12 +90,10 @@ def repositories(labels: Path, corpora: Path, *, whole: bool = False) -> list[Re
     ]
 
 
-def _target(entry: Any) -> Target:
-    return (
-        Target(entry)
-        if isinstance(entry, str)
-        else Target(entry["path"], entry["start_line"], entry["end_line"])
-    )
+def _target(entry: str) -> Target:
+    """`path` or `path:start-end`."""
+    path, _, span = entry.partition(":")
+    return Target(path, *map(int, span.split("-"))) if span else Target(path)
 
 
 def off_topic() -> list[Case]:

@@ -14,7 +14,7 @@ from codepith.index.vectors import Embedder, VectorStatus
 from codepith.index.view import IndexView
 from codepith.model import File, Symbol
 from codepith.search.corpus import Corpus, Flags
-from codepith.search.hits import Hit, best_hits
+from codepith.search.hits import Hit, best_hits, is_weak
 from codepith.search.lexicon import Lexicon, look_up
 from codepith.search.meaning import CardMatrix
 from codepith.search.question import Question, read_question
@@ -79,14 +79,10 @@ class Searcher:
         return Answer(
             vectors=vectors,
             hits=hits,
-            is_weak=False,
+            is_weak=measured is not None and is_weak(measured),
             seems_foreign=question.seems_foreign,
             corrections=lexicon.corrections,
-            unknown_words=[
-                word
-                for term, word in zip(lexicon.concepts, lexicon.words, strict=True)
-                if term in lexicon.absent
-            ],
+            unknown_words=list(lexicon.absent.values()),
             files_searched=searched,
         )
 

@@ -36,10 +36,8 @@ def best_hits(
     view: IndexView, lexicon: Lexicon, measured: Measured, limit: int, symbols_only: bool, spread: bool
 ) -> list[Hit]:
     counts = measured.counts
-    file_weights = ranking.FILE_WEIGHTS if measured.has_meaning else ranking.FILE_WEIGHTS_WITHOUT_MODEL
-    passage_weights = (
-        ranking.PASSAGE_WEIGHTS if measured.has_meaning else ranking.PASSAGE_WEIGHTS_WITHOUT_MODEL
-    )
+    file_weights = ranking.column(ranking.FILE_WEIGHTS, measured.has_meaning)
+    passage_weights = ranking.column(ranking.PASSAGE_WEIGHTS, measured.has_meaning)
     rows = np.flatnonzero(measured.eligible & ((counts.ordinal != NO_ORDINAL) | (not symbols_only)))
     file_scores = ranking.total(measured.of_files, file_weights)
     passage_scores = ranking.total(measured.of_passages, passage_weights)
@@ -52,6 +50,13 @@ def best_hits(
         passage_parts = ranking.parts(measured.of_passages, passage_weights, row)
         hits.append(_hit(view, lexicon, measured, row, parts, passage_parts))
     return hits
+
+
+def is_weak(measured: Measured) -> bool:
+    """Whether even the best file is unlikely to be an answer."""
+    scores = ranking.total(measured.of_files, ranking.column(ranking.FILE_WEIGHTS, measured.has_meaning))
+    fit = ranking.total(measured.of_fit, ranking.column(ranking.FIT_WEIGHTS, measured.has_meaning))
+    return bool(fit[np.argmax(scores)] < 0)
 
 
 def order(

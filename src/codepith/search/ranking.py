@@ -1,6 +1,7 @@
-"""Ranking is a sum of named signals. The weights are here, and nothing here needs an index or a model.
+"""Ranking is a sum of named signals. Every weight is here, and nothing here needs an index or a model.
 
-A file's signals choose among files; a passage's signals choose within one. benchmarks/search.py fits them.
+Each signal has two weights: with the model, and on words alone. They are log odds, fitted by
+`python -m benchmarks.search_fit`. Those in SET_BY_HAND state a policy that the labelled questions do not test.
 """
 
 from collections.abc import Mapping
@@ -11,36 +12,62 @@ from codepith.search.corpus import Floats
 
 Signals = dict[str, Floats]
 Weights = Mapping[str, float]
+Table = Mapping[str, tuple[float, float]]
 
-ROLE_WEIGHTS: Weights = {"unasked_role": -3.3, "asked_role": 2.0}
-FILE_WEIGHTS: Weights = {
-    **ROLE_WEIGHTS,
-    "nearest_card": 6.0,
-    "size": 0.5,
-    "best_words": 2.5,
-    "file_name_matched": 1.3,
-    "file_words": 2.0,
-    "defines_question": 4.0,
-    "defines_mention": 0.7,
-    "quoted": 4.0,
+SET_BY_HAND = frozenset(
+    {"unasked_role", "asked_role", "defines_question", "is_question", "is_mentioned", "whole_name", "certain"}
+)
+
+# Which file.
+FILE_WEIGHTS: Table = {
+    "unasked_role": (-5.5, -5.5),  # A test, doc, example, data, vendored or generated file.
+    "asked_role": (3.0, 3.0),  # One of those, when the question asks for it.
+    "defines_question": (8.0, 8.0),  # The question is an identifier, and is defined here.
+    "best_words": (2.9, 5.9),  # BM25 of its best passage.
+    "best_passage": (1.9, 0.0),  # Words, meaning and substance, all in one passage.
+    "near_cards": (3.4, 0.0),  # The nearest card's cosine, and a little for each other near card.
+    "subject_card": (1.5, 0.0),  # The cosine of the file's own card, or of a type's.
+    "word_counts": (0.7, 1.0),  # How often the question's words occur.
+    "coverage": (2.0, 2.0),  # How many of them occur at all.
+    "phrase": (1.7, 2.3),  # They stand side by side, as in the question.
+    "quoted": (4.5, 4.5),  # Nearly all of them do: a pasted message.
+    "type_name": (0.4, 2.0),  # The question's subject is the name of a type.
+    "file_name": (1.1, 0.6),  # Or of the file.
+    "whole_file_name": (1.1, 1.4),  # Every word of the file's name is in the question.
+    "folder": (4.0, 4.4),  # Words of the question name its folders.
+    "path": (1.2, 3.1),  # The question's subject is anywhere in its path.
 }
-FILE_WEIGHTS_WITHOUT_MODEL: Weights = {
-    name: weight for name, weight in FILE_WEIGHTS.items() if "card" not in name
+
+# Which passage of a file.
+PASSAGE_WEIGHTS: Table = {
+    "is_question": (30.0, 30.0),  # It defines the identifier that is the whole question.
+    "is_mentioned": (1.0, 1.0),  # It defines an identifier within the question.
+    "whole_name": (4.0, 4.0),  # Its name and the question are the same words.
+    "card": (7.3, 0.0),  # The cosine of its card.
+    "words": (9.4, 10.8),  # BM25 of its text.
+    "in_name": (2.6, 4.9),  # The share of the question in its name.
+    "phrase": (2.4, 3.0),
+    "quoted": (5.1, 4.0),
+    "length": (1.2, 1.1),  # The code that does the work is longer than the code that hands it on.
+    "is_symbol": (0.4, 0.4),
+    "is_callable": (2.1, 2.9),
 }
-PASSAGE_WEIGHTS: Weights = {
-    "card": 6.0,
-    "words": 4.0,
-    "in_name": 2.0,
-    "name_matched": 1.0,
-    "is_question": 8.0,
-    "is_mention": 1.0,
-    "quotes": 6.0,
-    "is_lines": -1.0,
-    "is_comment": -0.5,
+
+# Whether the best file is an answer at all. Below zero, the matches are weak.
+FIT_WEIGHTS: Table = {
+    "base": (-6.5, -5.0),
+    "certain": (20.0, 20.0),  # It defines the identifier, or holds the message, that was asked for.
+    "nearest_card": (6.1, 0.0),
+    "in_file": (3.5, 3.0),  # The share of the question's words in the file,
+    "in_passage": (4.3, 4.9),  # in one passage,
+    "in_names": (2.5, 4.3),  # in its path and the names that it defines,
+    "absent": (-4.1, -5.8),  # and in no file at all.
+    "repeated": (0.8, 1.1),  # How often they occur.
 }
-PASSAGE_WEIGHTS_WITHOUT_MODEL: Weights = {
-    name: weight for name, weight in PASSAGE_WEIGHTS.items() if name != "card"
-}
+
+
+def column(table: Table, has_meaning: bool) -> Weights:
+    return {name: weights[not has_meaning] for name, weights in table.items()}
 
 
 def total(signals: Signals, weights: Weights) -> Floats:

@@ -136,7 +136,7 @@ def _phrases(
     has_pair = np.zeros((rows, len(pairs)), np.float32)
     has_pair[owner[found], pair[found]] = 1
     # A pair with a word that no file holds, such as a value in an error message, cannot be found anywhere.
-    possible = [not {lexicon.forms[a], lexicon.forms[b]} & lexicon.absent for a, b in pairs]
+    possible = [not {lexicon.forms[a], lexicon.forms[b]} & lexicon.absent.keys() for a, b in pairs]
     meaningful = lexicon.affinity.any(axis=1)
     weights = (
         np.array([1 if meaningful[a] and meaningful[b] else _STOP_WORD_RARITY for a, b in pairs]) * possible
