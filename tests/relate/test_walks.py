@@ -146,7 +146,7 @@ def test_call_path_marks_the_steps_that_it_cannot_prove(ask):
     ]
     assert ask("call_path", source="pay", target="flush")[1:] == [
         "possible (the steps marked ? are not proved)",
-        "shop.py:19 in pay: store.save() ? through an interface or base class",
+        "shop.py:19 in pay: store.save() ? Disk.save, through an interface or base class",
         "shop.py:8 in Disk.save: return flush()",
     ]
     assert ask("call_path", source="flush", target="flush")[1:] == ["shop.py:15 in flush: return flush()"]

@@ -1,13 +1,14 @@
 """The shortest chains of calls from one symbol to another."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.graph.relations import Relations
-from codepith.graph.results import Doubt, Reference, Role
-from codepith.graph.walks import Key, key_of
+from codepith.graph.results import Doubt, Link, Reference, Role
+from codepith.graph.walks import DEPTH, Budget, Key, key_of
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Symbol
 
@@ -58,10 +59,7 @@ class _ChainSearch:
 
     def run(self, depth: int, *, with_guesses: bool) -> Chains:
         result = Chains()
-        last_hops: dict[Key, Reference] = {}
-        for reference in self._relations.references(self._target) if with_guesses else ():
-            if reference.role is Role.CALL and not reference.certain:
-                last_hops.setdefault((reference.file.id, reference.enclosing), reference)
+        unproved = self._unproved_calls() if with_guesses else {}
         ways: dict[Key, tuple[int, list[list[Hop]]]] = {key_of(each): (1, [[]]) for each in self._sources}
         level = self._sources
         for _ in range(depth):
@@ -74,7 +72,7 @@ class _ChainSearch:
                     break
                 result.searched += 1
                 count, chains = ways[key_of(caller)]
-                for key, hop in self._hops(caller, with_guesses, last_hops.get(key_of(caller))).items():
+                for key, hop in self._hops(caller, with_guesses, unproved.get(key_of(caller), ())).items():
                     if key not in ways or key in self._targets:
                         known_count, known = found.get(key, (0, []))
                         longer = sorted([*known, *([*chain, hop] for chain in chains)], key=_guesses)
@@ -90,7 +88,31 @@ class _ChainSearch:
         result.is_exhaustive = not level and not result.ran_out
         return result
 
-    def _hops(self, caller: Symbol, with_guesses: bool, last_hop: Reference | None) -> dict[Key, Hop]:
+    def _unproved_calls(self) -> dict[Key, list[Link]]:
+        """By caller. A call on a receiver of unknown type can only be found from the side of what it may mean."""
+        calls: defaultdict[Key, list[Link]] = defaultdict(list)
+        budget, level, seen = Budget(self._view), [self._target], {key_of(self._target)}
+        has_tests = any(each.is_test for each in self._sources)
+        for _ in range(DEPTH):
+            callers = []
+            for callee in sorted(level, key=budget.cost):
+                for reference in self._relations.references(callee) if budget.spend(callee) else ():
+                    key = reference.file.id, reference.enclosing
+                    if (
+                        reference.role is not Role.CALL
+                        or key[1] < 0
+                        or (reference.file.is_test and not has_tests)
+                    ):
+                        continue
+                    if not reference.certain:
+                        calls[key].append(Link(callee, reference))
+                    if key not in seen:
+                        seen.add(key)
+                        callers.append(self._view.symbol(reference.file, reference.enclosing))
+            level = callers
+        return calls
+
+    def _hops(self, caller: Symbol, with_guesses: bool, unproved: Sequence[Link]) -> dict[Key, Hop]:
         hops: dict[Key, Hop] = {}
 
         def add(reference: Reference, callee: Symbol, doubt: str) -> None:
@@ -112,8 +134,8 @@ class _ChainSearch:
             for callee, reference in self._relations.callees(caller, roles=(Role.READ,)):
                 if callee.kind in CALLABLE_KINDS:
                     add(reference, callee, _AS_VALUE)
-            if last_hop:
-                add(last_hop, self._target, last_hop.doubt)
+            for callee, reference in unproved:
+                add(reference, callee, reference.doubt)
         return hops
 
 

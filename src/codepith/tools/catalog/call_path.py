@@ -50,7 +50,7 @@ def render(paths: Paths) -> Iterator[str]:
         if paths.ran_out:
             why = "The budget of work ran out; start nearer the target."
         elif paths.is_exhaustive:
-            why = "Calls on receivers of unknown type are not followed; impact lists what reaches the target."
+            why = "Stored callbacks are not followed; impact lists what reaches the target."
         else:
             why = f"Raise depth, now {paths.depth}, to look further."
         yield f"No chain of calls from {ends}, in {counted(paths.searched, 'symbol')} searched. {why}"
@@ -62,7 +62,7 @@ def render(paths: Paths) -> Iterator[str]:
         elif number:
             yield "or"
         for step in chain:
-            doubt = f" ? {step.doubt}" if step.doubt else ""
+            doubt = f" ? {step.callee}, {step.doubt}" if step.doubt else ""
             yield f"{step.path}:{step.line} in {step.caller}: {step.code}{doubt}"
     if paths.total > len(paths.chains):
         yield f"showing {len(paths.chains)} of {paths.total} chains of this length"

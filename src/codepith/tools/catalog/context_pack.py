@@ -15,6 +15,7 @@ from codepith.tools.wording import fitting, span_of
 if TYPE_CHECKING:
     from codepith.tools.topics import Pick
 
+_USUAL_BODIES = 3
 _LEAST_BODY_CHARS, _GLIMPSE_CHARS = 150, 440
 _FIRST_CLAIM, _BODY_CLAIM, _GLIMPSE_CLAIM = 8, 4, 1  # On the room that is left for code.
 _LIST_SHARE, _NOTES_SHARE, _CAVEATS_SHARE = 0.4, 0.1, 0.2
@@ -28,7 +29,7 @@ class ContextPack:
     query: Annotated[str, Positional]
     budget: Annotated[int, Help("Characters"), Range(least=500, most=60_000)] = 6000
     symbols: Annotated[int, Range(most=40)] = 8
-    bodies: Annotated[int, Range(least=0, most=40)] = 3
+    bodies: Annotated[int, Range(least=0, most=40)] = _USUAL_BODIES
 
 
 @dataclass
@@ -103,6 +104,8 @@ def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, ro
     full = min(bodies, len(pairs), max(1, room // _LEAST_BODY_CHARS))
     if not full:
         return
+    if bodies < _USUAL_BODIES:  # Whoever asks for fewer wants less code, not other code.
+        pairs = pairs[:full]
     cutters = [Cutter(pick.symbol, call.index.lines(pick.symbol.file), pick.key_lines) for _, pick in pairs]
     claims = [_FIRST_CLAIM, *[_BODY_CLAIM] * (full - 1), *[_GLIMPSE_CLAIM] * (len(pairs) - full)]
 

@@ -11,12 +11,13 @@ from codepith.tools.context import Call
 from codepith.tools.diagram import Edge, mermaid
 from codepith.tools.paging import Limit, Page, Paged, render_rest
 from codepith.tools.parameters import Help, Positional, Range
-from codepith.tools.relating import file_edges_of
+from codepith.tools.relating import file_edges_of, relations_of
 from codepith.tools.table import Group, tool
 from codepith.tools.wording import counted, under
 
 _MOST_NODES, _MOST_EDGES = 60, 200
-_MOST_FILES_READ = 1200
+_MOST_FOLDERS = 25
+_MOST_FILES_READ = 3000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,11 +120,12 @@ def _whole(call: Call, scope: str) -> Diagram:
     """Files if they fit a diagram, else their folders, as deep as fits."""
     from codepith.graph.wiring import is_wiring
 
+    is_resolved = relations_of(call).is_resolved
     graph, is_under = file_edges_of(call), call.workspace.prefix(scope)
     files = [
         file
         for file in call.index.files.values()
-        if is_under(file.path) and (file.language or is_wiring(file))
+        if is_under(file.path) and (is_resolved(file) or is_wiring(file))
     ]
     if scope and not files:
         raise UserError(f"No code is indexed under {scope}. repo_map lists the folders.")
@@ -148,7 +150,7 @@ def _whole(call: Call, scope: str) -> Diagram:
     if len(paths) > _MOST_NODES:
         for depth in range(max(path.count("/") for path in paths), 0, -1):
             folders = {path: "/".join(posixpath.dirname(path).split("/")[:depth]) + "/" for path in paths}
-            if len(set(folders.values())) <= _MOST_NODES:
+            if len(set(folders.values())) <= (_MOST_FOLDERS if depth > 1 else _MOST_NODES):
                 break
         else:
             folders = {}
