@@ -88,7 +88,7 @@ def marker_for(version: Version, symbol: Symbol) -> tuple[int, bytes]:
             return name_line_end, comment
         if symbol.end == version.line_end(symbol.end) and b"<<" not in text[symbol.start : symbol.end]:
             return symbol.end, comment
-    if gap := re.compile(rb"[ :](?=.)").search(text, symbol.start, symbol.end):
+    if gap := re.compile(rb' (?=.)|":').search(text, symbol.start, symbol.end):
         return gap.end(), b" "
     return symbol.end, b"_MARKER"  # The span is a bare name.
 

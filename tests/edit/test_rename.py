@@ -174,7 +174,8 @@ def test_refused(root, project, files, new_name, message):
 )
 def test_what_is_no_symbol_and_no_use_is_never_left_behind_silently(root, project, files):
     write(root, filled(files, "total"))
-    project.call("rename_symbol", name="total", newName="amount")
+    name = "total" if "a.vue" in files else "A.total"
+    project.call("rename_symbol", name=name, newName="amount")
     if on_disk(root, files) == filled(files, "total"):
-        project.call("rename_symbol", name="total", newName="amount", possible="include")
+        project.call("rename_symbol", name=name, newName="amount", possible="include")
     assert on_disk(root, files) == filled(files, "amount")

@@ -66,9 +66,15 @@ def _rest_is_in_place(
     lines: Sequence[bytes], movable: Sequence[int], indent: bytes, old_lines: set[bytes], version: Version
 ) -> bool:
     """Tells code that was cut from the middle of its first line from code that was sent unindented."""
+    if lines[0].rstrip().endswith(b"{") and lines[-1].lstrip().startswith(b"}") and len(lines) - 1 in movable:
+        return indent_of(lines[-1]) == indent or lines[-1] in old_lines
     marks = (b"#", *version.comment_marks)
     rest = [lines[number] for number in movable]
     code = [line for line in rest if not line.startswith(marks)] or rest
+    margin = min((len(indent_of(line)) for line in code), default=0)
+    old_margin = min((len(indent_of(line)) for line in old_lines if line.strip()), default=0)
+    if len(indent) < margin == old_margin - len(indent):
+        return False  # Continuation lines, as deep as they were but for the indent.
     shallow = [len(indent_of(line)) for line in code if line not in old_lines]
     least = min(shallow, default=len(indent) + 1)
     if least != len(indent):

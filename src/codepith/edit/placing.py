@@ -19,9 +19,11 @@ def replacement(version: Version, old: Definition, body: bytes) -> Splice:
     """The old doc comment and decorators stay, unless the body has its own."""
     text = version.text
     body = _without_surroundings(version, old, body)
-    indent = version.indent_at(old.start)
     has_comment = body.lstrip().startswith(version.comment_marks) and not body.lstrip().startswith(b"#[")
     start = old.doc_start if has_comment else old.start
+    indent = version.indent_at(old.start)
+    if indent_of(body) != indent or not indent:
+        indent = version.indent_at(start)  # A doc comment is not always level with its code.
     body = fitted(body, version, start, old.end, indent)
     old_doc, old_attributes, _ = _parts(version, old, old.doc_start, old.end)
     if not old_doc and not old_attributes:
@@ -34,6 +36,12 @@ def replacement(version: Version, old: Definition, body: bytes) -> Splice:
     # Other code may come first in the body. What is kept belongs above the symbol itself.
     lead = max(start, new.doc_start)
     doc, attributes, rest = _parts(trial, new, lead, start + len(body))
+    # A grammar that misreads the body can miss its decorators, so its text has a say too.
+    head = trial.text[start : trial.offset_of(new.line, new.column)] if new is defined[0] else b""
+    if any(line.lstrip()[:1] == old_attributes[:1] == b"@" for line in head.split(b"\n")):
+        old_attributes = b""
+    if old_doc.strip() in head:
+        old_doc = b""
     merged = trial.text[start:lead] + (doc or old_doc) + (attributes or old_attributes) + rest
     return Splice(old.doc_start, old.end, merged)
 

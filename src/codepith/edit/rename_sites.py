@@ -86,8 +86,11 @@ def _may_match_member(version: Version, offset: int, member: Symbol) -> bool:
     if node not in (holder.child_by_field_name("name"), holder.child_by_field_name("key")):
         return False
     line = version.line_of(offset)
-    if any(each.line == line and each.name == member.name for each in version.definitions):
-        return False  # The graph has judged it.
+    is_in_literal = holder.parent is not None and holder.parent.type == "object"
+    if not is_in_literal and any(
+        (each.line, each.name) == (line, member.name) for each in version.definitions
+    ):
+        return False  # The graph has judged it by its class.
     if holder.type == "pair":
         return node.type == "property_identifier"
     if member.kind == Kind.FIELD:
