@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from codepith.syntax.parsing import has_query
 from tests.trees import write
 
 PYTHON = "def target(): ...\n"
@@ -73,10 +72,6 @@ def command(project, **arguments):
 
 @pytest.mark.parametrize(("files", "expected"), CASES, ids=[case[1][:24] for case in CASES])
 def test_conventions(root, project, files, expected):
-    if not all(
-        has_query(name, "uses") for name, word in (("rust", "cargo"), ("ruby", "rspec")) if word in expected
-    ):
-        pytest.skip("its uses are not indexed")
     write(root, files)
     assert command(project) == expected
 

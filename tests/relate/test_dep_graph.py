@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from codepith import CodepithError
-from codepith.syntax.parsing import has_query
 from codepith.tools.diagram import Edge, mermaid
 from tests.trees import write
 
@@ -94,13 +93,12 @@ def test_xml_wiring_counts_outside_comments(root, ask):
     assert ask("dependents", target="shop/Old.java")[1:] == ["beans.xml:1"]
 
 
-@pytest.mark.skipif(not has_query("apex", "uses"), reason="its uses are not indexed")
 def test_apex_has_edges_without_imports(root, ask):
     write(
         root,
         {
             "classes/Rule.cls": "public interface Rule { void run(); }",
-            "classes/Handler.cls": "public class Handler implements Rule { public void run() { tax.apply(); } }",
+            "classes/Handler.cls": "public class Handler implements Rule { public void run() { Tax.apply(); } }",
             "classes/Tax.cls": "public class Tax { public static void apply() {} } // Handler",
             "triggers/T.trigger": "trigger T on Account (before insert) { new Handler().run(); }",
             "meta/Binding.md-meta.xml": "<values><value>Handler</value></values>",
