@@ -131,7 +131,7 @@ def through_inspector(box: Sandbox) -> tuple[list[Any], list[Any]]:
             edited = next(
                 result for (tool, *_), result in zip(CALLS, results, strict=False) if tool == "replace_symbol"
             )
-            arguments = {"id": edited["content"][0]["text"].rpartition("id=")[2].split()[0]}
+            arguments = {"id": edited["content"][0]["text"].rpartition("undo=")[2].split()[0]}
         pairs = [
             f"{key}={value if isinstance(value, str) else json.dumps(value)}"
             for key, value in arguments.items()
