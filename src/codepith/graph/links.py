@@ -17,6 +17,8 @@ def links_in(
 ) -> Iterator[tuple[Decl, Reference]]:
     """Each use that resolves to something in the project, with the first declaration of that."""
     wanted = {mark for mark, role in ROLES.items() if role in roles}
+    if unit.body.is_empty:
+        return
     span = unit.places.span(lines) if lines else None
     for name, marked, offsets in unit.body.uses():
         if marked[0].lower() not in wanted:

@@ -93,7 +93,7 @@ def _is_orphan(resolver: Resolver, unit: Unit, term: str, value: Outside, path: 
 def _is_inside(resolver: Resolver, unit: Unit, term: str, path: str, owner: str) -> bool:
     """Whether a bare name is written inside the type or namespace that lost it, or inside a subtype."""
     context = term[1:].partition(":")[0]
-    around = unit.decl(int(context)) if context.isdigit() and terms.STEP not in term else None
+    around = unit.decl(int(context)) if context.isdigit() and terms.MEMBER not in term else None
     while around is not None:
         decl = resolver.hierarchy.type_at(around)
         for each in resolver.hierarchy.lineage(decl).types if decl else ():

@@ -1,8 +1,8 @@
 """Finds what a bare name, a module's member or a namespace's member refers to."""
 
-import os.path
 from typing import TYPE_CHECKING
 
+from codepith.graph.modules import shared_folders
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import (
     UNKNOWN,
@@ -39,9 +39,8 @@ class Names:
         fallback: Value = Outside(name)
         around = unit.decl(int(context)) if context else None
         while around is not None:
-            if around.kind == Kind.MODULE:
-                if found := self._in_scope(unit, around, space, name):
-                    return found
+            if around.kind == Kind.MODULE and (found := self._in_scope(unit, around, space, name)):
+                return found
             if (around.kind != Kind.MODULE or rules.bare_calls) and (around.owner or not around.is_callable):
                 owner = hierarchy.type_at(around)
                 if owner is not None and (found := self._in_type(unit, owner, around, space, name)):
@@ -155,9 +154,8 @@ class Names:
             for path, ordinal, kind in self._units.named(name, viewer.family):
                 if kind not in _NEVER_IN_NAMESPACES and (kind != Kind.METHOD or viewer.rules.bare_calls):
                     decl = self._units.at(path).decl(ordinal)
-                    is_free = (
-                        not decl.owner or kind == Kind.FUNCTION
-                    )  # An extension function is imported by name.
+                    # An extension function is imported by name.
+                    is_free = not decl.owner or kind == Kind.FUNCTION
                     if is_free and blob.LOCAL not in decl.flags and decl.namespace is not None:
                         table.setdefault(decl.namespace, []).append(decl)
             self._namespaces[key] = table
@@ -177,8 +175,7 @@ class Names:
         """One full name can be declared by several programs in one tree."""
         if included := [each for each in decls if self._sees(viewer, each)]:
             return included
-        folders = viewer.path.split("/")[:-1]
-        shared = [len(os.path.commonprefix([folders, each.unit.path.split("/")[:-1]])) for each in decls]
+        shared = [shared_folders(viewer.path, each.unit.path) for each in decls]
         return [each for each, depth in zip(decls, shared, strict=True) if depth == max(shared)]
 
     def _includes(self, unit: Unit) -> set[str]:

@@ -15,6 +15,7 @@ ROLES = {
     terms.WRITES: Role.WRITE,
     terms.TYPES: Role.TYPE,
     terms.EXTENDS: Role.BASE,
+    terms.OVERRIDES: Role.OVERRIDE,
     terms.IMPORTS: Role.IMPORT,
 }
 # The words with which a constructor calls another.
@@ -62,8 +63,9 @@ def uses_of(resolver: Resolver, target: Target, role: str = "") -> list[Referenc
 
 
 def _is_bare(marked: str) -> bool:
-    """A type that cannot be resolved is not a member reached through an unknown receiver."""
-    return marked[0] in (terms.TYPES, terms.EXTENDS) and terms.STEP not in marked
+    """A type that cannot be resolved is not a member reached through an unknown receiver. Nor is a method."""
+    is_type = marked[0] in (terms.TYPES, terms.EXTENDS) and terms.STEP not in marked
+    return is_type or marked[0] == terms.OVERRIDES
 
 
 def constructions(resolver: Resolver, target: Target, heirs: Callable[[Decl], list[Decl]]) -> list[Reference]:

@@ -12,6 +12,7 @@ class Role(StrEnum):
     WRITE = "write"
     TYPE = "type"
     BASE = "base"
+    OVERRIDE = "override"  # By a method that is no symbol, such as one of an anonymous class.
     IMPORT = "import"  # Exports too.
 
 

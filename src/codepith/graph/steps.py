@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from codepith.graph import containers
 from codepith.graph.generics import Generics
+from codepith.graph.overloads import fitting
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import (
     UNKNOWN,
@@ -53,6 +54,8 @@ class Steps:
                 found += self._instance(unit, value)
             elif tag == terms.EVALUATE:
                 found += self.evaluate(unit, value)
+            elif tag == terms.FITTING:
+                found += fitting(self._hierarchy, value, int(text)) if type(value) is Named else (value,)
             elif tag == terms.PARAMETER:
                 found += self._callback_parameter(unit, value, text)
             elif tag == terms.APPLY or (tag == terms.INDEX and text and _is_type(value)):
@@ -126,9 +129,9 @@ class Steps:
         if type(value) is Named:
             # Members declared on the name itself: a type's, a namespace's, an object's.
             for decl in value.decls:
-                if not decl.is_type and blob.IMPLIED not in decl.flags:
-                    if found := self._static_member(unit, decl, name, called):
-                        return list(found)
+                is_plain = decl.is_type or blob.IMPLIED in decl.flags
+                if not is_plain and (found := self._static_member(unit, decl, name, called)):
+                    return list(found)
         return [
             found for each in self._concrete(unit, value) for found in self._member(unit, each, name, called)
         ]

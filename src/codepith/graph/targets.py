@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from codepith.graph.overloads import may_override
 from codepith.graph.resolver import Resolver
 from codepith.graph.results import Doubt
 from codepith.graph.units import Decl, Unit
@@ -94,7 +95,7 @@ class Target:
         if type(value) is Named:
             if not self._identity.isdisjoint(value.decls):
                 return _ALIASED if depth else _CERTAIN
-            if value.receiver and self._can_override(value):
+            if value.receiver and (self._can_override(value) or self._is_overridden_locally(value)):
                 return _DISPATCHED
             return self._through_alias(value, depth)
         if value is UNKNOWN:
@@ -118,6 +119,10 @@ class Target:
             return False
         if found.unit.rules.separate_calls and found.is_callable != self.decl.is_callable:
             return False
+        if found.unit.rules.overloads and not any(
+            may_override(a, b) for a in self.decls for b in named.decls
+        ):
+            return False
         if found.unit.rules.embedding:
             # Only an interface dispatches, even one that a struct embeds.
             declaring = self._hierarchy.owner_of(found)
@@ -126,6 +131,13 @@ class Target:
                 named.receiver if is_direct else Instance(declaring)
             )
         return self._reaches(named.receiver)
+
+    def _is_overridden_locally(self, named: Named) -> bool:
+        """An override that is no symbol has no uses of its own, so they are listed with what it overrides."""
+        found = named.decls[0]
+        if blob.IMPLIED not in found.flags or not found.is_callable or found.name != self.decl.name:
+            return False
+        return bool(named.receiver and self.owner in self._hierarchy.lineage(named.receiver.decl).types[1:])
 
     def _reaches(self, receiver: Instance) -> bool:
         """Whether the receiver can be of the target's type."""
@@ -167,7 +179,9 @@ class Target:
         if self._foreign_owner is not None:
             return _UNPROVED
         if self._is_overriding and self.owner is not None and member.of.name:
-            if any(each.name == member.of.name for each in self._hierarchy.lineage(self.owner).foreign):
+            names = [each.name for each in self._hierarchy.lineage(self.owner).foreign]
+            # A library's hierarchy is unknown, but its kinds share a last word: `Error`, `ValueError`.
+            if any(_last_word(name) == _last_word(member.of.name) for name in names):
                 return _DISPATCHED
         return _UNPROVED if self._may_be_wrapped(member.of) else None
 
@@ -213,6 +227,11 @@ def constructors_run(resolver: Resolver, unit: Unit, callee: Value) -> list[Decl
     elif type(callee) is Super:
         types = list(hierarchy.lineage(callee.decl).types[1:2])
     return [each for decl in types for each in hierarchy.constructors(decl)]
+
+
+def _last_word(name: str) -> str:
+    start = max((position for position, letter in enumerate(name) if letter.isupper()), default=0)
+    return name[start:].replace("Exception", "Error")
 
 
 def _combined(verdicts: list[Verdict | None]) -> Verdict | None:

@@ -169,7 +169,7 @@ class Units:
     def decl_of(self, symbol: Symbol) -> Decl | None:
         """None where the language records no uses."""
         unit = self.at(symbol.path)
-        return unit.decl(symbol.ordinal) if unit.head.has_prefix("") else None
+        return None if unit.head.is_empty else unit.decl(symbol.ordinal)
 
     def symbols_of(self, decls: Iterable[Decl]) -> list[Symbol]:
         real = dict.fromkeys(decl for decl in decls if blob.IMPLIED not in decl.flags)

@@ -10,6 +10,7 @@ import os
 import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from codepith.errors import UserError
@@ -165,11 +166,12 @@ def ancestors(path: str) -> Iterator[str]:
 
 def nearest(paths: Sequence[str], importer: str) -> str:
     """The path that shares the most folders with the importer, then the shallowest."""
-    folders = importer.split("/")[:-1]
-    return min(
-        paths,
-        key=lambda path: (-len(posixpath.commonprefix([folders, path.split("/")])), path.count("/"), path),
-    )
+    return min(paths, key=lambda path: (-shared_folders(importer, path), path.count("/"), path))
+
+
+def shared_folders(one: str, other: str) -> int:
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 @cache

@@ -32,9 +32,12 @@ class Binder:
         self._captured, self._outline, self._expressions, self._rules = captured, outline, expressions, rules
         self._scopes = outline.scopes
         # The offsets of names that are not uses.
-        self.claimed = {offset for offset, each in outline.named_at.items() if each.kind != Kind.EXTENSION and each.name}
+        self.claimed = {
+            offset for offset, each in outline.named_at.items() if each.kind != Kind.EXTENSION and each.name
+        }
         self._unset = {node.id for node in captured.nodes("unset")}
         self.injected: list[tuple[Node, Binding]] = []
+        self.local_members: list[tuple[str, int, int]] = []  # The name, its offset, the ordinal of its type.
         self.imported: list[tuple[str, Binding]] = []
 
     def bind_all(self) -> None:
@@ -97,6 +100,8 @@ class Binder:
         for node in captured.nodes("returns"):
             if function := self._function_around(node):
                 function.returns = node
+        for node in captured.nodes("variadic"):
+            at(node.start_byte).is_variadic = True
         for node in captured.nodes("return"):
             if function := self._function_around(node):
                 function.returned.append(node)
@@ -165,6 +170,7 @@ class Binder:
                 if scope.kind == TYPE:
                     kind = Kind.VARIABLE if inside.kind == TYPE else Kind.METHOD
                     outline.imply(name, kind, scope.ordinal).bindings.append(binding)
+                    self.local_members.append((name, node.start_byte, scope.ordinal))
                 elif fact == "local":
                     scope.bindings.setdefault(name, []).append(binding)
 

@@ -30,6 +30,7 @@ TYPED = "t"  # What it holds is declared, not inferred.
 PROTOTYPE = "o"
 CONSTRUCTS = "c"
 OPTIONAL = "q"
+ARITY = "/"  # Last. Then the least and the most arguments that it takes, with `-` between.
 LOCAL = "l"  # No lookup by name finds it.
 BOUND = "b"  # Local, and known by its name to the scope around it.
 
@@ -85,6 +86,10 @@ class Table:
         """The rest of the first row with this key, or ""."""
         start = self._text.find(f"\n{key}\t")
         return self._text[start + len(key) + 2 : self._text.find("\n", start + 1)] if start >= 0 else ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._text
 
     def has_prefix(self, prefix: str) -> bool:
         return f"\n{prefix}" in self._text

@@ -81,7 +81,7 @@ class Body:
         claimed, roles, known = self._binder.claimed, expressions.roles, expressions.terms
         forms, properties, type_names = captured.forms, captured.properties, captured.type_names
         text, words, bound = self._text, expressions.words, scopes.bound_names()
-        starts, innermost = scopes.starts, scopes.innermost
+        starts, innermost, fittings = scopes.starts, scopes.innermost, expressions.fittings
         for key, node in captured.names.items():
             if key in properties or key in forms:
                 continue
@@ -99,7 +99,7 @@ class Body:
                     bindings = scopes.reaching(name, scope, start, space)
             if not bindings:
                 term = known[key] = f"{space}{scope.context}:{name}"
-                uses[name, role, term].append(start)
+                uses[name, role, term + fittings.get(key, "") if fittings else term].append(start)
             elif bindings[0].kind != VARIABLE or role == terms.CALLS:
                 self._record_local(name, role, bindings, start)
             elif len(bindings) == 1 and bindings[0].term:
@@ -118,6 +118,7 @@ class Body:
     def _record_properties(self) -> None:
         expressions, uses, defined = self._expressions, self._uses, self._outline.named_at
         roles, known, text, words = expressions.roles, expressions.terms, self._text, expressions.words
+        fittings = expressions.fittings
         skipped = terms.LITERAL if self._rules.open_types != "project" else ""
         for key, match in self._captured.properties.items():
             nodes, role = match["property"], roles.get(key, terms.READS)
@@ -125,7 +126,13 @@ class Body:
             start = node.start_byte
             if start in defined and not self._also_uses(defined[start], role):
                 continue
-            if key not in known and len(nodes) == 1 and "object" in match and "type" not in match and text[start : start + 1] != b":":
+            if (
+                key not in known
+                and len(nodes) == 1
+                and "object" in match
+                and "type" not in match
+                and text[start : start + 1] != b":"
+            ):
                 receiver = match["object"][0]
                 head = known.get(receiver.id) or expressions.term(receiver)
                 head = head if len(head) < MAX_TERM_LENGTH else terms.UNKNOWN
@@ -136,7 +143,7 @@ class Body:
                 head, _, last = term.rpartition(STEP)
                 name, start = last[1:], start + expressions.is_symbol(start)
             if head and head != skipped:
-                uses[name, role, term].append(start)
+                uses[name, role, term + fittings.get(key, "") if fittings else term].append(start)
 
     def _also_uses(self, declaration: Declaration, role: str | None) -> bool:
         """A definition's name is a use too if it is an embedded type, or sets a member of something."""
@@ -145,6 +152,9 @@ class Body:
 
     def _record_others(self) -> None:
         captured, expressions, uses = self._captured, self._expressions, self._uses
+        for name, offset, ordinal in self._binder.local_members:
+            if self._outline.declarations[ordinal].bases:
+                uses[name, terms.OVERRIDES, f"{terms.SUPER}{ordinal}{_CALLED}{name}"].append(offset)
         for node, binding in self._binder.injected:
             uses[expressions.text_of(node), terms.READS, binding.term].append(binding.start)
         for name, binding in self._binder.imported:

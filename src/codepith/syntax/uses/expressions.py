@@ -44,10 +44,19 @@ class Expressions:
         self.groups: dict[str, int] = {}
         self.terms: dict[int, str] = {}
         self.words = _Words()
+        self.fittings: dict[int, str] = {}  # For a callee, the step that picks among its overloads.
         self._depth = 0
 
     def text_of(self, node: Node) -> str:
         return self.words[self._text[node.start_byte : node.end_byte]]
+
+    def count_arguments(self) -> None:
+        for match in self._captured.facts["callee"]:
+            if "arguments" in match and "call" in match:
+                count = sum(not each.is_extra for each in match["arguments"][0].named_children)
+                callee = match["callee"][0]
+                for node in (callee, self._captured.members.get(callee.id, callee)):
+                    self.fittings[node.id] = f"{STEP}{terms.FITTING}{count}"
 
     def mark(self, nodes: Iterable[Node], role: str) -> None:
         """Gives a role to the names that the nodes stand for, unless they have one."""
@@ -152,11 +161,10 @@ class Expressions:
         if form == "call":
             if "generic" in match:
                 return self.extend(self.term(match["generic"][0]), STEP + terms.CALL)
-            return (
-                self.extend(self.term(match["callee"][0]), STEP + terms.CALL)
-                if "callee" in match
-                else UNKNOWN
-            )
+            if "callee" not in match:
+                return UNKNOWN
+            callee = match["callee"][0]
+            return self.extend(self.term(callee), self.fittings.get(callee.id, "") + STEP + terms.CALL)
         if form in _CONSTANT_FORMS:
             return _CONSTANT_FORMS[form]
         if form in _SELF_FORMS:

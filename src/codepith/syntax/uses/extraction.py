@@ -39,6 +39,8 @@ def extract_uses(
     expressions.inner_scopes = outline.inner_scopes
     for fact, role in _ROLES:
         expressions.mark(captured.nodes(fact), role)
+    if rules.overloads:
+        expressions.count_arguments()
     binder = Binder(captured, outline, expressions, rules)
     binder.bind_all()
 

@@ -76,6 +76,11 @@ class Head:
             if not returns and (prefix := self._outline.rules.field_prefix) and each.parent >= 0:
                 returns = f"{terms.SELF}{each.parent}{STEP}{terms.MEMBER}{prefix}{each.name}"
             parameters = ITEM.join(expressions.parameter_types(each.inside))
+            if self._outline.rules.overloads:
+                least = sum(not parameter.value for parameter in each.inside.parameters)
+                flags += (
+                    f"{blob.ARITY}{least}-{'' if each.inside.is_variadic else len(each.inside.parameters)}"
+                )
         return (
             f"{each.key}\t{each.ordinal}\t{each.name}\t{each.kind}\t{each.parent}\t{flags}\t{holds}\t{returns}"
             f"\t{each.owner}\t{ITEM.join(each.bases)}\t{parameters}"

@@ -74,7 +74,7 @@ class Outline:
         for definition, declaration, offset, owner in zip(
             definitions, self.declarations, offsets, owners, strict=False
         ):
-            self._place(declaration, offset, owner, text)
+            self._place(declaration, offset, definition.end, owner, text)
             self._flag(declaration, definition, text)
             if (parent := named_in[declaration.ordinal]) != definition.parent:
                 self._lift(declaration, parent)
@@ -151,7 +151,7 @@ class Outline:
             return False
         return scope.parent.kind == TYPE or scope.self_ordinal == scope.ordinal
 
-    def _place(self, declaration: Declaration, offset: int, owner: str, text: bytes) -> None:
+    def _place(self, declaration: Declaration, offset: int, end: int, owner: str, text: bytes) -> None:
         around = declaration.inside.parent if declaration.inside else self.scopes.at(offset)
         assert around is not None
         parent = self.declarations[declaration.parent] if declaration.parent >= 0 else None
@@ -190,7 +190,7 @@ class Outline:
         declaration.key = blob.OWNED_KEY + name if owner else f"{declaration.parent}.{name}"
         self.members.setdefault(declaration.key, declaration)
         if around.kind == TYPE and self.rules.bare_members == "body":
-            self._bind(declaration, around, declaration.inside.end if declaration.inside else offset)
+            self._bind(declaration, around, end)
 
     def _is_titled(self, declaration: Declaration, offset: int, text: bytes) -> bool:
         """A test that a call describes, as `it("pays", …)` or `describe(Cart)`, declares no name."""

@@ -21,6 +21,7 @@ class Rules(NamedTuple):
     open_types: str = ""  # Where other files can add members to a type: "package" or "project".
     merged_types: bool = False  # Types of one full name are one type: partial, reopened or forward-declared.
     separate_calls: bool = False  # A variable and a method can share a name.
+    overloads: bool = False  # A method hides only those inherited ones that take the same arguments.
     separate_types: bool = False  # A variable never hides a type.
     bare_calls: bool = False  # Naming a method calls it.
     plain_libraries: bool = False  # A library's function does not return the project's types.

@@ -31,8 +31,21 @@ class Binding:
 
 class Scope:
     __slots__ = (
-        "bindings", "context", "end", "function", "holder", "kind", "ordinal", "parameters", "parent",
-        "returned", "returns", "self_ordinal", "start", "yielded",
+        "bindings",
+        "context",
+        "end",
+        "function",
+        "holder",
+        "is_variadic",
+        "kind",
+        "ordinal",
+        "parameters",
+        "parent",
+        "returned",
+        "returns",
+        "self_ordinal",
+        "start",
+        "yielded",
     )  # fmt: skip
 
     def __init__(self, start: int, end: int, kind: int, ordinal: int = -1) -> None:
@@ -45,6 +58,7 @@ class Scope:
         self.context = ""  # The ordinal at which the search for a free name starts.
         self.bindings: dict[str, list[Binding]] = {}
         self.parameters: list[Binding] = []
+        self.is_variadic = False
         self.returns: Node | None = None
         self.returned: list[Node] = []
         self.yielded: list[Node] = []

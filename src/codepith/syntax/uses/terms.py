@@ -39,6 +39,7 @@ FUNCTION = "F"  # What it returns, then its parameters.
 MEMBER = "."
 CALLED_MEMBER = ":"
 CALL = "("
+FITTING = "/"  # Of overloads, those that take this many arguments.
 INSTANCE = "!"
 APPLY = "<"  # Type arguments, as a group.
 INDEX = "["  # A group follows where this may be type arguments instead.
@@ -57,6 +58,7 @@ WRITES = "w"
 TYPES = "t"
 EXTENDS = "b"
 IMPORTS = "i"
+OVERRIDES = "o"
 
 
 def last_name(term: str) -> str:

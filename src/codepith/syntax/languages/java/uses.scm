@@ -3,7 +3,7 @@
 (field_access object: (_) @object field: (identifier) @property) @member
 (scoped_identifier scope: (_) @object name: (_) @property) @member
 (scoped_type_identifier . (_) @object (type_identifier) @property @type .) @member
-(method_invocation name: (_) @callee) @call
+(method_invocation name: (_) @callee arguments: (_) @arguments) @call
 (method_invocation object: (_) @object name: (_) @property)
 (method_reference . (_) @object (identifier) @property .)
 (method_reference . (_) @callee "new")
@@ -52,6 +52,7 @@
 (method_declaration type: (_) @returns)
 (formal_parameter type: (_) @type name: (_) @parameter)
 (spread_parameter [(type_identifier) (generic_type) (scoped_type_identifier) (integral_type)] @argument (variable_declarator name: (_) @bind)) @list @value
+(spread_parameter (variable_declarator name: (_) @bind @variadic))
 (method_invocation name: (_) @callee arguments: (argument_list (lambda_expression) @callback) @arguments)
 
 ; Bindings.
