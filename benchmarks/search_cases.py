@@ -110,7 +110,7 @@ def error_messages(repository: Repository, copy: Path) -> list[Case]:
             text = file.read_text("utf-8", errors="replace")
             for found in _RAISES.finditer(text):
                 line = text.count("\n", 0, found.start(2)) + 1
-                if len(_PLACEHOLDER.sub("", found[2]).split()) >= 5:
+                if len(_PLACEHOLDER.sub("", found[2]).split()) >= 5 and " + " not in found[2]:
                     places.setdefault(found[2], []).append(Target(repository.from_top(path), line, line))
     chance = random.Random(0)
     chosen = chance.sample(sorted(places), min(len(places), _MESSAGES_A_REPOSITORY))

@@ -6,18 +6,22 @@ No statistic is stored across files, so any sequence of edits ranks exactly as a
 """
 
 import json
-from collections import Counter
+import sys
+from array import array
 from enum import IntEnum
+from threading import Lock
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 from codepith.index.passages import divide
 from codepith.index.roles import role_of
-from codepith.index.words import terms_of
+from codepith.index.words import LONGEST_WORD, split_words, stem
 from codepith.model import FileFacts
 
 if TYPE_CHECKING:
     import apsw
+    import numpy as np
+    from numpy.typing import NDArray
 
 SCHEMA = """
 CREATE VIRTUAL TABLE term_postings USING fts5(
@@ -43,11 +47,10 @@ TIER_BITS = 2
 LINE_BREAK = 0  # In a stream. No term has this code.
 
 _FREQUENT_FROM = 4
-# Codes stay below the surrogates, so a stream can be built as a string: `str.join` is the fastest join.
-_CODES = 0xD7FF
+_CODES = 0xFFFF
 _BREAK_TOKEN = b"\x01"
 _MOST_CACHED_TOKENS = 150_000
-# Bytes above ASCII stay in their token, for `terms_of` to split.
+# Bytes above ASCII stay in their token, for `split_words` to split.
 _SEPARATORS_TO_SPACES = bytes(b if b >= 0x80 or b == 0x0A or chr(b).isalnum() else 0x20 for b in range(256))
 # Markup and translation catalogues repeat the code's words many times over. Text search covers them.
 _LEFT_OUT = (".xml", ".svg", ".po", ".pot", ".xlf", ".xliff")
@@ -61,24 +64,56 @@ def code_of(term: str) -> int:
     return crc32(term.encode()) % _CODES + 1
 
 
-class _Codes(dict[bytes, str]):
-    """The stream codes of each token seen. Source repeats its tokens, so nearly every lookup stays in C."""
+class _Vocabulary(dict[bytes, str]):
+    """Each token seen, as one character for each of its terms: the term's number in this process.
+
+    Source repeats its tokens, so nearly every lookup stays in C, and `str.join` is the fastest join.
+    """
 
     def __init__(self) -> None:
-        super().__init__({_BREAK_TOKEN: chr(LINE_BREAK)})
-        self.terms = {_BREAK_TOKEN: ""}
+        super().__init__({_BREAK_TOKEN: chr(0)})
+        self.terms = [""]  # By number.
+        self._codes = array("H", [LINE_BREAK])
+        self._numbers: dict[str, str] = {}  # By word.
 
     def __missing__(self, token: bytes) -> str:
-        terms = terms_of(token.decode(errors="ignore"))
-        self.terms[token] = " ".join(terms)
-        codes = self[token] = "".join([chr(code_of(term)) for term in terms])
-        return codes
+        words = (
+            [token.decode()]
+            if token.isalpha() and token.islower()
+            else split_words(token.decode(errors="ignore"))
+        )
+        numbers = self[token] = "".join([self._numbers.get(word) or self._add(word) for word in words])
+        return numbers
 
-    def stream(self, tokens: list[bytes]) -> bytes:
-        return "".join(map(self.__getitem__, tokens)).encode("utf-16-le")
+    def _add(self, word: str) -> str:
+        if len(word) > LONGEST_WORD or len(self.terms) > sys.maxunicode:
+            return ""
+        term = stem(word)
+        # The mark keeps terms apart from words, since a stem can be a word with another stem.
+        number = self._numbers.setdefault("=" + term, chr(len(self.terms)))
+        if ord(number) == len(self.terms):
+            self.terms.append(term)
+            self._codes.append(code_of(term))
+        self._numbers[word] = number
+        return number
+
+    def numbers(self, text: bytes) -> "NDArray[np.uint32]":
+        import numpy as np
+
+        joined = "".join(map(self.__getitem__, _tokens(text)))
+        return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4")
+
+    def stream(self, numbers: "NDArray[np.uint32]") -> bytes:
+        import numpy as np
+
+        return np.frombuffer(self._codes, np.uint16).take(numbers).tobytes()
+
+    def posting(self, numbers: "NDArray[np.uint32]") -> str:
+        return " ".join(map(self.terms.__getitem__, numbers.tolist()))
 
 
-_codes = _Codes()
+_vocabulary = _Vocabulary()
+_preparing = Lock()
 
 
 def _tokens(text: bytes) -> list[bytes]:
@@ -92,26 +127,24 @@ def is_left_out(path: str) -> bool:
 
 def prepare(path: str, text: bytes, language: str, facts: FileFacts, is_test: bool) -> Prepared:
     """All the work that needs no database, as plain values."""
-    global _codes
+    import numpy as np
+
+    global _vocabulary
     if is_left_out(path):
         return None
-    if len(_codes) > _MOST_CACHED_TOKENS:
-        _codes = _Codes()
-    codes = _codes
     passages = divide(text, facts)
-    tokens = _tokens(text + b"\n")
-    name_tokens = _tokens("".join([name.replace("\n", " ") + "\n" for name in passages.names]).encode())
-    path_tokens = _tokens(path.encode())
-    body, names = codes.stream(tokens), codes.stream(name_tokens)
-    codes.stream(path_tokens)
-
-    counts = Counter(tokens)
-    frequent = [token for token, count in counts.items() if count >= _FREQUENT_FROM]
-    tiers = (counts, frequent, set(name_tokens), path_tokens)
-    postings = tuple(" ".join(map(codes.terms.__getitem__, tier)) for tier in tiers)
-    length = len(body) // 2 - counts[_BREAK_TOKEN]
+    name_lines = "".join([name.replace("\n", " ") + "\n" for name in passages.names]).encode()
+    with _preparing:
+        if max(len(_vocabulary), len(_vocabulary.terms)) > _MOST_CACHED_TOKENS:
+            _vocabulary = _Vocabulary()
+        body, names, in_path = map(_vocabulary.numbers, (text + b"\n", name_lines, path.encode()))
+        present, counts = np.unique(body, return_counts=True)
+        tiers = (present, present[counts >= _FREQUENT_FROM], names, in_path)
+        postings = tuple(map(_vocabulary.posting, tiers))
+        streams = _vocabulary.stream(names), _vocabulary.stream(body)
+    length = len(body) - int(counts[0])  # Line breaks have the lowest number.
     totals = (length, role_of(path, text, language, is_test).value, passages.cards)
-    return postings, totals, (passages.spans, json.dumps(passages.openings), passages.owners, names, body)
+    return postings, totals, (passages.spans, json.dumps(passages.openings), passages.owners, *streams)
 
 
 def insert(db: "apsw.Connection", file_id: int, prepared: Prepared) -> None:

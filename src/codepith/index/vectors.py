@@ -13,6 +13,7 @@ from codepith.embedding.store import VectorCache, VectorStore, text_hash
 from codepith.index.cards import CARD_TOKENS, cards_of
 from codepith.index.pool import usable_cores
 from codepith.index.roles import Role
+from codepith.index.team.store import TeamStore
 
 if TYPE_CHECKING:
     from codepith.embedding.encoder import Encoder
@@ -53,6 +54,7 @@ class Embedder:
         self._index = index
         self._cache_folder = index.workspace.cache_folder()
         self.store: VectorStore = VectorCache(self._cache_folder)
+        self.team = TeamStore(index, self.store)
         self._loader = ModelLoader(index.workspace.settings.model, self._cache_folder)
         self._switching = Lock()
 
@@ -90,6 +92,7 @@ class Embedder:
             lease = self._index.store.lease("embed")
             if lease.try_acquire():
                 try:
+                    self.team.fetch(encoder, [each.file_id for each in pending], stop, background)
                     self._embed_in_threads(encoder, stop, report, background)
                 finally:
                     lease.release()
@@ -101,6 +104,8 @@ class Embedder:
                 stop.wait(0.2)
             status, pending = self._survey()
         report(status)
+        if encoder is not None:
+            self.team.settle(encoder, stop, background)
         return status
 
     def catch_up(self, seconds: float) -> VectorStatus:
@@ -124,6 +129,7 @@ class Embedder:
         return self.status()
 
     def close(self) -> None:
+        self.team.close()
         self.store.close()
 
     def _survey(self) -> tuple[VectorStatus, list[_Pending]]:

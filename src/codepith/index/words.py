@@ -10,7 +10,7 @@ from threading import Lock
 from typing import Any
 
 # Longer runs are hashes and encoded data.
-_LONGEST_WORD = 32
+LONGEST_WORD = 32
 # `URLs` and `IPv6` are one word each; `HTTPServer` is two; digits stay with the letters before them.
 _ASCII_WORD = re.compile(r"[A-Z]{2,}(?:s|v\d)(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts in which spaces do not set words apart.
@@ -71,7 +71,7 @@ def stem(word: str) -> str:
 
 
 def terms_of(text: str) -> list[str]:
-    return [stem(word) for word in split_words(text) if len(word) <= _LONGEST_WORD]
+    return [stem(word) for word in split_words(text) if len(word) <= LONGEST_WORD]
 
 
 def spell_out(identifier: str) -> str:

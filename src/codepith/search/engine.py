@@ -13,6 +13,7 @@ from codepith.index.roles import Role
 from codepith.index.vectors import Embedder, VectorStatus
 from codepith.index.view import IndexView
 from codepith.model import File, Symbol
+from codepith.search.approximate import nearest_by_file
 from codepith.search.corpus import Corpus, Flags
 from codepith.search.hits import Hit, best_hits, is_weak
 from codepith.search.lexicon import Lexicon, look_up
@@ -31,6 +32,9 @@ class Scope(NamedTuple):
     accepts: Callable[[File], bool] | None = None
     code_only: bool = False
     symbols_only: bool = False
+
+
+EVERYTHING = Scope()
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Searcher:
         embedder: Embedder,
         text: str,
         limit: int,
-        scope: Scope = Scope(),
+        scope: Scope = EVERYTHING,
         *,
         spread: bool = True,
     ) -> Answer:
@@ -87,7 +91,7 @@ class Searcher:
         )
 
     def study(
-        self, view: IndexView, embedder: Embedder, text: str, limit: int, scope: Scope = Scope()
+        self, view: IndexView, embedder: Embedder, text: str, limit: int, scope: Scope = EVERYTHING
     ) -> Study:
         if self._corpus is None or self._corpus[0] != view.revision:
             self._corpus = view.revision, Corpus(view.db)
@@ -106,8 +110,12 @@ class Searcher:
             # Tests are most of the cards and seldom the answer. Their words can still bring them in.
             wanted = allowed & (corpus.roles != Role.TEST)
             wanted = allowed if Role.TEST in question.asks_for or not wanted.any() else wanted
-            nearest = np.where(
-                wanted, self._loaded(encoder, corpus, wanted).best_by_file(corpus, query), np.nan
+            nearest = nearest_by_file(
+                embedder.team,
+                corpus,
+                query,
+                wanted,
+                lambda files: self._loaded(encoder, corpus, files).best_by_file(corpus, query),
             )
         places = shortlist(
             view, corpus, question, lexicon, nearest, [each.file.id for each in named], allowed, limit

@@ -40,6 +40,12 @@ class Lexicon:
     absent: dict[str, str]  # The concepts that no file holds in any form, each with the question's word.
 
     @cached_property
+    def is_meaningful(self) -> Flags:
+        """By form: it stands for a concept."""
+        flags: Flags = np.logical_or.reduce(self.affinity, axis=1)
+        return flags
+
+    @cached_property
     def leading_shares(self) -> Floats:
         """Like `shares`, but favouring the first words, where a question usually names its subject."""
         weights = self.shares / np.arange(1, len(self.shares) + 1)
@@ -76,7 +82,7 @@ def look_up(view: IndexView, corpus: Corpus, question: Question, is_word: Callab
 
 
 def _weight(corpus: Corpus, postings: Flags) -> float:
-    tiers = postings.any(axis=0)
+    tiers = np.logical_or.reduce(postings)
     if not (files := int(tiers.any(axis=0).sum())):
         return 0.0
     # The square root, because a question's rarest word is often just an unusual way to say something.

@@ -30,11 +30,14 @@ _DISTANCE = {
 }
 _TYPICAL_PASSAGE_TERMS = 80
 # A question this long is taken for a quotation as its phrase share rises between these bounds.
-_QUOTE_WORDS, _QUOTE_FROM, _QUOTE_TO = 4, 0.5, 0.9
+_QUOTE_WORDS, _QUOTE_FROM, _QUOTE_TO = 4, 0.5, 1.0
 # In `best_passage`, against 1 for its words.
 _CARD_PART, _LENGTH_PART = 0.8, 0.1
 # In `near_cards`, a card counts for e times less with each such step down in cosine.
 _COSINE_STEP = 0.05
+_MOST_LIFT = 0.25  # A crowd of distant cards must not outweigh one near card.
+# With no word in common, anything further than this is noise.
+_LEAST_COSINE = 0.15
 
 # For each file, if it is embedded: the passages that have cards, and their cosines.
 Cosines = Sequence[tuple[Integers, Floats] | None]
@@ -47,7 +50,7 @@ class Measured:
     of_files: Signals
     of_passages: Signals
     of_fit: Signals  # By file: how well it answers at all, on a scale that holds across questions.
-    eligible: Flags  # By passage: it holds a word of the question, or has a vector.
+    eligible: Flags  # By passage: it holds a word of the question, or is near it in meaning.
     named: dict[int, Symbol]  # By passage: the definition that the question names, which may be a field.
     has_meaning: bool
 
@@ -78,6 +81,7 @@ def measure(
     nearness = np.add.reduceat(np.exp(card / _COSINE_STEP) * has_card, first) + np.exp(
         file_card / _COSINE_STEP
     )
+    nearest = np.maximum(best(card), file_card)
     substance = passages["length"] * (passages["words"] > 0)
     name, whole_name, folder = np.array([match_path(file.path, lexicon) for file in files]).T
     in_path = np.minimum(lexicon.postings[:, Tier.PATH][:, places].T @ lexicon.affinity, 1)
@@ -87,7 +91,7 @@ def measure(
         "defines_question": best(passages["is_question"]),
         "best_words": best(passages["words"]),
         "best_passage": best(passages["words"] + _CARD_PART * card + _LENGTH_PART * substance),
-        "near_cards": np.log(nearness) * _COSINE_STEP,
+        "near_cards": np.minimum(np.log(nearness) * _COSINE_STEP, nearest + _MOST_LIFT * np.abs(nearest)),
         "subject_card": np.maximum(best(card * is_type), file_card),
         "word_counts": np.log1p(in_file) @ shares,
         "coverage": np.minimum(in_file, 1) @ shares,
@@ -104,7 +108,7 @@ def measure(
     of_fit: Signals = {
         "base": np.ones(len(files)),
         "certain": np.maximum(of_files["defines_question"] > 0, of_files["quoted"] * (not lexicon.absent)),
-        "nearest_card": np.maximum(best(card), file_card),
+        "nearest_card": nearest,
         "in_file": np.minimum(in_file, 1).sum(axis=1) / concepts,
         "in_passage": best(np.minimum(counts.in_body, 1).sum(axis=1)) / concepts,
         "in_names": in_names.sum(axis=1) / concepts,
@@ -112,10 +116,14 @@ def measure(
         "absent": np.full(len(files), len(lexicon.absent) / concepts),
     }
 
-    eligible = (definition > 0) | ((counts.in_body.any(axis=1) | has_card) & (counts.length > 0))
-    # A file found by its path alone still needs something to show.
-    eligible[first[~np.logical_or.reduceat(eligible, first)]] = True
-    has_meaning = any(found is not None for found in cosines)
+    eligible = (definition > 0) | (
+        (counts.in_body.any(axis=1) | (has_card & (card >= _LEAST_COSINE))) & (counts.length > 0)
+    )
+    # A file found by its path or its own card alone still needs something to show.
+    is_embedded = np.array([found is not None for found in cosines])
+    as_a_whole = in_path.any(axis=1) | (is_embedded & (file_card >= _LEAST_COSINE))
+    eligible[first[as_a_whole & ~np.logical_or.reduceat(eligible, first)]] = True
+    has_meaning = bool(is_embedded.any())
     return Measured(files, counts, of_files, passages, of_fit, eligible, symbols, has_meaning)
 
 

@@ -43,11 +43,9 @@ class Counts:
 def count_terms(db: apsw.Connection, file_ids: list[int], places: Integers, lexicon: Lexicon) -> Counts:
     query = "SELECT spans, owners, names, body FROM term_streams WHERE file_id = ?"
     stored = list(db.executemany(query, [(file_id,) for file_id in file_ids]))
-    spans, owners, names, body = (
-        np.frombuffer(b"".join(column), kind)
-        for column, kind in zip(zip(*stored, strict=True), (np.int32, np.uint16, "<u2", "<u2"), strict=True)
-    )
-    spans = spans.reshape(-1, SPAN_COLUMNS)
+    joined = [b"".join(column) for column in zip(*stored, strict=True)]
+    spans = np.frombuffer(joined[0], np.int32).reshape(-1, SPAN_COLUMNS)
+    owners, names, body = (np.frombuffer(column, np.uint16) for column in joined[1:])
     stored_counts = np.array([len(row[0]) // (4 * SPAN_COLUMNS) for row in stored])
     line_counts = np.array([len(row[1]) // 2 for row in stored])
     row_counts = stored_counts + -(-line_counts // WINDOW_LINES)
@@ -67,10 +65,9 @@ def count_terms(db: apsw.Connection, file_ids: list[int], places: Integers, lexi
     line_owner = first_of_file[line_file] + np.where(owners == NO_PASSAGE, window, owners)
 
     form_of_code = np.zeros(1 << 16, np.uint8 if len(lexicon.forms) < 255 else np.uint16)
-    for form, term in reversed(list(enumerate(lexicon.forms, 1))):
-        form_of_code[code_of(term)] = form
-    is_stop_word = ~lexicon.affinity.any(axis=1)
-    really_holds = lexicon.postings[:, Tier.PRESENT][:, places] | is_stop_word[:, None]
+    for number, term in reversed(list(enumerate(lexicon.forms, 1))):
+        form_of_code[code_of(term)] = number
+    really_holds = lexicon.postings[:, Tier.PRESENT][:, places] | ~lexicon.is_meaningful[:, None]
 
     def matches(stream: Integers, owner: Integers) -> tuple[Integers, Integers, Integers, Integers]:
         """Each match's form, line and position among the terms; and the number of terms in each row."""
@@ -137,7 +134,7 @@ def _phrases(
     has_pair[owner[found], pair[found]] = 1
     # A pair with a word that no file holds, such as a value in an error message, cannot be found anywhere.
     possible = [not {lexicon.forms[a], lexicon.forms[b]} & lexicon.absent.keys() for a, b in pairs]
-    meaningful = lexicon.affinity.any(axis=1)
+    meaningful = lexicon.is_meaningful
     weights = (
         np.array([1 if meaningful[a] and meaningful[b] else _STOP_WORD_RARITY for a, b in pairs]) * possible
     )

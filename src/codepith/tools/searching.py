@@ -63,7 +63,8 @@ def _vectors_line(status: "VectorStatus") -> str:
         return f"by words only: {reasons[status.state]}"
     if left := status.total - status.done:
         rest = "" if status.source_left else ", none in source"
-        return f"partly by words only: {left} of {status.total} cards await vectors{rest} (`codepith index` finishes them)"
+        waiting = f"{left} of {status.total} cards await vectors{rest}"
+        return f"partly by words only: {waiting} (`codepith index` finishes them)"
     if status.over_limit:
         return f"partly by words only: {status.over_limit} cards are over the max_cards setting"
     return ""
