@@ -67,6 +67,20 @@ def test_a_broken_signature_keeps_its_function_addressable():
     assert spans(source, "python") == [("a", 1, 2), ("b", 4, 5), ("c", 7, 8)]
 
 
+def test_a_here_document_that_the_grammar_rejects_is_not_read_as_code():
+    source = """a() {
+  cat > "$OUT" <<SH
+[ -n "\\$DEBUG" ] && set -x
+program="\\${0##*/}"
+SHIM=\\${0%/*}
+exec "$(command -v run)" "\\$@"
+SH
+}
+b() { :; }
+"""
+    assert spans(source, "bash") == [("a", 1, 8), ("b", 9, 9)]
+
+
 def test_syntax_errors_are_placed_in_the_file():
     assert syntax_errors("class É { int x = 1 }".encode(), "java") == [(1, 20, "missing ;")]
     assert syntax_errors(b"<p>{</p>\n<script>\nf(1;\n</script>", "vue") == [(3, 4, "missing )")]

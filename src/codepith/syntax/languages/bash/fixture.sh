@@ -3,6 +3,7 @@ readonly LIMIT=10 #= def constant LIMIT; text readonly LIMIT=10
 count=0 #= def variable count
 count=1
 LANG=C sort
+cat > file <<<"text"
 echo "${count:$LIMIT:$LIMIT}"
 
 # Prints the usage.
