@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -102,8 +103,13 @@ class Run:
             mine, peer = both(tool, sample, lambda symbol, key=key: {key: symbol.name})
             self.table.add(title, mine, "slimdex", peer, target)
         for name in COMMON_NAMES:
-            mine, peer = both("find_references", [name], lambda name: {"name": name})
-            self.table.add(f"References to `{name}`", mine, "slimdex", peer, 1)
+            # Given such a name alone, codepith would only list its definitions.
+            target = likeliest_definition(self.ours, name)
+            mine = seconds(
+                partial(ours.call, "find_references", name=name, path=target.path, line=target.line)
+            )
+            peer = seconds(partial(theirs.call, "find_references", name=name))
+            self.table.add(f"References to `{target.qualified}`", mine, "slimdex", peer, 1)
         [floor] = median_seconds(range(SAMPLE), lambda _: empty.call("nothing"))
         in_distinct_files = list({symbol.path: symbol for symbol in symbols}.values())[:SAMPLE]
         for title, tool, sample, arguments in (
@@ -171,6 +177,12 @@ class Run:
             lambda symbol: run_quietly(self.options.ripgrep, "-n", symbol.name, self.ours),
         )
         self.table.add("A CLI lookup, whole process", mine, "ripgrep", peer, 2.5)
+
+
+def likeliest_definition(root: Path, name: str) -> Symbol:
+    """The one in the longest source file."""
+    with closing(Index(Workspace(root))) as index, index.view() as view:
+        return max(view.symbols_named(name), key=lambda symbol: (not symbol.is_test, symbol.file.lines))
 
 
 def embed(root: Path) -> tuple[float, float]:

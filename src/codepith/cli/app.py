@@ -54,6 +54,8 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         command = self.get_command(ctx, args[0])
+        if command is None and os.path.isdir(args[0]) and not (sys.stdin is None or sys.stdin.isatty()):
+            return "serve", self.get_command(ctx, "serve"), args  # As slimdex-mcp is started.
         if command is None:
             from difflib import get_close_matches
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from codepith.clients.state import client_states
 from codepith.embedding.loader import ModelLoader, ModelState
 from codepith.index.index import Index
+from codepith.index.vectors import Embedder
 from codepith.tools.runner import FAILURES, failure_text
 from codepith.tools.wording import counted
 from codepith.workspace.root import is_too_broad, named_root
@@ -30,6 +31,7 @@ def run_checks(root: Path, *, is_named: bool) -> Iterator[Finding]:
         "index": _index,
         "watcher": _watcher,
         "model": _model,
+        "team store": _team_store,
         "git": _git,
         "clients": _clients,
     }
@@ -92,6 +94,13 @@ def _model(index: Index) -> Remarks:
         yield True, loader.problem
     else:
         yield False, f"{loader.name}, {loader.state}"
+
+
+def _team_store(index: Index) -> Remarks:
+    with closing(Embedder(index)) as embedder:
+        status = embedder.team.status()
+    if status.line:
+        yield status.is_problem, status.line
 
 
 def _git(index: Index) -> Remarks:

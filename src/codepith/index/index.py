@@ -74,6 +74,7 @@ class Index:
         self.progress = progress
         self.wake = wake
         self._started = time.monotonic()
+        self._small_change = threading.Lock()
         self._first_refresh = threading.Event()
 
     @property
@@ -93,17 +94,19 @@ class Index:
     def refresh(self, wait: Wait = Wait.A_WHILE, *, force: bool = False) -> Refreshed:
         read = removed = 0
         for _ in range(_ROUNDS):
-            plan = self.planner.plan(force=force)
+            # One thread at a time, or a request would parse the file that the background is parsing.
+            with self._small_change:
+                plan = self.planner.plan(force=force)
+                is_bulk = _is_bulk(plan)
+                settled = not is_bulk and self._apply(plan)
             if len(plan.to_read) > MOST_FILES:
                 raise UserError(
                     f"{self.workspace.root} has {len(plan.to_read)} files to index, and the limit is "
                     f"{MOST_FILES}. Choose a narrower root, or list folders in .codepithignore."
                 )
-            if not _is_bulk(plan):
-                settled = self._apply(plan)
-            elif self.wake and wait is not Wait.TO_THE_END and not plan.complete:
+            if is_bulk and self.wake and wait is not Wait.TO_THE_END and not plan.complete:
                 return self._while_first_index_runs(wait)
-            else:
+            if is_bulk:
                 with self._bulk_lease(plan.store):
                     plan = self.planner.plan(force=force)
                     settled = self._apply(plan)

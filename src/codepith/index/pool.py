@@ -43,7 +43,7 @@ class Worker:
             stderr=subprocess.DEVNULL,
             # The parent's import path, less the current folder, which may be the untrusted repository.
             env={**os.environ, "PYTHONPATH": import_path(), "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is the parent's to handle.
+            process_group=0,  # Ctrl-C is the parent's to handle.
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 

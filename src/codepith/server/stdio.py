@@ -95,15 +95,17 @@ class _Connection:
     async def _get_prompt(self, ctx: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
         if params.name not in _PROMPTS:
             raise MCPError(types.INVALID_PARAMS, f"There is no prompt {params.name!r}. Use {_PROMPTS[0]}.")
-        _, text = await _in_thread(lambda: self.engine().start_prompt())
+        issue = (params.arguments or {}).get("issue", "")
+        _, text = await _in_thread(lambda: self.engine().start_prompt(issue))
         message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))
         return types.GetPromptResult(messages=[message])
 
 
 async def _list_prompts(ctx: Context, params: object) -> types.ListPromptsResult:
     description = "Start a conversation: the repository, work in progress and saved notes."
+    issue = types.PromptArgument(name="issue", description="What to work on", required=False)
     return types.ListPromptsResult(
-        prompts=[types.Prompt(name=name, description=description) for name in _PROMPTS]
+        prompts=[types.Prompt(name=name, description=description, arguments=[issue]) for name in _PROMPTS]
     )
 
 

@@ -38,8 +38,8 @@ class Engine:
     def run(self, tool: str, arguments: Mapping[str, Any]) -> Reply:
         return run(self.services, self.session, tool, arguments)
 
-    def start_prompt(self) -> str:
-        return start_text(self.run("brief", {}).text)
+    def start_prompt(self, issue: str) -> str:
+        return start_text(self.run("brief", {}).text, issue)
 
     def close(self) -> None:
         if self._upkeep:

@@ -21,6 +21,7 @@ class Status:
     model: str
     model_state: ModelState
     model_problem: str
+    team_store: str
     in_background: bool
     index: Health
 
@@ -34,6 +35,8 @@ def render_status(status: Status) -> Iterator[str]:
         over = f"; {status.cards_over_limit} more are over max_cards" * bool(status.cards_over_limit)
         yield f"Cards: {status.cards_embedded} / {status.cards} embedded{over}"
     yield f"Model: {status.model}, {status.model_state}{f': {status.model_problem}' * bool(status.model_problem)}"
+    if status.team_store:
+        yield status.team_store
     if status.state != "READY" and not status.in_background:
         yield "`codepith index` embeds the rest; so does a running server."
     yield from render_health(status.index)
@@ -59,6 +62,7 @@ def status_of(call: Call) -> Status:
         model=vectors.model,
         model_state=vectors.state,
         model_problem=vectors.problem,
+        team_store=call.service(Embedder).team.status().line,
         in_background=call.services.index.wake is not None,
         index=health,
     )

@@ -58,10 +58,12 @@ class Upkeep:
 
     def _repeat(self, job: Callable[[], None], wanted: threading.Event) -> None:
         with cancellable(self._stop), suppress(Cancelled):
+            pause = 0.0
             while True:
                 wanted.wait(_IDLE_SECONDS)
-                if self._stop.is_set():
+                if self._stop.wait(pause):
                     return
+                pause = _SETTLE_SECONDS
                 wanted.clear()
                 try:
                     job()
@@ -69,5 +71,4 @@ class Upkeep:
                     _log.warning("Background work failed", exc_info=not self._stop.is_set())
                     with suppress(OSError):
                         self._services.index.recover_from(error)
-                    self._stop.wait(_RETRY_SECONDS)
-                self._stop.wait(_SETTLE_SECONDS)
+                    pause = _RETRY_SECONDS
