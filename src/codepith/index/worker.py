@@ -30,6 +30,7 @@ def main() -> None:
 
     from codepith.index.reading import read_entry
 
+    gc.freeze()
     gc.set_threshold(100_000)
     while True:
         root, paths, languages = receive(sys.stdin.buffer)
@@ -41,6 +42,7 @@ def main() -> None:
             entries.append(tuple(read_entry(root, path, languages)))
         faulthandler.cancel_dump_traceback_later()
         send(replies, entries)
+        gc.collect(1)  # Cycles can hold whole parse trees, whose size the collector cannot see.
 
 
 if __name__ == "__main__":

@@ -1,7 +1,10 @@
 """Writes the reference page from the tool table: `python -m codepith.tools.reference > docs/tools.md`."""
 
+import dataclasses
 from collections.abc import Iterator
 from itertools import groupby
+from types import UnionType
+from typing import get_args, get_type_hints
 
 from codepith.tools.parameters import Parameter, Range, parameters_of
 from codepith.tools.table import Effect, Tool, all_tools
@@ -36,7 +39,16 @@ def _section(tool: Tool) -> Iterator[str]:
     yield tool.description + _EFFECTS[tool.effect]
     if rows := [_row(parameter) for parameter in parameters_of(tool.arguments)]:
         yield "\n".join(["| Argument | Type | Default | Notes |", "|---|---|---|---|", *rows])
+    returned = get_type_hints(tool.handler)["return"]
+    shapes = get_args(returned) if isinstance(returned, UnionType) else [returned]
+    yield f"Data: {'; or '.join(map(_keys, shapes))}."
     yield f"```sh\ncodepith {tool.name.replace('_', '-')} {tool.example}".rstrip() + "\n```"
+
+
+def _keys(result: type) -> str:
+    return ", ".join(
+        f"`{field.name}`" for field in dataclasses.fields(result) if not field.name.startswith("_")
+    )
 
 
 def _row(parameter: Parameter) -> str:
