@@ -13,6 +13,7 @@ else). One resolver serves all languages; only `graph.modules` holds code for pa
     relations.supertypes(symbol)        list[Symbol], direct; `subtypes` likewise
     relations.overridden(symbol)        list[Symbol]: the members it overrides or implements, at any distance
     relations.overrides(symbol)         list[Symbol]: the members that override or implement it
+    relations.has_outside_ancestor(symbol)                whether it may override a library's member
     relations.imports(file)             list[Import], each resolved to files, or to none if it is a library's
     relations.dependencies(file)        list[File]: its imports, and the files whose names it sees without one
     relations.dependents(file)          list[File]: the reverse

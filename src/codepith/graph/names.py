@@ -57,6 +57,8 @@ class Names:
         if rules.relative_namespaces and type(fallback) is Outside:
             prefix = unit.decl(int(context)).full_name if context else unit.namespace
             return (Outside(f"{prefix}.{name}" if prefix else name),)
+        if rules.shared_imports and (found := self._through_shared_imports(unit, name)):
+            return found
         if path := unit.modules.ambient(name, unit.path):
             return (Module(path),)
         if rules.global_macros and (macros := self._macros(unit, name)):
@@ -65,6 +67,14 @@ class Names:
             kinds = {kind for _, _, kind in self._units.named(name, unit.family)}
             return UNRESOLVED if kinds - {Kind.MODULE} else (fallback,)
         return (fallback,)
+
+    def _through_shared_imports(self, viewer: Unit, name: str) -> Values:
+        if self._units.named(name, viewer.family):
+            for unit in self._units.using(viewer.rules.shared_imports, viewer.family):
+                stars = [term for term, where in unit.head.rows(blob.STAR_IMPORT_KEY) if not where]
+                if found := self._through_stars(unit, stars, name):
+                    return found
+        return ()
 
     def _macros(self, viewer: Unit, name: str) -> list[Decl]:
         rows = self._units.named(name, viewer.family)
@@ -165,6 +175,15 @@ class Names:
         found = self._by_namespace(viewer, name).get(namespace, [])
         found = [each for each in found if blob.PRIVATE not in each.flags or self._sees(viewer, each)]
         return self._nearest(viewer, found) if len({each.unit for each in found}) > 1 else found
+
+    def in_nearby_namespace(self, viewer: Unit, namespace: str, name: str) -> list[Decl]:
+        """In `a.b`, the namespace `c` may also be `a.b.c` or `a.c`."""
+        around = viewer.namespace if viewer.rules.outer_namespaces else ""
+        found = self.in_namespace(viewer, namespace, name)
+        while around and not found:
+            found = self.in_namespace(viewer, f"{around}.{namespace}", name)
+            around = around.rpartition(".")[0]
+        return found
 
     def _sees(self, viewer: Unit, decl: Decl) -> bool:
         if decl.unit is viewer:

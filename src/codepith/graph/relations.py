@@ -98,6 +98,14 @@ class Relations:
     def overrides(self, symbol: Symbol) -> list[Symbol]:
         return self._related(symbol, inheritance.overrides)
 
+    def has_outside_ancestor(self, member: Symbol) -> bool:
+        """Whether the type that owns this member derives from one that the project does not declare."""
+        with self._resolving() as resolver:
+            decl = resolver.units.decl_of(member)
+            owner = resolver.hierarchy.owner_of(decl) if decl else None
+            lineage = resolver.hierarchy.lineage(owner) if owner else None
+            return bool(lineage and (lineage.foreign or lineage.is_open))
+
     def _related(self, symbol: Symbol, find: Callable[[Resolver, Decl], list[Decl]]) -> list[Symbol]:
         with self._resolving() as resolver:
             decl = resolver.units.decl_of(symbol)

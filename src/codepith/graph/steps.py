@@ -170,7 +170,7 @@ class Steps:
                 Instance(value.decl, (), True, True), name, called, inherited_only=True
             )
         if type(value) is Outside:
-            if unit.rules.namespaces and (decls := self._names.in_namespace(unit, value.name, name)):
+            if unit.rules.namespaces and (decls := self._names.in_nearby_namespace(unit, value.name, name)):
                 return self._names.named(decls)
             return self._added(unit, value.last, name) or (
                 Outside(f"{value.name}.{name}" if value.name else name),

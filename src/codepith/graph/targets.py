@@ -87,6 +87,9 @@ class Target:
     def judge(self, unit: Unit, term: str) -> Verdict | None:
         """None if the term is proved to be something else."""
         values = self._resolver.denote(unit, term) or (UNKNOWN,)
+        if len(values) > 1 and unit.rules.static:
+            # A module and a function can share a name, and only one is a symbol.
+            values = tuple(each for each in values if type(each) is not Module) or values
         if len(values) == 1:
             return self._judge(unit, values[0], 0)
         return _combined([self._judge(unit, each, 0) for each in values])
@@ -109,6 +112,8 @@ class Target:
             return self._absent(value)
         if type(value) is ForeignMember:
             return self._foreign(value)
+        if type(value) is Outside and self._foreign_owner is not None and value.name.count(".") > 1:
+            return _UNPROVED  # A library's value, such as `Center.default`, may be of the extended type.
         if type(value) is Outside and value.name == self.decl.name and self._is_script_global():
             return Verdict(Doubt.SEVERAL)
         return None

@@ -54,7 +54,9 @@ class Head:
                     expressions.extend(expressions.term(node), STEP + terms.EVALUATE)
                 )
         for node in self._captured.nodes("owner"):
-            if (holder := self._outline.scopes.at(node.start_byte).holder) >= 0:
+            scope = self._outline.scopes.at(node.start_byte)
+            # The owner of a local extension is not that of the function around it.
+            if (holder := scope.ordinal if self._outline.rules.static else scope.holder) >= 0:
                 declaration = declarations[holder]
                 declaration.owner = _outside(expressions.term(node), declaration)
                 if declaration.kind != Kind.EXTENSION and not declaration.key.startswith(blob.OWNED_KEY):

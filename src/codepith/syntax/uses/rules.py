@@ -30,6 +30,9 @@ class Rules(NamedTuple):
     hidden_members: bool = False  # A static type can gain members unseen, as by `Deref` or `operator->`.
     hidden_receivers: bool = False  # A bare name can be a member of a receiver that nothing names.
     titled_tests: bool = False  # A test is a call with a title, not a function with a name.
+    shared_imports: str = (
+        ""  # A file that uses this name lends its `@import.all` to every file: `global using`.
+    )
     global_macros: bool = False  # A macro is seen without an import.
     declarators: str = ""  # A bound name lies down this field, as in C's `*name[3]`.
     private: str = ""  # A regex. A definition whose signature matches cannot be overridden or seen elsewhere.
