@@ -92,7 +92,7 @@ class Lane:
     def step(self) -> None:
         self._serial += 1
         steps = [self._edit_outside] * 4 + [self._replace_symbol] * 3 + [self._save_note] * 2
-        self._random.choice(steps + [self._switch_branch] * (self._number == 0))()
+        self._random.choice(steps + [self._switch_branch] * 2 * (self._number == 0))()
 
     def _edit_outside(self) -> None:
         old_name, target = self._name, self._root / self._path

@@ -27,6 +27,9 @@ class Neighbours:
         # The files whose every card is in the store, and how many each has.
         self.file_ids, self.cards = np.unique(self._owners, return_counts=True)
 
+    def share_of(self, file_ids: Sequence[int]) -> float:
+        return float(np.isin(file_ids, self.file_ids).sum() / max(len(file_ids), 1))
+
     def nearest(
         self, query: NDArray[np.float32], seconds: float | None = None
     ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:

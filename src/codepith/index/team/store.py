@@ -1,7 +1,7 @@
 """Moves vectors between the team store and this machine.
 
-Only `codepith index` writes. A server reads, on its background thread, so unsaved ideas and one-line edits
-never reach the team. Without CODEPITH_STORE every method returns at once.
+Only `codepith index` writes. A server reads, on its background thread, so work in progress
+never reaches the team. Without CODEPITH_STORE every method returns at once.
 """
 
 import time
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 ANN_FROM_CARDS = 100_000  # Below this, exact search is as quick.
 RETRY_SECONDS = 300.0
 _WORTH_A_FETCH = 500  # Fewer cards are embedded in the time that LanceDB takes to start.
+_MAPPED_SHARE = 0.9  # Of the files. The rest, edited since, are searched exactly.
 _KEYS_A_CALL = 8192
 _TIDY_SECONDS = 1800.0
 
@@ -43,7 +44,6 @@ class TeamStore:
         self._retry_at = self._review_at = 0.0
         self._contact: LastContact | None = None
         self._is_well = False
-        self._mapped_revision: int | None = None
         self.neighbours: Neighbours | None = None  # Set in a server, once a large tree can use the ANN index.
         if setting := index.workspace.settings.store:
             try:
@@ -111,7 +111,7 @@ class TeamStore:
         self._fail(problem)
 
     def close(self) -> None:
-        neighbours, self.neighbours, self._mapped_revision = self.neighbours, None, None
+        neighbours, self.neighbours = self.neighbours, None
         if neighbours is not None:
             neighbours.link.close()
 
@@ -151,13 +151,15 @@ class TeamStore:
             yield {key: vectors[key] for key, row_id in zip(vectors, row_ids, strict=True) if row_id < 0}
 
     def _review(self, encoder: "Encoder", stop: Event) -> None:
-        """Checks a store not known to be well, and maps a large tree's cards to its rows if the tree changed."""
+        """Checks a store not known to be well, and maps a large tree's cards to its rows."""
         from codepith.index.team.neighbours import Neighbours
 
-        with self._index.snapshot() as view:
-            revision = view.revision
-            is_large = view.db.execute("SELECT total(cards) FROM term_files").get >= ANN_FROM_CARDS
-        if self._is_well and (not is_large or revision == self._mapped_revision):
+        with self._index.store.reading() as db:
+            is_large = db.execute("SELECT total(cards) FROM term_files").get >= ANN_FROM_CARDS
+        is_mapped = (
+            self.neighbours is not None and self.neighbours.share_of(self._file_ids()) >= _MAPPED_SHARE
+        )
+        if self._is_well and (is_mapped or not is_large):
             return
         self._review_at = time.monotonic() + RETRY_SECONDS
         with ExitStack() as cleanup:
@@ -168,7 +170,7 @@ class TeamStore:
                 neighbours.nearest(encoder.encode(["warm up"])[0], PATIENCE_SECONDS)
                 cleanup.pop_all()
                 self.close()
-                self.neighbours, self._mapped_revision = neighbours, revision
+                self.neighbours = neighbours
 
     def _file_ids(self) -> list[int]:
         with self._index.store.reading() as db:

@@ -97,8 +97,8 @@ class Table:
         return None
 
     def prepare_search(self) -> bool:
-        """Whether there is an index. It is read into memory, so that a query needs no network."""
-        if not self._has_index():
+        """Whether an index covers every row. It is read into memory, so that a query needs no network."""
+        if not self._has_index() or self._table.index_stats(_INDEX).num_unindexed_rows:
             return False
         self._table.prewarm_index(_INDEX)
         return True
