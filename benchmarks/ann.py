@@ -47,7 +47,7 @@ def _vectors(index: Index, size: int) -> dict[bytes, bytes]:
     with index.store.reading() as db:
         return {
             text_hash(text): joined[at * size : (at + 1) * size]
-            for file_id, joined in db.execute("SELECT file_id, vectors FROM card_vectors").fetchall()
+            for file_id, joined in db.execute("SELECT file_id, vectors FROM card_vectors")
             for at, text in enumerate(cards_of(db, file_id).values())
         }
 

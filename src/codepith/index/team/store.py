@@ -139,7 +139,7 @@ class TeamStore:
         size = encoder.dimensions
         query = "SELECT vectors FROM card_vectors WHERE file_id = ? AND model = ?"
         for keys in self._keys_in_rounds(self._file_ids(), stop):
-            vectors = {}
+            vectors: dict[bytes, bytes] = {}
             with self._index.store.reading() as db:
                 for file_id, of_file in keys.items():
                     joined = db.execute(query, (file_id, encoder.key)).get or b""
