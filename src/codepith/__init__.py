@@ -10,12 +10,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+from codepith.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from codepith.errors import CodepithError
     from codepith.project import Project, Result
 
 __all__ = ["CodepithError", "Project", "Result"]
-__version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> Any:

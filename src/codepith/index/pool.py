@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, Full, Queue
 
 from codepith.cancellation import checkpoint
@@ -68,9 +69,7 @@ class Worker:
 
 
 def import_path() -> str:
-    import codepith
-
-    package_home = os.path.dirname(codepith.__path__[0])
+    package_home = str(Path(__file__).parents[2])
     inherited = [
         entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if os.path.isabs(entry)
     ]
