@@ -6,8 +6,9 @@ import math
 import random
 import re
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
 DATA = Path(__file__).parent / "data"
@@ -129,3 +130,21 @@ def ndcg(hits: Iterable[tuple[str, int, int]], targets: Sequence[Target]) -> flo
             left.remove(target)
             gain += 1 / math.log2(rank + 2)
     return gain / sum(1 / math.log2(rank + 2) for rank in range(min(len(targets), DEPTH)))
+
+
+class Results:
+    def __init__(self) -> None:
+        self._values: dict[str, dict[str, list[float]]] = {}
+
+    def add(self, repository: str, figures: Mapping[str, float]) -> None:
+        for figure, value in figures.items():
+            self._values.setdefault(figure, {}).setdefault(repository, []).append(float(value))
+
+    def lines(self) -> Iterator[str]:
+        """NDCG@10 is the mean of the repositories' means. Every other figure pools its questions."""
+        for figure, by_repository in self._values.items():
+            means = {name: mean(values) for name, values in by_repository.items()}
+            pooled = [value for values in by_repository.values() for value in values]
+            overall = mean(means.values()) if figure == "NDCG@10" else mean(pooled)
+            each = ", ".join(f"{name} {value:.2f}" for name, value in means.items())
+            yield f"{figure}: {overall:.3f} over {len(pooled)} ({each})"

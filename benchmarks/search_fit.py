@@ -10,7 +10,6 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ import numpy as np
 from benchmarks.search_cases import (
     Case,
     Repository,
+    Results,
     add_arguments,
     error_messages,
     ndcg,
@@ -213,21 +213,13 @@ def score(sample: Sample, weights: Fitted) -> dict[str, float]:
 
 
 def report(samples: Sequence[Sample], has_meaning: bool) -> Fitted:
-    results: dict[str, dict[str, list[float]]] = {}
+    results = Results()
     for name in dict.fromkeys(each.repository.name for each in samples):
         weights = fit_all([each for each in samples if each.repository.name != name], has_meaning)
         for sample in (each for each in samples if each.repository.name == name):
-            for figure, value in score(sample, weights).items():
-                results.setdefault(figure, {}).setdefault(name, []).append(float(value))
+            results.add(name, score(sample, weights))
     print("With the model" if has_meaning else "On words alone", "(each repository left out of its own fit)")
-    for figure, by_repository in results.items():
-        means = {name: mean(values) for name, values in by_repository.items()}
-        pooled = [value for values in by_repository.values() for value in values]
-        overall = mean(means.values()) if figure == "NDCG@10" else mean(pooled)
-        print(
-            f"  {figure}: {overall:.3f} of {len(pooled)};",
-            *(f"{name} {value:.2f}" for name, value in means.items()),
-        )
+    print(*results.lines(), sep="\n")
     return fit_all(samples, has_meaning)
 
 

@@ -50,7 +50,7 @@ class Question(NamedTuple):
 
 
 def read_question(text: str) -> Question:
-    text = " ".join(text.encode(errors="replace").decode().split())
+    text = " ".join(text.split())
     words = split_words(text)[:MOST_WORDS]
     is_identifier = _NAME.fullmatch(text.strip("`'\"()@.?")) is not None
     identifiers = []

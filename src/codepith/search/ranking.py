@@ -20,9 +20,9 @@ SET_BY_HAND = frozenset(
 
 # Which file.
 FILE_WEIGHTS: Table = {
-    "unasked_role": (-5.5, -5.5),  # A test, doc, example, data, vendored or generated file.
+    "unasked_role": (-7.0, -7.0),  # A test, doc, example, data, vendored or generated file.
     "asked_role": (3.0, 3.0),  # One of those, when the question asks for it.
-    "defines_question": (8.0, 8.0),  # The question is an identifier, and is defined here.
+    "defines_question": (10.0, 10.0),  # The question is an identifier, and is defined here.
     "best_words": (2.9, 5.9),  # BM25 of its best passage.
     "best_passage": (1.9, 0.0),  # Words, meaning and substance, all in one passage.
     "near_cards": (3.4, 0.0),  # The nearest card's cosine, and a little for each other near card.

@@ -21,9 +21,9 @@ from codepith.search.streams import Counts, count_terms
 # How far each role stands behind source, unless the question asks for it.
 _DISTANCE = {
     Role.SOURCE: 0.0,
-    Role.DOCS: 1.0,
-    Role.EXAMPLE: 0.8,
-    Role.DATA: 0.8,
+    Role.DOCS: 0.8,
+    Role.EXAMPLE: 1.0,
+    Role.DATA: 0.7,
     Role.GENERATED: 0.7,
     Role.VENDORED: 0.8,
     Role.TEST: 1.0,
