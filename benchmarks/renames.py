@@ -3,7 +3,7 @@
     python -m benchmarks.renames FOLDER --test COMMAND [NAME...] [--sample 60] [--under src]
 
 Each NAME is renamed with its possible uses. `--sample` adds random functions, methods and types, and renames
-those for which the tool reports no possible use and no mention in a string. Exits with 1 if the tests' exit
+those for which the tool reports no doubt and no mention in a string. Exits with 1 if the tests' exit
 status changes, or if undoing every rename does not restore every byte.
 """
 
@@ -55,7 +55,9 @@ def rename(project: Project, name: str, *, is_forced: bool) -> tuple[str, int]:
     arguments = {"name": name, "newName": name.rpartition(":")[2].rpartition(".")[2] + "Renamed"}
     try:
         plan = project.call("rename_symbol", **arguments, dryRun=True).data
-        if not is_forced and (plan["possible"]["total"] or plan["strings"]["total"]):
+        if not is_forced and (
+            plan["possible"]["total"] or plan["strings"]["total"] or plan["outside_override"]
+        ):
             return "left to the caller", 0
         reply = project.call("rename_symbol", **arguments, possible="include")
     except CodepithError as error:

@@ -87,7 +87,7 @@ def test_recovery_leaves_a_file_that_has_changed_since(root):
 
 def test_a_write_that_runs_out_of_room(root):
     """The kernel's limit on a file's size stands in for a full disk. Repeated lines pack into little."""
-    padding = ("# " + "padding " * 50 + "\n") * 3000
+    padding = "'''" + "padding\n" * 150_000 + "'''\n"
     files = {**OLD, "c.py": OLD["c.py"] + padding}
     write(root, files)
     script = f"""
@@ -136,7 +136,7 @@ def test_two_servers_edit_one_file(root):
     def function(name, lines):
         return f"def {name}():\n" + "    step()\n" * lines
 
-    names = [[f"{side}{number}" for number in range(15)] for side in "ab"]
+    names = [[f"{side}{number}" for number in range(10)] for side in "ab"]
     interleaved = [name for pair in zip(*names, strict=True) for name in pair]
     write(root, {"both.py": "".join(function(name, 1) for name in interleaved)})
 

@@ -168,9 +168,10 @@ def test_refused(root, project, files, new_name, message):
         {
             "A.java": "interface A { void OLD(); }\nclass B { void f() { g(new A() { public void OLD() {} }); } }\n"
         },
+        {"A.java": "interface A { void OLD(); }\nenum B implements A { C { public void OLD() {} } }\n"},
         {"a.vue": "<template>{{ OLD() }}</template>\n<script setup>\nfunction OLD() {}\n</script>\n"},
     ],
-    ids=["local class", "named argument", "literal", "anonymous class", "template"],
+    ids=["local class", "named argument", "literal", "anonymous class", "enum member", "template"],
 )
 def test_what_is_no_symbol_and_no_use_is_never_left_behind_silently(root, project, files):
     write(root, filled(files, "total"))
@@ -178,4 +179,22 @@ def test_what_is_no_symbol_and_no_use_is_never_left_behind_silently(root, projec
     project.call("rename_symbol", name=name, newName="amount")
     if on_disk(root, files) == filled(files, "total"):
         project.call("rename_symbol", name=name, newName="amount", possible="include")
+    assert on_disk(root, files) == filled(files, "amount")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "from x import Base\nclass A(Base):\n  def OLD(s): ...\n"},
+        {
+            "A.java": "class A implements Runnable {\n  @Override public void OLD() {}\n  void f() { OLD(); }\n}\n"
+        },
+    ],
+)
+def test_an_override_of_a_librarys_method_needs_a_decision(root, project, files):
+    write(root, filled(files, "total"))
+    reply = project.call("rename_symbol", name="total", newName="amount")
+    assert reply.text.split("\n")[1].startswith("possible override of a library's method")
+    assert on_disk(root, files) == filled(files, "total")
+    project.call("rename_symbol", name="total", newName="amount", possible="skip")
     assert on_disk(root, files) == filled(files, "amount")

@@ -95,7 +95,9 @@ def _match_tabs(lines: list[bytes], movable: Sequence[int], version: Version, ol
     spaces = version.text.count(b"\n  ")
     own, other = (b"\t", b"  ") if tabs > spaces else (b"  ", b"\t")
     foreign = [line for line in sent if line.startswith(other)]
-    is_mixed = any(line.startswith(own) for line in sent)
+    is_mixed = any(line.startswith(own) for line in sent) or any(
+        own in indent_of(line) and other in indent_of(line) for line in old_lines
+    )
     if not foreign or is_mixed or tabs == spaces or any(line in old_lines for line in foreign):
         return
     step = _indent_step(sent if own == b"\t" else version.text.split(b"\n"))

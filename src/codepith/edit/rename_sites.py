@@ -8,7 +8,7 @@ from codepith.edit.version import Version, version_of
 from codepith.errors import UserError
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
-from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, File, Kind, Symbol
 from codepith.search.text import Pattern, TextSearch
 from codepith.syntax.parsing import spec_of
 
@@ -29,6 +29,7 @@ class Sites(NamedTuple):
     strings: Sequence[Site]
     elsewhere: int  # Mentions in comments and in files that hold no code.
     unread_files: int  # Files whose mentions were not looked at.
+    outside_override: Symbol | None  # A method of the family that seems to override a library's.
 
 
 def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol: Symbol) -> Sites:
@@ -66,7 +67,21 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
                 strings.append(site)
             elif is_kin and (_is_unparsed(version, offset) or _may_match_member(version, offset, symbol)):
                 possible.add(site)
-    return Sites(family, _ordered(certain), _ordered(possible), strings, elsewhere, unread)
+    is_unused = len(certain) == len(family) and not possible
+    outside = next((each for each in family if _overrides_outside(view, relations, each, is_unused)), None)
+    return Sites(family, _ordered(certain), _ordered(possible), strings, elsewhere, unread, outside)
+
+
+def _overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
+    """It says that it overrides, yet nothing here is overridden; or only a library's base class could call it."""
+    if method.kind != Kind.METHOD or relations.overridden(method):
+        return False
+    code = view.text(method.file)[method.start : method.end].decode()
+    head = code.partition(method.name)[0]
+    upward_call = rf"\b(?:super|base|parent)(?:\([^()]*\))?(?:\.|::){re.escape(method.name)}\b"
+    if re.search(r"\b[Oo]verride\b", head) or re.search(upward_call, code):
+        return True
+    return is_unused and relations.has_outside_ancestor(method)
 
 
 def _is_unparsed(version: Version, offset: int) -> bool:
@@ -86,10 +101,13 @@ def _may_match_member(version: Version, offset: int, member: Symbol) -> bool:
     if node not in (holder.child_by_field_name("name"), holder.child_by_field_name("key")):
         return False
     line = version.line_of(offset)
-    is_in_literal = holder.parent is not None and holder.parent.type == "object"
-    if not is_in_literal and any(
-        (each.line, each.name) == (line, member.name) for each in version.definitions
-    ):
+    known = next(
+        (each for each in version.definitions if (each.line, each.name) == (line, member.name)), None
+    )
+    is_in_value = (
+        known is not None and known.parent >= 0 and version.definitions[known.parent].kind in VALUE_KINDS
+    )
+    if known and not is_in_value and not (holder.parent and holder.parent.type == "object"):
         return False  # The graph has judged it by its class.
     if holder.type == "pair":
         return node.type == "property_identifier"

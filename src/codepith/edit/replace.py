@@ -151,7 +151,7 @@ def _located(version: Version, raw: bytes, request: Request) -> Definition:
     ]
     if content_hash(raw) == target.file.hash:
         found = [each for each in found if each.start == target.start]
-    elif len(found) > 1:
+    else:
         found = [each for each in found if each.signature == target.signature]
     if len(found) != 1:
         raise UserError(

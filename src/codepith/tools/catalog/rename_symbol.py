@@ -16,7 +16,7 @@ from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Positional
 from codepith.tools.table import Effect, Group, tool
 from codepith.tools.targets import find_symbols, meant
-from codepith.tools.wording import counted, window
+from codepith.tools.wording import counted, definition_line, window
 
 _LISTED = 20
 
@@ -57,6 +57,7 @@ class Rename:
     strings: Places
     other_mentions: int
     unread_files: int
+    outside_override: Symbol | None  # A method that seems to override a library's.
     moved: dict[str, str] = field(default_factory=dict)
     undo: str = ""
     worktree: str = ""
@@ -71,7 +72,9 @@ def render(rename: Rename) -> Iterator[str]:
     places = f"{counted(sum(rename.places.values()), 'place')} in {counted(len(rename.places), 'file')}"
     what = f"{rename.name} to {rename.new_name}: {places}"
     what += f", {rename.definitions} of them definitions" if rename.definitions > 1 else ""
-    if rename.status == "undecided":
+    if rename.status == "undecided" and not rename.possible.total:
+        yield "nothing was written. To rename it all the same, call again with possible=skip."
+    elif rename.status == "undecided":
         split = f"certain for {places}, and possible for {rename.possible.total} more"
         yield f"nothing was written: renaming {rename.name} to {rename.new_name} is {split}"
         yield "Call again with possible=include to rename those as well, or possible=skip to leave them."
@@ -88,6 +91,9 @@ def render(rename: Rename) -> Iterator[str]:
     if rename.undo:
         yield render_undo(rename.undo, rename.worktree)
     yield from rename.notes
+    if method := rename.outside_override:
+        yield "possible override of a library's method, which the library would no longer call"
+        yield definition_line(method)
     fate = "renamed too" if rename.possible_included else "not renamed"
     yield from _render_places(f"possible uses, {fate}", rename.possible, "find_references")
     yield from _render_places("possible mentions in strings, not renamed", rename.strings, "search_code")
@@ -133,10 +139,11 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
         strings=_places(view, sites.strings),
         other_mentions=sites.elsewhere,
         unread_files=sites.unread_files,
+        outside_override=sites.outside_override,
     )
     if args.dry_run:
         return replace(rename, status="dry run", diff=diff_of(plan.texts, context=0))
-    if sites.possible and args.possible is None:
+    if (sites.possible or sites.outside_override) and args.possible is None:
         return rename
     undo_id = write_rename(call.workspace, f"rename {symbol.qualified} to {new_name}", plan.changes)
     call.has_written = True
