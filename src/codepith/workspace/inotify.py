@@ -3,6 +3,7 @@
 import errno
 import os
 import select
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -12,6 +13,8 @@ from inotify_simple import INotify, flags
 
 from codepith.workspace import skips
 from codepith.workspace.watching import Events, Watcher
+
+assert sys.platform == "linux"
 
 _ENTRIES = int(flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO)
 # A write through mmap raises only CLOSE_WRITE.

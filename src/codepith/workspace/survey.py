@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from codepith import __version__
+from codepith.version import __version__
 from codepith.workspace import skips
 from codepith.workspace.listing import Lister, Listing
 from codepith.workspace.rules import IGNORE_FILES, Rules, rules_from_settings
