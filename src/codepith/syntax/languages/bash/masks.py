@@ -8,7 +8,8 @@ from tree_sitter import Node
 from codepith.syntax.parsing import blanked
 
 _HERE_DOCUMENT = re.compile(
-    rb"""(?m)(?<!<)(?P<opening><<-?[ ]*['"\\]?(?P<word>[A-Za-z_]\w*)['"]?)(?P<rest>.*\n)(?P<body>(?s:.*?)^\t*(?P=word)$)"""
+    rb"""(?m)(?<!<)(?P<opening><<-?[ ]*['"\\]?(?P<word>[A-Za-z_]\w*)['"]?)(?P<rest>.*\n)"""
+    rb"""(?P<body>(?s:.*?)^\t*(?P=word)$)"""
 )
 
 
