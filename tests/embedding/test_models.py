@@ -13,13 +13,15 @@ from tests.real_model import model_folder
 from tests.trees import write
 
 INDEX_THEN_SEARCH = """
-import json, sys
+import json, os, sys
 from pathlib import Path
 from codepith import Project
 from codepith.index.index import Index
 from codepith.index.vectors import Embedder
 from codepith.workspace.workspace import Workspace
 
+if sys.argv[3] == "offline":
+    sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(9))
 if sys.argv[2] == "fetch":
     index = Index(Workspace(Path(sys.argv[1])))
     index.refresh()
@@ -61,7 +63,7 @@ def hub(request, root, tmp_path):
     threading.Thread(target=server.serve_forever, daemon=True).start()
     write(root, {"cart.py": "def total_price(cart):\n    return sum(cart)\n"})
 
-    def run(step):
+    def run(step, network="online"):
         environ = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
         environ |= {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
@@ -69,7 +71,7 @@ def hub(request, root, tmp_path):
             "NO_PROXY": "127.0.0.1",
             "CODEPITH_MODEL": "",
         }
-        command = [sys.executable, "-c", INDEX_THEN_SEARCH, root, step]
+        command = [sys.executable, "-c", INDEX_THEN_SEARCH, root, step, network]
         *state, searched = subprocess.run(
             command, env=environ, capture_output=True, text=True, check=True
         ).stdout.splitlines()
@@ -87,7 +89,7 @@ MISSING = ["by words only: `codepith index` downloads the model that adds meanin
 
 
 def test_a_search_alone_never_downloads(hub):
-    assert hub.run("search") == (MISSING,)
+    assert hub.run("search", "offline") == (MISSING,)
     assert hub.requests == []
 
 
@@ -99,5 +101,5 @@ def test_a_failed_download_leaves_words_working_and_is_made_good_later(hub, faul
     hub.mode = "works"
     assert hub.run("fetch") == ("ready", [])
     hub.requests.clear()
-    assert hub.run("fetch") == ("ready", [])
+    assert hub.run("fetch", "offline") == ("ready", [])
     assert hub.requests == []

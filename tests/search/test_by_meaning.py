@@ -1,4 +1,4 @@
-"""Search with the real model. After a deliberate change of ranking, set CODEPITH_TEST_UPDATE=1 to rewrite golden.txt."""
+"""Search with the real model. CODEPITH_TEST_UPDATE=1 rewrites golden.txt after a deliberate change."""
 
 import os
 import shutil

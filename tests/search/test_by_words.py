@@ -29,6 +29,12 @@ def cafe(root, project):
         ("Invoice.total", "Invoice.total"),
         ("radius", "Marker.radius"),
         ("ValueError: Invoice 4711 cannot be voided after it has been paid", "Invoice.void"),
+        (
+            "Traceback (most recent call last):\n"
+            + '  File "/srv/app/main.py", line 12, in run\n    step()\n' * 9
+            + "ValueError: Invoice 8 cannot be voided after it has been paid",
+            "Invoice.void",
+        ),
         ("email a reminder about an overdue invoice", "send_reminder"),
         ("tests for the overdue invoice reminder", "test_reminder_for_overdue_invoice"),
         ("example of an overdue invoice reminder", "remind"),

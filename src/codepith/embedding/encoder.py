@@ -16,6 +16,7 @@ Packed = NDArray[np.int8]
 
 _BATCH_TOKENS = 256  # Larger batches are no faster on a CPU, and hold more memory.
 _CHARACTERS_PER_TOKEN = 12
+_MULTILINGUAL_TOKENS = 100_000  # English models have about 30,000.
 
 
 class Encoder:
@@ -58,6 +59,10 @@ class Encoder:
                 batch = rows[start : start + size]
                 vectors[batch] = self._run([tokens[at] for at in batch])
         return vectors
+
+    @property
+    def is_multilingual(self) -> bool:
+        return bool(self._tokenizer.get_vocab_size() >= _MULTILINGUAL_TOKENS)
 
     def count_tokens(self, text: str, max_tokens: int) -> int:
         return len(self._tokenize(text, max_tokens))

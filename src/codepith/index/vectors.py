@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from codepith.index.index import Index
 
 _CARDS_A_ROUND = 512  # Between commits. The more cards, the fuller the batches of equal length.
-_CARDS_A_STEP = 16  # Between checks on whether to stop.
+_MOST_CARDS_A_STEP = 16  # Between checks on whether to stop.
 _MOST_THREADS = 8
 _FEW_CARDS = 1000  # A search embeds this many without waiting for the lease: they are the latest edits.
 
@@ -217,10 +217,11 @@ class Embedder:
         missing = [text for text, key in texts.items() if key not in vectors]
         missing.sort(key=lambda text: encoder.count_tokens(text, CARD_TOKENS))
         computed: dict[bytes, bytes] = {}
-        for start in range(0, len(missing), _CARDS_A_STEP):
+        size = min(self._index.workspace.settings.batch_size, _MOST_CARDS_A_STEP)
+        for start in range(0, len(missing), size):
             if should_stop():
                 break
-            step = missing[start : start + _CARDS_A_STEP]
+            step = missing[start : start + size]
             for text, vector in zip(step, pack(encoder.encode(step, CARD_TOKENS)), strict=True):
                 computed[texts[text]] = vector.tobytes()
         self.store.put_many(encoder.key, computed)

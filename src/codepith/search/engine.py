@@ -42,7 +42,7 @@ class Answer:
     vectors: VectorStatus
     hits: list[Hit] = field(default_factory=list)
     is_weak: bool = False
-    seems_foreign: bool = False
+    needs_english: bool = False  # The question seems to be in a language that the model cannot read.
     corrections: dict[str, str] = field(default_factory=dict)
     unknown_words: list[str] = field(default_factory=list)
     files_searched: int = 0
@@ -80,11 +80,13 @@ class Searcher:
         """The best passages. With `spread`, at most two a file, and a second one only if it is nearly as good."""
         question, lexicon, measured, vectors, searched = self.study(view, embedder, text, limit, scope)
         hits = best_hits(view, lexicon, measured, limit, scope.symbols_only, spread) if measured else []
+        encoder = embedder.encoder()
+        understood = encoder is not None and encoder.is_multilingual
         return Answer(
             vectors=vectors,
             hits=hits,
-            is_weak=measured is not None and is_weak(measured),
-            seems_foreign=question.seems_foreign,
+            is_weak=measured is not None and is_weak(measured, question.seems_foreign and understood),
+            needs_english=question.seems_foreign and not understood,
             corrections=lexicon.corrections,
             unknown_words=list(lexicon.absent.values()),
             files_searched=searched,

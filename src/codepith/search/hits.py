@@ -15,6 +15,7 @@ from codepith.search.signals import Measured
 _MOST_A_FILE = 2
 # A second passage of a file tells the reader less than a first passage of another.
 _SECOND_IN_FILE = 4.0
+_NEAR_ACROSS_LANGUAGES = 0.4
 _KEY_LINES = 3
 _IN_PHRASE = 0.5
 
@@ -52,11 +53,14 @@ def best_hits(
     return hits
 
 
-def is_weak(measured: Measured) -> bool:
-    """Whether even the best file is unlikely to be an answer."""
+def is_weak(measured: Measured, across_languages: bool) -> bool:
+    """Whether even the best file is unlikely to be an answer. Across languages, no shared word is expected."""
     scores = ranking.total(measured.of_files, ranking.column(ranking.FILE_WEIGHTS, measured.has_meaning))
     fit = ranking.total(measured.of_fit, ranking.column(ranking.FIT_WEIGHTS, measured.has_meaning))
-    return bool(fit[np.argmax(scores)] < 0)
+    best = np.argmax(scores)
+    if across_languages and measured.of_fit["nearest_card"][best] >= _NEAR_ACROSS_LANGUAGES:
+        return False
+    return bool(fit[best] < 0)
 
 
 def order(

@@ -11,7 +11,7 @@ from codepith.index.terms import Tier
 from codepith.index.view import IndexView
 from codepith.index.words import stem
 from codepith.search.corpus import Corpus, Flags, Floats
-from codepith.search.question import STOP_WORDS, Question
+from codepith.search.question import Question
 from codepith.search.spelling import correct, split_compound
 
 # How much a related form counts, against 1 for the word itself.
@@ -19,8 +19,9 @@ _AGENT_NOUN = 0.7
 _ABBREVIATION = 0.5
 # A word found in no name or path is prose, and says less about where the code is.
 _PROSE = 0.6
+# Absent words still take some of the question, so that one stray match among them does not count as all of it.
+_ABSENT = 0.5
 _ABBREVIATION_LENGTHS = range(4, 8)
-_MOST_CONCEPTS = 24
 _MOST_REPAIRS = 4
 
 Postings = Callable[[str], Flags | None]
@@ -49,15 +50,15 @@ class Lexicon:
     def leading_shares(self) -> Floats:
         """Like `shares`, but favouring the first words, where a question usually names its subject."""
         weights = self.shares / np.arange(1, len(self.shares) + 1)
-        return weights / max(float(weights.sum()), 1e-9)
+        return weights * (float(self.shares.sum()) / max(float(weights.sum()), 1e-9))
 
 
 def look_up(view: IndexView, corpus: Corpus, question: Question, is_word: Callable[[str], bool]) -> Lexicon:
     """`is_word` spares real words from correction."""
     postings: Postings = cache(lambda term: corpus.postings(view.db, term))
     words, corrections = _repaired(view, corpus, question, postings, is_word)
-    meaningful = [word for word in words if word not in STOP_WORDS] or words
-    concepts = dict(list({stem(word): word for word in meaningful}.items())[:_MOST_CONCEPTS])
+    meaningful = [word for word in words if word not in question.stop_words] or words
+    concepts = {stem(word): word for word in meaningful}
     links = [
         (form, term, weight) for term, word in concepts.items() for form, weight in _forms(word, postings)
     ]
@@ -77,7 +78,7 @@ def look_up(view: IndexView, corpus: Corpus, question: Question, is_word: Callab
     absent = {
         term: word for (term, word), weight in zip(concepts.items(), weights, strict=True) if not weight
     }
-    shares = weights / max(float(weights.sum()), 1e-9)
+    shares = weights / max(float(weights.sum()) + _ABSENT * len(absent), 1e-9)
     return Lexicon(list(concepts), shares, forms, affinity, table, sequence, corrections, absent)
 
 
@@ -99,7 +100,7 @@ def _repaired(
     unknown = [
         word
         for word in dict.fromkeys(question.words)
-        if word not in STOP_WORDS
+        if word not in question.stop_words
         and word not in joined
         and all(postings(form) is None for form, _ in _same_word(word))
         and not is_word(word)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codepith.index.roles import Role
 from codepith.index.words import spell_out, split_words
 
-MOST_WORDS = 48
+_WORDS_AT_EACH_END = 20
 _MOST_IDENTIFIERS = 8
 
 STOP_WORDS = frozenset(
@@ -15,9 +15,9 @@ STOP_WORDS = frozenset(
     these they this those through to us via was we were what when where whether which who whose why will with
     would you your""".split()  # noqa: SIM905
 )
-# Frequent words of other languages in Latin script that are no English words.
+# Frequent words of other languages in Latin script that are seldom English words.
 _FOREIGN_WORDS = frozenset(
-    """como cual de del donde el en es esta la las los para por que se una comment dans des du est le les ou pour
+    """como cual de del donde el en es esta la las los para por que se una dans des du est le les ou pour
     quel sont une das der ein eine ist und welche wie wird wo da onde uma che della di dove il het waar wordt
     gdzie jak jest sie nerede nasil""".split()  # noqa: SIM905
 )
@@ -44,6 +44,10 @@ class Question(NamedTuple):
     seems_foreign: bool
 
     @property
+    def stop_words(self) -> frozenset[str]:
+        return STOP_WORDS | _FOREIGN_WORDS if self.seems_foreign else STOP_WORDS
+
+    @property
     def for_model(self) -> str:
         """Identifiers are spelled out, as they are on cards."""
         return re.sub(r"\w+", lambda word: spell_out(word[0]) or word[0], self.text)
@@ -51,7 +55,9 @@ class Question(NamedTuple):
 
 def read_question(text: str) -> Question:
     text = " ".join(text.split())
-    words = split_words(text)[:MOST_WORDS]
+    words = split_words(text)
+    # A pasted stack trace has its message at one end or the other.
+    del words[_WORDS_AT_EACH_END:-_WORDS_AT_EACH_END]
     is_identifier = _NAME.fullmatch(text.strip("`'\"()@.?")) is not None
     identifiers = []
     for found in _NAME.finditer(text):

@@ -15,7 +15,16 @@ Weights = Mapping[str, float]
 Table = Mapping[str, tuple[float, float]]
 
 SET_BY_HAND = frozenset(
-    {"unasked_role", "asked_role", "defines_question", "is_question", "is_mentioned", "whole_name", "certain"}
+    {
+        "unasked_role",
+        "asked_role",
+        "defines_question",
+        "is_question",
+        "is_mentioned",
+        "whole_name",
+        "certain",
+        "meaning_alone",
+    }
 )
 
 # Which file.
@@ -27,6 +36,7 @@ FILE_WEIGHTS: Table = {
     "best_passage": (1.9, 0.0),  # Words, meaning and substance, all in one passage.
     "near_cards": (3.4, 0.0),  # The nearest card's cosine, and a little for each other near card.
     "subject_card": (1.5, 0.0),  # The cosine of the file's own card, or of a type's.
+    "meaning_alone": (8.0, 0.0),  # The nearest card again, as far as the question's words are in no file.
     "word_counts": (0.7, 1.0),  # How often the question's words occur.
     "coverage": (2.0, 2.0),  # How many of them occur at all.
     "phrase": (1.7, 2.3),  # They stand side by side, as in the question.

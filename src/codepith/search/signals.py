@@ -93,6 +93,7 @@ def measure(
         "best_passage": best(passages["words"] + _CARD_PART * card + _LENGTH_PART * substance),
         "near_cards": np.minimum(np.log(nearness) * _COSINE_STEP, nearest + _MOST_LIFT * np.abs(nearest)),
         "subject_card": np.maximum(best(card * is_type), file_card),
+        "meaning_alone": nearest * (1 - shares.sum()),
         "word_counts": np.log1p(in_file) @ shares,
         "coverage": np.minimum(in_file, 1) @ shares,
         "phrase": best(counts.phrase),

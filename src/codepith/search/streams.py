@@ -14,6 +14,7 @@ from codepith.search.lexicon import Lexicon
 # Lines outside every passage are searched in runs of this many.
 WINDOW_LINES = 24
 _STOP_WORD_RARITY = 0.5
+_LEAST_POSSIBLE = 0.35  # A pair or two left of a long question make no phrase.
 
 
 @dataclass(frozen=True)
@@ -138,4 +139,4 @@ def _phrases(
     weights = (
         np.array([1 if meaningful[a] and meaningful[b] else _STOP_WORD_RARITY for a, b in pairs]) * possible
     )
-    return has_pair @ (weights / max(weights.sum(), 1)), in_phrase
+    return has_pair @ (weights / max(weights.sum(), 1, len(pairs) * _LEAST_POSSIBLE)), in_phrase

@@ -35,11 +35,7 @@ def caveats(answer: "Answer") -> list[str]:
         lines.append(
             "weak matches: nothing here clearly fits" + (f"; no file has: {absent}" if absent else "")
         )
-    if (
-        answer.seems_foreign
-        and (answer.is_weak or not answer.hits)
-        and "multilingual" not in answer.vectors.model
-    ):
+    if answer.needs_english and (answer.is_weak or not answer.hits):
         lines.append("This seems not to be English: ask in English, or set CODEPITH_MODEL=multilingual.")
     return lines
 
