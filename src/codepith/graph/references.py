@@ -72,7 +72,8 @@ def constructions(resolver: Resolver, target: Target, heirs: Callable[[Decl], li
     """The calls that run a constructor without naming it. `heirs` gives a type's direct subtypes."""
     assert target.owner is not None
     rules, units = target.decl.unit.rules, resolver.units
-    types, places = [target.owner], {}
+    types = [target.owner]
+    places: dict[tuple[Unit, str], None] = {}
     for decl in types:
         for unit, name in spellings(resolver, Target(resolver, decl)):
             places[unit, name] = None

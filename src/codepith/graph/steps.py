@@ -106,7 +106,7 @@ class Steps:
             found.append(Named(tuple(each for each in decls if each.is_callable), named.receiver))
         if named.receiver is not None and not named.receiver.is_exact:
             # A subtype may put something else there.
-            found = [Instance(each.decl, each.arguments) if _is_exact(each) else each for each in found]  # type: ignore[union-attr]
+            found = [_inexact(each) for each in found]
         return self.generics.seen_through(tuple(found), named.receiver)
 
     def _holds_instance(self, decl: Decl) -> bool:
@@ -377,13 +377,12 @@ class Steps:
             arguments = callee.of.arguments
             is_element = callee.name in containers.VISITS_ELEMENTS and len(arguments) == 1 and position == 0
             return self.generics.force(arguments[0]) if is_element else UNRESOLVED
-        functions: Values = (callee,)
-        if argument:
-            functions = ()
-            for decl in callee.decls if type(callee) is Named else ():
+        functions: list[Value] = [] if argument else [callee]
+        if argument and type(callee) is Named:
+            for decl in callee.decls:
                 for term in decl.parameters.split(terms.ITEM)[int(argument) :][:1] if decl.parameters else ():
                     declared = self._resolver.denote(decl.unit, term)
-                    functions += self.generics.seen_through(declared, callee.receiver)  # type: ignore[union-attr]
+                    functions += self.generics.seen_through(declared, callee.receiver)
         found: list[Value] = []
         for function in functions:
             if type(function) is Function and position < len(function.parameters):
@@ -395,8 +394,8 @@ def _is_type(value: Value) -> bool:
     return type(value) is Outside or (type(value) is Named and value.decls[0].is_type)
 
 
-def _is_exact(value: Value) -> bool:
-    return type(value) is Instance and value.is_exact
+def _inexact(value: Value) -> Value:
+    return Instance(value.decl, value.arguments) if type(value) is Instance and value.is_exact else value
 
 
 def _is_getter(decl: Decl) -> bool:

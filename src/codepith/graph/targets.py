@@ -244,4 +244,4 @@ def _combined(verdicts: list[Verdict | None]) -> Verdict | None:
     certain = [each for each in found if not each.doubt]
     if certain and len(certain) < len(verdicts):
         return Verdict(Doubt.SEVERAL, certain[0].indirect)
-    return (certain or found or [None])[0]
+    return next(iter(certain or found), None)

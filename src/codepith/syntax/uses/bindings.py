@@ -82,6 +82,8 @@ class Binder:
 
     def _gather(self, fact: str) -> list[tuple[Node, Binding]]:
         """One binding for each name, however many patterns describe it."""
+        if not self._captured.facts.get(fact):
+            return []
         found: dict[int, tuple[Node, Binding]] = {}
         field = self._rules.declarators
         for match in self._captured.facts[fact]:
@@ -317,6 +319,8 @@ def _declared(node: Node, field: str) -> Node | None:
 
 
 def _fill(binding: Binding, node: Node, match: Match) -> None:
+    if len(match) == 1:
+        return
     if "type" in match:
         binding.type = match["type"][0]
     for source, steps in _SOURCES.items():

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 
 from codepith.syntax.uses import blob, terms
 from codepith.syntax.uses.bindings import Binder
@@ -50,11 +51,13 @@ class Body:
         self._record_others()
         rows = []
         for (name, role, term), offsets in self._uses.items():
+            if len(offsets) == 1 and not to_characters:
+                rows.append(f"{name}\t{role}{term}\t{offsets[0]}")
+                continue
             places = map(to_characters, offsets) if to_characters else offsets
             rows.append(f"{name}\t{role}{term}\t{' '.join(map(str, places))}")
-        rows.sort()
         rows.append("")
-        self.names.update(key[0] for key in self._uses)
+        self.names.update(map(itemgetter(0), self._uses))
         for original, term, alias, reach in dict.fromkeys(self._aliases(exports)):
             if original and (original != alias or term[0] == terms.DECLARED):
                 self.names.add(original)
@@ -118,7 +121,7 @@ class Body:
     def _record_properties(self) -> None:
         expressions, uses, defined = self._expressions, self._uses, self._outline.named_at
         roles, known, text, words = expressions.roles, expressions.terms, self._text, expressions.words
-        fittings = expressions.fittings
+        fittings, forms = expressions.fittings, self._captured.forms
         skipped = terms.LITERAL if self._rules.open_types != "project" else ""
         for key, match in self._captured.properties.items():
             nodes, role = match["property"], roles.get(key, terms.READS)
@@ -138,6 +141,8 @@ class Body:
                 head = head if len(head) < MAX_TERM_LENGTH else terms.UNKNOWN
                 name = words[text[start : node.end_byte]]
                 term = known[key] = f"{head}{_CALLED if role == terms.CALLS else _READ}{name}"
+                if "member" in match and (whole := match["member"][0].id) not in forms:
+                    known[whole] = term
             else:
                 term = expressions.term(node)
                 head, _, last = term.rpartition(STEP)
@@ -193,7 +198,8 @@ class Body:
             )
         for declaration in self._outline.declarations:
             for binding in declaration.bindings:
-                if binding.value and not binding.steps and declaration.kind != blob.IMPORT_KIND:
+                is_call = binding.value and self._captured.forms.get(binding.value.id, ("",))[0] == "call"
+                if binding.value and not (is_call or binding.steps or declaration.kind == blob.IMPORT_KIND):
                     term = self._expressions.term(binding.value)
                     reach = blob.PUBLIC_ALIAS if declaration.parent < 0 else blob.MEMBER_ALIAS
                     yield last_name(term), term, declaration.name, reach

@@ -7,7 +7,8 @@ from functools import cache
 
 from tree_sitter import Node, QueryCursor
 
-from codepith.syntax.parsing import Layer, load_query, query_source
+from codepith.syntax.parsing import Layer, load_grammar, load_query, query_source
+from codepith.syntax.uses.rules import rules_of
 
 Match = dict[str, list[Node]]
 
@@ -51,7 +52,8 @@ class Captured:
         self.has_callbacks = False  # Whether the query has such a pattern.
 
     def nodes(self, fact: str) -> list[Node]:
-        return [node for match in self.facts[fact] for node in match[fact]]
+        matches = self.facts.get(fact)
+        return [node for match in matches for node in match[fact]] if matches else []
 
 
 def capture(layers: Sequence[Layer]) -> Captured:
@@ -63,7 +65,7 @@ def capture(layers: Sequence[Layer]) -> Captured:
         assert query is not None
         plans = _plans(layer.language)
         found.has_callbacks |= _has_callbacks(layer.language)
-        shortcuts = _shortcuts(layer.language)
+        shortcuts, name_kind = _shortcuts(layer.language), _name_kind(layer.language)
         for pattern, match in QueryCursor(query).matches(layer.root):
             shortcut = shortcuts[pattern]
             if shortcut is _PLAIN_NAME:
@@ -73,10 +75,14 @@ def capture(layers: Sequence[Layer]) -> Captured:
             if shortcut is _PLAIN_MEMBER:
                 node = members[match["member"][0].id] = match["property"][0]
                 properties[node.id] = match
+                if (node := match["object"][0]).kind_id == name_kind:
+                    names[node.id] = node
                 continue
             if shortcut is _PLAIN_CALL:
                 forms.setdefault(match["call"][0].id, ("call", match))
                 callees.append(match)
+                if (node := match["callee"][0]).kind_id == name_kind:
+                    names[node.id] = node
                 continue
             for action, label in plans[pattern]:
                 nodes = match.get(label)
@@ -109,6 +115,12 @@ def capture(layers: Sequence[Layer]) -> Captured:
 def _shortcuts(language: str) -> list[list[str] | None]:
     known = (_PLAIN_NAME, _PLAIN_MEMBER, _PLAIN_CALL)
     return [next((each for each in known if each == labels), None) for labels in _labels(language)]
+
+
+@cache
+def _name_kind(language: str) -> int | None:
+    kind = rules_of(language).name_node
+    return load_grammar(language).id_for_node_kind(kind, True) if kind else None
 
 
 @cache

@@ -7,12 +7,14 @@ from tree_sitter import Node
 
 from codepith.syntax.uses import terms
 from codepith.syntax.uses.captures import Captured, Match
+from codepith.syntax.uses.rules import Rules
 from codepith.syntax.uses.scopes import NAMESPACE, Binding, Scope, Scopes
 from codepith.syntax.uses.terms import INSTANCE, ITEM, NOTHING, STEP, UNKNOWN
 
 MAX_DEPTH = 80
 MAX_TERM_LENGTH = 700
 MAX_ALTERNATIVES = 8
+MAX_SPECIAL_LENGTH = 24  # Of the term of a function in `special_calls`.
 DOTTED_NAME = re.compile(r"(?!\d)[\w$]+(?:\.[\w$]+)*")
 _UNSTORABLE = re.compile(r"[\x00-\x20]+")
 _CONSTANT_FORMS = {
@@ -37,8 +39,8 @@ class _Words(dict[bytes, str]):
 
 
 class Expressions:
-    def __init__(self, text: bytes, captured: Captured, scopes: Scopes) -> None:
-        self._text, self._captured, self._scopes = text, captured, scopes
+    def __init__(self, text: bytes, captured: Captured, scopes: Scopes, rules: Rules) -> None:
+        self._text, self._captured, self._scopes, self._rules = text, captured, scopes, rules
         self.roles: dict[int, str] = {}  # Of the name or property in which an expression ends.
         self.inner_scopes: dict[int, Scope] = {}  # Of function and type literals.
         self.groups: dict[str, int] = {}
@@ -109,12 +111,20 @@ class Expressions:
         if key in captured.properties:
             return self._member(node, captured.properties[key])
         if key in captured.forms:
-            return self._form(node, *captured.forms[key])
+            form, match = captured.forms[key]
+            return self._call(node, match) if form == "call" else self._form(node, form, match)
         if key in captured.members:
             return self.term(captured.members[key])
         if key in captured.names:
             return self.name(self.text_of(node), node.start_byte, self.space_of(key))
-        return UNKNOWN
+        kind = node.type
+        return (
+            terms.LITERAL
+            if kind in self._rules.literal_nodes
+            else NOTHING
+            if kind in self._rules.null_nodes
+            else UNKNOWN
+        )
 
     def space_of(self, key: int) -> str:
         role = self.roles.get(key)
@@ -157,14 +167,22 @@ class Expressions:
             scope = scope.parent
         return around[is_outer]
 
+    def _call(self, node: Node, match: Match) -> str:
+        if "generic" in match:
+            return self.extend(self.term(match["generic"][0]), STEP + terms.CALL)
+        if "callee" not in match:
+            return UNKNOWN
+        callee = match["callee"][0]
+        term = self.terms.get(callee.id) or self.term(callee)
+        if (
+            self._rules.special_calls
+            and len(term) < MAX_SPECIAL_LENGTH
+            and (meaning := self._rules.special_calls.get(self.text_of(callee)))
+        ):
+            return self._special_call(node, meaning)
+        return self.extend(term, self.fittings.get(callee.id, "") + STEP + terms.CALL)
+
     def _form(self, node: Node, form: str, match: Match) -> str:
-        if form == "call":
-            if "generic" in match:
-                return self.extend(self.term(match["generic"][0]), STEP + terms.CALL)
-            if "callee" not in match:
-                return UNKNOWN
-            callee = match["callee"][0]
-            return self.extend(self.term(callee), self.fittings.get(callee.id, "") + STEP + terms.CALL)
         if form in _CONSTANT_FORMS:
             return _CONSTANT_FORMS[form]
         if form in _SELF_FORMS:
@@ -186,6 +204,15 @@ class Expressions:
             inside = self.inner_scopes.get(node.id)
             return f"{terms.DECLARED}{inside.ordinal}{STEP}{terms.CALL}" if inside else UNKNOWN
         return self._compound(node, form, match)
+
+    def _special_call(self, call: Node, meaning: str) -> str:
+        if meaning == "super":
+            return self._own(terms.SUPER, call)
+        arguments = call.named_children[-1].named_children
+        first = self.term(arguments[0]) if arguments else terms.LITERAL
+        if meaning == "type":
+            return terms.OWN_TYPE + first[1:] if first[0] == terms.SELF and STEP not in first else UNKNOWN
+        return self.extend(first, STEP + INSTANCE) if meaning == "cast" else first
 
     def _compound(self, node: Node, form: str, match: Match) -> str:
         found = self._captured.parts.get(node.id, ())

@@ -23,6 +23,7 @@ _ROLES = (
     *((fact, terms.TYPES) for fact in ("type", "returns", "argument", "owner")),
     *((fact, terms.IMPORTS) for fact in ("import", "import.all", "import.path", "export", "export.default")),
 )
+_EMPTY = blob.pack(blob.join_rows(()), blob.join_rows([""]), [1], [(0, -1)])
 
 
 def extract_uses(
@@ -32,10 +33,12 @@ def extract_uses(
     layers = [layer for layer in layers if has_query(layer.language, "uses")]
     if not layers:
         return None
+    if not text.strip():
+        return (), _EMPTY, 0
     rules, lines = rules_of(layers[0].language), _Lines(text)
     captured = capture(layers)
     outline = Outline(text, definitions, [lines.offset_of(each) for each in definitions], captured, rules)
-    expressions = Expressions(text, captured, outline.scopes)
+    expressions = Expressions(text, captured, outline.scopes, rules)
     expressions.inner_scopes = outline.inner_scopes
     for fact, role in _ROLES:
         expressions.mark(captured.nodes(fact), role)

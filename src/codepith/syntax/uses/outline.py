@@ -17,6 +17,7 @@ _SCOPE_KINDS: dict[str, int] = (
     | dict.fromkeys(TYPE_KINDS | {Kind.EXTENSION}, TYPE)
     | {Kind.MODULE: NAMESPACE}
 )
+_OWNABLE_KINDS = (CALLABLE_KINDS | VALUE_KINDS) - {Kind.TEST}
 _MEMBER_KINDS = frozenset({Kind.METHOD, Kind.FIELD, Kind.MEMBER})
 
 
@@ -75,7 +76,8 @@ class Outline:
             definitions, self.declarations, offsets, owners, strict=False
         ):
             self._place(declaration, offset, definition.end, owner, text)
-            self._flag(declaration, definition, text)
+            if rules.private or rules.namespaces:
+                self._flag(declaration, definition, text)
             if (parent := named_in[declaration.ordinal]) != definition.parent:
                 self._lift(declaration, parent)
 
@@ -221,7 +223,7 @@ def _named_in(definition: Definition, definitions: Sequence[Definition]) -> int:
 
 def _owner_of(definition: Definition, definitions: Sequence[Definition], parent: int) -> str:
     """`Cart` for a `total` that is declared outside it, as `Cart::total` or with a receiver."""
-    if definition.kind not in CALLABLE_KINDS | VALUE_KINDS or definition.kind == Kind.TEST:
+    if definition.kind not in _OWNABLE_KINDS:
         return ""
     start = len(definitions[parent].qualified) + 1 if parent >= 0 else 0
     owner = definition.qualified[start : -len(definition.name) - 1]

@@ -1,7 +1,8 @@
 """How a language scopes and finds names: the `[uses]` table of its spec."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from codepith.syntax.registry import language_named
@@ -30,9 +31,7 @@ class Rules(NamedTuple):
     hidden_members: bool = False  # A static type can gain members unseen, as by `Deref` or `operator->`.
     hidden_receivers: bool = False  # A bare name can be a member of a receiver that nothing names.
     titled_tests: bool = False  # A test is a call with a title, not a function with a name.
-    shared_imports: str = (
-        ""  # A file that uses this name lends its `@import.all` to every file: `global using`.
-    )
+    shared_imports: str = ""  # A file that uses this name lends its `@import.all` to every file.
     global_macros: bool = False  # A macro is seen without an import.
     declarators: str = ""  # A bound name lies down this field, as in C's `*name[3]`.
     private: str = ""  # A regex. A definition whose signature matches cannot be overridden or seen elsewhere.
@@ -50,6 +49,15 @@ class Rules(NamedTuple):
     unknown_types: Collection[str] = ()  # Library types that say nothing about a value.
     foreign_makers: Collection[str] = ()  # Library functions that give a library's value, like a constructor.
     empty_bases: Collection[str] = ()  # Library bases that add no members.
+    # These say what a pattern could say too. A pattern costs a match at every such node; these cost nothing
+    # until the node matters.
+    name_node: str = (
+        ""  # The `@object` or `@callee` of a plain member or call is a `@name` if it has this type.
+    )
+    literal_nodes: Collection[str] = ()
+    null_nodes: Collection[str] = ()
+    # Functions that give "super", or for their first argument: its "type", a "cast" to it, or the "same".
+    special_calls: Mapping[str, str] = MappingProxyType({})
 
 
 @cache

@@ -1,6 +1,57 @@
-(primary_expression/identifier) @name
+; Every place where an identifier is read, other than as an object or a callee. Capturing all identifiers would
+; be shorter, and would double the number of matches.
+(argument_list (identifier) @name)
+(binary_operator (identifier) @name)
+(boolean_operator (identifier) @name)
+(comparison_operator (identifier) @name)
+(not_operator (identifier) @name)
+(unary_operator (identifier) @name)
+(conditional_expression (identifier) @name)
+(parenthesized_expression (identifier) @name)
+(await (identifier) @name)
+(list (identifier) @name)
+(set (identifier) @name)
+(tuple (identifier) @name)
+(expression_list (identifier) @name)
+(pair (identifier) @name)
+(subscript (identifier) @name)
+(slice (identifier) @name)
+(list_splat (identifier) @name)
+(dictionary_splat (identifier) @name)
+(yield (identifier) @name)
+(type (identifier) @name)
 (generic_type (identifier) @name)
-(augmented_assignment left: (identifier) @name)
+(decorator (identifier) @name)
+(expression_statement (identifier) @name)
+(return_statement (identifier) @name)
+(raise_statement (identifier) @name)
+(assert_statement (identifier) @name)
+(delete_statement (identifier) @name)
+(print_statement (identifier) @name)
+(chevron (identifier) @name)
+(exec_statement (identifier) @name)
+(if_statement (identifier) @name)
+(elif_clause (identifier) @name)
+(while_statement (identifier) @name)
+(match_statement (identifier) @name)
+(if_clause (identifier) @name)
+(except_clause (identifier) @name)
+(with_item (identifier) @name)
+(interpolation (identifier) @name)
+(format_expression (identifier) @name)
+(list_comprehension (identifier) @name)
+(set_comprehension (identifier) @name)
+(generator_expression (identifier) @name)
+(augmented_assignment (identifier) @name)
+(keyword_argument value: (identifier) @name)
+(assignment right: (identifier) @name)
+(default_parameter value: (identifier) @name)
+(typed_default_parameter value: (identifier) @name)
+(named_expression value: (identifier) @name)
+(for_statement right: (identifier) @name)
+(for_in_clause right: (identifier) @name)
+(lambda body: (identifier) @name)
+(as_pattern . (identifier) @name)
 (class_pattern (dotted_name . (identifier) @name))
 (case_pattern (dotted_name . (identifier) @name (identifier)))
 ([(class_pattern (dotted_name (identifier) @object . (identifier) @property)) (case_pattern (dotted_name (identifier) @object . (identifier) @property))])
@@ -10,13 +61,6 @@
 (block) @branch
 
 ; Values.
-((call function: (identifier) @_name) @super (#eq? @_name "super"))
-((call function: (identifier) @_name arguments: (argument_list . (identifier) @_self .)) @self.type
- (#eq? @_name "type") (#eq? @_self "self"))
-((call function: [(identifier) @_name (attribute attribute: (_) @_name)] arguments: (argument_list . (_) @argument)) @same
- (#eq? @_name "cast"))
-((call function: [(identifier) @_name (attribute attribute: (_) @_name)] arguments: (argument_list . (_) @inner)) @same
- (#any-of? @_name "list" "sorted" "reversed" "iter" "deepcopy"))
 (parenthesized_expression (_) @inner) @same
 (await (_) @inner) @unwrap
 (boolean_operator left: (_) @inner right: (_) @inner) @same
@@ -25,11 +69,7 @@
 (named_expression value: (_) @inner) @same
 (assignment right: (assignment right: (_) @inner) @same)
 (subscript value: (_) @object) @index
-(assignment right: [(string) (integer) (dictionary) (dictionary_comprehension) (true) (false)] @literal)
-(attribute object: [(string) (dictionary)] @literal)
-(none) @nothing
-(assignment right: (list) @list)
-(assignment right: (list . (call) @inner) @list)
+(list . (call) @inner) @list
 (list_comprehension body: (_) @inner) @list
 (return_statement (expression_list (_) @inner) @tuple)
 (assignment right: (expression_list (_) @inner) @tuple)

@@ -1,0 +1,171 @@
+from tests.graph.marks import opened
+from tests.trees import write
+
+
+def symbol(view, qualified):
+    return next(
+        each for each in view.symbols_named(qualified.rpartition(".")[2]) if each.qualified == qualified
+    )
+
+
+def names(symbols):
+    return sorted(each.qualified for each in symbols)
+
+
+def sites(references):
+    return [(each.file.path, each.line, each.certain) for each in references]
+
+
+def test_a_reference_has_its_place_role_and_spelling(root):
+    source = """
+        from lib import Cart, Cart as Bag
+
+        class Gift(Cart):
+            def wrap(self, other: Cart):
+                return "é😀", Bag(), Cart
+        """
+    write(root, {"lib.py": "class Cart: ...\n", "app.py": source})
+    with opened(root) as (view, relations):
+        found = relations.references(symbol(view, "Cart"))
+    assert [
+        (each.line, each.column, each.enclosing, each.role, each.name, each.indirect) for each in found
+    ] == [
+        (1, 17, -1, "import", "Cart", False),
+        (1, 23, -1, "import", "Cart", False),
+        (3, 12, 0, "base", "Cart", False),
+        (4, 27, 1, "type", "Cart", False),
+        (5, 22, 1, "call", "Bag", True),
+        (5, 29, 1, "read", "Cart", False),
+    ]
+
+
+def test_an_alias_spelt_alike_is_indirect(root):
+    use = 'import * as lib from "./lib";\nconst parse = lib.parse;\nparse();\n'
+    write(root, {"lib.ts": "export function parse() {}\n", "use.ts": use})
+    with opened(root) as (view, relations):
+        found = relations.references(view.symbols_in(view.files["lib.ts"])[0])
+    assert [(each.line, each.indirect) for each in found] == [(2, False), (3, True)]
+
+
+def test_the_hierarchy_in_both_directions(root):
+    base = "class Base:\n    def save(self): ...\n"
+    rest = """
+        from base import Base as Root
+        import json
+        class Middle(Root): ...
+        class Leaf(Middle):
+            def save(self): ...
+        class Other(json.JSONEncoder):
+            def save(self): ...
+        """
+    write(root, {"base.py": base, "rest.py": rest})
+    with opened(root) as (view, relations):
+        assert names(relations.subtypes(symbol(view, "Base"))) == ["Middle"]
+        assert names(relations.supertypes(symbol(view, "Leaf"))) == ["Middle"]
+        assert names(relations.overrides(symbol(view, "Base.save"))) == ["Leaf.save"]
+        assert names(relations.overridden(symbol(view, "Leaf.save"))) == ["Base.save"]
+        assert relations.has_outside_ancestor(symbol(view, "Other.save"))
+        assert not relations.has_outside_ancestor(symbol(view, "Leaf.save"))
+
+
+def test_a_go_type_implements_an_interface_by_having_all_its_methods(root):
+    source = """
+        package p
+        type Store interface { Save(); Load() }
+        type Disk struct{}
+        func (Disk) Save() {}
+        func (Disk) Load() {}
+        type Half struct{}
+        func (Half) Save() {}
+        """
+    write(root, {"p.go": source})
+    with opened(root) as (view, relations):
+        assert names(relations.subtypes(symbol(view, "Store"))) == ["Disk"]
+        assert names(relations.supertypes(symbol(view, "Disk"))) == ["Store"]
+        assert names(relations.overrides(symbol(view, "Store.Save"))) == ["Disk.Save"]
+        assert relations.overridden(symbol(view, "Half.Save")) == []
+
+
+def test_callees_include_the_constructor_and_stay_inside_the_symbol(root):
+    source = """
+        class Cart:
+            def __init__(self): ...
+            def total(self): ...
+        def pay():
+            return len(Cart().total())
+        pay()
+        """
+    write(root, {"shop.py": source, "notes.md": "# Title\n"})
+    with opened(root) as (view, relations):
+        called = [each.target.qualified for each in relations.callees(symbol(view, "pay"))]
+        assert called == ["Cart", "Cart.__init__", "Cart.total"]
+        assert relations.callees(symbol(view, "Title")) == []
+
+
+def test_imports_and_dependents(root):
+    app = "import os\nfrom shop import (\n    cart,\n)\n"
+    write(
+        root,
+        {"shop/__init__.py": "", "shop/cart.py": "from . import tax\n", "shop/tax.py": "", "app.py": app},
+    )
+    with opened(root) as (view, relations):
+        imports = relations.imports(view.files["app.py"])
+        assert [(each.line, each.module, [file.path for file in each.files]) for each in imports] == [
+            (1, "os", []),
+            (2, "shop", ["shop/__init__.py", "shop/cart.py"]),
+        ]
+        assert [each.path for each in relations.dependents(view.files["shop/tax.py"])] == ["shop/cart.py"]
+
+
+def test_files_of_one_package_depend_on_each_other_without_imports(root):
+    write(root, {"a/A.java": "package a; class A { B b; }", "a/B.java": "package a; class B {}"})
+    write(root, {"c/B.java": "package c; class B {}"})
+    with opened(root) as (view, relations):
+        assert [each.path for each in relations.dependencies(view.files["a/A.java"])] == ["a/B.java"]
+        assert relations.dependents(view.files["c/B.java"]) == []
+        assert [each.path for each in relations.types_named("c.B")] == ["c/B.java"]
+
+
+def test_what_still_uses_a_removed_name(root):
+    app = """
+        from lib import Cart, gone
+        from deleted import lost
+        from json import loads
+        def use(cart: Cart, other):
+            gone(), lost(), loads()
+            cart.total()
+            other.total()
+        """
+    java = {"p/A.java": "package p; class A { void f() {\ng(); } }"}
+    write(root, {"lib.py": "class Cart: ...\n", "app.py": app, **java})
+    with opened(root) as (_, relations):
+        missing = relations.references_to_missing
+        assert sites(missing("lib.py", "gone")) == [("app.py", 1, True), ("app.py", 5, True)]
+        assert sites(missing("deleted.py", "lost")) == [("app.py", 2, True), ("app.py", 5, True)]
+        assert sites(missing("lib.py", "Cart.total")) == [("app.py", 6, True), ("app.py", 7, False)]
+        assert sites(missing("p/A.java", "A.g")) == [("p/A.java", 2, True)]
+        assert missing("lib.py", "loads") == []
+
+
+def test_cycles_and_endless_chains_end(root):
+    chain = "".join(f"    v{number + 1} = v{number}.next()\n" for number in range(400))
+    source = f"""\
+from b import loop
+class A(B): ...
+class B(A):
+    def next(self) -> "B": ...
+def f(v0: B):
+    loop().next(), A().next()
+{chain}"""
+    write(root, {"a.py": source, "b.py": "from a import loop\n"})
+    with opened(root) as (view, relations):
+        found = relations.references(symbol(view, "B.next"))
+    assert sorted({each.line for each in found}) == list(range(6, 407))
+
+
+def test_a_title_is_not_a_name(root):
+    test = 'import { pay } from "./order";\ndescribe("pay", () => {\n  it("pay", () => pay());\n});\n'
+    write(root, {"order.js": "export function pay() {}\n", "order.test.js": test})
+    with opened(root) as (view, relations):
+        found = relations.references(view.symbols_in(view.files["order.js"])[0])
+    assert sites(found) == [("order.test.js", 1, True), ("order.test.js", 3, True)]
