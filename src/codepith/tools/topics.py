@@ -27,7 +27,7 @@ _SUBSTANCE = 0.4  # For each factor of e in its lines of code.
 _HAS_MEMBERS = -1.0  # A class says less than its best method.
 _UNRANKED = -3.5  # Where a member or a callee starts, from its leader, if the search passed it over.
 _PULL = 0.4  # The share of its distance from a leader that it makes up.
-_SAME_FILE, _NAMESAKE, _TWIN = -0.25, -0.6, -2.0  # For each one already chosen.
+_SAME_FILE, _NAMESAKE, _TWIN = 0, 0, -4.0
 
 _IDENTIFIER = re.compile(r"\w*[^\W_](?:_|(?<=[a-z])[A-Z])\w+")
 
@@ -100,7 +100,9 @@ def _share_along_calls(view: IndexView, relations: Relations, picks: Picks) -> N
         for target, reference in relations.links(file, (Role.CALL, Role.READ)):
             user = symbols[reference.enclosing] if reference.enclosing >= 0 else target
             for leader, other in ((user, target), (target, user)):
-                if leader in leaders and other != leader and other.kind in CALLABLE_KINDS:
+                # A callee elsewhere that the search passed over is most often a general helper.
+                is_near = other.file == file or other in picks
+                if leader in leaders and other != leader and other.kind in CALLABLE_KINDS and is_near:
                     pulls[other] = max(pulls.get(other, -math.inf), leaders[leader])
     for symbol, score in pulls.items():
         _pull(picks, symbol, score)

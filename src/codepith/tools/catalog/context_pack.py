@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from codepith.tools.topics import Pick
 
 _USUAL_BODIES = 3
-_LEAST_BODY_CHARS, _GLIMPSE_CHARS = 150, 440
-_FIRST_CLAIM, _BODY_CLAIM, _GLIMPSE_CLAIM = 8, 4, 1  # On the room that is left for code.
+_LEAST_BODY_CHARS, _GLIMPSE_CHARS = 150, 750
+_FIRST_CLAIM, _BODY_CLAIM, _GLIMPSE_CLAIM = 8, 4, 2  # On the room that is left for code.
 _LIST_SHARE, _NOTES_SHARE, _CAVEATS_SHARE = 0.4, 0.1, 0.2
 _LEFT_OUT_CHARS = 60
 
