@@ -9,9 +9,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from codepith.embedding.encoder import Encoder
 from codepith.graph.relations import Relations
 from codepith.graph.results import Role
 from codepith.index.view import IndexView
+from codepith.index.words import split_words
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
 from codepith.search.hits import Hit
 from codepith.tools.excerpts import Cutter
@@ -19,6 +21,7 @@ from codepith.tools.excerpts import Cutter
 HITS = 150
 _WEIGHED = 40  # How many have their code read.
 _LEADERS = 8  # How many pass some of their score on.
+_EMBEDDED, _EMBEDDED_TOKENS, _READ_BYTES = 16, 64, 4000
 _ENOUGH_LINES = 40
 
 # In units of the search's score.
@@ -27,8 +30,10 @@ _SUBSTANCE = 0.4  # For each factor of e in its lines of code.
 _HAS_MEMBERS = -1.0  # A class says less than its best method.
 _UNRANKED = -3.5  # Where a member or a callee starts, from its leader, if the search passed it over.
 _PULL = 0.4  # The share of its distance from a leader that it makes up.
-_SAME_FILE, _NAMESAKE, _TWIN = 0, 0, -4.0
+_TWIN = -6.0
+_MEANING = 10.0  # For a cosine of 1.
 
+_KEYWORDS = frozenset({"self", "this", "def", "func", "function", "const", "public", "return", "if"})
 _IDENTIFIER = re.compile(r"\w*[^\W_](?:_|(?<=[a-z])[A-Z])\w+")
 
 
@@ -44,7 +49,12 @@ Picks = dict[Symbol, Pick]
 
 
 def picks_for(
-    view: IndexView, relations: Relations, query: str, hits: Sequence[Hit], count: int
+    view: IndexView,
+    relations: Relations,
+    encoder: Encoder | None,
+    query: str,
+    hits: Sequence[Hit],
+    count: int,
 ) -> list[Pick]:
     """Best first."""
     named = set(_IDENTIFIER.findall(query))
@@ -55,12 +65,14 @@ def picks_for(
     }
     _share_with_members(view, picks)
     _share_along_calls(view, relations, picks)
-    weighed = _best(picks, max(_WEIGHED, count))
-    for pick in weighed:
+    for pick in _best(picks, _WEIGHED):
         if pick.symbol.kind not in TYPE_KINDS | OUTLINE_KINDS:
             lines = len(Cutter(pick.symbol, view.lines(pick.symbol.file)).code)
             pick.score += _SUBSTANCE * math.log(min(max(lines, 1), _ENOUGH_LINES))
-    chosen = _varied(weighed, count)
+    _drop_async_twins(picks)
+    if encoder is not None and picks:
+        _weigh_meaning(view, encoder, query, _best(picks, _EMBEDDED))
+    chosen = _best(picks, count)
     symbols = {pick.symbol for pick in chosen}
     for pick in chosen:
         if pick.symbol.kind not in TYPE_KINDS and relations.is_resolved(pick.symbol.file):
@@ -108,19 +120,24 @@ def _share_along_calls(view: IndexView, relations: Relations, picks: Picks) -> N
         _pull(picks, symbol, score)
 
 
-def _varied(left: list[Pick], count: int) -> list[Pick]:
-    chosen: list[Pick] = []
-    while left and len(chosen) < count:
-        best = max(left, key=lambda pick: pick.score)
-        best = next((each for each in left if _is_async_of(best.symbol, each.symbol)), best)
-        left = [each for each in left if each is not best]
-        chosen.append(best)
-        for pick in left:
-            is_namesake = pick.symbol.name.lstrip("_") == best.symbol.name.lstrip("_")
-            is_beside = pick.symbol.path == best.symbol.path
-            pick.score += _SAME_FILE * is_beside + _NAMESAKE * is_namesake
-            pick.score += _TWIN * _is_async_of(pick.symbol, best.symbol)
-    return chosen
+def _weigh_meaning(view: IndexView, encoder: Encoder, query: str, finalists: Sequence[Pick]) -> None:
+    """The index embeds only names and doc comments. For these few, the words of the code itself are affordable."""
+    texts = []
+    for symbol in (pick.symbol for pick in finalists):
+        code = view.text(symbol.file)[symbol.doc_start : min(symbol.end, symbol.doc_start + _READ_BYTES)]
+        words = split_words(f"{symbol.qualified} {code.decode(errors='ignore')}")
+        texts.append(" ".join(dict.fromkeys(word for word in words if word not in _KEYWORDS)))
+    question, *bodies = encoder.encode([query, *texts], _EMBEDDED_TOKENS)
+    for pick, body in zip(finalists, bodies, strict=True):
+        pick.score += _MEANING * max(0, float(question @ body))
+
+
+def _drop_async_twins(picks: Picks) -> None:
+    best = _best(picks, _WEIGHED)
+    for twin in best:
+        if plain := next((each for each in best if _is_async_of(twin.symbol, each.symbol)), None):
+            plain.score = max(plain.score, twin.score)
+            twin.score += _TWIN
 
 
 def _is_async_of(symbol: Symbol, plain: Symbol) -> bool:

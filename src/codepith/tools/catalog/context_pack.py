@@ -72,11 +72,13 @@ def _size(lines: Sequence[str]) -> int:
 
 @tool(render=render, group=Group.READ, lean=True, example='"how does a session expire"')
 def context_pack(call: Call, args: ContextPack) -> Pack:
+    from codepith.index.vectors import Embedder
     from codepith.search.engine import Scope
     from codepith.tools.topics import HITS, picks_for
 
     answer = ask(call, args.query, HITS, Scope(symbols_only=True), spread=False)
-    picks = picks_for(call.index, relations_of(call), args.query, answer.hits, args.symbols)
+    encoder = call.service(Embedder).encoder()
+    picks = picks_for(call.index, relations_of(call), encoder, args.query, answer.hits, args.symbols)
     if not picks:
         return Pack(fitting([*caveats(answer), nothing_found(args.query, answer, "")], args.budget))
     pack = Pack(fitting(caveats(answer), int(args.budget * _CAVEATS_SHARE)))
