@@ -93,11 +93,10 @@ def walk_callers(
                 continue
             for reference in relations.references(symbol):
                 key = reference.file.id, reference.enclosing
-                if (
-                    reference.role is Role.IMPORT
-                    or key in origins
-                    or (step > 1 and not _is_followed(reference.doubt))
-                ):
+                if reference.role is Role.IMPORT or key in origins:
+                    continue
+                # Naming a type in an annotation runs none of its code.
+                if step > 1 and (reference.role is Role.TYPE or not _is_followed(reference.doubt)):
                     continue
                 its_doubt = doubt or reference.doubt
                 if key not in best or _rank(its_doubt) < _rank(best[key].doubt):

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from codepith.embedding.encoder import Encoder
 from codepith.graph.relations import Relations
 from codepith.graph.results import Role
+from codepith.graph.walks import Budget, enclosing_symbol
 from codepith.index.view import IndexView
 from codepith.index.words import split_words
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
@@ -22,6 +23,7 @@ HITS = 150
 _WEIGHED = 40  # How many have their code read.
 _LEADERS = 8  # How many pass some of their score on.
 _EMBEDDED, _EMBEDDED_TOKENS, _READ_BYTES = 16, 64, 4000
+_DECLARING_LEADERS, _USERS_WORK, _FEW_USERS = 2, 100, 4
 _ENOUGH_LINES = 40
 
 # In units of the search's score.
@@ -30,6 +32,7 @@ _SUBSTANCE = 0.4  # For each factor of e in its lines of code.
 _HAS_MEMBERS = -1.0  # A class says less than its best method.
 _UNRANKED = -3.5  # Where a member or a callee starts, from its leader, if the search passed it over.
 _PULL = 0.4  # The share of its distance from a leader that it makes up.
+_USER = -1.5  # Where one of the few users of a leading constant or type starts, from it.
 _TWIN = -6.0
 _MEANING = 10.0  # For a cosine of 1.
 
@@ -63,6 +66,7 @@ def picks_for(
         for hit in hits
         if hit.symbol
     }
+    _share_with_users(view, relations, picks)
     _share_with_members(view, picks)
     _share_along_calls(view, relations, picks)
     for pick in _best(picks, _WEIGHED):
@@ -88,6 +92,23 @@ def _best(picks: Picks, count: int) -> list[Pick]:
 def _pull(picks: Picks, symbol: Symbol, leader_score: float) -> None:
     pick = picks.setdefault(symbol, Pick(symbol, (), leader_score + _UNRANKED))
     pick.score += _PULL * max(0, leader_score - pick.score)
+
+
+def _share_with_users(view: IndexView, relations: Relations, picks: Picks) -> None:
+    """A setting or an annotation says what can happen. The few functions that read it say how."""
+    for leader in _best(picks, _DECLARING_LEADERS):
+        if leader.symbol.kind in CALLABLE_KINDS | OUTLINE_KINDS or not Budget(view, _USERS_WORK).spend(
+            leader.symbol
+        ):
+            continue
+        uses = (
+            each for each in relations.references(leader.symbol) if each.certain and not each.file.is_test
+        )
+        users = {enclosing_symbol(view, each): None for each in uses if each.file != leader.symbol.file}
+        functions = [each for each in users if each and each.kind in CALLABLE_KINDS]
+        for function in functions if len(functions) <= _FEW_USERS else ():
+            _pull(picks, function, leader.score)
+            picks[function].score = max(picks[function].score, leader.score + _USER)
 
 
 def _share_with_members(view: IndexView, picks: Picks) -> None:

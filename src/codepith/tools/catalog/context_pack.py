@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
-from codepith.model import Symbol
+from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.context import Call
 from codepith.tools.excerpts import Cutter, Excerpt, render_excerpt
 from codepith.tools.nearby_notes import note_lines
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from codepith.tools.topics import Pick
 
 _USUAL_BODIES = 3
+_TYPE_CHARS = 1000  # Its methods compete by themselves.
+_FAR_BEHIND = 4.0  # In score, from the first. Such a symbol is only named.
 _LEAST_BODY_CHARS, _GLIMPSE_CHARS = 150, 750
 _FIRST_CLAIM, _BODY_CLAIM, _GLIMPSE_CLAIM = 8, 4, 2  # On the room that is left for code.
 _LIST_SHARE, _NOTES_SHARE, _CAVEATS_SHARE = 0.4, 0.1, 0.2
@@ -112,8 +114,13 @@ def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, ro
     claims = [_FIRST_CLAIM, *[_BODY_CLAIM] * (full - 1), *[_GLIMPSE_CLAIM] * (len(pairs) - full)]
 
     def cut(position: int, max_chars: int) -> Excerpt:
+        pick = pairs[position][1]
         if position < full:
-            return cutters[position].cut(max_chars)
+            return cutters[position].cut(
+                min(max_chars, _TYPE_CHARS) if pick.symbol.kind in TYPE_KINDS else max_chars
+            )
+        if pick.score < pairs[0][1].score - _FAR_BEHIND:
+            return Excerpt((), ())
         return cutters[position].cut(min(max_chars, _GLIMPSE_CHARS), with_prose=False)
 
     left = sum(claims)

@@ -11,6 +11,9 @@ from codepith.tools.table import Group, tool
 from codepith.tools.targets import Name
 from codepith.tools.wording import counted, under
 
+_LISTED = 20
+_BESIDE_DIRECT = 5  # Where some tests call it themselves, distant ones add little.
+
 
 @dataclass(frozen=True, kw_only=True)
 class FindTests:
@@ -18,7 +21,7 @@ class FindTests:
 
     name: Name
     path_prefix: str = ""
-    limit: Limit = 20
+    limit: Limit = 0
 
 
 @dataclass(frozen=True)
@@ -79,13 +82,14 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
     tests = [each for each in coverage.tests if not prefix or is_under(each.file.path)]
     certain = [each for each in tests if not each.doubt]
     direct = sum(each.depth == 1 for each in certain)
+    limit = args.limit or min(_LISTED, direct + _BESIDE_DIRECT if direct else _LISTED)
     return Reaching(
         symbol,
-        [listed_test(each) for each in tests[: args.limit]],
+        [listed_test(each) for each in tests[:limit]],
         direct,
         len(certain) - direct,
         len(tests) - len(certain),
-        run_of(call, tests[: args.limit]),
+        run_of(call, tests[:limit]),
         [each.qualified for each in coverage.unfollowed],
         DEPTH,
         prefix,
