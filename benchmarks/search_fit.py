@@ -205,9 +205,9 @@ def score(sample: Sample, weights: Fitted) -> dict[str, float]:
     if case.category == "off topic":
         return {"off-topic called weak": weak}
     if case.category == "message":
-        return {"message first": right[rows[:1]].any()}
+        return {"message first": bool(right[rows[:1]].any())}
     if case.category == "by symbol":
-        tops = {f"symbol in top {count}": right[symbols[:count]].any() for count in (1, 3, 8)}
+        tops = {f"symbol in top {count}": bool(right[symbols[:count]].any()) for count in (1, 3, 8)}
         return {**tops, "by-symbol called weak": weak}
     return {"NDCG@10": ndcg(hits if measured else [], case.targets), "labelled called weak": weak}
 

@@ -3,7 +3,7 @@
 import time
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from threading import Event, Lock
+from threading import Event, Lock, main_thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from codepith.cancellation import checkpoint
@@ -165,8 +165,12 @@ class Embedder:
         threads = max(min(usable_cores(), _MOST_THREADS) // (2 if background else 1), 1)
         abandoned = Event()
 
+        def should_stop() -> bool:
+            # Python waits for a pool's queue at exit, which a program that forgot to close must not pay for.
+            return stop.is_set() or abandoned.is_set() or not main_thread().is_alive()
+
         def embed(file_ids: list[int]) -> int:
-            return self._embed_files(encoder, file_ids, lambda: stop.is_set() or abandoned.is_set())
+            return 0 if should_stop() else self._embed_files(encoder, file_ids, should_stop)
 
         pool = ThreadPoolExecutor(threads, "codepith-embed", lower_thread_priority if background else None)
         try:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codepith.index.roles import Role
 from codepith.index.words import spell_out, split_words
 
-_WORDS_AT_EACH_END = 20
+_WORDS_A_PART = 16
 _MOST_IDENTIFIERS = 8
 
 STOP_WORDS = frozenset(
@@ -55,9 +55,7 @@ class Question(NamedTuple):
 
 def read_question(text: str) -> Question:
     text = " ".join(text.split())
-    words = split_words(text)
-    # A pasted stack trace has its message at one end or the other.
-    del words[_WORDS_AT_EACH_END:-_WORDS_AT_EACH_END]
+    words = _abridged(split_words(text))
     is_identifier = _NAME.fullmatch(text.strip("`'\"()@.?")) is not None
     identifiers = []
     for found in _NAME.finditer(text):
@@ -69,6 +67,15 @@ def read_question(text: str) -> Question:
     asks_for = frozenset(role for role, pattern in _ASKS_FOR.items() if re.search(pattern, _soften(text)))
     unique = list(dict.fromkeys(identifiers))[:_MOST_IDENTIFIERS]
     return Question(text, words, unique, is_identifier, asks_for, _seems_foreign(text, words))
+
+
+def _abridged(words: list[str]) -> list[str]:
+    """Both ends, since a stack trace has its message at one of them, and the first new words in between."""
+    if len(words) <= 3 * _WORDS_A_PART:
+        return words
+    head, tail = words[:_WORDS_A_PART], words[-_WORDS_A_PART:]
+    between = [word for word in dict.fromkeys(words) if word not in head and word not in tail]
+    return head + between[:_WORDS_A_PART] + tail
 
 
 def _has_inner_break(name: str) -> bool:

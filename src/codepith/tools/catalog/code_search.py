@@ -12,10 +12,12 @@ from codepith.tools.searching import ask, caveats, nothing_found
 from codepith.tools.table import Group, tool
 
 if TYPE_CHECKING:
+    from codepith.search.engine import Answer
     from codepith.search.hits import Hit
 
 # The first hits are the ones that get read, so they show more.
 _LEADING_HITS, _LEADING_LINES, _TRAILING_LINES = 3, 3, 1
+_FAR_BEHIND = 4.0  # In log odds. Such a hit is only named.
 _LINE_WIDTH = 160
 
 
@@ -73,10 +75,7 @@ def code_search(call: Call, args: CodeSearch) -> Matches:
     from codepith.search.engine import Scope
 
     answer = ask(call, args.query, args.limit, Scope(_file_test(call, args), code_only=args.code_only))
-    hits = [
-        _match(call, hit, _LEADING_LINES if rank < _LEADING_HITS and not answer.is_weak else _TRAILING_LINES)
-        for rank, hit in enumerate(answer.hits)
-    ]
+    hits = [_match(call, hit, _snippet_lines(answer, rank)) for rank, hit in enumerate(answer.hits)]
     notes = caveats(answer)
     if not hits:
         filters = {
@@ -86,6 +85,12 @@ def code_search(call: Call, args: CodeSearch) -> Matches:
         }
         notes.append(nothing_found(args.query, answer, " ".join(f"{k}={v}" for k, v in filters.items() if v)))
     return Matches(hits, answer.is_weak, answer.corrections, notes)
+
+
+def _snippet_lines(answer: "Answer", rank: int) -> int:
+    if rank < _LEADING_HITS:
+        return _TRAILING_LINES if answer.is_weak else _LEADING_LINES
+    return _TRAILING_LINES if answer.hits[0].score - answer.hits[rank].score < _FAR_BEHIND else 0
 
 
 def _match(call: Call, hit: "Hit", most_lines: int) -> Match:
