@@ -36,7 +36,7 @@ _PROPERTY = _pattern(
     rb"(?<=\w)\s*(?=\{\s*(?:(?:public|private|protected|global)\s+)?[gs]et\s*[;{])(%s)" % _BRACES
 )
 _ACCESSOR = _pattern(rb"(?:(?:public|private|protected|global)\s+)?\b[gs]et\s*(?:;|(%s))" % _BRACES)
-_SWITCH = _pattern(rb"\b(switch\s+on)\b[^{;]*(\{)")
+_SWITCH = _pattern(rb"\b(switch\s+on)\b[^{;]{0,400}(\{)")
 _WHEN = _pattern(rb"(?<=[{}])\s*(when\b[^{};]*)(?=\{)")
 _RUN_AS = _pattern(rb"\bSystem\.runAs\s*%s\s*(?=\{)" % _GROUP)
 _TRIGGER = _pattern(rb"\A\s*(trigger)\s+\w+(\s+on\s+[\w.]+\s*%s)" % _GROUP)

@@ -5,6 +5,8 @@ import re
 from codepith.syntax.languages.c.canvas import Canvas, nested
 from codepith.syntax.parsing import blanked
 
+MAX_LINE_BYTES = 400
+
 _TEMPLATE = rb"\$" + nested(b"{", b"}", depth=3)
 _NOT_CODE = re.compile(
     rb'''//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"{3,}|\Z)|"(?>%s|\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'|`[^`\n]+`'''
@@ -32,7 +34,7 @@ _REWRITES = [
 _DOLLAR_STRING = re.compile(rb'\$\$+"\s*"')
 _TOP_ANNOTATION = re.compile(rb"(?:\n|\A)(@)[A-Z][\w.]*+(?:%s)?(?=[ \t]*\n)" % _GROUP)
 _GUARD = re.compile(rb"\n[ \t]*!?is [\w.]+(?:<[^\n]*?>)?\??( if)\b(?:[^()\n]|%s)*?(?=->)" % _GROUP)
-_TYPE_BODY = re.compile(rb"\b(?:class|object|interface)\b(?:[^{}()\n]|%s)*\{" % _GROUP)
+_TYPE_BODY = re.compile(rb"\b(?:class|object|interface)\b(?:[^{}()\n]|%s){0,200}\{" % _GROUP)
 _BRACE = re.compile(rb"[{}]")
 
 
@@ -66,9 +68,9 @@ def _hide(match: re.Match[bytes]) -> bytes:
 
 def _end_last_member(canvas: Canvas, code: bytes, start: int) -> None:
     """The grammar wants a line end or a semicolon between a type's last member and its `}`."""
-    line_end = code.find(b"\n", start)
+    line = code[start : start + MAX_LINE_BYTES].partition(b"\n")[0]
     depth = 1
-    for brace in _BRACE.finditer(code, start, len(code) if line_end < 0 else line_end):
+    for brace in _BRACE.finditer(code, start, start + len(line)):
         depth += 1 if brace[0] == b"{" else -1
         if depth == 0:
             members = code[start : brace.start()]
