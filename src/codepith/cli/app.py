@@ -68,7 +68,7 @@ class _Commands(click.Group):
 
         sections = {"Commands": [*SHORT_NAMES, *_own_commands()]}
         for tool in all_tools():
-            sections.setdefault(f"Tools: {tool.group.value.lower()}", []).append(tool.name.replace("_", "-"))
+            sections.setdefault(f"{tool.group.value} tools", []).append(tool.name.replace("_", "-"))
         for title, names in sections.items():
             commands = [(name, self.get_command(ctx, name)) for name in names]
             rows = [

@@ -46,7 +46,7 @@ def _option(parameter: Parameter) -> click.Option:
     has_default = not parameter.required and parameter.default and parameter.type is not bool
     default = ",".join(parameter.default) if has_default and parameter.is_list else parameter.default
     notes = [
-        parameter.help,
+        parameter.meaning,
         "Repeatable" * parameter.is_list,
         "- reads standard input" * _takes_stdin(parameter),
         f"Default: {default}" if has_default else "",

@@ -13,6 +13,18 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 MAX_QUERY_CHARS = 4000
 
+# These mean the same in every tool. People are told, in `--help` and the reference; agents need not pay for it.
+_USUAL_MEANINGS = {
+    "path": "From the root",
+    "line": "With path: picks the symbol there",
+    "pathPrefix": "Only under this path",
+    "limit": "The most to list",
+    "offset": "How many to skip",
+    "maxChars": "Cuts the reply at this size",
+    "depth": "How many levels to follow",
+    "dryRun": "Show the diff and write nothing",
+}
+
 
 class Help(NamedTuple):
     """Shown to agents and in `--help`. Every character is paid for on every turn."""
@@ -53,6 +65,10 @@ class Parameter(NamedTuple):
     longest: int | None
     positional: bool
     listed: bool
+
+    @property
+    def meaning(self) -> str:
+        return self.help or _USUAL_MEANINGS.get(self.name, "")
 
     @property
     def is_nested(self) -> bool:

@@ -57,7 +57,7 @@ def _row(parameter: Parameter) -> str:
         kind = "{" + ", ".join(each.name for each in parameters_of(parameter.type)) + "}"
     default = "required" if parameter.required else parameter.default or ""
     bounded = parameter.type is int and parameter.range.most < Range().most
-    notes = [parameter.help, f"At most {parameter.range.most:,}" * bounded]
+    notes = [parameter.meaning, f"At most {parameter.range.most:,}" * bounded]
     cells = [
         f"`{parameter.name}`",
         f"list of {kind}" if parameter.is_list else kind,

@@ -18,7 +18,7 @@ from codepith.tools.wording import definition_line
 _LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000
 
-Context = Annotated[int, Range(least=0, most=1000)]
+Context = Annotated[int, Help("Lines"), Range(least=0, most=1000)]
 
 
 @dataclass(frozen=True, kw_only=True)
