@@ -35,7 +35,7 @@ def test_a_mask_moves_no_byte_or_line_of_any_text(fixture):
 def test_a_body_that_the_grammar_cannot_read_keeps_its_span_and_its_names():
     source = """\
 int first(int n) {
-  WITH(struct a *, { if (n) } ) case [ { helper(n); }
+  do { EACH(a, {) } } helper(n);
 done:
   return n;
 }

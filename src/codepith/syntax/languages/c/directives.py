@@ -22,6 +22,7 @@ _NAMED_REST = re.compile(rb"\.\.\.(?<=\w\.\.\.)")
 _EMPTY = re.compile(rb"(?:[\s\\]|(?>%s))*\Z" % _COMMENT)
 _COMMENTS = re.compile(b"(%s|%s)|%s" % (_STRING, _CHARACTER, _COMMENT), re.DOTALL)
 _BRACKET_OR_END = re.compile(rb"[(){};]")
+_ENDING = re.compile(rb"\s*+(?:=[^;{}]*+)?;")
 _INCLUDES = (b"include", b"import")
 
 
@@ -99,6 +100,10 @@ def _join_branches(canvas: Canvas, text: bytes, lines: list[tuple[int, int]]) ->
     branches = [(lines[i][1], lines[i + 1][0]) for i in range(len(lines) - 1)]
     if _NEVER.match(text, *lines[0]):
         canvas.blank(*branches.pop(0))
+    for start, end in branches[1:]:
+        # Each branch ends the declaration above in its own way, as with `=> body;` or `;`.
+        if ending := _ENDING.match(canvas.code, start, end):
+            canvas.blank(*ending.span())
     if len(branches) > 1 and _unfinished(canvas.code, *branches[0]) is not None:
         for start, end in branches[1:]:
             if (tail := _unfinished(canvas.code, start, end)) is not None:

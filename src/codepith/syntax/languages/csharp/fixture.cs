@@ -1,6 +1,6 @@
 using System;
 
-namespace Shop.Orders //= def module Shop.Orders +36
+namespace Shop.Orders //= def module Shop.Orders +45
 {
     /// <summary>What a customer buys.</summary>
     [Serializable]
@@ -31,6 +31,15 @@ namespace Shop.Orders //= def module Shop.Orders +36
     }
 
     interface IPriced { int Price(); } //= def interface Shop.Orders.IPriced; def method Shop.Orders.IPriced.Price
+    interface ILog //= def interface Shop.Orders.ILog +8
+    {
+        void Write() //= def method Shop.Orders.ILog.Write +2
+#if DEFAULTS
+            => Flush();
+#else
+        ;
+#endif
+    }
     record Item(string Name); //= def class Shop.Orders.Item; def field Shop.Orders.Item.Name
     record struct Point; //= def struct Shop.Orders.Point
     struct Size { } //= def struct Shop.Orders.Size
