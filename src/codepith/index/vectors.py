@@ -2,8 +2,10 @@
 
 import time
 from array import array
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from threading import Event, Lock, main_thread
+from itertools import islice
+from threading import Event, Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from codepith.cancellation import checkpoint
@@ -165,22 +167,20 @@ class Embedder:
         threads = max(min(usable_cores(), _MOST_THREADS) // (2 if background else 1), 1)
         abandoned = Event()
 
-        def should_stop() -> bool:
-            # Python waits for a pool's queue at exit, which a program that forgot to close must not pay for.
-            return stop.is_set() or abandoned.is_set() or not main_thread().is_alive()
-
         def embed(file_ids: list[int]) -> int:
-            return 0 if should_stop() else self._embed_files(encoder, file_ids, should_stop)
+            return self._embed_files(encoder, file_ids, lambda: stop.is_set() or abandoned.is_set())
 
         pool = ThreadPoolExecutor(threads, "codepith-embed", lower_thread_priority if background else None)
         try:
             report(status)
-            for cards in pool.map(embed, _rounds(pending, _CARDS_A_ROUND)):
-                status = status._replace(done=status.done + cards)
+            # Python finishes a pool's queue before it exits, so the queue is kept short.
+            rounds = _rounds(pending, _CARDS_A_ROUND)
+            running = deque(pool.submit(embed, each) for each in islice(rounds, threads + 1))
+            while running and not stop.is_set():
+                status = status._replace(done=status.done + running.popleft().result())
                 report(status)
                 checkpoint()
-                if stop.is_set():
-                    break
+                running.extend(pool.submit(embed, each) for each in islice(rounds, 1))
         finally:
             abandoned.set()
             pool.shutdown(cancel_futures=True)
