@@ -115,6 +115,7 @@ def test_renamed_moved_added_and_merely_shifted_symbols(shop, root, project):
         ("a", "a, b", "f(*x)", "possible breaks: 1 use of f (new signature; must spread b)"),
         ("a", "a, b", "map(f, x)", "possible breaks: 1 use of f (new signature; called indirectly)"),
         ("a", "z", "f(a=1)", "broken: 1 use of f (new signature; no parameter a)"),
+        ("a", "a, b", "f(1, 2, 3)", "possible breaks: 1 use of f (new signature; passes 3, takes 2)"),
         ("a", "z", "f(1)", "1 call still fits, by number and names of arguments"),
         ("a", "a, b", "f(1, 2)", "1 call still fits, by number and names of arguments"),
     ],
@@ -187,6 +188,22 @@ def test_other_languages(root, project, path, source, old, new, expected):
         [(3, "lacks b")]
     ]
     assert review(project)[3].startswith(f"{expected}: 1 use of ")
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "old", "new"),
+    [
+        ("m.go", "package p\ntype P int\nfunc (p P) F(a int) {}\ntype C struct{ P P }\nfunc g(c C) { c.P.F(1) }\n",
+         "a int", "a int, b ...int"),
+        ("M.cs", "static class M { static void F(this string s, int a) {}\nstatic void G() { F(\"\", 1); } }",
+         "int a", "int a, int b = 0"),
+    ],
+)  # fmt: skip
+def test_a_receiver_is_told_from_an_argument(root, project, path, source, old, new):
+    write(root, {path: source})
+    commit(root)
+    replace(root, path, old, new)
+    assert review(project)[3] == "1 call still fits, by number and names of arguments"
 
 
 def test_every_kind_of_file_is_reported(shop, root, project):

@@ -40,6 +40,7 @@ CASES = [
     ("a.php", "<?php function go($a, $b = 1) {}\ngo(1, 2, 3); go(b: 1); go(a: 1); go(...$x); go(1, z: 1);",
      ["", "lacks a", "", "", "no parameter z"]),
     ("a.c", "static char *go(int *a, void (*b)(int, int), ...) {}\nvoid f() { go(1, 2, 3); go(1); }", ["", "lacks b"]),
+    ("a.php", "<?php function go(...$r) {}\ngo(z: 1);", [""]),
     ("a.c", "int go(void) {}\nvoid f() { go(); go(1); }", ["", "passes 1, takes 0"]),
     ("a.cpp", "int A::go(const std::map<A, B>& a, int b = 1) {}\nvoid f() { x->go(1); x.go<int>(); A::go(1, 2, 3); }",
      ["", "lacks a", "passes 3, takes 2"]),

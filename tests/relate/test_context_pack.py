@@ -43,6 +43,7 @@ def test_a_pack_has_the_body_what_it_calls_and_its_notes(root, project):
         "10:         return clamp(self.expires)",
     ]
     assert "sessions.py:17-18 clamp" in lines
+    assert lines[-2] == "some comments and docstrings are left out"
     assert lines[-1].endswith(" current: Session.expiry_age counts seconds.")
     assert not any("paint" in line for line in lines)
 

@@ -14,8 +14,8 @@ def last_line(project, name):
 
 def test_a_symbols_code_comes_with_its_callers(root, project):
     write(root, FILES)
-    assert last_line(project, "often") == "2 callers (f, b.py), 1 in tests"
-    assert last_line(project, "Box.get") == "0 callers, 0 in tests, 1 possible use"
+    assert last_line(project, "often") == "2 callers (f, b.py), 1 direct test"
+    assert last_line(project, "Box.get") == "0 callers, no direct test, 1 possible use"
 
 
 def test_a_common_name_is_not_counted_and_says_so(root, project):

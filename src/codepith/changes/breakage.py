@@ -1,6 +1,5 @@
 """Finds the uses that a change of symbols breaks."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from codepith.changes.call_sites import Arguments, arguments_at
 from codepith.changes.comparison import Entity, SymbolChange, Verb
 from codepith.changes.conventions import convention_of
 from codepith.changes.fitting import asks_more, fit, suspicion
-from codepith.changes.signatures import Parameters, head_of, parameters_of
+from codepith.changes.signatures import Parameters, parameters_of
 from codepith.changes.versions import Version, current_version
 from codepith.graph.relations import Relations
 from codepith.graph.results import Doubt, Reference, Role
@@ -80,10 +79,11 @@ class Inspector:
             return
         if old.symbol.name != symbol.name and set(olds) == set(news):
             return
-        is_wrapped = bool(convention.wrapped and re.search(convention.wrapped, head_of(new.version, symbol)))
         is_stricter = any(all(asks_more(was, its) for its in news) for was in olds)
         for reference in self._relations.references(symbol):
             checkpoint()
+            if reference.role is Role.OVERRIDE and is_stricter and not convention.callbacks_vary:
+                damage.breaks.append(Break(reference, "overrides it", False))
             if reference.role not in (Role.CALL, Role.READ):
                 continue
             arguments = arguments_at(self._version(reference.file), reference.line, reference.column)
@@ -91,7 +91,7 @@ class Inspector:
                 if is_stricter and reference.certain and symbol.kind not in TYPE_KINDS:
                     damage.breaks.append(Break(reference, "called indirectly", False))
                 continue
-            through_type = self._is_through_type(arguments, reference)
+            through_type = self._is_through_type(arguments, reference, symbol)
             befores = [(fit(arguments, each, convention, through_type), each) for each in olds]
             nows = [(fit(arguments, each, convention, through_type), each) for each in news]
             fitted = [each for each in befores if not each[0].problem]
@@ -99,11 +99,11 @@ class Inspector:
             if not fitted and (convention.lenient or not reference.certain):
                 continue  # Most likely a call of something else.
             if not fits:
-                certain = reference.certain and not convention.lenient and (bool(fitted) or not is_wrapped)
+                # If it did not fit before either, it may mean another overload, or a decorator's parameters.
+                certain = reference.certain and not convention.lenient and bool(fitted)
                 damage.breaks.append(Break(reference, nows[-1][0].problem, certain))
             elif fitted and reference.doubt is not Doubt.UNKNOWN:
                 doubts = [suspicion(before, now, was, its) for before, was in fitted for now, its in fits]
-                # With more arguments than the old one took, it is a call that was brought up to date.
                 if all(doubts):
                     damage.breaks.append(Break(reference, doubts[0], False))
                 else:
@@ -113,11 +113,18 @@ class Inspector:
         if not convention.callbacks_vary:
             damage.breaks += self._stale_overrides(symbol, olds, news)
 
-    def _is_through_type(self, arguments: Arguments, reference: Reference) -> bool:
-        if reference.indirect or not arguments.qualifier:
+    def _is_through_type(self, arguments: Arguments, reference: Reference, symbol: Symbol) -> bool:
+        """Whether the call names no receiver, and so would have to pass one."""
+        if reference.indirect:
             return False
-        named = self._view.symbols_named(arguments.qualifier)
-        return arguments.qualifier == "::" or any(each.kind in TYPE_KINDS for each in named)
+        if arguments.qualifier in ("", "::") or f".{symbol.qualified}".endswith(
+            f".{arguments.qualifier}.{symbol.name}"
+        ):
+            return True
+        is_inherited = convention_of(symbol.file.language).receiver == "first"
+        return is_inherited and any(
+            each.kind in TYPE_KINDS for each in self._view.symbols_named(arguments.qualifier)
+        )
 
     def _stale_overrides(
         self, symbol: Symbol, olds: list[Parameters], news: list[Parameters]

@@ -23,7 +23,7 @@ _KEYWORDS = frozenset({"keyword_argument", "argument", "value_argument", "pair",
 _TYPE_ARGUMENTS = frozenset(
     {"type_arguments", "type_argument_list", "template_argument_list", "?.", "optional_chain", "!"}
 )
-_QUALIFIER = re.compile(rb"([\w\x80-\xff]+|>)\s*(\.|::)\s*$")
+_QUALIFIER = re.compile(rb"([\w\x80-\xff]*)\s*(\.|::)\s*$")
 _CLIMB = 5
 
 
@@ -33,7 +33,7 @@ class Arguments(NamedTuple):
     spreads: bool = False  # There may be any number more.
     spreads_keywords: bool = False
     trailing: int = 0  # Closures after the brackets.
-    qualifier: str = ""  # The name before the dot, or "::".
+    qualifier: str = ""  # The name before the dot, else "." or "::". Empty for a bare name.
 
 
 def arguments_at(version: Version, line: int, column: int) -> Arguments | None:
@@ -43,7 +43,7 @@ def arguments_at(version: Version, line: int, column: int) -> Arguments | None:
     if name is None:
         return None
     found = _QUALIFIER.search(version.text, max(0, name.start_byte - 80), name.start_byte)
-    qualifier = "" if not found else "::" if found[2] == b"::" else found[1].decode(errors="replace")
+    qualifier = "" if not found else "::" if found[2] == b"::" else found[1].decode(errors="replace") or "."
     node = name
     for _ in range(_CLIMB):
         following = node.next_sibling

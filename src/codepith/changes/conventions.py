@@ -10,13 +10,13 @@ class Convention(NamedTuple):
     # "named": any parameter can be passed by name. "labels": it must be, unless it has no label. "apart": only
     # keyword parameters can, and other pairs make one last argument.
     keywords: str = ""
-    # "first": a method's first parameter. "marked": a parameter written `self` or `this`. "apart": not in the
-    # list. In all three, a call through the type passes the receiver first.
+    # "first": a method's first parameter. "marked": a parameter written `self` or `this`. In both, a call
+    # through the type passes the receiver first.
     receiver: str = ""
-    static: str = ""  # These three are regexes over a definition's decorators and name.
+    static: str = ""  # These two are regexes over a definition's decorators and name.
     always_bound: str = ""
-    wrapped: str = ""  # A decorator may give it other parameters.
     rest_ends_positions: bool = False  # Parameters after `*args` are passed only by name.
+    rest_takes_keywords: bool = False
     lenient: bool = False  # Too few or too many arguments are no error.
     extra_arguments: bool = False  # Too many are none.
     callbacks_vary: bool = False  # An implementation may take fewer parameters than it is given.

@@ -70,19 +70,19 @@ def parameters_of(version: Version, symbol: Symbol) -> Parameters | None:
             is_rest = not marks.isdisjoint(_REST)
             if is_rest or marks.isdisjoint(_KEYWORD_REST):
                 items += _read(version, group, marks, convention, by_position, is_rest)
+            takes_any_keyword |= is_rest and convention.rest_takes_keywords
             by_position &= not (is_rest and convention.rest_ends_positions)
     if not nodes[1:-1] and convention.empty_is_unknown:
         return None
     if symbol.kind == Kind.METHOD or symbol.parent >= 0:
-        head = head_of(version, symbol)
+        head = _head_of(version, symbol)
         if convention.receiver == "first" and not re.search(convention.static, head):
             items = items if items and items[0].is_rest else items[1:]
             takes_receiver = not re.search(convention.always_bound, head)
-        takes_receiver |= convention.receiver == "apart"
     return Parameters(tuple(items), takes_any_keyword, takes_receiver)
 
 
-def head_of(version: Version, symbol: Symbol) -> str:
+def _head_of(version: Version, symbol: Symbol) -> str:
     """Its decorators, and the line of its name."""
     lines = version.text[symbol.start : symbol.end].split(b"\n", symbol.line - symbol.start_line + 1)
     return b"\n".join(lines[: symbol.line - symbol.start_line + 1]).decode(errors="replace")
@@ -106,7 +106,7 @@ def _listed(name: "Node", symbol: Symbol, convention: Convention) -> "list[Node]
             if child.type == "(" and convention.keywords == "labels":
                 closing = [each.type for each in following].index(")", position)
                 return following[position : closing + 1]
-        if convention.bare_calls and node.start_byte == symbol.start and symbol.kind in CALLABLE_KINDS:
+        if convention.bare_calls and node.children[0].type == "def":
             return []
     return None
 

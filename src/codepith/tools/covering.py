@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from codepith.graph.coverage import Covering
 
 _COMMAND_CHARS = 240
+_HANDFUL, _HANDFUL_CHARS = 6, 700  # So few tests are always worth naming.
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ def run_of(call: Call, tests: Sequence["Covering"]) -> Run:
 
     certain = [each for each in tests if not each.doubt]
     wanted = [(each.file, each.test) for each in certain or tests]
-    commands = commands_for(call.index, relations_of(call), wanted, _COMMAND_CHARS)
+    commands = commands_for(
+        call.index, relations_of(call), wanted, _HANDFUL_CHARS if len(wanted) <= _HANDFUL else _COMMAND_CHARS
+    )
     paths = [] if commands else list(dict.fromkeys(file.path for file, _ in wanted))
     left_out = sum(each.files_left_out for each in commands) + len(paths[5:])
     return Run(len(certain), len(tests) - len(certain), [each.text for each in commands], left_out, paths[:5])

@@ -16,6 +16,7 @@ _GAP = "…"
 class Excerpt:
     lines: Sequence[tuple[int, str]]  # Number and text. Blank lines are never kept.
     gaps_after: Sequence[int]  # Lines of code are left out after these.
+    lacks_prose: bool = False
 
     @property
     def size(self) -> int:
@@ -90,7 +91,8 @@ class Cutter:
         # A cut in prose is marked too, where it leaves a sentence unfinished.
         runs = (pair for numbers in (self.code, self._doc) for pair in pairwise(numbers))
         gaps = sorted(one for one, other in runs if one in chosen and other not in chosen)
-        return Excerpt([(number, self._texts[number]) for number in sorted(chosen)], gaps)
+        lacks_prose = bool(chosen) and not chosen.issuperset([*self._doc, *self._comments])
+        return Excerpt([(number, self._texts[number]) for number in sorted(chosen)], gaps, lacks_prose)
 
 
 def _documentation(symbol: Symbol, texts: dict[int, str]) -> list[int]:

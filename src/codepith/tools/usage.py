@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
-from codepith.graph.results import Role
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.tools.context import Call
 from codepith.tools.relating import relations_of, some_names
@@ -21,8 +20,8 @@ _RANKED_KINDS = (CALLABLE_KINDS | TYPE_KINDS) - {Kind.TEST}
 
 
 def usage_line(call: Call, symbol: Symbol) -> str:
-    """`2 callers (pay, Report.rows), 1 in tests, 3 possible uses`. Empty for what nothing can call."""
-    from codepith.graph.walks import Budget
+    """`2 callers (pay, Report.rows), 1 direct test, 3 possible uses`. Empty for what nothing can call."""
+    from codepith.graph.walks import Budget, runs
 
     if symbol.kind in OUTLINE_KINDS or symbol.kind in (Kind.TEST, Kind.EXTENSION):
         return ""
@@ -31,7 +30,7 @@ def usage_line(call: Call, symbol: Symbol) -> str:
         return "callers not counted: the index lacks files"
     if not (budget := Budget(view, _LINE_WORK)).spend(symbol):
         return f"callers not counted: {budget.cost(symbol) - 1} files use this name; see find_references"
-    uses = [each for each in relations_of(call).references(symbol) if each.role is not Role.IMPORT]
+    uses = [each for each in relations_of(call).references(symbol) if runs(each)]
     places = {(each.file, each.enclosing): None for each in uses if each.certain}
     users = [view.symbol(file, ordinal) if ordinal >= 0 else file for file, ordinal in places]
     callers = [
@@ -39,7 +38,7 @@ def usage_line(call: Call, symbol: Symbol) -> str:
     ]
     tests, possible = len(users) - len(callers), sum(not each.certain for each in uses)
     parts = [counted(len(callers), "caller") + (f" ({some_names(callers)})" if callers else "")]
-    parts.append(f"{tests} in tests")
+    parts.append(counted(tests, "direct test") if tests else "no direct test")
     return ", ".join(parts + [counted(possible, "possible use")] * bool(possible))
 
 

@@ -15,13 +15,14 @@ from codepith.tools.wording import fitting, span_of
 if TYPE_CHECKING:
     from codepith.tools.topics import Pick
 
-_USUAL_BODIES = 3
+_USUAL_BODIES, _ROOM_FOR_GLIMPSES = 3, 2000
 _TYPE_CHARS = 1000  # Its methods compete by themselves.
 _FAR_BEHIND = 4.0  # In score, from the first. Such a symbol is only named.
 _LEAST_BODY_CHARS, _GLIMPSE_CHARS = 150, 750
 _FIRST_CLAIM, _BODY_CLAIM, _GLIMPSE_CLAIM = 8, 4, 2  # On the room that is left for code.
 _LIST_SHARE, _NOTES_SHARE, _CAVEATS_SHARE = 0.4, 0.1, 0.2
-_LEFT_OUT_CHARS = 60
+_PROSE_NOTE = "some comments and docstrings are left out"
+_LEFT_OUT_CHARS = 42 + len(_PROSE_NOTE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +59,8 @@ def render(pack: Pack) -> Iterator[str]:
         yield _heading(entry)
         if entry.code:
             yield from render_excerpt(entry.code)
+    if any(entry.code and entry.code.lacks_prose for entry in pack.entries):
+        yield _PROSE_NOTE
     yield from pack.notes
     if pack.symbols_left_out:
         yield f"{pack.symbols_left_out} more symbols did not fit the budget"
@@ -108,7 +111,8 @@ def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, ro
     full = min(bodies, len(pairs), max(1, room // _LEAST_BODY_CHARS))
     if not full:
         return
-    if bodies < _USUAL_BODIES:  # Whoever asks for fewer wants less code, not other code.
+    # Whoever asks for fewer bodies wants less code, not other code.
+    if bodies < _USUAL_BODIES or room < _ROOM_FOR_GLIMPSES:
         pairs = pairs[:full]
     cutters = [Cutter(pick.symbol, call.index.lines(pick.symbol.file), pick.key_lines) for _, pick in pairs]
     claims = [_FIRST_CLAIM, *[_BODY_CLAIM] * (full - 1), *[_GLIMPSE_CLAIM] * (len(pairs) - full)]

@@ -2,7 +2,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from codepith.graph.results import Role
 from codepith.index.view import source_first
 from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.bodies import Body, body_of, render_body
@@ -149,7 +148,9 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
 
 
 def _callers(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
-    uses = [each for each in relations.references(symbol) if each.role is not Role.IMPORT]
+    from codepith.graph.walks import runs
+
+    uses = list(filter(runs, relations.references(symbol)))
     certain = sum(each.certain for each in uses)
     sites = [site_of(call, each) for each in uses[:limit]]
     summary = f"{certain} certain, {len(uses) - certain} possible" if certain < len(uses) else ""
