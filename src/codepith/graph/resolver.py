@@ -108,7 +108,21 @@ class Resolver:
             for item in items:
                 found += self.denote(unit, item)
             return merged(found)
+        if tag == terms.NARROWED:
+            return self._narrowed(unit, *items)
         arguments = tuple(Argument(unit, item or terms.UNKNOWN) for item in items)
         if tag == terms.FUNCTION:
             return (Function(arguments[0], arguments[1:]),)
         return (Foreign(_CONTAINERS[tag], arguments),)
+
+    def _narrowed(self, unit: Unit, kind: str, term: str) -> Values:
+        """A test for one of the project's types tells more than was known, unless a subtype was known."""
+        proved = self.denote(unit, kind)
+        if not proved or type(proved[0]) is not Instance or len(proved) > 1:
+            return self.denote(unit, term)
+        known = self.denote(unit, term + terms.STEP + terms.EVALUATE)
+        fits = [
+            type(each) is Instance and proved[0].decl in self.hierarchy.lineage(each.decl).types
+            for each in known
+        ]
+        return known if fits and all(fits) else proved

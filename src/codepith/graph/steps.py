@@ -1,8 +1,9 @@
-"""What each step of a term does to a value: taking a member, calling, iterating and so on."""
+"""What each step of a term does to a value: taking a member, calling, making an instance."""
 
 from typing import TYPE_CHECKING
 
 from codepith.graph import containers
+from codepith.graph.elements import Elements
 from codepith.graph.generics import Generics
 from codepith.graph.overloads import fitting
 from codepith.graph.units import Decl, Unit
@@ -39,6 +40,7 @@ class Steps:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver, self._hierarchy, self._names = resolver, resolver.hierarchy, resolver.names
         self.generics = Generics(resolver)
+        self._elements = Elements(resolver, self.generics)
 
     def take(self, unit: Unit, values: Values, step: str) -> Values:
         tag, text = step[0], step[1:]
@@ -49,7 +51,7 @@ class Steps:
             elif tag in (terms.MEMBER, terms.CALLED_MEMBER):
                 found += self._member_of_name(unit, value, text, tag == terms.CALLED_MEMBER)
             elif tag == terms.CALL:
-                found += self._call(unit, value)
+                found += self.call(unit, value)
             elif tag == terms.INSTANCE:
                 found += self._instance(unit, value)
             elif tag == terms.EVALUATE:
@@ -57,12 +59,12 @@ class Steps:
             elif tag == terms.FITTING:
                 found += fitting(self._hierarchy, value, int(text)) if type(value) is Named else (value,)
             elif tag == terms.PARAMETER:
-                found += self._callback_parameter(unit, value, text)
+                found += self._elements.callback_parameter(unit, value, text)
             elif tag == terms.APPLY or (tag == terms.INDEX and text and _is_type(value)):
                 found += self._apply(unit, value, text)
             else:
                 for each in self._concrete(unit, value):
-                    found += self._take_out(unit, each, tag, text)
+                    found += self._elements.take_out(unit, each, tag, text)
         if len(found) > 1:
             # Of a union's types, those without the member cannot be the one meant.
             found = [each for each in found if type(each) is not Absent] or found
@@ -73,7 +75,7 @@ class Steps:
         if type(value) is Named:
             return self._held(value)
         if type(value) is ForeignMember:
-            if value.of.arguments and (found := self._from_container(value)):
+            if value.of.arguments and (found := self._elements.from_container(value)):
                 return found
             return (Foreign(),) if unit.rules.plain_libraries and not value.of.arguments else UNRESOLVED
         return UNRESOLVED if type(value) is Absent else (value,)
@@ -129,7 +131,7 @@ class Steps:
         if type(value) is Named:
             # Members declared on the name itself: a type's, a namespace's, an object's.
             for decl in value.decls:
-                is_plain = decl.is_type or blob.IMPLIED in decl.flags
+                is_plain = decl.is_type or (blob.IMPLIED in decl.flags and not unit.rules.explicit_exports)
                 if not is_plain and (found := self._static_member(unit, decl, name, called)):
                     return list(found)
         return [
@@ -139,7 +141,14 @@ class Steps:
     def _static_member(self, unit: Unit, decl: Decl, name: str, called: bool) -> Values:
         if decl.kind != Kind.MODULE:
             own = self._hierarchy.own(decl, name) if not decl.unit.rules.static else []
-            return self._names.named(own)
+            if own or decl.unit.rules.static or blob.TYPED in decl.flags or not decl.holds:
+                return self._names.named(own)
+            # A second name for an object that has such members.
+            held = self._resolver.denote(decl.unit, decl.holds) if terms.last_name(decl.holds) else ()
+            is_settable = decl.container is not None and bool(decl.container.name)
+            if len(held) != 1 or type(held[0]) is not Named or is_settable:
+                return ()
+            return self._resolver.denote(decl.unit, decl.holds + terms.STEP + terms.MEMBER + name)
         if decl.unit.rules.namespaces and (found := self._names.in_namespace(unit, decl.full_name, name)):
             return self._names.named(found)
         found = list(self._hierarchy.member(self._hierarchy.canonical(decl), name, called))
@@ -208,7 +217,7 @@ class Steps:
             return (ForeignMember(name, base, instance),)
         return (Absent(instance),)
 
-    def _call(self, unit: Unit, value: Value, depth: int = 0) -> Values:
+    def call(self, unit: Unit, value: Value, depth: int = 0) -> Values:
         if type(value) is Named:
             return self._call_named(unit, value, depth)
         if type(value) is Function:
@@ -234,7 +243,9 @@ class Steps:
             )
         elif type(value) is Instance:
             callees = self._functions_of(value)
-        return tuple(found for each in callees for found in self._call(unit, each, depth + 1)) or UNRESOLVED
+            if not callees and value.is_self and unit.rules.explicit_exports:
+                return (value,)  # `new this()` in a static method.
+        return tuple(found for each in callees for found in self.call(unit, each, depth + 1)) or UNRESOLVED
 
     def _functions_of(self, instance: Instance) -> Values:
         """What runs when an instance is called."""
@@ -271,7 +282,7 @@ class Steps:
             else:
                 found.append(UNKNOWN)
         for callee in callees:
-            found += self._call(unit, callee, depth + 1) if depth < MAX_ALIASING else UNRESOLVED
+            found += self.call(unit, callee, depth + 1) if depth < MAX_ALIASING else UNRESOLVED
         return self.generics.seen_through(tuple(found), named.receiver)
 
     def _instance(self, unit: Unit, value: Value, depth: int = 0) -> Values:
@@ -313,81 +324,6 @@ class Steps:
         if type(value) is Named:
             return (Named(value.decls, value.receiver, arguments),)
         return (Outside(value.name, arguments),) if type(value) is Outside else (value,)
-
-    def _take_out(self, unit: Unit, value: Value, tag: str, text: str) -> Values:
-        """Iterating, indexing, unpacking, entering and unwrapping."""
-        if type(value) is Instance:
-            rules = value.decl.unit.rules
-            names = {
-                terms.ENTER: rules.enter_methods, terms.INDEX: rules.index_methods,
-                terms.ITERATE: rules.iterate_methods,
-            }.get(tag, ())  # fmt: skip
-            for name in names:
-                if decls := self._hierarchy.member(value.decl, name, True):
-                    result = self._call(unit, Named(decls, value))
-                    if tag != terms.ITERATE:
-                        return result
-                    foreign = [each if type(each) is Foreign else UNKNOWN for each in result]
-                    return tuple(found for each in foreign for found in self._take_out(unit, each, tag, text))
-            if tag in (terms.ENTER, terms.UNWRAP, terms.PROVIDED):
-                return (value,)
-            value = self.generics.as_foreign(value) or UNKNOWN
-        if tag in (terms.UNWRAP, terms.PROVIDED):
-            holders = containers.GENERATORS if tag == terms.PROVIDED else containers.HOLDERS
-            if type(value) is not Foreign or value.name not in holders:
-                return (value,)
-        if type(value) is not Foreign:
-            return UNRESOLVED
-        arguments = value.arguments
-        if not arguments:
-            return (value,) if tag == terms.ENTER or unit.rules.plain_libraries else UNRESOLVED
-        if value.name == containers.ENTRIES:
-            return (Foreign(containers.TUPLE, arguments),)
-        if tag == terms.PICK and value.name.lower() == containers.TUPLE:
-            arguments = arguments[int(text) : int(text) + 1]
-        elif value.name.lower() != containers.TUPLE:
-            arguments = arguments[-1:] if tag == terms.INDEX else arguments[:1]
-        return (
-            tuple(found for each in arguments for found in self.generics.force(each))
-            if arguments
-            else UNRESOLVED
-        )
-
-    def _from_container(self, member: ForeignMember) -> Values:
-        name, arguments = member.name, member.of.arguments
-        if member.of.name == containers.ENTRIES and name not in containers.KEEPS_ARGUMENTS:
-            is_element = name in containers.GIVES_VALUE or name in containers.GIVES_FIRST
-            return (Foreign(containers.TUPLE, arguments),) if is_element else ()
-        if name in containers.GIVES_VALUE:
-            return self.generics.force(arguments[-1])
-        if name in containers.GIVES_FIRST:
-            return self.generics.force(arguments[0])
-        if name in containers.KEEPS_ARGUMENTS:
-            return (member.of,)
-        if name in containers.LISTS_VALUES:
-            return (Foreign(containers.LIST, arguments[-1:]),)
-        if name in containers.LISTS_PAIRS and len(arguments) == 2:
-            return (Foreign(containers.ENTRIES, arguments),)
-        return ()
-
-    def _callback_parameter(self, unit: Unit, callee: Value, text: str) -> Values:
-        argument, _, parameter = text.partition(":")
-        position = int(parameter)
-        if type(callee) is ForeignMember:
-            arguments = callee.of.arguments
-            is_element = callee.name in containers.VISITS_ELEMENTS and len(arguments) == 1 and position == 0
-            return self.generics.force(arguments[0]) if is_element else UNRESOLVED
-        functions: list[Value] = [] if argument else [callee]
-        if argument and type(callee) is Named:
-            for decl in callee.decls:
-                for term in decl.parameters.split(terms.ITEM)[int(argument) :][:1] if decl.parameters else ():
-                    declared = self._resolver.denote(decl.unit, term)
-                    functions += self.generics.seen_through(declared, callee.receiver)
-        found: list[Value] = []
-        for function in functions:
-            if type(function) is Function and position < len(function.parameters):
-                found += self.generics.force(function.parameters[position])
-        return tuple(found) or UNRESOLVED
 
 
 def _is_type(value: Value) -> bool:

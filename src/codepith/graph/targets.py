@@ -114,7 +114,7 @@ class Target:
             return self._foreign(value)
         if type(value) is Outside and self._foreign_owner is not None and value.name.count(".") > 1:
             return _UNPROVED  # A library's value, such as `Center.default`, may be of the extended type.
-        if type(value) is Outside and value.name == self.decl.name and self._is_script_global():
+        if type(value) is Outside and value.name == self.decl.full_name and self._is_script_global():
             return Verdict(Doubt.SEVERAL)
         return None
 
@@ -206,7 +206,7 @@ class Target:
         """A file with no imports or exports may be a script, whose names are seen by all other scripts."""
         unit = self.decl.unit
         is_module = unit.head.has_prefix(blob.EXPORT_KEY) or unit.head.has_prefix(blob.INCLUDE_KEY)
-        return unit.rules.explicit_exports and self.decl.parent < 0 and not self.owner and not is_module
+        return unit.rules.explicit_exports and not self.decl.owner and not is_module
 
     def judge_construction(self, unit: Unit, term: str) -> Verdict | None:
         """Whether calling the term runs this constructor."""

@@ -70,6 +70,9 @@ class Binder:
             for bindings in scope.bindings.values():
                 if len(bindings) > 1:
                     bindings.sort(key=lambda binding: binding.after)
+        for match in captured.facts["narrowed"]:
+            region = range(match["region"][0].start_byte, match["region"][0].end_byte)
+            scopes.narrowings.setdefault(text_of(match["narrowed"][0]), []).append((region, match["type"][0]))
         self._bind_type_parameters()
         self._bind_callbacks()
         self._declare_fields()
@@ -263,12 +266,14 @@ class Binder:
             untyped = [each for each in enumerate(scope.parameters) if not each[1].type] if scope else []
             if not untyped:
                 continue
-            if "type" in match:
-                source, steps = match["type"][0], f"{STEP}{terms.INSTANCE}{STEP}{terms.PARAMETER}"
+            if "callee" not in match:
+                function = self._function_around(node)
+                source = match["type"][0] if "type" in match else function.returns if function else None
+                steps = f"{STEP}{terms.INSTANCE}{STEP}{terms.PARAMETER}"
             else:
                 position = _position(node, match["arguments"][0]) if "arguments" in match else 0
                 source, steps = match["callee"][0], f"{STEP}{terms.PARAMETER}{position}"
-            for position, binding in untyped:
+            for position, binding in untyped if source else ():
                 binding.term, binding.value, binding.steps = "", source, f"{steps}:{position}"
 
     def _declare_fields(self) -> None:

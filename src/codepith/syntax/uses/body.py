@@ -84,6 +84,7 @@ class Body:
         claimed, roles, known = self._binder.claimed, expressions.roles, expressions.terms
         forms, properties, type_names = captured.forms, captured.properties, captured.type_names
         text, words, bound = self._text, expressions.words, scopes.bound_names()
+        narrowings = scopes.narrowings
         starts, innermost, fittings = scopes.starts, scopes.innermost, expressions.fittings
         for key, node in captured.names.items():
             if key in properties or key in forms:
@@ -97,7 +98,7 @@ class Body:
             name, scope = words[text[start : node.end_byte]], innermost[bisect_right(starts, start) - 1]
             bindings: Sequence[Binding] = ()
             if name in bound:
-                bindings = scope.bindings.get(name, ())
+                bindings = scope.bindings.get(name, ()) if name not in narrowings else ()
                 if len(bindings) != 1 or start < bindings[0].after or space != terms.VALUE_NAME:
                     bindings = scopes.reaching(name, scope, start, space)
             if not bindings:

@@ -26,12 +26,12 @@ _FACTS = frozenset({
     "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee",
     "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
     "object.literal", "module", "name.quoted", "argument", "local", "local.member",
-    "hoisted", "variadic", "bind.type",
+    "hoisted", "variadic", "narrowed", "bind.type",
 })  # fmt: skip
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({
     "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
-    "alias", "mixin", "arguments",
+    "alias", "region", "mixin", "arguments",
 })  # fmt: skip
 _NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _FACT, _PART = range(7)
 # Most matches have just these captures, and skip the general loop.

@@ -18,7 +18,7 @@ VARIABLE, INJECTED, TYPE_PARAMETER, DIRECT, LOCAL_DEFINITION = range(5)
 class Binding:
     """One place where a name gets a value. `term` is worked out when first needed."""
 
-    __slots__ = ("after", "is_early", "kind", "start", "steps", "term", "type", "value")
+    __slots__ = ("after", "is_early", "kind", "narrows", "start", "steps", "term", "type", "value")
 
     def __init__(self, start: int, kind: int = VARIABLE, term: str = "") -> None:
         self.start, self.kind, self.term = start, kind, term
@@ -26,6 +26,7 @@ class Binding:
         self.is_early = False  # Uses before it see it too.
         self.type: Node | None = None
         self.value: Node | None = None
+        self.narrows: Sequence[Binding] = ()
         self.steps = ""  # From the value to what is bound.
 
 
@@ -71,6 +72,7 @@ class Scopes:
         self.ordered = sorted(scopes, key=lambda scope: (scope.start, -scope.end))
         self._rules, self._branch_nodes = rules, branches
         self._branches: Scopes | None = None
+        self.narrowings: dict[str, list[tuple[range, Node]]] = {}  # Where a name is known to have a type.
         self.starts, self.innermost = [0], [self.file]
         stack = [self.file]
         for scope in self.ordered:
@@ -102,9 +104,19 @@ class Scopes:
             if space == TYPE_NAME:
                 bindings = scope.bindings.get(TYPE_ONLY + name, bindings)
             if bindings and (found := self._reaching_in(scope, bindings, origin, offset, space)):
-                return found
+                return self._narrowed(name, found, offset) if name in self.narrowings else found
             scope = scope.parent
         return ()
+
+    def _narrowed(self, name: str, found: Sequence[Binding], offset: int) -> Sequence[Binding]:
+        for region, kind in reversed(self.narrowings[name]):
+            if offset in region and all(
+                each.kind == VARIABLE and each.start < region.start for each in found
+            ):
+                binding = Binding(found[0].start)
+                binding.type, binding.narrows = kind, found
+                return [binding]
+        return found
 
     def _reaching_in(
         self, scope: Scope, bindings: list[Binding], origin: Scope, offset: int, space: str

@@ -31,6 +31,7 @@ GROUP = "#"  # The number of a row that holds a group's tag and terms.
 # Groups.
 UNION = "|"
 LIST = "L"
+NARROWED = "N"  # The type that a test has proved, then the value.
 GENERATOR = "Y"
 TUPLE = "T"
 FUNCTION = "F"  # What it returns, then its parameters.

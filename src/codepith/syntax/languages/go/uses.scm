@@ -66,6 +66,7 @@
 (range_clause left: (expression_list (_) . (identifier) @bind) right: (_) @element)
 (receive_statement left: (expression_list . (identifier) @bind) right: (_) @value)
 (type_switch_statement alias: (expression_list (identifier) @bind))
+(type_switch_statement alias: (expression_list (identifier) @narrowed) (type_case "case" . type: (_) @type . ":") @region)
 (assignment_statement left: (expression_list (selector_expression field: (_) @store)))
 
 ; Imports.

@@ -25,11 +25,16 @@
 ((member_expression object: (_) @argument property: (_) @_name) @same (#eq? @_name "prototype"))
 ((call_expression function: (_) @_name arguments: (arguments . (_) @inner)) @same (#eq? @_name "Object.freeze"))
 ((call_expression function: (member_expression object: (_) @inner property: (_) @_name)) @same (#eq? @_name "bind"))
+(if_statement
+  condition: (parenthesized_expression (binary_expression left: (identifier) @narrowed operator: "instanceof" right: (_) @type))
+  consequence: (_) @region)
+(ternary_expression condition: (binary_expression left: (identifier) @narrowed operator: "instanceof" right: (_) @type) consequence: (_) @region)
 
 ; Objects. One that a module offers is a type, even if it only gathers names from elsewhere.
 (object) @object.literal
 (export_statement value: (object) @anonymous)
 (export_statement declaration: (_ (variable_declarator value: (object [(shorthand_property_identifier) (pair value: (identifier))]) @anonymous)))
+(assignment_expression left: (member_expression object: (this)) right: (object (pair value: (new_expression))) @anonymous)
 (return_statement (object (shorthand_property_identifier)) @anonymous)
 (object (shorthand_property_identifier) @field @value)
 (object (pair key: (property_identifier) @field value: (_) @value))

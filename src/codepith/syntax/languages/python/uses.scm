@@ -87,6 +87,10 @@
 (class_definition type_parameters: (type_parameter (type (identifier) @typeparam)))
 (function_definition type_parameters: (type_parameter (type (identifier) @typeparam)))
 (type_alias_statement left: (type (identifier) @bind) right: (_) @type)
+([
+  (if_statement condition: (call function: (identifier) @_name arguments: (argument_list . (identifier) @narrowed . [(identifier) (attribute)] @type .)) consequence: (_) @region)
+  (elif_clause condition: (call function: (identifier) @_name arguments: (argument_list . (identifier) @narrowed . [(identifier) (attribute)] @type .)) consequence: (_) @region)
+] (#eq? @_name "isinstance"))
 
 ; Functions.
 (lambda body: (_) @return) @function

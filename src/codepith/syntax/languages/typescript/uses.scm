@@ -60,6 +60,7 @@
 ]
 (variable_declarator name: (identifier) @bind type: (_) @type)
 (variable_declarator type: (_) @type value: [(arrow_function) (function_expression)] @callback)
+[(return_statement [(arrow_function) (function_expression)] @callback) (arrow_function body: (arrow_function) @callback)]
 
 ; Imports and exports.
 (import_require_clause (identifier) @alias source: (_) @module @import)
