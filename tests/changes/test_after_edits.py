@@ -1,0 +1,25 @@
+from tests.trees import write
+
+FILES = {
+    "lib.py": "def total(price):\n    return price\n",
+    "pay.py": "from lib import total\n\n\ndef pay():\n    return total(1)\n",
+    "test_pay.py": "from pay import pay\n\n\ndef test_pay():\n    pay()\n",
+}
+
+
+def test_an_edit_says_what_no_longer_fits_without_git(root, project):
+    write(root, FILES)
+    reply = project.call("replace_symbol", name="total", body="def total(price, tax):\n    return price")
+    assert reply.text.split("\n")[-4:] == [
+        "broken: 1 use of total (new signature; lacks tax)",
+        "pay.py:5 in pay: return total(1)",
+        "tests: 1",
+        "run: pytest test_pay.py::test_pay",
+    ]
+
+
+def test_many_breaks_are_capped_with_their_total(root, project):
+    write(root, FILES | {"many.py": "from lib import total\n" + "total(1)\n" * 50})
+    lines = project.call("replace_symbol", name="total", body="def total():\n    return 0").text.split("\n")
+    assert "broken: 51 uses of total (new signature), showing 12" in lines
+    assert sum(line.endswith(": total(1) <- passes 1, takes 0") for line in lines) == 12
