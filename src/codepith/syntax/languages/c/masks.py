@@ -25,7 +25,7 @@ _BRACE = re.compile(rb"[{}]")
 # Most heads hold no macro. These are passed over without being split into tokens.
 _PLAIN_HEAD = re.compile(
     rb"""\s*+(?>(?:(?:static|inline|const|extern|virtual|unsigned|struct|enum)\s++)*)
-    (?!namespace|typedef|union|class)[a-z]\w*+[\s*&]++[a-z]\w*+\s*+
+    (?!namespace|typedef|union|class)(?:[a-z]\w*+|__[a-z]++\d++)[\s*&]++(?:_++(?=\w++\())?[a-z]\w*+\s*+
     (?:\((?:[\s*&,]++|[a-z]\w*+|[A-Z][a-z]\w*+)*\)\s*+|\[[^\]]*+\]\s*+)?(?:=|\Z)|\s*+\Z""",
     re.VERBOSE,
 )
