@@ -80,8 +80,10 @@ def _printable(path: str) -> str:
 
 def _render_symbols(symbols: Sequence[ChangedSymbol], most: int) -> Iterator[str]:
     plain: dict[str, list[str]] = {"removed": [], "changed": [], "added": []}
+    # In some languages methods stand outside their type, yet they come and go with it.
+    whole = {(each.change, each.symbol.qualified) for each in symbols if each.change != "changed"}
     for each in symbols:
-        if each.change in plain:
+        if each.change in plain and (each.change, each.symbol.qualified.rpartition(".")[0]) not in whole:
             line = "" if each.change == "removed" else f":{each.symbol.line}"
             plain[each.change].append(each.symbol.qualified + line)
     special = [each for each in symbols if each.change not in plain]
@@ -116,16 +118,20 @@ def changed_files(call: Call, args: ChangedFiles) -> Review:
         if symbol.parent < 0 and symbol.kind not in OUTLINE_KINDS | {Kind.TEST} and symbol not in listed
     ]
 
+    consequences = assess(call, symbol_changes, displaced, max(args.limit, 30), WORK)
+    broken = {each.symbol for each in consequences.broken}
+
     def gravity(change: "FileChange") -> tuple[int, bool]:
         """Which files to list when not all can be."""
         found = comparisons[change.path].changes if change.path in comparisons else []
         code = [each for each in found if each.symbol.kind not in OUTLINE_KINDS]
+        if any(each.old and each.old.symbol.qualified in broken for each in code):
+            return -1, False
         is_serious = any(each.verb not in ("changed", "added") for each in code)
         return 0 if is_serious else 1 if code else 2, any(each.symbol.is_test for each in code)
 
     shown = sorted(sorted(changes, key=gravity)[: args.limit], key=lambda change: change.path)
     files = [_described(change, comparisons.get(change.path)) for change in shown]
-    consequences = assess(call, symbol_changes, displaced, max(args.limit, 30), WORK)
     return Review(base.label, files, len(changes), consequences, max(_SYMBOLS_A_FILE, args.limit // 3))
 
 
