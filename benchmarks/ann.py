@@ -26,10 +26,10 @@ from codepith.embedding.models import download, model_source
 from codepith.embedding.store import text_hash
 from codepith.index.cards import cards_of
 from codepith.index.index import Index, Wait
-from codepith.index.team import store
+from codepith.index.team import neighbours, store
 from codepith.index.team.link import Link
-from codepith.index.team.neighbours import CANDIDATES
 from codepith.index.vectors import Embedder
+from codepith.search.engine import Searcher
 from codepith.workspace.workspace import Workspace
 
 _TARGET = 0.95
@@ -63,7 +63,9 @@ def _recall(address: str, encoder: Encoder, vectors: Mapping[bytes, bytes], ques
         row_ids = np.frombuffer(link.call("locate", b"".join(vectors)), np.int64)
         for query in encoder.encode(questions):
             started = time.perf_counter()
-            found = np.frombuffer(link.call("nearest", query.tobytes(), CANDIDATES)[0], np.int64)[:DEPTH]
+            found = np.frombuffer(link.call("nearest", query.tobytes(), neighbours.CANDIDATES)[0], np.int64)[
+                :DEPTH
+            ]
             between = time.perf_counter()
             exact = np.argpartition(np.einsum("ij,j->i", matrix, query) / lengths, -DEPTH)[-DEPTH:]
             exact_times.append(time.perf_counter() - between)
@@ -72,6 +74,25 @@ def _recall(address: str, encoder: Encoder, vectors: Mapping[bytes, bytes], ques
     ann, exact_time = (statistics.median(times) * 1000 for times in (ann_times, exact_times))
     print(f"median query: ANN {ann:.1f} ms, exact {exact_time:.1f} ms; worst recall {min(recalls):.1f}")
     return float(np.mean(recalls))
+
+
+def _compare_searches(index: Index, embedder: Embedder, questions: list[str]) -> None:
+    """Whole searches, in which the nearest cards are one signal among many."""
+
+    def ask() -> list[list[tuple[str, int]]]:
+        searcher = Searcher(index)
+        with index.view() as view:
+            answers = [searcher.search(view, embedder, question, DEPTH) for question in questions]
+        return [[(hit.file.path, hit.start_line) for hit in answer.hits] for answer in answers]
+
+    exact = ask()
+    embedder.embed_pending(background=True)  # As a server does.
+    pairs = list(zip(exact, ask(), strict=True))
+    if embedder.team.neighbours is None:
+        raise SystemExit(embedder.team.status().line)
+    firsts = sum(one[:1] == other[:1] for one, other in pairs)
+    kept = sum(len(set(one) & set(other)) for one, other in pairs) / sum(map(len, exact))
+    print(f"with ANN: the same first hit in {firsts} of {len(pairs)} searches, and {kept:.1%} of all hits")
 
 
 def main() -> int:
@@ -89,6 +110,7 @@ def main() -> int:
         raise SystemExit("It needs a model.")
     encoder = Encoder(download(source))
     store.ANN_FROM_CARDS = 1000  # So that a tree of any fair size gets an index.
+    neighbours.ANSWER_SECONDS = 10  # So that a busy machine does not turn it off.
 
     with tempfile.TemporaryDirectory(prefix="codepith-ann-") as scratch:
         root, address = copy_tree(options.tree, Path(scratch, "tree")), Path(scratch, "store")
@@ -98,8 +120,9 @@ def main() -> int:
             vectors = _vectors(index, encoder.dimensions)
             with index.store.writing() as db:
                 db.execute("DELETE FROM card_vectors")
-        with _opened(root, {**environ, "CODEPITH_CACHE_DIR": f"{scratch}/cache"}) as (_, embedder):
+        with _opened(root, {**environ, "CODEPITH_CACHE_DIR": f"{scratch}/cache"}) as (index, embedder):
             print(f"empty cache: {seconds(embedder.embed_pending):.1f} s; {embedder.team.status().line}")
+            _compare_searches(index, embedder, questions)
         print(f"store: {folder_bytes(address) / 1e6:.0f} MB")
         recall = _recall(str(address), encoder, vectors, questions)
     print(f"recall@{DEPTH}: {recall:.3f} over {len(questions)} questions and {len(vectors)} vectors")
