@@ -19,11 +19,11 @@ from codepith.index.team.address import StoreFailed
 _KEY_BYTES = 16
 _KEY = f"S{_KEY_BYTES}"
 _INDEX = "nearest"
-# Fixed, so that the index needs no new training as the table grows. Rerun benchmarks.ann after a change.
-_PARTITIONS, _PROBES = 256, 64
-_MOST_FRAGMENTS = 16
+# LanceDB splits partitions as the table grows. Rerun benchmarks.ann after a change.
+_PARTITIONS, _PROBES = 256, 96
+_ROWS_A_FRAGMENT, _SPARE_FRAGMENTS = 4096, 16
 _ROWS_A_DELETE = 20_000
-_OLD_VERSIONS = timedelta(days=2)  # A reader may still be on one.
+_OLD_VERSIONS = timedelta(hours=1)  # Another machine may still be reading one.
 _S3_OPTIONS = {"connect_timeout": "3s", "client_max_retries": "1", "client_retry_timeout": "5"}
 
 
@@ -116,11 +116,12 @@ class Table:
         repeats = self._read_keys()
         for start in range(0, len(repeats), _ROWS_A_DELETE):
             self._table.delete(f"_rowid IN ({','.join(map(str, repeats[start : start + _ROWS_A_DELETE]))})")
-        if (
-            self._has_index()
-            or self._table.stats()["fragment_stats"]["num_small_fragments"] > _MOST_FRAGMENTS
-        ):
-            self._table.optimize(cleanup_older_than=_OLD_VERSIONS)
+        is_behind = self._has_index() and self._table.index_stats(_INDEX).num_unindexed_rows
+        fragments = self._table.stats()["fragment_stats"]["num_fragments"]
+        if is_behind or fragments > self.count() // _ROWS_A_FRAGMENT + _SPARE_FRAGMENTS:
+            # By default, every run would write the whole table again as one file.
+            merging = {"target_rows_per_fragment": _ROWS_A_FRAGMENT}
+            self._table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options=merging)
         if self.count() >= index_from and not self._has_index():
             config = IvfSq("cosine", num_partitions=_PARTITIONS, max_iterations=10, sample_rate=64)
             self._table.create_index("vector", config=config, name=_INDEX)
