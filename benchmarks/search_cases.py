@@ -107,7 +107,9 @@ def error_messages(repository: Repository, copy: Path) -> list[Case]:
     places: dict[str, list[Target]] = {}
     for file in sorted(copy.rglob("*")):
         path = file.relative_to(copy).as_posix()
-        if path.endswith(_SOURCE_ENDINGS) and not re.search(r"(?i)test|spec|bench|example|vendor", path):
+        if path.endswith(_SOURCE_ENDINGS) and not re.search(
+            r"(?i)test|spec|bench|example|vendor|^dist/|\.min\.", path
+        ):
             text = file.read_text("utf-8", errors="replace")
             for found in _RAISES.finditer(text):
                 line = text.count("\n", 0, found.start(2)) + 1

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from threading import Event, Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.embedding.loader import ModelLoader, ModelState
@@ -141,7 +141,7 @@ class Embedder:
             return VectorStatus(model.name, ModelState.OFF, "", 0, 0), []
         with self._index.store.reading() as db:
             everything: int = db.execute("SELECT coalesce(sum(cards), 0) FROM term_files").get
-            rows = db.execute(
+            rows: list[Any] = db.execute(
                 "SELECT file_id, cards, role FROM term_files AS t WHERE NOT EXISTS"
                 " (SELECT 1 FROM card_vectors WHERE file_id = +t.file_id AND model = ?) ORDER BY role, file_id",
                 (model.key,),
