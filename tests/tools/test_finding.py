@@ -113,3 +113,37 @@ def test_pretty_pads_columns(root, monkeypatch):
             "a.py:1:5       function f: def f()",
             "longer.py:1:5  function f: def f()",
         ]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "places"),
+    [
+        ("^$", [(2, 1)]),
+        ("^", [(1, 1), (2, 1), (3, 1), (4, 1)]),
+        (".*", [(1, 1), (2, 1), (3, 1), (4, 1)]),
+        (r"\bитог\b", [(4, 1)]),
+        (r"итог\b", [(4, 1), (4, 9)]),
+        (r"\bитог", [(4, 1), (4, 14)]),
+        (r"a[^;]*\\n", []),
+        (r"a[^\n]*\s+b", []),
+        (r"a\n\nb", [(1, 1)]),
+        (r"(?s)a.*b", [(1, 1)]),
+        (r"a[\s\S]*?b", [(1, 1)]),
+    ],
+)
+def test_empty_matches_word_edges_and_line_ends(root, project, pattern, places):
+    write(root, {"a.txt": "a\n\nb\\n\nитог подитог итоги\n".encode(), "empty.txt": b""})
+    found = project.call("search_code", pattern=pattern, regex=True).data
+    assert ([(hit["line"], hit["column"]) for hit in found["items"]], found["total"]) == (places, len(places))
+
+
+def test_an_empty_result_says_what_was_not_searched(root, project):
+    write(root, {"a.txt": "one", "web/bundle.js": "two=1;" * 2000, "package-lock.json": '{"two": 1}'})
+    assert project.call("search_code", pattern="two\n").text.split("\n") == [
+        "No match for two\\n in 1 file. Try ignoreCase, or code_search.",
+        "files not searched: lock file 1, minified 1",
+    ]
+    assert project.call("search_code", pattern="one", pathPrefix="*.txt").text == (
+        "No match for one in 0 files under *.txt. "
+        "pathPrefix is the start of an indexed path, not a glob; repo_map lists the folders."
+    )

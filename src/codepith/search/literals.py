@@ -1,4 +1,4 @@
-"""Finds the plain text that every match of a regular expression must hold."""
+"""Reads a regular expression for what a search must know first, such as the text that every match holds."""
 
 import re
 
@@ -11,6 +11,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_LINE_END = re.compile(r"\n|\\n|\\x0[aA]|\\s\\S|\\S\\s")
+_DOT_ALL = re.compile(r"\(\?[imU]*s[imU]*[:)]")
 
 
 def required_literals(pattern: str) -> list[list[str]]:
@@ -35,3 +37,20 @@ def required_literals(pattern: str) -> list[list[str]]:
         else:
             runs.append("")
     return [[run for run in runs if run] for runs in alternatives]
+
+
+def asks_for_line_ends(pattern: str) -> bool:
+    """`[^\\n]` and an escaped backslash before an `n` do not. `(?s)` and `[\\s\\S]` do."""
+    tokens = [token for token in _TOKEN.findall(pattern) if not token.startswith("[^")]
+    return any(_LINE_END.search(token.replace("\\\\", "")) for token in tokens) or bool(
+        _DOT_ALL.search(pattern)
+    )
+
+
+def without_word_edges(pattern: str) -> tuple[bool, str, bool]:
+    """Takes off a `\\b` that opens or closes every match, and says at which ends there was one."""
+    if "\\Q" in pattern or len(required_literals(pattern)) > 1:
+        return False, pattern, False
+    tokens = _TOKEN.findall(pattern)
+    opens, closes = tokens[0] == "\\b", tokens[-1] == "\\b"
+    return opens, "".join(tokens[opens : len(tokens) - closes]), closes

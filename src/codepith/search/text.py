@@ -12,11 +12,12 @@ from codepith.index.grams import gram_hashes, holding_all
 from codepith.index.index import Index
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import OUTLINE_KINDS, File, Symbol
-from codepith.search.literals import required_literals
+from codepith.search.literals import asks_for_line_ends, required_literals, without_word_edges
 from codepith.syntax.registry import language_named
 from codepith.workspace.text import NotText, decode
 
 _MOST_SECONDS = 20
+_CHARACTER_BYTES = 4
 
 
 class TextMatch(NamedTuple):
@@ -39,7 +40,10 @@ class Pattern:
         pattern = pattern.replace("\r\n", "\n")
         self._needle = pattern.encode()
         self._fold = ignore_case
-        self._expression = None
+        self._expression: Any = None
+        self._opens_word = self._closes_word = False
+        if regex and not pattern.isascii():  # RE2's `\b` knows only ASCII, so it is checked here instead.
+            self._opens_word, pattern, self._closes_word = without_word_edges(pattern)
         if regex or (ignore_case and not pattern.isascii()):
             self._expression = _compile(pattern, regex, ignore_case)
         elif ignore_case:
@@ -51,11 +55,7 @@ class Pattern:
 
     def spans(self, text: bytes) -> Iterator[tuple[int, int]]:
         if self._expression:
-            for match in self._expression.finditer(text):
-                start, end = match.span()
-                # An empty match counts only as an empty line, which is what `^$` looks for.
-                if end > start or (text[start : start + 1] == b"\n" and text[start - 1 : start] in b"\n"):
-                    yield start, end
+            yield from self._regex_spans(text)
             return
         text = text.lower() if self._fold else text
         end = 0
@@ -68,6 +68,28 @@ class Pattern:
             return sum(1 for _ in self.spans(text))
         return (text.lower() if self._fold else text).count(self._needle)
 
+    def _regex_spans(self, text: bytes) -> Iterator[tuple[int, int]]:
+        """An empty match, as of `^`, counts only as the first match of its line."""
+        last_line_end = len(text) - text.endswith(b"\n") if text else -1
+        matched_line_end = -1
+        for match in self._expression.finditer(text):
+            start, end = match.span()
+            if start == end and not matched_line_end < start <= last_line_end:
+                continue
+            if (self._opens_word and not _is_word_edge(text, start)) or (
+                self._closes_word and not _is_word_edge(text, end)
+            ):
+                continue
+            if start > matched_line_end:
+                matched_line_end = text.find(b"\n", start) % (len(text) + 1)
+            yield start, end
+
+
+def _is_word_edge(text: bytes, offset: int) -> bool:
+    before = text[max(offset - _CHARACTER_BYTES, 0) : offset].decode(errors="ignore")[-1:]
+    after = text[offset : offset + _CHARACTER_BYTES].decode(errors="ignore")[:1]
+    return (before.isalnum() or before == "_") != (after.isalnum() or after == "_")
+
 
 def _compile(pattern: str, regex: bool, ignore_case: bool) -> Any:
     import re2
@@ -76,7 +98,7 @@ def _compile(pattern: str, regex: bool, ignore_case: bool) -> Any:
     options.case_sensitive, options.log_errors, options.never_capture = not ignore_case, False, True
     options.literal = not regex
     # A match stays within a line, unless the pattern asks for a line end.
-    options.never_nl = "\n" not in pattern and not (regex and "\\n" in pattern)
+    options.never_nl = not (asks_for_line_ends(pattern) if regex else "\n" in pattern)
     try:
         return re2.compile((b"(?m)" if regex else b"") + pattern.encode(), options)
     except re2.error as error:

@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -9,8 +10,10 @@ from codepith.tools.paging import Page, Paged, render_rest
 from codepith.tools.parameters import Help, Positional
 from codepith.tools.table import Group, tool
 from codepith.tools.wording import counted, under, window
+from codepith.workspace import skips
 
 _REGEX_MARKS = (".*", ".+", "|", "\\b", "\\w", "\\s", "\\d", "\\(", "\\.")
+_SKIPPED_TEXT = (skips.TOO_LARGE, skips.MINIFIED, skips.LOCK_FILE, skips.UNREADABLE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +32,7 @@ class SearchCode(Paged):
 class Matches(Page[TextMatch]):
     files_searched: int
     files_unread: int
+    files_skipped: Mapping[str, int]  # By reason. Counted only when nothing matched.
     _args: SearchCode
 
 
@@ -36,7 +40,11 @@ def render(found: Matches) -> Iterator[str]:
     args = found._args
     if not found:
         searched = counted(found.files_searched, "file") + under(args.path_prefix)
-        yield f"No match for {args.pattern} in {searched}. {_advice(args)}"
+        pattern = args.pattern.replace("\n", "\\n")
+        yield f"No match for {pattern} in {searched}. {_advice(args, found.files_searched)}"
+        if found.files_skipped:
+            counts = ", ".join(f"{reason} {count}" for reason, count in found.files_skipped.items())
+            yield f"files not searched: {counts}"
     for match in found.items:
         text, column = window(match.text, match.column)
         head = f"{match.path}:{match.line}:{match.column}{f' in {match.within}' if match.within else ''}: "
@@ -48,7 +56,11 @@ def render(found: Matches) -> Iterator[str]:
         yield f"partial: time ran out with {found.files_unread} files unread; narrow the pattern or pathPrefix"
 
 
-def _advice(args: SearchCode) -> str:
+def _advice(args: SearchCode, files_searched: int) -> str:
+    if args.path_prefix and not files_searched:
+        return "pathPrefix is the start of an indexed path, not a glob; repo_map lists the folders."
+    if args.regex and "\\w" in args.pattern and not args.pattern.isascii():
+        return "In RE2, \\w is ASCII only; \\pL is any letter."
     if not args.regex and any(mark in args.pattern for mark in _REGEX_MARKS):
         return "It was read as plain text; set regex=true for a regex."
     return "code_search finds code by meaning." if args.ignore_case else "Try ignoreCase, or code_search."
@@ -72,5 +84,13 @@ def search_code(call: Call, args: SearchCode) -> Matches:
         offset,
         files_searched=searched,
         files_unread=found.files_unread,
+        files_skipped={} if found.total else _skipped_text(call, inside),
         _args=args,
+    )
+
+
+def _skipped_text(call: Call, inside: Callable[[str], bool]) -> dict[str, int]:
+    skipped = {**call.services.index.planner.disk_status().skipped, **call.index.skipped()}
+    return dict(
+        Counter(sorted(why for path, why in skipped.items() if why in _SKIPPED_TEXT and inside(path)))
     )
