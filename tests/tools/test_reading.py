@@ -289,3 +289,24 @@ def test_the_second_identical_read_is_a_pointer_and_the_third_is_text(root):
         }
     with Server(root, env={"SLIMDEX_NO_DEDUPE": "1"}) as server:
         assert server.call("read_lines", path="a.txt") == server.call("read_lines", path="a.txt")
+
+
+def test_a_whole_path_wins_over_one_that_ends_the_same(root, shop):
+    write(root, {"cart.py": "def total(): pass\n"})
+    found = shop.call("get_symbol_context", name="cart.py:total")
+    assert code_of(found) == ["cart.py:1-1 function total", "1: def total(): pass"]
+
+
+@pytest.mark.parametrize("hit", ["a.py:3", "a.py:3:5", "a.py:3-4"])
+def test_a_hit_can_be_sent_back_as_it_was_printed(root, project, hit):
+    write(root, {"a.py": "def f(): ...\n\ndef g():\n    pass\n"})
+    lines = ["3: def g():", "4:     pass"]
+    assert code_of(project.call("get_symbol_context", name=hit, before=0)) == ["a.py:3-4 function g", *lines]
+    assert project.call("read_lines", path=hit).text.split("\n") == ["a.py:3-4 of 4", *lines]
+
+
+def test_long_lines_of_context_do_not_crowd_out_the_symbol(root, project):
+    long_line = f'print("{"x" * 3500}")'
+    write(root, {"a.py": f"{long_line}\n{long_line}\ndef f(): ...\n"})
+    found = project.call("get_symbol_context", name="f", maxLines=10)
+    assert code_of(found) == ["a.py:3-3 function f", f"2: {long_line}", "3: def f(): ..."]

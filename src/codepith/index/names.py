@@ -59,6 +59,7 @@ def matching(symbols: Sequence[Symbol], written: str) -> list[Symbol]:
     readings = _readings(written)
     for reading in readings:
         if found := [symbol for symbol in symbols if reading.fits(symbol)]:
+            found = [symbol for symbol in found if symbol.path == reading.path] or found
             # `a.py:total` is the way to name a function that shares its name with a method.
             exact = [symbol for symbol in found if symbol.qualified == reading.qualified]
             is_pinned = reading.path or reading.qualified != reading.name

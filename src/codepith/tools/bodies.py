@@ -36,8 +36,11 @@ def body_of(
     max_chars = max(max_lines * _CHARS_PER_LINE, 6000)
     first, last, skeleton = symbol.doc_line, symbol.end_line, None
     if spare >= 0:
-        first = max(1, first - min(before, spare))
-        last = min(len(lines), last + min(after, spare - (symbol.doc_line - first)))
+        room = max_chars - sum(len(line) + 1 for line in lines[first - 1 : last])
+        above = fitting(reversed(lines[max(0, first - 1 - min(before, spare)) : first - 1]), room)
+        room -= sum(len(line) + 1 for line in above)
+        first -= len(above)
+        last += len(fitting(lines[last : last + min(after, spare - len(above))], room))
         while first < symbol.doc_line and not lines[first - 1].strip():
             first += 1
         while last > symbol.end_line and not lines[last - 1].strip():

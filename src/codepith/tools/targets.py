@@ -1,5 +1,7 @@
 """Finds the symbol that a tool's `name`, `path`, `line` and `pathPrefix` arguments point at."""
 
+import os
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -13,13 +15,23 @@ Name = Annotated[str, Help("name, Class.method or path:Class.method"), Positiona
 FilePath = Annotated[str, Positional]
 
 _OVERLOAD_LINES = 120
+_HIT = re.compile(r"(.+?):(\d{1,9})(?::\d+|-(\d{1,9}))?")
+
+
+def hit_in(call: Call, written: str) -> tuple[str, int, int] | None:
+    """The file, line and last line (or 0) of a hit sent back as we print it: `a.py:4`, `a.py:4:9`, `a.py:4-7`."""
+    hit = _HIT.fullmatch(written.strip())
+    if hit and os.path.isfile(call.workspace.root / hit[1].replace("\\", "/")):
+        return hit[1], max(int(hit[2]), 1), int(hit[3] or 0)
+    return None
 
 
 def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> list[Symbol]:
     """Every symbol that the arguments fit, source before tests. Never empty."""
+    name = name.strip()
     if line and not path:
         raise UserError("line needs a path. Give both, or the name alone.")
-    if not name.strip() and not line:
+    if not name and not line:
         raise UserError("Give a symbol's name, or a path and a line inside it.")
     if not path:
         found = names.definitions(call.index, name, under=prefix)

@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from codepith.errors import SymbolNotFound, UserError
@@ -11,7 +11,7 @@ from codepith.tools.failures import explain
 from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Longest, Positional, Range
 from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name, find_symbols, meant
+from codepith.tools.targets import Name, find_symbols, hit_in, meant
 from codepith.tools.usage import usage_line
 from codepith.tools.wording import definition_line
 
@@ -95,6 +95,8 @@ def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
 
 
 def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
+    if hit := hit_in(call, name):
+        name, args = "", replace(args, path=hit[0], line=hit[1])
     if args.path:  # The index is only for the line on callers, which is not worth a wait.
         call.open_index(Wait.NOT_AT_ALL)
     found = find_symbols(call, name, path=args.path, line=args.line, prefix=args.path_prefix)

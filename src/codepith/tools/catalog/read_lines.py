@@ -1,12 +1,12 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from codepith.errors import UserError
 from codepith.tools.context import Call
 from codepith.tools.parameters import Positional
 from codepith.tools.table import Group, tool
-from codepith.tools.targets import FilePath
+from codepith.tools.targets import FilePath, hit_in
 from codepith.tools.wording import MaxChars, counted, fitting, numbered
 
 
@@ -45,6 +45,9 @@ def render(read: Lines) -> Iterator[str]:
 
 @tool(render=render, group=Group.READ, lean=True, suppress_repeats=True, example="shop/cart.py 40 60")
 def read_lines(call: Call, args: ReadLines) -> Lines:
+    if hit := hit_in(call, args.path):
+        path, start, end = hit
+        args = replace(args, path=path, start=args.start if args.start > 1 else start, end=args.end or end)
     document = call.document(args.path)
     total = len(document.lines)
     if args.end and args.end < args.start:
