@@ -286,3 +286,11 @@ def test_the_registered_command_serves_with_no_path_variable(codepith, root, hom
     with subprocess.Popen([entry["command"], *entry["args"]], cwd=home, env=environment, **pipes) as server:
         print(request, file=server.stdin, flush=True)
         assert json.loads(server.stdout.readline())["result"]["serverInfo"]["name"] == "codepith"
+
+
+def test_installing_again_keeps_a_pinned_root_until_told_otherwise(codepith, root, home):
+    def served(*words):
+        codepith("install", "claude-code", *words)
+        return parsed(home / ".claude.json")["mcpServers"]["codepith"]["args"][-1]
+
+    assert [served("--pin"), served("--hook"), served("--no-pin")] == [str(root), str(root), "serve"]

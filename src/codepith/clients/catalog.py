@@ -25,7 +25,7 @@ class Host:
 
     def path(self, variable: str, default: Path) -> Path:
         value = self.environ.get(variable, "").strip()
-        return Path(value).expanduser().absolute() if value else default
+        return Path(os.path.expanduser(value)).absolute() if value else default
 
     @property
     def application_settings(self) -> Path:

@@ -1,5 +1,6 @@
 """Plans adding our server to a client's settings, and taking it out."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
@@ -30,12 +31,19 @@ def served_folder(client: Client, scope: Scope, root: Path, pin: bool | None) ->
     return "${workspaceFolder}" if rooting is Rooting.VARIABLE else ""
 
 
+def earlier_folder(client: Client, scope: Scope, host: Host, root: Path) -> str:
+    """The root that the present entry names, unless that folder is gone."""
+    file = read(settings_files(client, scope, host, root)[0])
+    folder, _ = _users_choices(formats.table_at(file, [client.container, SERVER_NAME]).get("args"))
+    return folder if os.path.isdir(os.path.expanduser(folder)) else ""
+
+
 def plan_install(client: Client, scope: Scope, host: Host, root: Path, folder: str) -> Change:
     file = read(settings_files(client, scope, host, root)[0])
     keys = [client.container, SERVER_NAME]
     command, *arguments = launcher()
     arguments += ["serve", *(["--path", folder] if folder else [])]
-    arguments += _users_options(formats.table_at(file, keys).get("args"))
+    arguments += _users_choices(formats.table_at(file, keys).get("args"))[1]
     fields = {**client.fields, "command": command, "args": arguments}
     return Change("the server", file, formats.with_fields(file, keys, fields))
 
@@ -48,17 +56,19 @@ def plan_uninstall(client: Client, scope: Scope, host: Host, root: Path) -> list
     ]
 
 
-def _users_options(arguments: Any) -> list[str]:
-    """What the user added to an earlier entry, such as `--read-only`. Installing again must not drop it."""
+def _users_choices(arguments: Any) -> tuple[str, list[str]]:
+    """An earlier entry's root, and options such as `--read-only`. Installing again must not drop them."""
     if not isinstance(arguments, list) or "serve" not in arguments:
-        return []
-    kept = []
+        return "", []
+    folder, kept = "", []
     rest = iter(map(str, arguments[arguments.index("serve") + 1 :]))
     for argument in rest:
         if argument in ("--path", "-C"):
-            next(rest, None)
+            folder = next(rest, "")
         elif argument == "--profile":
             kept += [argument, next(rest, "lean")]
         elif argument.startswith("-") and not argument.startswith("--path="):
             kept.append(argument)
-    return kept
+        else:
+            folder = argument.removeprefix("--path=")
+    return folder, kept

@@ -7,7 +7,7 @@ from codepith.cli.options import named_root, resolve_root, root_option
 from codepith.clients.catalog import CLIENTS, Host, client_named
 from codepith.clients.guidance import guidance_path, plan_guidance
 from codepith.clients.hook_settings import hook_path, plan_hook
-from codepith.clients.registration import Scope, plan_install, served_folder
+from codepith.clients.registration import Scope, earlier_folder, plan_install, served_folder
 from codepith.clients.state import client_states
 from codepith.errors import UserError
 from codepith.tools.launcher import launcher
@@ -58,7 +58,11 @@ def command(
     changes, remarks = [], []
     if client:
         folder = served_folder(client, scope, project, pin)
-        if folder == str(project) and not in_project:
+        is_kept = pin is None and (folder != str(project) or not in_project)
+        if is_kept and (earlier := earlier_folder(client, scope, host, project)) not in ("", folder):
+            folder = earlier
+            remarks.append(f"It still serves {earlier}. --no-pin undoes that.")
+        elif folder == str(project) and not in_project:
             folder = ""
             remarks.append(
                 f"{client.title} may not say which folder is open: run this again in your project."
