@@ -104,3 +104,27 @@ def test_a_terminal_gets_colour_and_the_same_words(root):
     shown = os.read(ours, 10_000).decode().replace("\r\n", "\n")
     assert re.search(r"\x1b\[[\d;]+mreturn\x1b", shown)
     assert re.sub(r"\x1b\[[\d;]+m", "", shown) == run_cli(root, "show", "Cart").stdout
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("./a.txt", "shop/a.txt"),
+        ("../a.txt", "a.txt"),
+        ("a.txt", "a.txt"),
+        ("cart.py", "shop/cart.py"),
+        ("shop/cart.py", "shop/cart.py"),
+    ],
+)
+def test_paths_typed_in_a_subfolder(root, capsys, monkeypatch, written, meant):
+    write(root, {"a.txt": "top", "shop/a.txt": "inner"})
+    monkeypatch.chdir(root / "shop")
+    assert run(["-C", str(root), "read-lines", written]) == 0
+    assert capsys.readouterr().out.partition(":")[0] == meant
+
+
+def test_a_root_in_an_unknown_users_home(capsys):
+    assert run(["-C", "~no-such-user", "repo-map"]) == 2
+    assert capsys.readouterr().err.endswith(
+        "does not exist. Name the project's folder with -C or CODEPITH_ROOT.\n"
+    )

@@ -25,10 +25,20 @@ def resolve_root(given: str | None, *, to_index: bool = True) -> Path:
     from codepith.workspace import root as roots
 
     if named := named_root(given):
-        return roots.existing_folder(Path(named).expanduser())
+        return roots.existing_folder(Path(os.path.expanduser(named)))
     root = roots.find_root(Path.cwd(), os.environ)
     if to_index and roots.is_too_broad(root) and not roots.named_root(os.environ):
         raise UserError(
             f"{root} is too broad to index unasked. Change to a project's folder, or pass -C ROOT."
         )
     return root
+
+
+def from_here(written: str, root: Path) -> str:
+    """A path as a shell would complete it. One that a reply printed, which is from the root, is left alone."""
+    here = Path(os.path.realpath(os.curdir))
+    if here == root or not here.is_relative_to(root):
+        return written
+    is_dotted = written.replace("\\", "/").partition("/")[0] in (".", "..")
+    is_only_here = os.path.lexists(here / written) and not os.path.lexists(root / written)
+    return os.path.normpath(here / written) if is_dotted or is_only_here else written

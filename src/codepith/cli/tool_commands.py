@@ -6,9 +6,11 @@ from typing import Any
 
 import click
 
-from codepith.cli.options import json_option, root_option
+from codepith.cli.options import from_here, json_option, root_option
 from codepith.tools.parameters import MAX_QUERY_CHARS, Parameter, parameters_of
 from codepith.tools.table import Tool
+
+_PATH_ARGUMENTS = ("path", "pathPrefix")
 
 
 def command_for(tool: Tool, name: str) -> click.Command:
@@ -22,6 +24,8 @@ def command_for(tool: Tool, name: str) -> click.Command:
         given |= _place_words(words, [each for each in positional if each not in given])
         arguments = {parameter.name: _unpacked(parameter, value) for parameter, value in given.items()}
         with opened(root) as engine:
+            for key in arguments.keys() & _PATH_ARGUMENTS:
+                arguments[key] = from_here(arguments[key], engine.workspace.root)
             reply = engine.run(tool.name, arguments)
         return print_reply(reply, as_json=as_json)
 

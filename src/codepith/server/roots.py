@@ -1,5 +1,6 @@
 """Chooses the server's root. Some clients start a server in `/` or the home folder."""
 
+import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ class RootChoice:
 
     def workspace(self) -> Workspace:
         if self.named:
-            return Workspace(Path(self.named).expanduser(), self.environ)
+            return Workspace(Path(os.path.expanduser(self.named)), self.environ)
         root = find_root(self.start, self.environ)
         if is_too_broad(root) and not named_root(self.environ):
             raise UserError(

@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -95,4 +96,4 @@ def _path_of(call: Call, file: str | None) -> Path | None:
         return call.workspace.absolute(call.workspace.relative(exchange.DEFAULT_FILE))
     if Path(file).is_dir():
         raise UserError(f"{file} is a folder. Name a file.")
-    return None if file == "-" else Path(file).expanduser()
+    return None if file == "-" else Path(os.path.expanduser(file))

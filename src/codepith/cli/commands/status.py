@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from codepith.cli.options import json_option, root_option
+from codepith.cli.options import from_here, json_option, root_option
 
 if TYPE_CHECKING:
     from codepith.index.index import Index
@@ -29,8 +29,7 @@ def command(path: str | None, root: str | None, as_json: bool) -> int:
             reply = engine.run("code_search_status", {})
         else:
             workspace = engine.workspace
-            is_from_here = os.path.lexists(path) and not os.path.lexists(workspace.root / path)
-            written = os.path.abspath(path) if is_from_here else path
+            written = from_here(path, workspace.root)
             # The guard would follow a link, and the question is about the link itself.
             folder, name = (
                 os.path.split(written) if os.path.islink(workspace.root / written) else (written, "")
