@@ -28,6 +28,11 @@ TOTAL = "shop/cart.py:Cart.total"
         ("MAX_ITEMS bounds apply_discount", ["shop/cart.py:MAX_ITEMS", "shop/cart.py:apply_discount"]),
         ("repo.shop.checkout, as in Go", ["shop/pay.py:checkout"]),
         pytest.param("a/b." * 4999, [], id="one long word"),
+        ("Cart.total/apply_discount are pure", [TOTAL, "shop/cart.py:apply_discount"]),
+        ("Cart.total->apply_discount", [TOTAL, "shop/cart.py:apply_discount"]),
+        ("an apply_discount-based flow", ["shop/cart.py:apply_discount"]),
+        ("old/apply_discount was a folder", []),
+        ("Invoice is immutable.", ["shop/pay.py:Invoice"]),
         ("Never cache an Invoice.", ["shop/pay.py:Invoice"]),
         ("Invoice holds no state.", ["shop/pay.py:Invoice"]),
         ("the checkout function is idempotent", ["shop/pay.py:checkout"]),
@@ -170,4 +175,19 @@ def test_the_digest_has_a_verdict_for_each_covered_file(shop, root):
         "shop/pay.py gone",
         "shop/new.py added",
         "shop/tax.py unchanged",
+    ]
+
+
+@pytest.mark.parametrize(
+    "path", ["app/(shop)/[id]/page.tsx", "pages/[...all].tsx", "routes/+page.ts", "a/@ui/x.ts"]
+)
+def test_a_route_is_a_path(root, project, path):
+    write(root, {path: "export {}"})
+    assert project.call("memory_save", text=f"Mind the cache (see {path}).").data["about"] == [path]
+
+
+def test_tags_may_come_as_one_string(shop):
+    shop.call("memory_save", text="Round once", tags="billing, tax")
+    assert [note["tags"] for note in shop.call("memory_search", tag="tax").data["items"]] == [
+        ["billing", "tax"]
     ]

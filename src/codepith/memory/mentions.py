@@ -20,7 +20,11 @@ _URL = r"[a-z][a-z+]*://\S+"
 # Prose in Chinese and Japanese sets no space round a name, so those scripts end a word.
 _LETTER = r"(?:[^\W\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]|\$)"
 _WORD = rf"(?:\.{{1,2}}[/\\]|[./])?{_LETTER}+(?:(?:[./\\#-]|::|[/\\]\.|->){_LETTER}+)*"
-_TOKEN = re.compile(rf"{_URL}|`(?P<quoted>[^`\n]{{1,{_LONGEST_NAME}}})`|(?P<word>{_WORD})")
+# As web frameworks name files: `app/(shop)/[id]/page.tsx`, `routes/+page.svelte`, `packages/@ui/x.ts`.
+_ROUTE = (
+    r"(?:[\w.-]{1,80}/){1,20}(?:\[+[\w.-]+\]+|\([\w.-]+\)|[@+][\w-]+)(?:/[\w.@+\[\]()-]{1,80}){0,20}\.\w+"
+)
+_TOKEN = re.compile(rf"{_URL}|`(?P<quoted>[^`\n]{{1,{_LONGEST_NAME}}})`|(?P<word>{_ROUTE}|{_WORD})")
 _WORDS = re.compile(_WORD)
 _CODE_SPELLING = re.compile(r"[_./\\#$]|::|->|[a-z]\d*[A-Z]|[A-Z]{2}[a-z]{2}")
 _FILE_SPELLING = re.compile(r"[/\\]|\.\w+$")
@@ -32,7 +36,7 @@ _FILE_THEN_NAME = re.compile(r"`?(?:::?|#|['’]s |:\d+(?:-\d+)? )`?")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n])[\s*\-\"'(]*$")
 # What follows the subject of a sentence: `Cart holds…`, but not `Count the rows…`.
 _PREDICATE = re.compile(
-    r"['’]s | (?:must|should|can|cannot|may|will|never|always|only|(?!this|us\b)\w+[^\Ws]s)\b"
+    r"['’]s | (?:is|must|should|can|cannot|may|will|never|always|only|(?!this|us\b)\w+[^\Ws]s)\b"
 )
 
 _NEVER_NAMES = STOP_WORDS | {"after", "all", "before", "not", "now", "only"}
@@ -54,6 +58,16 @@ def mentions_in(text: str) -> list[Mention]:
         if is_marked or place or _reads_as_a_name(word, before, after):
             found.append(Mention(word, is_marked, place, start, place_start))
     return found
+
+
+def joined_names(mention: Mention) -> list[Mention]:
+    """The names in `get_a/get_b`, `parse_it->run_it` or `parse_it-based`, for when the whole names nothing."""
+    pieces = list(re.finditer(r"[^/>-]+", mention.text))
+    names = [piece for piece in pieces if _CODE_SPELLING.search(piece[0])]
+    is_path = "/" in mention.text and len(names) < len(pieces)
+    if is_path or len(pieces) < 2:
+        return []
+    return [Mention(piece[0], is_marked=True, start=mention.start + piece.start()) for piece in names]
 
 
 def _tokens(text: str) -> Iterator[tuple[str, int, bool]]:

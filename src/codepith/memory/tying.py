@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codepith.index.view import IndexView
 from codepith.memory.fingerprints import Fingerprints
-from codepith.memory.mentions import Mention, mentions_in
+from codepith.memory.mentions import Mention, joined_names, mentions_in
 from codepith.memory.records import Anchor
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
 
@@ -33,7 +33,7 @@ class Tier:
 
     def tie(self, text: str, written: float | None = None) -> Ties:
         """`written` is the note's time, if that is not now."""
-        mentions = mentions_in(text)
+        mentions = [each for mention in mentions_in(text) for each in self._separated(mention)]
         files = {mention.start: self._files_named(mention.text) for mention in mentions}
         named_files = {file for found in files.values() if len(found) == 1 for file in found}
         words = {part for mention in mentions for part in _parts(mention.text)}
@@ -59,6 +59,14 @@ class Tier:
                 ambiguous[mention.text] = len(found)
         anchors = tuple(self._anchor(*target, written) for target in list(chosen)[:MAX_ANCHORS])
         return Ties(anchors, ambiguous, len(chosen) - len(anchors))
+
+    def _separated(self, mention: Mention) -> list[Mention]:
+        names = joined_names(mention)
+        return (
+            names
+            if names and not (self._files_named(mention.text) or self._symbols_named(mention))
+            else [mention]
+        )
 
     def _anchor(self, file: File, symbol: str, written: float | None) -> Anchor:
         prints = self._fingerprints

@@ -72,7 +72,8 @@ def memory_save(call: Call, args: MemorySave) -> Saved:
     notebook = open_notes(call)
     ties = Tier(call.index, notebook.root()).tie(args.text)
     anchors = None if call.is_partial else ties.anchors
-    note = Note("", args.text, clean_tags(args.tags), timestamp(), timestamp(), _context(call), anchors)
+    tags = clean_tags(",".join(args.tags).split(","))
+    note = Note("", args.text, tags, timestamp(), timestamp(), _context(call), anchors)
     with notebook.reading() as store:
         alike = recall.alike_in_words(store, note._replace(id=args.id.strip()))
     twin = recall.near_duplicate(note.text, alike, call.service(Embedder))
