@@ -122,6 +122,7 @@ def test_pretty_pads_columns(root, monkeypatch):
         ("^", [(1, 1), (2, 1), (3, 1), (4, 1)]),
         (".*", [(1, 1), (2, 1), (3, 1), (4, 1)]),
         (r"\bитог\b", [(4, 1)]),
+        (r"(?i)\b(ИТОГ|да)\b", [(4, 1)]),
         (r"итог\b", [(4, 1), (4, 9)]),
         (r"\bитог", [(4, 1), (4, 14)]),
         (r"a[^;]*\\n", []),
@@ -143,6 +144,9 @@ def test_an_empty_result_says_what_was_not_searched(root, project):
         "No match for two\\n in 1 file. Try ignoreCase, or code_search.",
         "files not searched: lock file 1, minified 1",
     ]
+    assert (
+        project.call("search_code", pattern=r"é\w", regex=True).text.split("\n")[0].endswith("is any letter.")
+    )
     assert project.call("search_code", pattern="one", pathPrefix="*.txt").text == (
         "No match for one in 0 files under *.txt. "
         "pathPrefix is the start of an indexed path, not a glob; repo_map lists the folders."

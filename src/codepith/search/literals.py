@@ -12,6 +12,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _LINE_END = re.compile(r"\n|\\n|\\x0[aA]|\\s\\S|\\S\\s")
+_FLAGS = re.compile(r"\(\?[imsU]+\)")
 _DOT_ALL = re.compile(r"\(\?[imU]*s[imU]*[:)]")
 
 
@@ -51,6 +52,7 @@ def without_word_edges(pattern: str) -> tuple[bool, str, bool]:
     """Takes off a `\\b` that opens or closes every match, and says at which ends there was one."""
     if "\\Q" in pattern or len(required_literals(pattern)) > 1:
         return False, pattern, False
-    tokens = _TOKEN.findall(pattern)
+    flags = found[0] if (found := _FLAGS.match(pattern)) else ""
+    tokens = _TOKEN.findall(pattern[len(flags) :]) or [""]
     opens, closes = tokens[0] == "\\b", tokens[-1] == "\\b"
-    return opens, "".join(tokens[opens : len(tokens) - closes]), closes
+    return opens, flags + "".join(tokens[opens : len(tokens) - closes]), closes

@@ -1,9 +1,11 @@
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.errors import UserError
+from codepith.search.literals import without_word_edges
 from codepith.search.text import Pattern, TextMatch, TextSearch
 from codepith.tools.context import Call
 from codepith.tools.paging import Page, Paged, render_rest
@@ -59,8 +61,12 @@ def render(found: Matches) -> Iterator[str]:
 def _advice(args: SearchCode, files_searched: int) -> str:
     if args.path_prefix and not files_searched:
         return "pathPrefix is the start of an indexed path, not a glob; repo_map lists the folders."
-    if args.regex and "\\w" in args.pattern and not args.pattern.isascii():
-        return "In RE2, \\w is ASCII only; \\pL is any letter."
+    if (
+        args.regex
+        and not args.pattern.isascii()
+        and re.search(r"\\[bw]", without_word_edges(args.pattern)[1])
+    ):
+        return "In RE2, \\w and an inner \\b know only ASCII; \\pL is any letter."
     if not args.regex and any(mark in args.pattern for mark in _REGEX_MARKS):
         return "It was read as plain text; set regex=true for a regex."
     return "code_search finds code by meaning." if args.ignore_case else "Try ignoreCase, or code_search."
