@@ -310,3 +310,9 @@ def test_long_lines_of_context_do_not_crowd_out_the_symbol(root, project):
     write(root, {"a.py": f"{long_line}\n{long_line}\ndef f(): ...\n"})
     found = project.call("get_symbol_context", name="f", maxLines=10)
     assert code_of(found) == ["a.py:3-3 function f", f"2: {long_line}", "3: def f(): ..."]
+
+
+def test_a_symbol_in_an_ignored_file_can_be_named_with_its_path(root, project):
+    write(root, {".gitignore": "gen/\n", "gen/a.py": "def f(): ...\n"})
+    found = project.call("get_symbol_context", name="gen/a.py:f")
+    assert code_of(found) == ["gen/a.py:1-1 function f", "1: def f(): ..."]

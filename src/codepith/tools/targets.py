@@ -18,10 +18,19 @@ _OVERLOAD_LINES = 120
 _HIT = re.compile(r"(.+?):(\d{1,9})(?::\d+|-(\d{1,9}))?")
 
 
+def file_named(call: Call, written: str) -> str:
+    """Its path from the root, or "" if the text names no file that a tool may read."""
+    try:
+        path = call.workspace.relative(written)
+    except UserError:
+        return ""
+    return path if os.path.isfile(call.workspace.absolute(path)) else ""
+
+
 def hit_in(call: Call, written: str) -> tuple[str, int, int] | None:
     """The file, line and last line (or 0) of a hit sent back as we print it: `a.py:4`, `a.py:4:9`, `a.py:4-7`."""
     hit = _HIT.fullmatch(written.strip())
-    if hit and os.path.isfile(call.workspace.root / hit[1].replace("\\", "/")):
+    if hit and file_named(call, hit[1]):
         return hit[1], max(int(hit[2]), 1), int(hit[3] or 0)
     return None
 

@@ -11,7 +11,7 @@ from codepith.tools.failures import explain
 from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Longest, Positional, Range
 from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name, find_symbols, hit_in, meant
+from codepith.tools.targets import Name, file_named, find_symbols, hit_in, meant
 from codepith.tools.usage import usage_line
 from codepith.tools.wording import definition_line
 
@@ -97,6 +97,9 @@ def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
 def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     if hit := hit_in(call, name):
         name, args = "", replace(args, path=hit[0], line=hit[1])
+    written, _, within = name.partition(":")
+    if within and not args.path and (path := file_named(call, written)) and path not in call.index.files:
+        name, args = within.lstrip(":"), replace(args, path=path)  # An ignored file can still be read.
     if args.path:  # The index is only for the line on callers, which is not worth a wait.
         call.open_index(Wait.NOT_AT_ALL)
     found = find_symbols(call, name, path=args.path, line=args.line, prefix=args.path_prefix)
