@@ -25,7 +25,7 @@ class Project:
     def __init__(
         self, root: str | os.PathLike[str], *, background: bool = False, read_only: bool = False
     ) -> None:
-        workspace = Workspace(Path(root).expanduser())
+        workspace = Workspace(Path(os.path.expanduser(root)))
         self._root = workspace.root
         self._engine: Engine | None = Engine(workspace, Session(read_only=read_only), background=background)
 

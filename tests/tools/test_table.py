@@ -97,3 +97,13 @@ def test_a_closed_project_and_a_missing_root(root):
         project.call("repo_map")
     with pytest.raises(CodepithError, match="does not exist"):
         Project(root / "missing")
+
+
+def test_a_root_that_was_moved_away_is_an_error_until_it_is_back(root, project):
+    write(root, {"a.txt": "one"})
+    assert project.call("search_code", pattern="one").data["total"] == 1
+    away = root.rename(root.with_name("away"))
+    with pytest.raises(CodepithError, match="was moved or deleted"):
+        project.call("memory_save", text="This would be lost")
+    away.rename(root)
+    assert project.call("search_code", pattern="one").data["total"] == 1

@@ -1,5 +1,6 @@
 """Runs one request: arguments, handler, text. The one place where an error becomes a reply."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -37,6 +38,12 @@ class Reply(NamedTuple):
 def run(services: Services, session: Session, name: str, given: Mapping[str, Any]) -> Reply:
     """Raises `CodepithError`, worded, when the call fails."""
     call = Call(services, session)
+    if not os.path.isdir(
+        call.workspace.root
+    ):  # Or it would read as empty, and a note be saved for no project.
+        raise CodepithError(
+            f"The root {call.workspace.root} was moved or deleted. Restore it, or start codepith where it is now."
+        )
     call.notices, session.unsaid = session.unsaid, []
     try:
         reply = run_within(call, find_tool(name), given)
