@@ -50,6 +50,8 @@ WRITTEN = [
          name="f", body="def g(): ...\n\ndef f():\n    return 1"),
     case("annotation kept", "Box.java", BOX, BOX.replace("1", "2").replace("Old", "New"),
          name="f", body="/** New. */\nint f() {\n    return 2;\n}"),
+    case("annotation at the margin", "a.kt", 'class A {\n    @B("c")\n    fun f() {\n    }\n}\n', 'class A {\n    @B("d")\n    fun f() {\n        g("e")\n    }\n}\n',
+         name="f", body='@B("d")\nfun f() {\n    g("e")\n}'),
     case("attribute kept", "a.rs", "/// Doc.\n#[inline]\nfn f() {}\n", "/// Doc.\n#[inline]\nfn f() { g() }\n", name="f", body="fn f() { g() }"),
     case("go doc not doubled", "a.go", GO, GO.replace("old", "new"), name="F", body="// F is new.\nfunc F() int {\n\treturn 1\n}"),
     case("fence", "a.py", CART, NEW_CART, name="total", body=f"```python\n{NEW_TOTAL}\n```\n"),

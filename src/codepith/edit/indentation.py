@@ -19,7 +19,7 @@ def fitted(body: bytes, version: Version, start: int, end: int, indent: bytes) -
     if len(lines) == 1:
         return body.lstrip(b" \t")
     old_lines = set(version.text[start:end].split(b"\n")[1:])
-    movable = _movable_lines(lines, version, start, end)
+    movable = _movable_lines(lines, version, start, end, indent)
     _match_tabs(lines, movable, version, old_lines)
     base = indent_of(lines[0])
     if not base and _rest_is_in_place(lines, movable, indent, old_lines, version):
@@ -36,15 +36,21 @@ def fitted(body: bytes, version: Version, start: int, end: int, indent: bytes) -
     return b"\n".join(lines).lstrip(b" \t")
 
 
-def _movable_lines(lines: Sequence[bytes], version: Version, start: int, end: int) -> list[int]:
+def _movable_lines(
+    lines: Sequence[bytes], version: Version, start: int, end: int, indent: bytes
+) -> list[int]:
     """The later lines whose indentation is not part of a string's value."""
     first = lines[0].lstrip(b" \t")
-    trial = version.changed([Splice(start, end, b"\n".join([first, *lines[1:]]))])
+    # A grammar may lose its way in code that is not yet indented, so the second try shifts every line.
+    for shift in (b"", indent, b""):
+        trial = version.changed([Splice(start, end, (b"\n" + shift).join([first, *lines[1:]]))])
+        if not any(root.has_error for _, root in trial.layers):
+            break
     movable, offset = [], start + len(first) + 1
     for number, line in enumerate(lines[1:], 1):
         if line.strip() and not _is_in_value(trial, offset, start):
             movable.append(number)
-        offset += len(line) + 1
+        offset += len(shift) + len(line) + 1
     return movable
 
 
