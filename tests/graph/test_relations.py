@@ -147,6 +147,13 @@ def test_what_still_uses_a_removed_name(root):
         assert missing("lib.py", "loads") == []
 
 
+def test_what_still_uses_a_removed_go_package(root):
+    main = 'package main\nimport "example.com/app/render"\nfunc main() { render.JSON() }\n'
+    write(root, {"go.mod": "module example.com/app\n", "main.go": main})
+    with opened(root) as (_, relations):
+        assert sites(relations.references_to_missing("render/json.go", "JSON")) == [("main.go", 3, True)]
+
+
 def test_cycles_and_endless_chains_end(root):
     chain = "".join(f"    v{number + 1} = v{number}.next()\n" for number in range(400))
     source = f"""\

@@ -87,6 +87,8 @@ def _is_orphan(resolver: Resolver, unit: Unit, term: str, value: Outside, path: 
     # The whole file is gone, so only the spelling of the import is left to go by.
     words, steps = re.findall(r"\w+", prefix.removesuffix(f".{owner}")), re.findall(r"\w+", path)
     stem, folder = steps[:-1], re.findall(r"\w+", posixpath.dirname(path))
+    if unit.rules.embedding and folder and words[-len(folder) :] == folder:
+        return True  # An import path starts with the name of the whole module.
     return bool(words) and any(each[-len(words) :] == words for each in (steps, stem, folder))
 
 

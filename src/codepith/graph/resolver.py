@@ -116,13 +116,17 @@ class Resolver:
         return (Foreign(_CONTAINERS[tag], arguments),)
 
     def _narrowed(self, unit: Unit, kind: str, term: str) -> Values:
-        """A test for one of the project's types tells more than was known, unless a subtype was known."""
-        proved = self.denote(unit, kind)
-        if not proved or type(proved[0]) is not Instance or len(proved) > 1:
+        """A test for one of the project's types, or a value of one, tells more than was known, unless a subtype was known."""
+        proved = self.denote(unit, kind + terms.STEP + terms.EVALUATE)
+        if (
+            not proved
+            or type(proved[0]) is not Instance
+            or not all(type(each) is Instance for each in proved)
+        ):
             return self.denote(unit, term)
         known = self.denote(unit, term + terms.STEP + terms.EVALUATE)
         fits = [
             type(each) is Instance and proved[0].decl in self.hierarchy.lineage(each.decl).types
             for each in known
         ]
-        return known if fits and all(fits) else proved
+        return known if fits and all(fits) and len(proved) == 1 else proved

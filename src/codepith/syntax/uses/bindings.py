@@ -70,6 +70,8 @@ class Binder:
             for bindings in scope.bindings.values():
                 if len(bindings) > 1:
                     bindings.sort(key=lambda binding: binding.after)
+                    for later in bindings[1:] if bindings[0].type else ():
+                        later.narrows = () if later.type else bindings[:1]
         for match in captured.facts["narrowed"]:
             region = range(match["region"][0].start_byte, match["region"][0].end_byte)
             scopes.narrowings.setdefault(text_of(match["narrowed"][0]), []).append((region, match["type"][0]))
@@ -187,6 +189,12 @@ class Binder:
             scope.bindings.setdefault(name, []).append(binding)
         if definition := self._outline.named_at.get(binding.start):
             definition.bindings.append(binding)
+        if binding.type and name in rules.self_names and scope.parent and scope.parent.kind == TYPE:
+            # `def copy(self: T) -> T` gives the receiver's own type.
+            text_of = self._expressions.text_of
+            if scope.returns and text_of(scope.returns) == text_of(binding.type):
+                self._expressions.terms[scope.returns.id] = f"{terms.OWN_TYPE}{scope.self_ordinal}"
+                binding.type = None
         if binding.type:
             return
         # A default is one value among whatever callers pass.

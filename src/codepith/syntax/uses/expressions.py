@@ -246,10 +246,10 @@ class Expressions:
         if not binding.term:
             binding.term = UNKNOWN  # For a binding that depends on itself.
             term = self.instance(binding.type) if binding.type else NOTHING
+            if term == NOTHING and binding.value:
+                term = self.extend(self.term(binding.value), binding.steps)
             if binding.narrows:
                 term = self.group(terms.NARROWED, [term, self.bound(binding.narrows)])
-            elif term == NOTHING and binding.value:
-                term = self.extend(self.term(binding.value), binding.steps)
             binding.term = term
         return binding.term
 

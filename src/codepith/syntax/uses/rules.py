@@ -24,6 +24,7 @@ class Rules(NamedTuple):
     separate_calls: bool = False  # A variable and a method can share a name.
     overloads: bool = False  # A method hides only those inherited ones that take the same arguments.
     separate_types: bool = False  # A variable never hides a type.
+    assignments_narrow: bool = False  # What is assigned to a typed variable says more than its type.
     bare_calls: bool = False  # Naming a method calls it.
     plain_libraries: bool = False  # A library's function does not return the project's types.
     table_types: bool = False  # A variable on which functions are defined is a type, and its own instance.

@@ -139,7 +139,7 @@ class Scopes:
             return bindings[:1] if first.type else bindings
         if offset < first.after and not (first.is_early and offset < first.start):
             return ()
-        if len(bindings) == 1 or first.type:
+        if len(bindings) == 1 or (first.type and not rules.assignments_narrow):
             return bindings[:1]
         found = []
         for binding in reversed(bindings):
