@@ -116,7 +116,7 @@ class Resolver:
         return (Foreign(_CONTAINERS[tag], arguments),)
 
     def _narrowed(self, unit: Unit, kind: str, term: str) -> Values:
-        """A test for one of the project's types, or a value of one, tells more than was known, unless a subtype was known."""
+        """A proof of one of the project's types tells more than was known, unless a subtype was known."""
         proved = self.denote(unit, kind + terms.STEP + terms.EVALUATE)
         if (
             not proved
