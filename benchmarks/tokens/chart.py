@@ -43,7 +43,7 @@ def chart(points: Sequence[Point], tasks: int) -> str:
         text(
             16,
             45,
-            "Hollow: after the tool's first step. Solid: after reading files until all facts are found.",
+            "Hollow: after the tool's first step. Solid: after reading whole files for the rest.",
             "start",
         ),
         text(
@@ -59,13 +59,12 @@ def chart(points: Sequence[Point], tasks: int) -> str:
         if least <= tokens <= most:
             parts.append(f'<path d="M{x(tokens)} {_TOP}V{_BOTTOM}" stroke="#e5e7eb"/>')
             parts.append(text(x(tokens), _BOTTOM + 18, f"{tokens:,}"))
-    for position, (point, colour) in enumerate(zip(points, _COLOURS, strict=False)):
+    for point, colour in zip(points, _COLOURS, strict=False):
         start, end = (x(point.first_tokens), y(point.first_share)), (x(point.tokens), y(point.share))
-        label_y = y(point.share, -11 if position % 3 == 0 else 24)
         parts += [
             f'<path d="M{" ".join(start)}L{" ".join(end)}" stroke="{colour}" stroke-width="1.5"/>',
             f'<circle cx="{start[0]}" cy="{start[1]}" r="5" fill="#fff" stroke="{colour}" stroke-width="2"/>',
             f'<circle cx="{end[0]}" cy="{end[1]}" r="6" fill="{colour}"/>',
-            text(end[0], label_y, point.tool, more=f'font-weight="bold" fill="{colour}"'),
+            text(start[0], y(point.first_share, 22), point.tool, more=f'font-weight="bold" fill="{colour}"'),
         ]
     return "\n".join([*parts, "</svg>\n"])
