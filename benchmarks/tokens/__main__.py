@@ -2,6 +2,7 @@ import argparse
 import json
 import re
 import shutil
+import statistics
 import subprocess
 import tempfile
 import time
@@ -180,6 +181,11 @@ def report(outcomes: Sequence[Outcome]) -> list[Point]:
             found, facts = sum(each.found for each in mine), sum(each.facts for each in mine)
             cells.append(f"{found}/{facts}, {sum(each.tokens for each in mine) / len(mine):,.0f}")
         print(f"| {kind} | {' | '.join(cells)} |")
+    medians = (
+        f"{tool} {statistics.median(each.tokens for each in outcomes if each.tool == tool):,.0f}"
+        for tool in tools
+    )
+    print(f"\nMedian tokens a task: {', '.join(medians)}")
     return points
 
 
