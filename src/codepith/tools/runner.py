@@ -38,9 +38,8 @@ class Reply(NamedTuple):
 def run(services: Services, session: Session, name: str, given: Mapping[str, Any]) -> Reply:
     """Raises `CodepithError`, worded, when the call fails."""
     call = Call(services, session)
-    if not os.path.isdir(
-        call.workspace.root
-    ):  # Or it would read as empty, and a note be saved for no project.
+    # A missing root would read as empty, and a note be saved for no project.
+    if not os.path.isdir(call.workspace.root):
         raise CodepithError(
             f"The root {call.workspace.root} was moved or deleted. Restore it, or start codepith where it is now."
         )
