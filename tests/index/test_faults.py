@@ -191,6 +191,7 @@ def test_huge_and_deeply_nested_files(root, project):
     write(root, {**modules(10), "huge.py": b"x = 1\n" * 9_000_000, "deep.py": deep})
     assert project.call("index_repo").data["index"]["problems"]["huge.py"] == "skipped: too large"
     assert project.call("find_definition", name="f7").text == FOUND
+    assert project.call("outline_file", path="deep.py").text == "deep.py:1-100001 function outer"
     assert project.call("search_code", pattern="outer").text.startswith("deep.py:1:5")
 
 

@@ -12,6 +12,9 @@ from codepith.syntax.uses.rules import rules_of
 
 Match = dict[str, list[Node]]
 
+# A query's cost grows with the square of the depth. Long chains of calls or `else if` need this much.
+MAX_USE_DEPTH = 1000
+
 # Captures that say what kind of expression a node is. A weak one yields to any other on the same node.
 _WEAK_FORMS = frozenset({"call", "index"})
 _FORMS = _WEAK_FORMS | {
@@ -66,7 +69,9 @@ def capture(layers: Sequence[Layer]) -> Captured:
         plans = _plans(layer.language)
         found.has_callbacks |= _has_callbacks(layer.language)
         shortcuts, name_kind = _shortcuts(layer.language), _name_kind(layer.language)
-        for pattern, match in QueryCursor(query).matches(layer.root):
+        cursor = QueryCursor(query)
+        cursor.set_max_start_depth(MAX_USE_DEPTH)
+        for pattern, match in cursor.matches(layer.root):
             shortcut = shortcuts[pattern]
             if shortcut is _PLAIN_NAME:
                 node = match["name"][0]
