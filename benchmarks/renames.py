@@ -17,7 +17,7 @@ from collections import Counter
 from pathlib import Path
 
 from codepith import CodepithError, Project
-from codepith.index.index import Index
+from codepith.index.index import Index, Wait
 from codepith.model import TYPE_KINDS, Kind
 from codepith.workspace.survey import Survey
 from codepith.workspace.workspace import Workspace
@@ -32,7 +32,7 @@ def run_tests(command: str, root: Path) -> int:
 
 def sampled_names(root: Path, under: str, count: int) -> list[str]:
     index = Index(Workspace(root))
-    index.refresh(wait=True)
+    index.refresh(wait=Wait.TO_THE_END)
     with index.view() as view:
         files = [
             file for path, file in sorted(view.files.items()) if path.startswith(under) and not file.is_test
