@@ -149,6 +149,8 @@ def _compare_members(
             yield SymbolChange(Verb.RENAMED, old, new)
         elif sorted(map(before.own_text, old_ordinals)) != sorted(map(after.own_text, new_ordinals)):
             yield SymbolChange(Verb.SIGNATURE if _has_new_signature(old, new) else Verb.CHANGED, old, new)
+        elif new.symbol.kind in TYPE_KINDS and _parameters(old) != _parameters(new):
+            yield SymbolChange(Verb.SIGNATURE, old, new)  # Its parameters are members too.
         yield from _compare_members(before, old_ordinals, after, new_ordinals)
     paired = {id(entity) for pair in renames for entity in pair}
     for old in (entity for entity in gone if id(entity) not in paired):
@@ -166,11 +168,12 @@ def _has_new_signature(old: Entity, new: Entity) -> bool:
     def spelt(entity: Entity) -> list[str]:
         return sorted(re.sub(r"\s+|,(?=\s*\))", "", each.signature) for each in entity.symbols)
 
-    def parsed(entity: Entity) -> set[object]:
-        return {parameters_of(entity.version, each) for each in entity.symbols}
-
     # A signature is cut when long, and leaves out decorators such as `@staticmethod`.
-    return spelt(old) != spelt(new) or parsed(old) != parsed(new)
+    return spelt(old) != spelt(new) or _parameters(old) != _parameters(new)
+
+
+def _parameters(entity: Entity) -> set[object]:
+    return {parameters_of(entity.version, each) for each in entity.symbols}
 
 
 def _renames(gone: Sequence[Entity], come: Sequence[Entity]) -> list[tuple[Entity, Entity]]:

@@ -15,6 +15,7 @@ class Convention(NamedTuple):
     receiver: str = ""
     static: str = ""  # These two are regexes over a definition's decorators and name.
     always_bound: str = ""
+    plain_decorators: str = ""  # A regex. Any other decorator may change what a call has to pass.
     rest_ends_positions: bool = False  # Parameters after `*args` are passed only by name.
     rest_takes_keywords: bool = False
     lenient: bool = False  # Too few or too many arguments are no error.

@@ -75,14 +75,14 @@ def parameters_of(version: Version, symbol: Symbol) -> Parameters | None:
     if not nodes[1:-1] and convention.empty_is_unknown:
         return None
     if symbol.kind == Kind.METHOD or symbol.parent >= 0:
-        head = _head_of(version, symbol)
+        head = head_of(version, symbol)
         if convention.receiver == "first" and not re.search(convention.static, head):
             items = items if items and items[0].is_rest else items[1:]
             takes_receiver = not re.search(convention.always_bound, head)
     return Parameters(tuple(items), takes_any_keyword, takes_receiver)
 
 
-def _head_of(version: Version, symbol: Symbol) -> str:
+def head_of(version: Version, symbol: Symbol) -> str:
     """Its decorators, and the line of its name."""
     lines = version.text[symbol.start : symbol.end].split(b"\n", symbol.line - symbol.start_line + 1)
     return b"\n".join(lines[: symbol.line - symbol.start_line + 1]).decode(errors="replace")

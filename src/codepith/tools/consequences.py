@@ -65,18 +65,18 @@ def assess(
     call: Call, changes: Sequence["SymbolChange"], displaced: Sequence[Symbol], most_sites: int, work: int
 ) -> Consequences:
     """`displaced` are old symbols whose file was renamed. `work` bounds the search for tests."""
-    from codepith.changes.breakage import Damage, Inspector, can_break
+    from codepith.changes.breakage import Damage, Inspector, risky
     from codepith.graph.walks import Budget
 
     result = Consequences()
     inspector, budget = Inspector(call.index, relations_of(call)), Budget(call.index, _CHECKING_WORK)
     damages: list[tuple[Symbol, str, Damage]] = []
-    for change in filter(can_break, changes):
-        assert change.old is not None
-        if budget.spend(change.old.symbol) or not damages:
-            damages.append((change.old.symbol, change.verb, inspector.damage(change)))
+    for change in risky(changes):
+        known = change.old.symbol if change.old else change.symbol
+        if budget.spend(known) or not damages:
+            damages.append((known, change.verb, inspector.damage(change)))
         else:
-            result.unchecked.append(change.old.symbol.qualified)
+            result.unchecked.append(known.qualified)
     for symbol in displaced:
         if budget.spend(symbol):
             damages.append((symbol, "its file was renamed", Damage(inspector.remaining_uses(symbol))))

@@ -1,0 +1,31 @@
+"""Whether other files can no longer name a symbol that is still there."""
+
+import re
+
+from codepith.changes.comparison import Entity
+
+
+def lost_reach(old: Entity, new: Entity) -> str:
+    """Why they cannot, or "". Of several overloads only some may be hidden, so those are not judged."""
+    if len(new.symbols) > 1:
+        return ""
+    had, has = _modifiers(old), _modifiers(new)
+    # The other parts of a partial class see its private members; `private(set)` and `private[shop]` hide less.
+    if "private" in has - had and not re.search(rb"\bpartial\s|private[(\[]", new.version.text):
+        return "it is now private"
+    if "export" not in had or _is_exported_apart(new):
+        return ""
+    if "export" not in has:
+        return "it is no longer exported"
+    return "it is now exported differently" if "default" in had ^ has else ""
+
+
+def _modifiers(entity: Entity) -> set[str]:
+    symbol = entity.symbol
+    return set(re.findall(r"\w+", re.split(rf"\b{re.escape(symbol.name)}\b", symbol.signature)[0]))
+
+
+def _is_exported_apart(entity: Entity) -> bool:
+    name = re.escape(entity.symbol.name.encode())
+    statement = rb"\bexport\s*(?:(?:type\s*)?\{[^}]*|default\s+(?:\w+\()*|=\s*)\b%b\b" % name
+    return re.search(statement, entity.version.text) is not None
