@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from codepith.edit import files
+from codepith.edit.habits import habits_of
 from codepith.edit.language_checks import checks_of
-from codepith.edit.rename_sites import Site
+from codepith.edit.rename_sites import CONSTRUCTOR_NAMES, Site
 from codepith.edit.splices import Splice, spliced_raw
 from codepith.edit.syntax_check import added_error
 from codepith.edit.transaction import Change, commit, editing
@@ -27,6 +26,7 @@ _MEMBER_ACCESS = (b".", b"->", b"::")
 # Spelt like a variable, but looked up elsewhere.
 _LABEL_NODES = ("property_identifier", "field_identifier")
 _LABEL_PARENTS = ("keyword_argument", "value_argument_label", "name_colon")
+_TAGS = ("jsx_opening_element", "jsx_self_closing_element")
 
 
 class Renamed(NamedTuple):
@@ -40,6 +40,9 @@ def check_new_name(view: IndexView, relations: Relations, family: Sequence[Symbo
         raise UserError(f"{new_name!r} is not a name. Give the new name alone, with no class or path.")
     if new_name == family[0].name:
         raise UserError(f"{family[0].qualified} has that name already.")
+    is_constructor = family[0].parent >= 0 and new_name in CONSTRUCTOR_NAMES
+    if is_constructor or new_name in habits_of(family[0].file.language).reserved.split():
+        raise UserError(f"{new_name} cannot be used as a name here: the language reserves it.")
     for other in view.symbols_named(new_name):
         if any(_share_scope(view, relations, member, other) for member in family):
             raise _clash(new_name, f"{other.path}:{other.line} {other.kind} {other.qualified}")
@@ -79,6 +82,7 @@ def plan_rename(view: IndexView, family: Sequence[Symbol], sites: Sequence[Site]
         by_file.setdefault(site.file, []).append(site)
     owner = view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
     is_member = symbol.kind == Kind.METHOD or (owner is not None and owner.kind != Kind.MODULE)
+    _check_reach(symbol, owner, sites, new_name)
     changes, texts, moves = [], [], {}
     for file, its_sites in by_file.items():
         raw = view.raw(file)
@@ -99,6 +103,22 @@ def plan_rename(view: IndexView, family: Sequence[Symbol], sites: Sequence[Site]
         else:
             changes.append(Change(file.path, raw, new_raw))
     return Renamed(changes, texts, moves)
+
+
+def _check_reach(symbol: Symbol, owner: Symbol | None, sites: Sequence[Site], new_name: str) -> None:
+    """In some languages a name's spelling makes it private."""
+    habits = habits_of(symbol.file.language)
+
+    def hides(pattern: str) -> bool:
+        return bool(pattern and re.match(pattern, new_name) and not re.match(pattern, symbol.name))
+
+    for file, line, _ in sites:
+        is_afar = os.path.dirname(file.path) != os.path.dirname(symbol.path)
+        is_outside = owner and (file != owner.file or not owner.start_line <= line <= owner.end_line)
+        if (is_afar and hides(habits.hidden_in_folder)) or (is_outside and hides(habits.hidden_in_type)):
+            raise UserError(
+                f"{new_name} would be private, and out of reach of {file.path}:{line}, so nothing was changed."
+            )
 
 
 def write_rename(workspace: Workspace, summary: str, changes: Sequence[Change]) -> str:
@@ -126,19 +146,15 @@ def _splice(version: Version, offset: int, name: str, new_name: str, is_member: 
     end = offset + len(name.encode())
     node = version.node_at(offset, end)
     text = new_name
+    is_tag = node is not None and node.parent is not None and node.parent.type in _TAGS
+    if is_tag and new_name[0].islower():
+        raise UserError(f"<{new_name}> would be an HTML tag, so nothing was changed. Start with a capital.")
     if node is not None and node.parent is not None and "shorthand" in node.type + node.parent.type:
         if is_member:
             text = f"{new_name}: {name}"
-        elif "pattern" not in node.type and not _is_export_list(version, node.parent):
+        elif "pattern" not in node.type:
             text = f"{name}: {new_name}"
     return Splice(offset, end, text.encode())
-
-
-def _is_export_list(version: Version, literal: Node) -> bool:
-    """Importers of `module.exports = { total }` use the key, and are renamed along with it."""
-    return literal.parent is not None and version.text.startswith(
-        b"module.exports", literal.parent.start_byte
-    )
 
 
 def _check_capture(path: str, version: Version, offsets: set[int], new_name: str) -> None:

@@ -1,17 +1,22 @@
 """Finds every place that a rename has to reach, and those that it might."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
+from codepith.edit.habits import habits_of
 from codepith.edit.version import Version, version_of
 from codepith.errors import UserError
 from codepith.graph.relations import Relations
+from codepith.graph.results import Role
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, File, Kind, Symbol
 from codepith.search.text import Pattern, TextSearch
 from codepith.syntax.parsing import spec_of
 
+CONSTRUCTOR_NAMES = ("__init__", "__construct", "constructor", "initialize")
+_MEMBER_KINDS = (Kind.METHOD, Kind.FIELD)
 _MOST_MATCHES = 50_000
 _MOST_PARSED_FILES = 300
 
@@ -27,6 +32,7 @@ class Sites(NamedTuple):
     certain: Sequence[Site]  # Their own names too.
     possible: Sequence[Site]
     strings: Sequence[Site]
+    aliased: int  # Uses that keep the old name, because an alias or an exported key does.
     elsewhere: int  # Mentions in comments and in files that hold no code.
     unread_files: int  # Files whose mentions were not looked at.
     outside_override: Symbol | None  # A method of the family that seems to override a library's.
@@ -37,13 +43,25 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
     family = _family(view, relations, symbol)
     certain = {Site(each.file, each.line, each.column) for each in family}
     possible: set[Site] = set()
+    aliased: set[Site] = set()
+    is_embedded = False
     for member in family:
         for use in relations.references(member):
-            if not use.indirect and use.name == symbol.name:
-                (certain if use.certain else possible).add(Site(use.file, use.line, use.column))
+            is_embedded |= use.role is Role.BASE and habits_of(use.file.language).embeds_types
+            if use.name == symbol.name and (use.certain or not use.indirect):
+                found = aliased if use.indirect else certain if use.certain else possible
+                found.add(Site(use.file, use.line, use.column))
     possible -= certain
+    aliased -= certain
+    naming_files = {site.file for site in certain}
+
+    @cache
+    def judged(file: File) -> set[Site]:
+        """The words that are proved to mean something, and so something else."""
+        return {Site(file, use.line, use.column) for _, use in relations.links(file)}
+
     strings, elsewhere, unread = [], 0, 0
-    others = _other_matches(view, search, symbol.name, certain | possible)
+    others = _other_matches(view, search, symbol.name, certain | possible | aliased)
     for position, (file, sites) in enumerate(others.items()):
         if not file.language or not spec_of(file.language).is_code:
             elsewhere += len(sites)
@@ -64,12 +82,28 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
             elif is_unresolved and not string:
                 possible.add(site)
             elif string and node and "identifier" not in node.type:
-                strings.append(site)
-            elif is_kin and (_is_unparsed(version, offset) or _may_match_member(version, offset, symbol)):
+                if is_kin and symbol.parent < 0 and _is_exported(version, offset):
+                    if file in naming_files:
+                        certain.add(site)
+                    elif b"import *" in version.text:
+                        possible.add(site)
+                elif is_kin and _is_interpolated(version, offset, symbol.name):
+                    possible.add(site)
+                else:
+                    strings.append(site)
+            elif is_kin and (
+                _is_unparsed(version, offset)
+                or _may_match_member(version, offset, symbol)
+                or (is_embedded and node and (node.type == "field_identifier" or _is_label(version, offset)))
+                or (symbol.kind in _MEMBER_KINDS and _is_short_for_member(version, offset, symbol))
+                or (symbol.kind == Kind.FIELD and _is_label(version, offset) and site not in judged(file))
+            ):
                 possible.add(site)
     is_unused = len(certain) == len(family) and not possible
     outside = next((each for each in family if _overrides_outside(view, relations, each, is_unused)), None)
-    return Sites(family, _ordered(certain), _ordered(possible), strings, elsewhere, unread, outside)
+    return Sites(
+        family, _ordered(certain), _ordered(possible), strings, len(aliased), elsewhere, unread, outside
+    )
 
 
 def _overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
@@ -92,10 +126,47 @@ def _is_unparsed(version: Version, offset: int) -> bool:
     return not re.fullmatch(rb"[\w$@\x80-\xff#?!=:]+", version.text[node.start_byte : node.end_byte])
 
 
+def _is_exported(version: Version, offset: int) -> bool:
+    """A string in `__all__` is as much a use as an import is."""
+    variable = habits_of(version.language).export_list.encode()
+    is_whole = version.text[offset - 1] in b"'\""
+    statements = (node for node in version.ancestors(offset) if node.type == "expression_statement")
+    return (
+        bool(variable)
+        and is_whole
+        and any(version.text.startswith(variable, n.start_byte) for n in statements)
+    )
+
+
+def _is_interpolated(version: Version, offset: int, name: str) -> bool:
+    pattern = habits_of(version.language).interpolation.replace("NAME", re.escape(name))
+    return bool(pattern and re.compile(pattern.encode()).match(version.text, offset - 1))
+
+
+def _is_short_for_member(version: Version, offset: int, member: Symbol) -> bool:
+    """`{ total }`, or the variable `@total` behind an accessor. The graph sees only the variable."""
+    node, mark = version.node_at(offset, offset + 1), habits_of(version.language).field_mark.encode()
+    if mark and version.text.endswith(mark, 0, offset):
+        return not member.signature.startswith("def ")
+    return node is not None and node.parent is not None and "shorthand" in node.type + node.parent.type
+
+
+def _is_label(version: Version, offset: int) -> bool:
+    """`total:` or `total =` among arguments, in a literal or in a pattern."""
+    node = version.node_at(offset, offset + 1)
+    if node is None or node.parent is None or version.text[version.code_before(offset)] not in b"({,":
+        return False
+    if not re.compile(rb"\s*(?::(?![:=])|=(?![=>]))").match(version.text, node.end_byte):
+        return False
+    around = [each.type for each in version.ancestors(offset)][1:4]
+    is_declared = re.search("param|declara|signature|definition", " ".join(around[:2]))
+    return not is_declared and bool(re.search("argument|keyed|pattern|initializer", " ".join(around)))
+
+
 def _may_match_member(version: Version, offset: int, member: Symbol) -> bool:
     """Declarations that are no symbols and no uses: a local class's override, a literal's key, a named argument."""
     node = version.node_at(offset, offset + 1)
-    if node is None or node.parent is None or member.kind not in (Kind.METHOD, Kind.FIELD):
+    if node is None or node.parent is None or member.kind not in _MEMBER_KINDS:
         return False
     holder = node.parent
     if node not in (holder.child_by_field_name("name"), holder.child_by_field_name("key")):
@@ -138,6 +209,7 @@ def _family(view: IndexView, relations: Relations, symbol: Symbol) -> list[Symbo
     while pending:
         member = pending.pop()
         kin = [*relations.declarations(member), *relations.overridden(member), *relations.overrides(member)]
+        kin += _stubs(view, member)
         for other in kin:
             if other not in family and other.name == symbol.name:
                 family[other] = None
@@ -145,8 +217,19 @@ def _family(view: IndexView, relations: Relations, symbol: Symbol) -> list[Symbo
     for member in list(family):
         if member.kind in TYPE_KINDS or member.kind == Kind.EXTENSION:
             own = (each for each in view.symbols_in(member.file) if each.parent == member.ordinal)
-            family |= {each: None for each in own if each.name.removeprefix("~") == symbol.name}
+            for constructor in (each for each in own if each.name.removeprefix("~") == symbol.name):
+                family |= dict.fromkeys([constructor, *relations.declarations(constructor)])
     return [each for each in family if each.name == symbol.name or each.kind in CALLABLE_KINDS]
+
+
+def _stubs(view: IndexView, symbol: Symbol) -> Iterator[Symbol]:
+    """Its twin in `a.pyi` beside `a.py`, or in `a.d.ts` beside `a.js`, and the other way round."""
+    for other in view.symbols_named(symbol.name):
+        paths = {other.path, symbol.path}
+        stems = {re.sub(r"\.(?:pyi?|d\.[cm]?ts|[cm]?js)$", "", path) for path in paths}
+        has_stub = any(re.search(r"\.(?:pyi|d\.[cm]?ts)$", path) for path in paths)
+        if other.qualified == symbol.qualified and has_stub and len(stems) < len(paths):
+            yield other
 
 
 def _other_matches(

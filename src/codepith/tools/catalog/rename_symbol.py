@@ -55,6 +55,7 @@ class Rename:
     possible: Places
     possible_included: bool
     strings: Places
+    aliased: int  # Uses that keep the old name, through an alias or an exported key.
     other_mentions: int
     unread_files: int
     outside_override: Symbol | None  # A method that seems to override a library's.
@@ -97,6 +98,8 @@ def render(rename: Rename) -> Iterator[str]:
     fate = "renamed too" if rename.possible_included else "not renamed"
     yield from _render_places(f"possible uses, {fate}", rename.possible, "find_references")
     yield from _render_places("possible mentions in strings, not renamed", rename.strings, "search_code")
+    if rename.aliased:
+        yield f"the old name still works, and stays, in {counted(rename.aliased, 'use')} of an alias or exported key"
     if rename.other_mentions:
         yield f"{counted(rename.other_mentions, 'mention')} in comments, docs or data left; search_code lists them"
     if rename.unread_files:
@@ -137,6 +140,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
         possible=_places(view, sites.possible),
         possible_included=includes,
         strings=_places(view, sites.strings),
+        aliased=sites.aliased,
         other_mentions=sites.elsewhere,
         unread_files=sites.unread_files,
         outside_override=sites.outside_override,

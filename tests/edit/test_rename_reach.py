@@ -1,0 +1,80 @@
+"""Places that a rename must not leave behind, and names that would put a symbol out of reach."""
+# ruff: noqa: E501
+
+import pytest
+
+from codepith import CodepithError
+from tests.edit.test_rename import filled, on_disk
+from tests.trees import write
+
+GO = {"go.mod": "module m\n"}
+
+# fmt: off
+CERTAIN = {
+    "__all__": ("a.py:total", {"a.py": "__all__ = ['OLD']\ndef OLD(): ...\n", "b.py": "from a import OLD\n__all__ = []\n__all__ += ['OLD']\n", "c.py": "__all__ = ['total']\ntotal = 1\n"}),
+    "stub": ("total", {"a.py": "def OLD(): ...\n", "a.pyi": "def OLD() -> None: ...\n"}),
+    "constructors": ("a.h:total", {"a.h": "class OLD { OLD(); ~OLD(); };\n", "a.cpp": '#include "a.h"\nOLD::OLD() {}\nOLD::~OLD() {}\n'}),
+    "c# pattern": ("A.total", {"A.cs": "class A { public int OLD; bool F(A a) => a is { OLD: 1 }; }\n"}),
+}
+POSSIBLE = {
+    "__all__ after a star": ("total", {"a.py": "def OLD(): ...\n", "b.py": "from a import *\n__all__ = ['OLD']\n"}),
+    "shorthand": ("A.total", {"a.ts": "interface A { OLD: number }\nfunction f(total: number): A { return { SHORT }; }\nfunction g({ SHORT }: A) { return total; }\n"}),
+    "rust shorthand": ("A.total", {"a.rs": "struct A { OLD: i32 }\nfn f(total: i32) -> A { A { SHORT } }\n"}),
+    "rust format": ("total", {"a.rs": 'const OLD: i32 = 1;\nfn f() { println!("{OLD}"); }\n'}),
+    "kotlin template": ("total", {"a.kt": 'val OLD = 1\nval s = "$OLD"\n'}),
+    "kotlin argument": ("A.total", {"a.kt": "data class A(val OLD: Int)\nfun f(total: Int) = A(OLD = total)\n"}),
+    "swift label": ("A.total", {"a.swift": "struct A { var OLD: Int }\nlet a = A(OLD: 1)\n"}),
+    "go literal": ("A.total", {**GO, "a.go": 'package m\ntype A struct{ OLD int }\ntype B struct{ total int }\nvar a, b = map[string]*A{"a": {OLD: 2}}, B{total: 1}\n'}),
+    "go embedded": ("a.go:total", {**GO, "a.go": "package m\ntype OLD struct{}\n", "b.go": "package m\ntype B struct{ OLD }\nfunc f(b B) B { return B{OLD: b.OLD} }\n"}),
+    "ruby accessor": ("A.total", {"a.rb": "class A\n  attr_reader :OLD\n  def initialize; @OLD = 1; end\nend\n"}),
+}
+# fmt: on
+
+
+def spelt(files, name):
+    short = "total" if name == "total" else f"{name}: total"
+    return {path: text.replace("SHORT", short) for path, text in filled(files, name).items()}
+
+
+@pytest.mark.parametrize(("name", "files"), CERTAIN.values(), ids=CERTAIN)
+def test_renamed_at_once(root, project, name, files):
+    write(root, spelt(files, "total"))
+    project.call("rename_symbol", name=name, newName="amount")
+    assert on_disk(root, files) == spelt(files, "amount")
+
+
+@pytest.mark.parametrize(("name", "files"), POSSIBLE.values(), ids=POSSIBLE)
+def test_renamed_after_a_decision(root, project, name, files):
+    write(root, spelt(files, "total"))
+    assert project.call("rename_symbol", name=name, newName="amount").data["status"] == "undecided"
+    project.call("rename_symbol", name=name, newName="amount", possible="include")
+    assert on_disk(root, files) == spelt(files, "amount")
+
+
+def test_the_importers_of_an_exported_key_still_work(root, project):
+    user = "const { total } = require('./a');\ntotal();\n"
+    write(root, {"a.js": "function total() {}\nmodule.exports = { total };\n", "b.js": user})
+    reply = project.call("rename_symbol", name="total", newName="amount")
+    assert on_disk(root, ["a.js", "b.js"]) == {
+        "a.js": "function amount() {}\nmodule.exports = { total: amount };\n",
+        "b.js": user,
+    }
+    assert reply.data["aliased"] == 2
+
+
+@pytest.mark.parametrize(
+    ("files", "new_name", "message"),
+    [
+        ({**GO, "a/a.go": "package a\nfunc Total() {}\n", "b.go": 'package m\nimport "m/a"\nvar _ = a.Total\n'}, "sum", "out of reach of b.go:3"),
+        ({"a.py": "class A:\n  def Total(s): ...\nA().Total()\n"}, "__sum", "out of reach of a.py:3"),
+        ({"a.tsx": "function Total() {}\nconst a = <Total />;\n"}, "sum", "would be an HTML tag"),
+        ({"a.js": "class A { Total() {} }\n"}, "constructor", "reserves it"),
+        ({"a.c": "int Total(int a) { return a; }\n"}, "while", "reserves it"),
+        ({"A.cs": "class A { void Total() {} }\n"}, "class", "reserves it"),
+    ],
+)  # fmt: skip
+def test_refused(root, project, files, new_name, message):
+    write(root, files)
+    with pytest.raises(CodepithError, match=message):
+        project.call("rename_symbol", name="Total", newName=new_name)
+    assert on_disk(root, files) == files
