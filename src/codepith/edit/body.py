@@ -6,8 +6,8 @@ from itertools import pairwise
 from codepith.edit.version import Version
 from codepith.errors import UserError
 
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})[\w+#. -]*\n(.*?)\n?[ \t]*\1\s*", re.DOTALL)
-_LINE_NUMBER = re.compile(r"(\d+):(?: |$)")
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^\n`]*\n(.*?)\n?[ \t]*\1\s*", re.DOTALL)
+_LINE_NUMBER = re.compile(r"(?: *(?=\d+[\t→]))?(\d+)(?:: |:$|[\t→])")
 _ELISION = re.compile(
     r"(\.\.\.|…) *\(?(existing|rest of|remaining|unchanged|same as)|rest of .{0,30}(unchanged|the same)", re.I
 )
@@ -20,6 +20,8 @@ def cleaned(body: str, version: Version, old: bytes) -> bytes:
         raise UserError("body holds a NUL or a broken surrogate. Write it as an escape.")
     if (fenced := _FENCE.fullmatch(body)) and (old or not version.spec.headings):
         body = fenced[2]
+    elif version.spec.is_code and (quoted := re.fullmatch(r"\s*`([^`]* [^`]*)`\s*", body)):
+        body = quoted[1]
     body = _without_line_numbers(body, version, old)
     lines = re.sub(r"\A(?:[ \t]*\n)+", "", body).rstrip(" \t\n").split("\n")
     if not body.strip():
@@ -28,10 +30,29 @@ def cleaned(body: str, version: Version, old: bytes) -> bytes:
     if version.spec.is_code and (lines[0].lstrip().startswith("```") or lines[-1].strip() == "```"):
         raise UserError("body holds part of a code fence. Send the code alone.")
     for line in lines:
-        comment = line.strip().encode()
-        if comment.startswith(version.comment_marks) and _ELISION.search(line) and comment not in old:
+        if line.strip().encode() not in old and _is_elision(line, version, replaces=bool(old)):
             raise UserError(f"`{line.strip()}` would replace the code that it stands for. Send all of it.")
+    if version.spec.is_code and _is_diff(lines, old):
+        raise UserError("body looks like a diff. Send the whole new declaration.")
     return "\n".join(lines).encode()
+
+
+def _is_elision(line: str, version: Version, *, replaces: bool) -> bool:
+    for mark in map(bytes.decode, version.comment_marks):
+        code, found, comment = f" {line}".expandtabs().partition(f" {mark}")
+        if found and _ELISION.search(comment) and not any(code.count(quote) % 2 for quote in "\"'`"):
+            return True
+        if found and replaces and not code.strip() and comment.strip(" */") in ("...", "…"):
+            return True
+    return False
+
+
+def _is_diff(lines: list[str], old: bytes) -> bool:
+    """`-  a();` and `+  b();` are valid code in many languages."""
+    old_lines = {line.strip() for line in old.decode().split("\n")}
+    fresh = [line for line in lines if line.strip() not in old_lines]
+    removes = any(line.startswith("-") and line[1:].strip() in old_lines - {""} for line in fresh)
+    return removes and all(line.startswith(("-", "+")) for line in fresh)
 
 
 def _without_line_numbers(body: str, version: Version, old: bytes) -> str:
@@ -42,7 +63,7 @@ def _without_line_numbers(body: str, version: Version, old: bytes) -> str:
     numbers = [int(match[1][:18]) for match in matches if match]
     # In a data file, `404: missing` may be a key.
     is_run = len(numbers) == len(lines) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
-    if not (version.spec.is_code or old or is_run):
+    if not (version.spec.is_code or old or (is_run and ":" in matches[0][0])):
         return body
     if any(line.strip() and not match for line, match in zip(lines, matches, strict=True)):
         raise UserError("Some lines of body start with a line number. Send the code alone.")

@@ -1,18 +1,28 @@
 """Whether an edit that parses does what was asked, and leaves the code around it meaning what it did."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
+from codepith.edit.habits import habits_of
 from codepith.edit.splices import Splice, moved, new_spans
-from codepith.edit.version import Version
+from codepith.edit.version import Version, indent_of
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, Kind
 
 _REPEATABLE_KINDS = frozenset({Kind.EXTENSION, Kind.MODULE, Kind.SECTION, Kind.RULE, Kind.KEY, Kind.MACRO})
+_NAMESAKE_MARK = re.compile(rb"@|#\[|(?:get|set|static)\s")
 
 
 def damage(old: Version, new: Version, splices: Sequence[Splice]) -> str:
     """What would happen to code outside the splices, or ""."""
-    return _damaged_symbol(old, new, splices) or _changed_neighbour(old, new, splices) or _doubled(old, new)
+    return (
+        _damaged_symbol(old, new, splices)
+        or _changed_neighbour(old, new, splices)
+        or _doubled(old, new)
+        or _overloaded(old, new)
+        or _late_preamble(old, new)
+        or _repeated_statement(old, new)
+    )
 
 
 def _damaged_symbol(old: Version, new: Version, splices: Sequence[Splice]) -> str:
@@ -65,16 +75,84 @@ def _changed_neighbour(old: Version, new: Version, splices: Sequence[Splice]) ->
 
 def _doubled(old: Version, new: Version) -> str:
     def counted(version: Version) -> Counter[tuple[str, str, str]]:
+        # Two traits can ask one type for the same method.
+        blocks = {
+            n: each.signature for n, each in enumerate(version.definitions) if each.kind == Kind.EXTENSION
+        }
         return Counter(
-            (each.kind, each.qualified, "" if each.kind in VALUE_KINDS else each.signature)
+            (
+                each.kind,
+                each.qualified,
+                blocks.get(each.parent, "") + each.signature * (each.kind not in VALUE_KINDS),
+            )
             for each in version.definitions
-            if each.kind not in _REPEATABLE_KINDS and each.name not in ("_", "init")
+            if each.kind not in _REPEATABLE_KINDS
+            and each.name not in ("_", "init")
+            and not version.text.startswith(b"#[cfg", each.start)
         )
 
     before, after = counted(old), counted(new)
     for kind, qualified, signature in after - before:
         if after[kind, qualified, signature] > 1:
             return f"{kind} {qualified} would be defined twice"
+    return ""
+
+
+def _overloaded(old: Version, new: Version) -> str:
+    """Where there are no overloads, a second definition hides the first or does not compile."""
+
+    def counted(version: Version) -> Counter[tuple[str, str, int]]:
+        # Decorators and accessors make namesakes lawful, and so do several documents in one file.
+        return Counter(
+            (each.kind, each.qualified, version.definitions[each.parent].start if each.parent >= 0 else -1)
+            for each in version.definitions
+            if each.kind in (Kind.FUNCTION, Kind.METHOD, Kind.CLASS, Kind.STRUCT, Kind.KEY)
+            and each.name not in ("_", "init")
+            and not _NAMESAKE_MARK.match(version.text, each.start)
+            and not (each.kind == Kind.KEY and b"\n---" in version.text)
+        )
+
+    if not habits_of(old.language).one_per_name:
+        return ""
+    repeated = {key[:2] for key, count in counted(old).items() if count > 1}
+    doubles = (key for key, count in counted(new).items() if count > 1 and key[:2] not in repeated)
+    return next((f"{kind} {qualified} would be defined twice" for kind, qualified, _ in doubles), "")
+
+
+def _late_preamble(old: Version, new: Version) -> str:
+    """A body that was written as a file of its own brings a package line or imports."""
+    types = habits_of(old.language).preamble
+
+    def late(version: Version) -> int:
+        first = version.definitions[0].start if version.definitions else len(version.text)
+        nodes = [node for node in version.layers[0].root.named_children if node.type in types]
+        return sum(node.start_byte > first or (node.type == types[0] and node != nodes[0]) for node in nodes)
+
+    if types and late(new) > late(old):
+        return "a package line or an import would not be at the top. Add it there with an ordinary editor"
+    return ""
+
+
+def _repeated_statement(old: Version, new: Version) -> str:
+    def repeats(version: Version) -> int:
+        nodes = version.layers[0].root.named_children
+        texts = [version.text[node.start_byte : node.end_byte] for node in nodes if node.type in types]
+        return len(texts) - len(set(texts))
+
+    types = habits_of(old.language).once_only
+    return "body repeats an import that the file has" if types and repeats(new) > repeats(old) else ""
+
+
+def stray_method(old: Version, anchor: Definition, defined: Sequence[Definition], body: str) -> str:
+    """Inserting beside a class does not put a method into it."""
+    first = next((line for line in body.split("\n") if line.strip()), "")
+    is_deeper = len(indent_of(first.encode())) > len(old.indent_at(anchor.start))
+    for each in defined if anchor.kind in TYPE_KINDS | {Kind.EXTENSION} else ():
+        takes_receiver = re.search(r"\((?:&|mut )*(?:self|cls)\b", each.signature)
+        if (each.kind == Kind.FUNCTION and takes_receiver) or (each.kind in CALLABLE_KINDS and is_deeper):
+            return (
+                f"{each.name} would be outside {anchor.qualified}. To add a member, insert it beside another"
+            )
     return ""
 
 
@@ -86,7 +164,12 @@ def misfit(
     for each in defined if target.kind != Kind.SECTION else ():
         if (new.definitions[each.parent].qualified if each.parent >= 0 else "") != owner:
             return f"{each.name} would not be in {owner or 'the top level'}. Check the body's brackets and indents"
-    if not replaces or any(each.name == target.name for each in defined):
+    namesakes = [each.qualified for each in defined if each.name == target.name]
+    if replaces and target.qualified != target.name and namesakes == [target.name]:
+        return (
+            f"body defines {target.name}, not {target.qualified}. Send the whole declaration, with its owner"
+        )
+    if not replaces or namesakes:
         return ""
     for kinds in (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, OUTLINE_KINDS, {target.kind}):
         if target.kind in kinds and any(each.kind in kinds for each in defined):

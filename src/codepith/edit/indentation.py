@@ -86,6 +86,9 @@ def _rest_is_in_place(
     if least != len(indent):
         return least > len(indent)
     first_level = next(line for line in code if len(indent_of(line)) == least)
+    opens_deeper = lines[0].rstrip().endswith(b":") and len(indent_of(code[0])) > least
+    if opens_deeper and first_level.lstrip().startswith((b"def ", b"async def ", b"@")):
+        return True  # The block has ended, and a second declaration stands at the place's level.
     return (
         first_level in old_lines
         or bool(_LEVEL_LINE.match(first_level.lstrip()))

@@ -5,6 +5,7 @@ from collections import Counter
 
 from tree_sitter import Node
 
+from codepith.edit.habits import habits_of
 from codepith.edit.indentation import fitted
 from codepith.edit.splices import Splice
 from codepith.edit.version import SPACE, Version, indent_of
@@ -13,6 +14,20 @@ from codepith.model import VALUE_KINDS, Definition, Kind
 
 _SMALL_KINDS = VALUE_KINDS | {Kind.KEY}
 _CLOSERS = ("}", ")", "]")
+_HEADER = re.compile(
+    rb"(?i)copyright|spdx-|licensed under|@licen[sc]e|@ts-(?:no)?check|@flow|@jsx|@file|<reference |eslint-disable(?!-)"
+)
+
+
+def below_header(version: Version, definition: Definition, body: str) -> Definition:
+    """A licence or a pragma at the top of a file is not the doc comment of the declaration that follows."""
+    is_first = version.code_before(definition.doc_start) < len(b"<?php")
+    marks = list(_HEADER.finditer(version.text, definition.doc_start, definition.start)) if is_first else []
+    comment = version.comment_at(marks[-1].start()) if marks else None
+    if comment is None or _HEADER.search(body.encode(errors="replace")):
+        return definition
+    rest = version.text[comment.end_byte : definition.start]
+    return definition._replace(doc_start=definition.start - len(rest.lstrip(SPACE)))
 
 
 def replacement(version: Version, old: Definition, body: bytes) -> Splice:
@@ -26,7 +41,8 @@ def replacement(version: Version, old: Definition, body: bytes) -> Splice:
         indent = version.indent_at(start)  # A doc comment is not always level with its code.
     body = fitted(body, version, start, old.end, indent)
     old_doc, old_attributes, _ = _parts(version, old, old.doc_start, old.end)
-    if not old_doc and not old_attributes:
+    prefix = lost_prefix(version, old, body)
+    if not old_doc and not old_attributes and not prefix:
         return Splice(old.start, old.end, body)
     trial = version.changed([Splice(start, old.end, body)])
     defined = trial.defined_in(start, start + len(body))
@@ -42,8 +58,30 @@ def replacement(version: Version, old: Definition, body: bytes) -> Splice:
         old_attributes = b""
     if old_doc.strip() in head:
         old_doc = b""
-    merged = trial.text[start:lead] + (doc or old_doc) + (attributes or old_attributes) + rest
+    if rest.startswith(prefix.split(b" ")[0]):
+        prefix = b""
+    doc += _lost_directives(version, old_doc, doc, indent) if doc else old_doc
+    merged = trial.text[start:lead] + doc + (attributes or old_attributes) + prefix + rest
     return Splice(old.doc_start, old.end, merged)
+
+
+def lost_prefix(version: Version, old: Definition, body: bytes) -> bytes:
+    """The `export` that the old declaration has and the body lacks."""
+    pattern = habits_of(version.language).kept_prefix.encode()
+    had = re.match(pattern, _parts(version, old, old.doc_start, old.end)[2])
+    # It stands before the name, in `export { name }`, or on any line as deep as the first.
+    before_name = rb"(?:[\w@()* ]*|\{[^}]*)\b%b\b" % re.escape(old.name.encode())
+    is_sent = re.search(rb"(?m)^%b%b|\b%b%b" % (indent_of(body), pattern, pattern, before_name), body)
+    return had[0] if had and not is_sent else b""
+
+
+def _lost_directives(version: Version, old_doc: bytes, doc: bytes, indent: bytes) -> bytes:
+    """They are kept as decorators are: all of them, if the body has none."""
+    if not (start := habits_of(version.language).directive):
+        return b""
+    directive = re.compile(rb"(?m)^[ \t]*((?:%b).*)" % start.encode())
+    lines = [] if directive.search(doc) else directive.findall(old_doc)
+    return b"".join(line + b"\n" + indent for line in lines)
 
 
 def _parts(version: Version, definition: Definition, start: int, end: int) -> tuple[bytes, bytes, bytes]:
@@ -75,8 +113,12 @@ def insertion(version: Version, anchor: Definition, body: bytes, *, is_after: bo
     indent = version.indent_at(start)
     # Fitted above the anchor, where it is parsed in the same context.
     body = fitted(body + b"\n", version, start, start, indent).removesuffix(b"\n")
-    is_listed = node is not None and _is_list_item(node)
+    is_listed = node is not None and _is_list_item(version, node)
     following = version.code_after(end)
+    # A semicolon ends an enum's constants. Another constant goes before it, and a method after.
+    ends_list = is_listed and is_after and text[following : following + 1] == b";"
+    if ends_list and re.match(rb"\w+[ <\[]+\w", re.sub(rb"(?s)/\*.*?\*/|//[^\n]*|@\w+", b"", body).lstrip()):
+        is_listed = ends_list = False
     has_comma = text[following : following + 1] == b","
     is_small = anchor.kind in _SMALL_KINDS and (b"\n" not in body or is_listed or anchor.kind == Kind.KEY)
     gap = b"\n" * (1 + (0 if is_small else _usual_gap(version, anchor)))
@@ -85,6 +127,9 @@ def insertion(version: Version, anchor: Definition, body: bytes, *, is_after: bo
     if not is_after:
         opens_line = not text[version.line_start(start) : start].strip()
         return Splice(start, start, body + (gap + indent if opens_line else b" "))
+    if ends_list:
+        space = b" " if text[version.line_start(start) : start].strip() else gap + indent
+        return Splice(end, end, b"," + space + body.removesuffix(b";"))
     comma = b"," if is_listed and not has_comma else b""
     end = following + 1 if has_comma or text[following : following + 1] == b";" else end
     line_end = version.line_end(end)
@@ -131,10 +176,12 @@ def _statement(version: Version, definition: Definition) -> tuple[int, int, Node
     return min(node.start_byte, definition.doc_start), max(node.end_byte, definition.end), node
 
 
-def _is_list_item(node: Node) -> bool:
+def _is_list_item(version: Version, node: Node) -> bool:
     parent = node.parent
     if parent is None:
         return False
+    if parent.type in habits_of(version.language).comma_lists:
+        return True
     return parent.type == "object" or any(child.type == "," for child in parent.children)
 
 
@@ -161,8 +208,8 @@ def deletion(version: Version, old: Definition) -> Splice:
             f"{old.qualified} gets its value together with other names, so it cannot be deleted alone. "
             "Change that statement with an ordinary editor."
         )
-    if comma := re.compile(rb"[ \t]*,[ \t]*").match(text, end):
-        end = comma.end()
+    if separator := re.compile(rb"[ \t]*,[ \t]*|; +(?=\w)").match(text, end):
+        end = separator.end()
     elif (previous := version.code_before(start)) >= 0 and text[previous : previous + 1] == b",":
         between = text[previous + 1 : start]
         return Splice(previous, end, between.rstrip() if between.strip() else b"")

@@ -1,22 +1,26 @@
 """Replaces, inserts and deletes symbols."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
 from codepith.edit import files, placing
 from codepith.edit.body import cleaned
-from codepith.edit.damage_check import damage, misfit
+from codepith.edit.damage_check import damage, misfit, stray_method
 from codepith.edit.splices import Splice, new_spans, spliced_raw
 from codepith.edit.syntax_check import added_error, readable
 from codepith.edit.transaction import Change, commit, editing
 from codepith.edit.version import Version, version_of
 from codepith.errors import UserError
 from codepith.index.view import symbol_hash
-from codepith.model import Definition, File, Symbol
+from codepith.model import Definition, File, Kind, Symbol
 from codepith.workspace.text import content_hash, decode
 from codepith.workspace.workspace import Workspace
+
+_REACH_WORD = re.compile(rb"@\w+|\b(?:exports|pub|public|local|template)\b")
+_NAMED_LOSSES = 5
 
 
 class Action(StrEnum):
@@ -92,7 +96,7 @@ def plan_file(path: str, raw: bytes, requests: Sequence[Request], allow_errors: 
     """Works out one file's new bytes, or refuses. Does no I/O."""
     source, file = decode(raw), requests[0].target.file
     old = version_of(source.text, file.language, file.is_test)
-    targets = [_located(old, raw, request) for request in requests]
+    targets = [placing.below_header(old, _located(old, raw, each), each.body) for each in requests]
     planned = sorted(
         (
             (_splice(old, target, request), target, request)
@@ -109,6 +113,8 @@ def plan_file(path: str, raw: bytes, requests: Sequence[Request], allow_errors: 
         if request.action != Action.DELETE:
             replaces = request.action == Action.REPLACE
             faults.append(misfit(old, target, judged.defined_in(*span), judged, replaces=replaces))
+        if request.action in (Action.AFTER, Action.BEFORE):
+            faults.append(stray_method(old, target, judged.defined_in(*span), request.body))
     warnings = _checked(path, old, judged, splices, list(filter(None, faults)), allow_errors)
     new_raw = spliced_raw(path, raw, source, splices)
     new_file = file._replace(id=0, hash=content_hash(new_raw), size=len(new_raw))
@@ -194,6 +200,26 @@ def _without_overlap(version: Version, planned: Sequence[tuple[Splice, Definitio
     return splices
 
 
+def _losses(
+    old: Version, new: Version, target: Definition, defined: Sequence[Definition], body: str
+) -> Iterator[str]:
+    """What a body may have left out by mistake."""
+    if prefix := placing.lost_prefix(old, target, body.encode()):
+        yield f"kept `{prefix.decode().strip()}`"
+    if namesake := next((each for each in defined if each.name == target.name), None):
+        had, has = (
+            _REACH_WORD.findall(version.text, each.start, version.offset_of(each.line, each.column))
+            for version, each in ((old, target), (new, namesake))
+        )
+        if words := [word.decode() for word in dict.fromkeys(had) if word not in has]:
+            yield f"it no longer has `{' '.join(words)}`"
+        left = {each.qualified for each in new.definitions}
+        members = (each for each in old.defined_in(target.start + 1, target.end) if each.parent >= 0)
+        if gone := list(dict.fromkeys(each.name for each in members if each.qualified not in left)):
+            more = len(gone) - _NAMED_LOSSES
+            yield f"it no longer holds {', '.join(gone[:_NAMED_LOSSES])}" + f" and {more} more" * (more > 0)
+
+
 def _outcome(
     old: Version, new: Version, file: File, target: Definition, request: Request, span: tuple[int, int]
 ) -> Outcome:
@@ -209,9 +235,11 @@ def _outcome(
             notes.append("kept the doc comment or decorators above it")
         if all(each.name != target.name for each in defined):
             notes.append(f"{target.qualified} is gone; its uses were not renamed")
+        notes += _losses(old, new, target, defined, request.body)
     known = {each.qualified: each for each in new.definitions if not start <= each.start < end}
     for each in defined:
-        if each.qualified in known and each.qualified != target.qualified:
+        is_in_place = request.action == Action.REPLACE and each.qualified == target.qualified
+        if each.qualified in known and not is_in_place and each.kind != Kind.EXTENSION:
             notes.append(f"{each.qualified} is also defined at line {known[each.qualified].line}")
     first = start + len(text) - len(text.lstrip(b", \t\n"))
     symbols = [Symbol(file, new.definitions.index(each), *each) for each in defined]

@@ -78,7 +78,8 @@ def render(edits: Edits) -> Iterator[str]:
         yield "dry run: the checks pass, and nothing was written"
         yield from render_diff(edits.diff)
     elif not edits.undo:
-        yield "nothing was written: the code is already that"
+        notes = (note for item in edits.items[:_LISTED] for note in item.notes)
+        yield "; ".join(["nothing was written: the code is already that", *notes])
     for item in edits.items[:_LISTED] if edits.undo else ():
         span = f"{item.start_line}" if item.action == Action.DELETE else f"{item.start_line}-{item.end_line}"
         defined = ", ".join(f"{name} hash={digest}" for name, digest in list(item.hashes.items())[:5])

@@ -1,0 +1,89 @@
+"""What agents leave out of a body or add to it by mistake."""
+# ruff: noqa: E501
+
+import pytest
+
+from codepith import CodepithError
+from tests.edit.test_replace import case
+from tests.trees import write
+
+LICENCE = "# Copyright X\n# Old.\ndef f(): ...\nA = 1\n"
+ENUM = "enum A {\n  X;\n\n  void f() {}\n}\n"
+CALLS = "function a() {\n  b();\n}\n"
+
+# fmt: off
+WRITTEN = [
+    case("export", "a.ts", "export const f = () => 1;\n", "export const f = () => 2;\n", name="f", body="const f = () => 2;"),
+    case("export default", "a.js", "/** D. */\nexport default function f() {}\n", "/** D. */\nexport default function f(a) {}\n", name="f", body="function f(a) {}"),
+    case("export and decorator", "a.ts", "@C()\nexport class A {}\n", "@D()\nexport class A {}\n", name="A", body="@D()\nclass A {}"),
+    case("export stays with its symbol", "a.js", "export function f() {}\n", "function g() {}\nexport function f() {}\n", name="f", body="function g() {}\nfunction f() {}"),
+    case("exported apart", "a.js", "export function f() {}\n", "function f() {}\nexport { f };\n", name="f", body="function f() {}\nexport { f };"),
+    case("licence and a new doc", "a.py", LICENCE, "# Copyright X\n# New.\ndef f(): ...\nA = 1\n", name="f", body="# New.\ndef f(): ..."),
+    case("licence sent back", "a.py", LICENCE, LICENCE.replace("...", "pass"), name="f", body="# Copyright X\n# Old.\ndef f(): pass"),
+    case("licence and a deletion", "a.py", LICENCE, "# Copyright X\nA = 1\n", name="f", delete=True),
+    case("pragma and an insertion", "a.js", "// @ts-nocheck\nconst b = 1;\n", "// @ts-nocheck\nconst a = 0;\nconst b = 1;\n", before="b", body="const a = 0;"),
+    case("directive", "a.go", "package p\n\n//go:embed a\nvar s string\n", "package p\n\n// S.\n//go:embed a\nvar s []byte\n", name="s", body="// S.\nvar s []byte"),
+    case("numbered as by cat", "a.py", "def f():\n    pass\n", "def f():\n    return 2\n", name="f", body="     1\tdef f():\n     2\t    return 2"),
+    case("after the last constant", "A.java", ENUM, ENUM.replace("X;", "X,\n  Y(1);"), after="X", body="Y(1)"),
+    case("a method after it", "A.java", ENUM, ENUM.replace("X;", "X;\n  void g() {}"), after="X", body="void g() {}"),
+    case("after the only field", "a.rs", "struct A {\n    a: i32\n}\n", "struct A {\n    a: i32,\n    b: i32\n}\n", after="a", body="b: i32"),
+    case("before the only member", "a.c", "enum A {\n  X\n};\n", "enum A {\n  W,\n  X\n};\n", before="X", body="W"),
+    case("first of two statements", "a.py", "A = 1; B = 2\n", "B = 2\n", name="A", delete=True),
+    case("inner exports", "a.ts", "export namespace N {}\n", "export namespace N {\n  export const a = 1;\n}\n", name="N", body="namespace N {\n  export const a = 1;\n}"),
+    case("export in a script", "a.svelte", "<script>\n  export let a = 1;\n</script>\n", "<script>\n  export let a = 2;\n</script>\n", name="a", body="let a = 2;"),
+    case("export in a shell", "a.sh", "export A=1\n", "export A=2\n", name="A", body="A=2"),
+    case("a fence with a title", "a.js", "let a = 1;\n", "let a = 2;\n", name="a", body='```js title="a.js"\nlet a = 2;\n```'),
+    case("inline code", "a.js", "let a = 1;\n", "let a = 1;\nlet b = 2;\n", after="a", body="`let b = 2;`"),
+    case("a table in prose", "a.md", "# A\n", "# A\n\n1\ta\n2\tb\n", after="A", body="1\ta\n2\tb"),
+    case("two methods, first line bare", "a.py", "class A:\n    def f(s): ...\n", "class A:\n    def f(s):\n        pass\n    def g(s): ...\n", name="f", body="def f(s):\n        pass\n    def g(s): ..."),
+    case("two traits", "a.rs", "impl S for A { fn f() {} }\n", "impl S for A { fn f() {} }\n\nimpl T for A { fn f() {} }\n", after="A", body="impl T for A { fn f() {} }"),
+    case("a setter", "a.js", "class A {\n  get f() {}\n}\n", "class A {\n  get f() {}\n\n  set f(a) {}\n}\n", after="f", body="set f(a) {}"),
+    case("an overload", "A.java", "class A {\n  void f() {}\n}\n", "class A {\n  void f() {}\n\n  void f(int a) {}\n}\n", after="f", body="void f(int a) {}"),
+    case("an elision in a string", "a.js", "const a = 1;\n", "const a = 'x // ... existing code';\n", name="a", body="const a = 'x // ... existing code';"),
+]
+
+REFUSED = [
+    case("no overloads", "a.py", "def f(a): ...\n", "f would be defined twice", after="f", body="def f(a, b): ..."),
+    case("a second key", "a.json", '{"a": 1}\n', "a would be defined twice", after="a", body='"a": 2'),
+    case("no receiver", "a.go", "package p\nfunc (t T) F() {}\n", "defines F, not T.F", name="F", body="func F() {}"),
+    case("no class", "a.cpp", "void A::f() {}\n", "defines f, not A.f", name="f", body="void f() { g(); }"),
+    case("a package line", "a.go", "package p\nfunc F() {}\n", "not be at the top", name="F", body="package p\nfunc F() {}"),
+    case("a late import", "A.java", "class A {}\nclass B {}\n", "not be at the top", name="B", body="import a.C;\nclass B {}"),
+    case("a second class", "a.py", "class A: ...\n", "A would be defined twice", after="A", body="class A(B): ..."),
+    case("a second import", "a.js", "import b from 'b';\nlet a;\n", "repeats an import", name="a", body="import b from 'b';\nlet a = b;"),
+    case("a method after its class", "a.py", "class A: ...\n", "f would be outside A", after="A", body="def f(self): ..."),
+    case("an indented one", "a.rb", "class A\nend\n", "f would be outside A", after="A", body="  def f\n  end"),
+    case("a diff", "a.js", CALLS, "looks like a diff", name="a", body="function a() {\n-  b();\n+  c();\n}"),
+    case("bare dots", "a.js", CALLS, "Send all of it", name="a", body="function a() {\n  c();\n  // ...\n}"),
+    case("an elision after code", "a.js", CALLS, "Send all of it", name="a", body="function a() { /* ... existing code ... */ }"),
+]
+
+NOTED = [
+    case("export", "a.js", "export function f() {}\n", "kept `export`", name="f", body="function f() {}"),
+    case("pub", "a.rs", "pub fn f() {}\n", "it no longer has `pub`", name="f", body="fn f() {}"),
+    case("one decorator", "a.py", "@a\n@b\ndef f(): ...\n", "it no longer has `@b`", name="f", body="@a\ndef f(): ..."),
+    case("subsections", "a.md", "# A\n\n## B\n\n## C\n", "it no longer holds B, C", name="A", body="# A\n\nText."),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("path", "old", "new", "arguments"), WRITTEN)
+def test_written(root, project, path, old, new, arguments):
+    write(root, {path: old.encode()})
+    project.call("replace_symbol", path=path, **arguments)
+    assert (root / path).read_bytes().decode() == new
+
+
+@pytest.mark.parametrize(("path", "old", "message", "arguments"), REFUSED)
+def test_refused(root, project, path, old, message, arguments):
+    write(root, {path: old.encode()})
+    with pytest.raises(CodepithError, match=message):
+        project.call("replace_symbol", path=path, **arguments)
+    assert (root / path).read_bytes().decode() == old
+
+
+@pytest.mark.parametrize(("path", "old", "note", "arguments"), NOTED)
+def test_noted(root, project, path, old, note, arguments):
+    write(root, {path: old.encode()})
+    reply = project.call("replace_symbol", path=path, **arguments)
+    assert reply.text.split("\n")[0].split("; ")[1:] == [note]
