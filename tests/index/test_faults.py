@@ -168,6 +168,9 @@ def test_a_file_that_crashes_or_hangs_its_parser_costs_only_itself(root, tmp_pat
             "hang.py is text only: hung or crashed its parser",
         ]
         assert server.call("find_definition", name="f7") == FOUND
+        unparsed = "warning: this name is also in files that could not be parsed: crash.py\nNo symbol crash."
+        for tool in ("find_definition", "get_symbol_context"):
+            assert server.call(tool, name="crash").startswith(unparsed)
         assert server.call("search_code", pattern="crash") == "crash.py:1:5: def crash(): ..."
 
 

@@ -1,6 +1,7 @@
 """What holds for every tool."""
 
 import json
+import re
 
 import pytest
 
@@ -25,7 +26,7 @@ def test_listing_and_instructions_fit_their_budgets(profile, budget):
     text = instructions(profile, read_only=False)
     assert len(text) <= 2000
     unlisted = {tool.name for tool in all_tools()} - {tool["name"] for tool in tools}
-    assert [name for name in unlisted if name not in text] == []
+    assert set(re.findall(r"\w+", text.partition("arguments:")[2])) == unlisted
 
 
 def test_schemas_are_flat():

@@ -70,12 +70,11 @@ def _index(index: Index) -> Remarks:
         yield False, f"{counted(len(view.files), 'file')} in {index.store.path.parent}{rest}"
         if not view.files and not behind:
             yield True, "No file is indexed. `codepith status PATH` says why one is left out."
-        for file in view.files.values():
-            if problem := view.problem(file):
-                yield (
-                    True,
-                    f"{file.path} {problem}, so it is text only. If it is generated, add it to .codepithignore.",
-                )
+        for path, problem in view.problems.items():
+            yield (
+                True,
+                f"{path} {problem}, so it is text only. If it is generated, add it to .codepithignore.",
+            )
 
 
 def _watcher(index: Index) -> Remarks:

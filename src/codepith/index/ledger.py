@@ -47,6 +47,7 @@ class Ledger:
         self.rows: dict[str, Row] = {}
         self.files: dict[str, File] = {}
         self.files_by_id: dict[int, File] = {}
+        self.problems: dict[str, str] = {}
 
     def catch_up(self, db: apsw.Connection) -> list[str]:
         """Returns the paths whose rows changed. Call it inside a transaction."""
@@ -74,4 +75,6 @@ class Ledger:
                 forget(path)
                 changed.append(path)
         self.counters, self.rows, self.files, self.files_by_id = counters, rows, files, by_id
+        troubled = sorted(path for path in (*self.problems, *changed) if path in rows and rows[path].problem)
+        self.problems = {path: rows[path].problem for path in troubled}
         return changed

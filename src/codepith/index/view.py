@@ -31,6 +31,7 @@ class IndexView:
         self.files_by_id: Mapping[int, File] = ledger.files_by_id
         self.revision = ledger.counters.revision  # Moves when any file's content does.
         self.generation = ledger.counters.generation  # Moves when a shape, or the set of paths, does.
+        self.problems: Mapping[str, str] = ledger.problems  # Why a file of a known language is text only.
         self._rows = ledger.rows
         self._symbols: dict[int, list[Symbol]] = {}
         self._texts: dict[int, bytes] = {}
@@ -40,8 +41,7 @@ class IndexView:
         return self.files_by_id[file_id]
 
     def problem(self, file: File) -> str:
-        """Why the file is indexed as plain text although its language is known, if it is."""
-        return self._rows[file.path].problem
+        return self.problems.get(file.path, "")
 
     def skipped(self) -> dict[str, str]:
         """The files left out for their content, with the reason."""

@@ -1,43 +1,40 @@
 """What a client is told about the server: its instructions and its tools."""
 
+import re
 from typing import Any
 
 from codepith.tools.parameters import schema_of
-from codepith.tools.table import Effect, Tool, all_tools
+from codepith.tools.table import Effect, Tool, all_tools, tool_names
 
 _READING = (
     "codepith returns only the code that matters, always fresh from disk. Prefer it to grep and to reading files "
     "whole.\n"
     "Start with brief. For a question about the code, context_pack. To locate: code_search (meaning), search_code "
-    "(exact text). To read: get_file_skeleton, then get_symbol_context (several names at once) or read_lines. "
-    "Before a change: get_context or find_references; hits under `possible` are guesses."
+    "(exact text), repo_map. To read: get_file_skeleton, then get_symbol_context (several names at once) or "
+    "read_lines. Before a change: get_context or find_references; hits under `possible` are guesses."
 )
-_WRITING = "To edit: replace_symbol (send only the new code, with the hash you read) or rename_symbol."
+_WRITING = (
+    "To edit: replace_symbol (send only the new code, with the hash you read), rename_symbol, undo_edit."
+)
 _CLOSING = (
-    "Afterwards, changed_files shows what broke. Keep lasting conclusions with memory_save.\n"
+    "Afterwards, changed_files shows what broke. Keep lasting conclusions with memory_save; memory_search finds them.\n"
     "Name a symbol as name, Class.method or path:Class.method. pathPrefix narrows to a folder."
 )
-
-
-def offered_tools(*, read_only: bool) -> list[Tool]:
-    return [tool for tool in all_tools() if not (read_only and tool.effect is Effect.WRITES_SOURCE)]
+_UNLISTED = "More tools, through batch. Most take name, path or query, and a wrong call lists the arguments:"
 
 
 def listed_tools(profile: str, *, read_only: bool) -> list[dict[str, Any]]:
-    return [_describe(tool) for tool in offered_tools(read_only=read_only) if tool.lean or profile == "full"]
+    offered = [tool for tool in all_tools() if not (read_only and tool.effect is Effect.WRITES_SOURCE)]
+    return [_describe(tool) for tool in offered if tool.lean or profile == "full"]
 
 
 def instructions(profile: str, *, read_only: bool) -> str:
+    """Part of the handshake, so it imports no tool. The lean tools are those that the workflow names."""
     text = " ".join([_READING, *[_WRITING] * (not read_only), _CLOSING])
     if profile == "full":
         return text
-    unlisted = ", ".join(_call_form(tool) for tool in offered_tools(read_only=read_only) if not tool.lean)
-    return f"{text}\nMore tools, through batch: {unlisted}."
-
-
-def _call_form(tool: Tool) -> str:
-    required = schema_of(tool.arguments).get("required")
-    return f"{tool.name}({', '.join(required)})" if required else tool.name
+    taught = set(re.findall(r"\w+", " ".join([_READING, _WRITING, _CLOSING, _UNLISTED])))
+    return f"{text}\n{_UNLISTED} {', '.join(name for name in tool_names() if name not in taught)}."
 
 
 def _describe(tool: Tool) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import anyio
 import anyio.to_thread
@@ -21,9 +21,10 @@ from codepith.cancellation import Cancelled, cancellable
 from codepith.errors import CodepithError
 from codepith.server.listing import instructions, listed_tools
 from codepith.server.roots import ROOTS_REQUEST, RootChoice, ask_for_roots
-from codepith.tools.context import Session
-from codepith.tools.engine import Engine
 from codepith.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from codepith.tools.engine import Engine
 
 Context = ServerRequestContext[Any]
 
@@ -36,7 +37,7 @@ _log = logging.getLogger("codepith")
 class _Connection:
     def __init__(self, choice: RootChoice, read_only: bool) -> None:
         self._choice = choice
-        self._session = Session(read_only=read_only, is_conversation=True)
+        self._read_only = read_only
         self._workspace: Workspace | None = None
         self._engine: Engine | None = None
         self._opening = threading.Lock()
@@ -52,7 +53,7 @@ class _Connection:
         return Server(
             "codepith",
             version=__version__,
-            instructions=instructions(self._profile, read_only=self._session.read_only),
+            instructions=instructions(self._profile, read_only=self._read_only),
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_list_prompts=_list_prompts,
@@ -61,11 +62,17 @@ class _Connection:
             on_list_resource_templates=_list_resource_templates,
         )
 
-    def engine(self) -> Engine:
+    def engine(self) -> "Engine":
+        # Imported here, after the handshake.
+        from codepith.tools.context import Session
+        from codepith.tools.engine import Engine
+
         with self._opening:
             if self._workspace is None:
                 raise CodepithError(self._no_root)
-            self._engine = self._engine or Engine(self._workspace, self._session, background=True)
+            if self._engine is None:
+                session = Session(read_only=self._read_only, is_conversation=True)
+                self._engine = Engine(self._workspace, session, background=True)
             return self._engine
 
     def start_indexing(self) -> None:
@@ -77,7 +84,7 @@ class _Connection:
             self._engine.close()
 
     async def _list_tools(self, ctx: Context, params: object) -> types.ListToolsResult:
-        tools = listed_tools(self._profile, read_only=self._session.read_only)
+        tools = listed_tools(self._profile, read_only=self._read_only)
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tools])
 
     async def _call_tool(

@@ -19,16 +19,19 @@ def parse_arguments(kind: type, given: Mapping[str, Any], owner: str) -> Any:
     for name, raw in given.items():
         parameter = known.get(_spelling(str(name)))
         if parameter is None:
-            names = ", ".join(each.name for each in known.values()) or "none"
-            raise UserError(f"{owner} has no argument {name!r}. Its arguments: {names}.")
+            raise UserError(f"{owner} has no argument {name!r}. {_names(kind)}")
         value = _list(parameter, raw) if parameter.is_list else _single(parameter, raw)
         if value is not None and values.setdefault(parameter.field, value) != value:
             raise UserError(f"{parameter.name} was given twice, with different values. Send one.")
     for parameter in known.values():
         if parameter.required and parameter.field not in values:
             hint = f": {parameter.help}" if parameter.help else ""
-            raise UserError(f"{owner} needs a non-empty {parameter.name}{hint}.")
+            raise UserError(f"{owner} needs a non-empty {parameter.name}{hint}. {_names(kind)}")
     return kind(**values)
+
+
+def _names(kind: type) -> str:
+    return f"Its arguments: {', '.join(each.name for each in parameters_of(kind)) or 'none'}."
 
 
 def _spelling(name: str) -> str:

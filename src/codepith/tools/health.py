@@ -29,9 +29,7 @@ def health_of(call: Call) -> Health:
     index, settings = call.index, call.workspace.settings
     disk = call.services.index.planner.disk_status()
     skipped = {**disk.skipped, **index.skipped()}
-    problems = {
-        file.path: f"text only: {why}" for file in index.files.values() if (why := index.problem(file))
-    }
+    problems = {path: f"text only: {why}" for path, why in index.problems.items()}
     problems |= {path: f"skipped: {why}" for path, why in skipped.items() if why in _NAMED_SKIPS}
     return Health(
         root=str(call.workspace.root),

@@ -15,6 +15,7 @@ Name = Annotated[str, Help("name, Class.method or path:Class.method"), Positiona
 FilePath = Annotated[str, Positional]
 
 _OVERLOAD_LINES = 120
+_NAMED_FILES = 3
 _HIT = re.compile(r"(.+?):(\d{1,9})(?::\d+|-(\d{1,9}))?")
 
 
@@ -43,6 +44,7 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
     if not name and not line:
         raise UserError("Give a symbol's name, or a path and a line inside it.")
     if not path:
+        mention_unparsed(call, name)
         found = names.definitions(call.index, name, under=prefix)
         if not found:
             raise SymbolNotFound(name, names.near(call.index, name, under=prefix), prefix)
@@ -60,6 +62,15 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
             "outline_file gives the file's spans, and read_lines any range."
         )
     return around
+
+
+def mention_unparsed(call: Call, name: str) -> None:
+    """A file that is text only may define or use the name, and no lookup would show it."""
+    view, word = call.index, re.split(r"[.:#]", name)[-1].encode()
+    if paths := [path for path in view.problems if word in view.text(view.files[path])]:
+        more = f" and {len(paths) - _NAMED_FILES} more" * (len(paths) > _NAMED_FILES)
+        listed = ", ".join(paths[:_NAMED_FILES])
+        call.notice(f"warning: this name is also in files that could not be parsed: {listed}{more}")
 
 
 def one_symbol(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> Symbol:

@@ -24,6 +24,8 @@ def command(
     from codepith.server.stdio import serve
 
     gc.freeze()
+    # Requests build many small objects and few cycles. At the default, collecting is a large part of their time.
+    gc.set_threshold(20_000)
     gc.enable()
     environ = {**os.environ, "CODEPITH_PROFILE": profile} if profile else dict(os.environ)
     serve(RootChoice(folder or path or named_root(root), Path.cwd(), environ), read_only=read_only)
