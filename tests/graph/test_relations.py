@@ -147,6 +147,20 @@ def test_what_still_uses_a_removed_name(root):
         assert missing("lib.py", "loads") == []
 
 
+def test_what_still_uses_a_removed_default_or_commonjs_export(root):
+    files = {
+        "a.js": "export const other = 1\n",
+        "b.js": "function kept() {}\nmodule.exports = { kept }\n",
+        "main.js": "import pay from './a'\npay()\nconst { tax } = require('./b')\ntax()\n",
+        "whole.js": "import * as pay from './a'\npay.other\n",
+    }
+    write(root, files)
+    with opened(root) as (_, relations):
+        missing = relations.references_to_missing
+        assert set(sites(missing("a.js", "pay"))) == {("main.js", 1, True), ("main.js", 2, True)}
+        assert set(sites(missing("b.js", "tax"))) == {("main.js", 3, True), ("main.js", 4, True)}
+
+
 def test_what_still_uses_a_removed_go_package(root):
     main = 'package main\nimport "example.com/app/render"\nfunc main() { render.JSON() }\n'
     write(root, {"go.mod": "module example.com/app\n", "main.go": main})

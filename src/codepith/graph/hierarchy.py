@@ -156,6 +156,13 @@ class Hierarchy:
         if found is None:
             cuts = self._resolver.cuts
             found = [each for part in self.parts(decl) for each in part.unit.keyed(f"{part.ordinal}.{name}")]
+            if decl.unit.rules.ignores_case and name != blob.CONSTRUCTOR:
+                members = decl.unit.children(decl.ordinal)
+                found = [
+                    each
+                    for each in members
+                    if each.name.lower() == name.lower() and blob.CONSTRUCTS not in each.flags
+                ]
             for each in self._owned(decl, name):
                 if (each.unit is decl.unit and each.parent == decl.ordinal) or self.owner_of(each) is decl:
                     found.append(each)
@@ -206,6 +213,30 @@ class Hierarchy:
             found = next((own for each in types if (own := self.own(each, name))), [])
         return tuple(found)
 
+    def inherited_overloads(self, nearest: tuple[Decl, ...], receiver: Decl) -> list[tuple[Decl, ...]]:
+        """For each ancestor, the namesakes of a method that nothing nearer replaces."""
+        if blob.CONSTRUCTS in nearest[0].flags:
+            return []
+        types, owner = self.lineage(receiver).types, self.owner_of(nearest[0])
+        found, seen = [], list(nearest)
+        for ancestor in types[types.index(owner) + 1 :] if owner in types else ():
+            needs_no_word = self.is_interface(ancestor) or not ancestor.unit.rules.overriding
+            replaced = {
+                _parameter_count(each)
+                for each in seen
+                if needs_no_word or blob.OVERRIDING in each.flags or not each.unit.rules.overriding
+            }
+            inherited = tuple(
+                each
+                for each in self.own(ancestor, nearest[0].name)
+                if each.is_callable
+                and blob.PRIVATE not in each.flags
+                and _parameter_count(each) not in replaced
+            )
+            seen += inherited
+            found += [inherited] if inherited else []
+        return found
+
     def constructors(self, decl: Decl) -> list[Decl]:
         found = list(self.own(decl, blob.CONSTRUCTOR))
         return found + [
@@ -219,6 +250,15 @@ class Hierarchy:
             return not decl.name or (decl.kind == Kind.TYPE and not decl.unit.rules.embedding)
         return False
 
+    def is_enumerated(self, decl: Decl) -> bool:
+        """Whether a variable of a class is one of its instances."""
+        bases, container = decl.unit.rules.enum_bases, decl.container
+        if not bases or container is None or not container.bases or decl.is_callable:
+            return False
+        if blob.IMPLIED in decl.flags or blob.TYPED in decl.flags or decl.name.startswith("_"):
+            return False
+        return any(each.name in bases for each in self.lineage(container).foreign)
+
     def is_subtype(self, decl: Decl, ancestor: Decl) -> bool:
         """Whether a value declared as `ancestor` can be a `decl`."""
         rules = decl.unit.rules
@@ -226,6 +266,12 @@ class Hierarchy:
             return True
         if ancestor in self.lineage(decl).types and (not rules.embedding or self.is_interface(ancestor)):
             return True
+        if rules.structural_bases and ancestor.bases:
+            names = {
+                terms.last_name(each.partition(terms.STEP + terms.INDEX)[0])
+                for each in ancestor.bases.split(terms.ITEM)
+            }
+            return not names.isdisjoint(rules.structural_bases) and self._conforms(decl, ancestor)
         return rules.structural and self.is_interface(ancestor) and self._conforms(decl, ancestor)
 
     def _conforms(self, decl: Decl, interface: Decl) -> bool:
@@ -240,6 +286,10 @@ class Hierarchy:
             for member in each.unit.children(each.ordinal):
                 if blob.OPTIONAL not in member.flags:
                     yield member.name
+
+
+def _parameter_count(method: Decl) -> int:
+    return method.parameters.count(terms.ITEM) + bool(method.parameters)
 
 
 def _is_only_assigned(member: Decl) -> bool:

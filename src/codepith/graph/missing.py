@@ -33,6 +33,16 @@ def uses_of_missing(resolver: Resolver, path: str, qualified: str) -> list[Refer
 def _doubt(resolver: Resolver, unit: Unit, term: str, value: Value, path: str, owner: str) -> Doubt | None:
     """None if the use never meant the missing name."""
     receiver = value.of if type(value) is Absent else value.receiver if type(value) is ForeignMember else None
+    if type(value) is Module:
+        # A default import, under the name that the default export had.
+        is_default = unit.rules.explicit_exports and _is_default_import(unit, term)
+        return Doubt.NONE if is_default and value.path == path and not owner else None
+    if type(receiver) is Instance and not receiver.decl.name and not owner:
+        # The object that a module stands for, as in `module.exports = { total }`.
+        home = receiver.decl.unit
+        whole = home.head.first(blob.EXPORT_KEY + blob.WHOLE_EXPORT)
+        is_module = whole.partition(terms.STEP)[0] == f"{terms.DECLARED}{receiver.decl.ordinal}"
+        return Doubt.NONE if is_module and home.path == path else None
     if type(receiver) is Instance:
         for decl in resolver.hierarchy.lineage(receiver.decl).types:
             if owner and decl.name == owner.rpartition(".")[2] and _is_home(decl.unit, path):
@@ -43,6 +53,12 @@ def _doubt(resolver: Resolver, unit: Unit, term: str, value: Value, path: str, o
     if type(value) is Outside:
         return Doubt.NONE if _is_orphan(resolver, unit, term, value, path, owner) else None
     return Doubt.UNKNOWN if value is UNKNOWN and owner else None
+
+
+def _is_default_import(unit: Unit, term: str) -> bool:
+    name = terms.last_name(term)
+    imported = [term, *(each.holds for each in unit.keyed(f"-1.{name}") if each.kind == blob.IMPORT_KIND)]
+    return any(terms.last_name(each) == blob.DEFAULT_EXPORT for each in imported)
 
 
 def _is_home(unit: Unit, path: str) -> bool:

@@ -1,5 +1,6 @@
 """Finds what a bare name, a module's member or a namespace's member refers to."""
 
+import re
 from typing import TYPE_CHECKING
 
 from codepith.graph.modules import shared_folders
@@ -47,6 +48,12 @@ class Names:
                     return found
                 if space == terms.CALLED_NAME and rules.bare_members == "all" and type(fallback) is Outside:
                     fallback = self._inherited_from_outside(owner, name) or fallback
+                if (
+                    owner is not None
+                    and type(fallback) is Outside
+                    and self._may_be_inherited(owner, space, name)
+                ):
+                    fallback = UNKNOWN
             around = around.container
         if found := self._in_scope(unit, None, space, name):
             return found
@@ -63,6 +70,8 @@ class Names:
             return (Module(path),)
         if rules.global_macros and (macros := self._macros(unit, name)):
             return self.named(macros)
+        if rules.implicit_names and space == terms.VALUE_NAME and re.match(rules.implicit_names, name):
+            return UNRESOLVED
         if rules.hidden_receivers and name[:1].islower() and space != terms.TYPE_NAME:
             kinds = {kind for _, _, kind in self._units.named(name, unit.family)}
             return UNRESOLVED if kinds - {Kind.MODULE} else (fallback,)
@@ -94,6 +103,15 @@ class Names:
             values = self._resolver.denote(owner.unit, f"{space}{owner.parent}:{name}")
             return tuple(each for each in values if type(each) is Named)
         return ()
+
+    def _may_be_inherited(self, owner: Decl, space: str, name: str) -> bool:
+        """A library's generic base can have members that hold the project's types."""
+        unit = owner.unit
+        if not (unit.rules.static and unit.rules.bare_members == "all") or space == terms.TYPE_NAME:
+            return False
+        if space == terms.VALUE_NAME and (name[:1].isupper() or name == unit.namespace.partition(".")[0]):
+            return False  # A type or a package.
+        return any(each.arguments for each in self._resolver.hierarchy.lineage(owner).foreign)
 
     def _inherited_from_outside(self, owner: Decl | None, name: str) -> Value | None:
         if owner is None:
@@ -146,6 +164,9 @@ class Names:
         """Imports are seen through."""
         own = tuple(each for each in decls if each.kind != blob.IMPORT_KIND)
         found: list[Value] = [Named(own, receiver)] if own else []
+        if own and receiver and own[0].unit.rules.inherits_overloads and own[0].is_callable:
+            inherited = self._resolver.hierarchy.inherited_overloads(own, receiver.decl)
+            found += [Named(each, receiver) for each in inherited]
         if len(own) == len(decls):
             return tuple(found)
         for each in decls:

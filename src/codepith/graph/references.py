@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from codepith.cancellation import checkpoint
 from codepith.graph.resolver import Resolver
 from codepith.graph.results import Doubt, Reference, Role
+from codepith.graph.spellings import by_convention, in_any_case
 from codepith.graph.targets import Target, Verdict
 from codepith.graph.units import Decl, Unit
 from codepith.syntax.uses import blob, terms
@@ -26,6 +27,9 @@ def spellings(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, str]]:
     """Each file that may use the target, with a name that it may use it by."""
     decl, units = target.decl, resolver.units
     pending: list[tuple[str, Unit | None]] = [(decl.name, decl.unit if blob.BOUND in decl.flags else None)]
+    if decl.unit.rules.ignores_case:
+        yield from in_any_case(units, decl)
+        return
     done: set[tuple[Unit, str]] = set()
     for name, only in pending:
         for unit in [only] if only else units.using(name, decl.unit.family):
@@ -54,11 +58,14 @@ def uses_of(resolver: Resolver, target: Target, role: str = "") -> list[Referenc
             if role and marked[0] != role:
                 continue
             verdict = target.judge(unit, marked[1:])
-            if verdict is None or (verdict.doubt == Doubt.UNKNOWN and (name != own_name or _is_bare(marked))):
+            is_alias = name != own_name and not unit.rules.ignores_case
+            if verdict is None or (verdict.doubt == Doubt.UNKNOWN and (is_alias or _is_bare(marked))):
                 continue
-            collect(
-                found, unit, name, marked[0], offsets, verdict.doubt, verdict.indirect or name != own_name
-            )
+            spelt = name if is_alias else own_name
+            collect(found, unit, spelt, marked[0], offsets, verdict.doubt, verdict.indirect or is_alias)
+    for unit, name, marked, offsets in by_convention(resolver, target.decl) if not role else ():
+        if verdict := target.judge(unit, marked[1:]):
+            collect(found, unit, name, marked[0], offsets, verdict.doubt or Doubt.CONVENTION, True)
     return found
 
 

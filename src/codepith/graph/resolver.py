@@ -1,10 +1,11 @@
 """Resolves terms: the one evaluator that every language shares."""
 
 from codepith.graph.containers import GENERATOR, LIST, TUPLE
+from codepith.graph.heirs import Heirs
 from codepith.graph.hierarchy import Hierarchy
 from codepith.graph.names import Names
 from codepith.graph.steps import Steps
-from codepith.graph.units import Unit, Units
+from codepith.graph.units import Decl, Unit, Units
 from codepith.graph.values import (
     UNRESOLVED,
     Argument,
@@ -43,6 +44,7 @@ class Resolver:
         self.cuts = 0
         self._depth = self._work = 0
         self.hierarchy = Hierarchy(self)
+        self.heirs: dict[Decl, Heirs] = {}
         self.names = Names(self)
         self.steps = Steps(self)
 

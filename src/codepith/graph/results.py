@@ -22,6 +22,7 @@ class Doubt(StrEnum):
     NONE = ""
     DISPATCH = "through an interface or base class"
     SEVERAL = "one of several candidates"
+    CONVENTION = "by a naming convention"
     UNKNOWN = "receiver's type unknown"
 
 
@@ -31,7 +32,7 @@ class Reference(NamedTuple):
     column: int  # Of the name.
     enclosing: int  # The ordinal of the innermost symbol around it, or -1.
     role: Role
-    name: str  # As written.
+    name: str  # As written, but for its case where the language ignores that.
     doubt: Doubt
     # The name here is not the target's own, even if spelt alike: an alias, or the class in a call of its
     # constructor. Renaming the target must leave it alone.

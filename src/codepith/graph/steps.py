@@ -58,6 +58,8 @@ class Steps:
                 found += self.evaluate(unit, value)
             elif tag == terms.FITTING:
                 found += fitting(self._hierarchy, value, int(text)) if type(value) is Named else (value,)
+            elif tag == terms.LABEL:
+                found += self._labelled(value, text)
             elif tag == terms.PARAMETER:
                 found += self._elements.callback_parameter(unit, value, text)
             elif tag == terms.APPLY or (tag == terms.INDEX and text and _is_type(value)):
@@ -69,6 +71,14 @@ class Steps:
             # Of a union's types, those without the member cannot be the one meant.
             found = [each for each in found if type(each) is not Absent] or found
         return merged(found)
+
+    def _labelled(self, callee: Value, name: str) -> Values:
+        if type(callee) is Named and callee.decls[0].is_type:
+            made = self._hierarchy.canonical(callee.decls[0])
+            if fields := [each for each in self._hierarchy.member(made, name, False) if not each.is_callable]:
+                # A constructor that is written out may have a parameter of that name.
+                return (Named(tuple(fields)), *([Foreign()] if self._hierarchy.constructors(made) else []))
+        return (Foreign(),)
 
     def evaluate(self, unit: Unit, value: Value) -> Values:
         """From a variable or a getter to what it holds. Anything else stands for itself."""
@@ -98,6 +108,8 @@ class Steps:
                 term += terms.STEP + terms.PROVIDED
             if each.unit.rules.table_types and each.name in each.unit.owner_names:
                 found.append(Instance(each))
+            elif each.container and self._hierarchy.is_enumerated(each):
+                found.append(Instance(each.container))
             elif term:
                 found += self._resolver.denote(each.unit, term + _VALUE)
             elif each.kind == Kind.MEMBER and each.container:
@@ -167,10 +179,11 @@ class Steps:
                 return self._names.named(self._own_of(value, name)) or UNRESOLVED
             found: list[Value] = []
             for each in self._instance(unit, value):
-                static = (
-                    Instance(each.decl, each.arguments, is_exact=True) if type(each) is Instance else each
-                )
-                found += self._member_or_maker(unit, value, static, name, called)
+                if type(each) is Instance:
+                    # `Trait::method(value)` still goes to an implementation.
+                    is_exact = not (unit.rules.open_traits and self._hierarchy.is_interface(each.decl))
+                    each = Instance(each.decl, each.arguments, is_exact)
+                found += self._member_or_maker(unit, value, each, name, called)
             return tuple(found)
         if type(value) is OwnType:
             return self._member_or_maker(unit, value, Instance(value.decl, is_self=True), name, called)
@@ -181,6 +194,8 @@ class Steps:
         if type(value) is Outside:
             if unit.rules.namespaces and (decls := self._names.in_nearby_namespace(unit, value.name, name)):
                 return self._names.named(decls)
+            if value.name.rpartition(".")[0] in unit.rules.global_objects:
+                return UNRESOLVED
             return self._added(unit, value.last, name) or (
                 Outside(f"{value.name}.{name}" if value.name else name),
             )

@@ -1,7 +1,10 @@
 """One thing that can be used, and the verdict on whether a given term uses it."""
 
+import re
+from functools import cached_property
 from typing import NamedTuple
 
+from codepith.graph.heirs import Heirs, heirs_of
 from codepith.graph.overloads import may_override
 from codepith.graph.resolver import Resolver
 from codepith.graph.results import Doubt
@@ -108,6 +111,10 @@ class Target:
             return self._judge(unit, whole[0], depth) if whole and type(whole[0]) is Named else None
         if depth:
             return None
+        if type(value) in (Absent, ForeignMember) and self._is_lent:
+            return _UNPROVED
+        if type(value) is Outside and self._may_be_in_namespace(unit, value):
+            return Verdict(Doubt.SEVERAL)
         if type(value) is Absent:
             return self._absent(value)
         if type(value) is ForeignMember:
@@ -120,7 +127,8 @@ class Target:
 
     def _can_override(self, named: Named) -> bool:
         found = named.decls[0]
-        if found.name != self.decl.name or blob.PRIVATE in found.flags or named.receiver is None:
+        is_namesake = found.name == self.decl.name or found.unit.rules.ignores_case
+        if not is_namesake or blob.PRIVATE in found.flags or named.receiver is None:
             return False
         if found.unit.rules.separate_calls and found.is_callable != self.decl.is_callable:
             return False
@@ -135,7 +143,54 @@ class Target:
             return declaring is not None and self._reaches(
                 named.receiver if is_direct else Instance(declaring)
             )
-        return self._reaches(named.receiver)
+        return self._reaches(named.receiver) or self._is_mixed_in(named.receiver)
+
+    def _is_mixed_in(self, receiver: Instance) -> bool:
+        """Whether a type derives from both the receiver's type and the target's, and finds the target first."""
+        if not self._is_overriding or (receiver.is_exact and not receiver.is_self):
+            return False
+        if (
+            not (receiver.is_self or self._hierarchy.is_interface(receiver.decl))
+            or self.decl.unit.rules.embedding
+        ):
+            return False
+        for types in self._heirs.mixed:
+            if receiver.decl in types:
+                # The receiver of a call on `super` is exact, and the search starts after it.
+                sought = types[types.index(receiver.decl) + 1 :] if receiver.is_exact else types
+                if (
+                    next((each for each in sought if self._hierarchy.own(each, self.decl.name)), None)
+                    is self.owner
+                ):
+                    return True
+        return False
+
+    @property
+    def _heirs(self) -> Heirs:
+        assert self.owner is not None
+        known = self._resolver.heirs
+        if self.owner not in known:
+            known[self.owner] = heirs_of(self._resolver, self.owner)
+        return known[self.owner]
+
+    @cached_property
+    def _is_lent(self) -> bool:
+        if blob.LENT in self.decl.flags:
+            return True
+        if self.owner is None or not self.decl.unit.rules.open_traits:
+            return False
+        return self._hierarchy.is_interface(self.owner) and self._heirs.has_foreign
+
+    def _may_be_in_namespace(self, unit: Unit, name: Outside) -> bool:
+        rules, namespace = self.decl.unit.rules, self.decl.namespace
+        if name.last != self.decl.name or namespace is None or blob.PRIVATE in self.decl.flags:
+            return False
+        around = name.name.rpartition(".")[0]
+        if rules.file_class and unit.rules is not rules:
+            return around.endswith(rules.file_class)
+        if not (rules.loose_namespaces and unit.rules.loose_namespaces) or self.owner is not None:
+            return False
+        return namespace.startswith(f"{around}.") if around else self.decl.is_callable
 
     def _is_overridden_locally(self, named: Named) -> bool:
         """An override that is no symbol has no uses of its own, so they are listed with what it overrides."""
@@ -191,8 +246,10 @@ class Target:
         return _UNPROVED if self._may_be_wrapped(member.of) else None
 
     def _may_be_wrapped(self, value: Foreign) -> bool:
-        """A library's smart pointer passes calls on to its argument."""
-        if self.owner is None or not self.decl.unit.rules.hidden_members:
+        """A library's smart pointer, or its mapped type such as `Mocked<Cart>`, has its argument's members."""
+        rules = self.decl.unit.rules
+        is_mapped = rules.mapped_types and re.match(rules.mapped_types, value.name)
+        if self.owner is None or not (rules.hidden_members or is_mapped):
             return False
         inner = [
             each for argument in value.arguments for each in self._resolver.steps.generics.force(argument)

@@ -117,6 +117,15 @@ class Unit:
     def children(self, parent: int) -> list[Decl]:
         return [self.decl(int(row[1])) for row in self.head.starting(f"{parent}.")]
 
+    def deriving_from(self, name: str) -> list[Decl]:
+        """The declarations with a base that is written with this name."""
+        found = [] if self.body.is_empty else self.body.rows(name)
+        offsets = [
+            int(each) for marked, places in found if marked[0] == terms.EXTENDS for each in places.split()
+        ]
+        ordinals = dict.fromkeys(self.places.locate(offset)[2] for offset in offsets)
+        return [self.decl(ordinal) for ordinal in ordinals if ordinal >= 0]
+
     def group(self, reference: str) -> tuple[str, list[str]]:
         """A group's tag and terms."""
         text = self.head.first(reference) or self.body.first(reference)
@@ -130,6 +139,7 @@ class Units:
         self._units: dict[str, Unit] = {}
         self._lookups: dict[str, ModuleLookup] = {}
         self._named: dict[str, list[tuple[str, str, int, str]]] = {}
+        self._by_lower_case: dict[str, dict[str, list[tuple[str, int, str]]]] = {}
 
     def attach(self, view: "IndexView") -> None:
         """Moves to another snapshot of the same generation."""
@@ -159,12 +169,23 @@ class Units:
 
     def named(self, name: str, family: str) -> list[tuple[str, int, str]]:
         """The path, ordinal and kind of each definition with this name. No file is opened."""
+        if rules_of(family).ignores_case:
+            return self._folded(family).get(name.lower(), [])
         if name not in self._named:
             self._named[name] = [
                 (family_of(each.file.language), each.path, each.ordinal, each.kind)
                 for each in self.view.symbols_named(name)
             ]
         return [row[1:] for row in self._named[name] if row[0] == family]
+
+    def _folded(self, family: str) -> dict[str, list[tuple[str, int, str]]]:
+        if family not in self._by_lower_case:
+            table: dict[str, list[tuple[str, int, str]]] = {}
+            for path, file in sorted(self.view.files.items()):
+                for each in self.view.symbols_in(file) if family_of(file.language) == family else ():
+                    table.setdefault(each.name.lower(), []).append((path, each.ordinal, each.kind))
+            self._by_lower_case[family] = table
+        return self._by_lower_case[family]
 
     def decl_of(self, symbol: Symbol) -> Decl | None:
         """None where the language records no uses."""

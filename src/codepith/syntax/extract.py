@@ -6,7 +6,7 @@ from codepith.model import VALUE_KINDS, Definition, FileFacts
 from codepith.syntax.captures import Captured, capture
 from codepith.syntax.definitions import describe
 from codepith.syntax.nesting import place
-from codepith.syntax.parsing import Layer, parse, spec_of
+from codepith.syntax.parsing import Layer, MarkupLayer, parse, spec_of
 from codepith.syntax.recovery import isolate_errors, repaired, salvage
 from codepith.syntax.sections import sections
 from codepith.syntax.trivia import Trivia
@@ -22,12 +22,14 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
     if not language:
         return FileFacts()
     layers = parse(text, language)
+    markup = [layer for layer in layers if isinstance(layer, MarkupLayer)]
+    layers = [layer for layer in layers if not isinstance(layer, MarkupLayer)]
     has_errors = any(layer.root.has_error for layer in layers)
     if has_errors:
         layers, (definitions, trivia) = _read_broken(text, language, layers, is_test)
     else:
         definitions, trivia = _read(text, language, capture(layers, is_test), is_test)
-    if with_uses and (found := extract_uses(layers, text, definitions)):
+    if with_uses and (found := extract_uses([*layers, *markup], text, definitions)):
         return FileFacts(definitions, trivia.loose_comments(), *found, has_errors)
     declared = "\n".join(f"{each.kind} {each.qualified} {each.signature}" for each in definitions)
     return FileFacts(

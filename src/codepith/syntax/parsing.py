@@ -37,6 +37,10 @@ class Layer(NamedTuple):
     root: Node
 
 
+class MarkupLayer(Layer):
+    """An expression in markup, which has uses but no symbols."""
+
+
 class SyntaxProblem(NamedTuple):
     line: int
     column: int
@@ -96,9 +100,10 @@ def parse(text: bytes, language: str) -> list[Layer]:
     spec = spec_of(language)
     source = masked(text, spec)
     layers = [Layer(spec.name, parse_masked(source, spec.name))] if spec.grammar else []
-    for inner, start, end in _embedded_blocks(text, spec):
+    for inner, declares, start, end in _embedded_blocks(text, spec):
         block = source[:start] + masked(source[start:end], spec_of(inner))
-        layers.append(Layer(inner, parse_masked(block, inner, [(start, end)])))
+        kind = Layer if declares else MarkupLayer
+        layers.append(kind(inner, parse_masked(block, inner, [(start, end)])))
     return layers
 
 
@@ -156,8 +161,8 @@ def masked(text: bytes, spec: Language) -> bytes:
     return text
 
 
-def _embedded_blocks(text: bytes, spec: Language) -> Iterator[tuple[str, int, int]]:
-    """The language and span of each block. Blocks of one entry share a language, as they share a scope."""
+def _embedded_blocks(text: bytes, spec: Language) -> Iterator[tuple[str, bool, int, int]]:
+    """Each block's language, `declares` and span. Blocks of one entry share a language, as they share a scope."""
     for entry in spec.embedded:
         found = bytes_pattern(entry["pattern"]).finditer(text)
         matches = list(islice((match for match in found if match["code"]), MAX_EMBEDDED_BLOCKS))
@@ -165,7 +170,7 @@ def _embedded_blocks(text: bytes, spec: Language) -> Iterator[tuple[str, int, in
         dialects = entry.get("dialects", {})
         language = next((dialects[name] for name in dialects if name in named), entry["language"])
         for match in matches:
-            yield language, *match.span("code")
+            yield language, entry.get("declares", True), *match.span("code")
 
 
 def error_nodes(root: Node) -> Iterator[Node]:

@@ -115,7 +115,7 @@ class Binder:
         for node in captured.nodes("yield"):
             if function := self._function_around(node):
                 function.yielded.append(node)
-        for fact, flag in (("getter", blob.GETTER), ("provider", blob.PROVIDER)):
+        for fact, flag in (("getter", blob.GETTER), ("provider", blob.PROVIDER), ("lent", blob.LENT)):
             for node in captured.nodes(fact):
                 scope = at(node.start_byte)
                 if definition := self._outline.named_at.get(node.start_byte):

@@ -30,6 +30,8 @@ TYPED = "t"  # What it holds is declared, not inferred.
 PROTOTYPE = "o"
 CONSTRUCTS = "c"
 OPTIONAL = "q"
+OVERRIDING = "r"  # It says that it replaces an inherited member.
+LENT = "e"  # It can be called on values of types that do not declare it.
 ARITY = "/"  # Last. Then the least and the most arguments that it takes, with `-` between.
 LOCAL = "l"  # No lookup by name finds it.
 BOUND = "b"  # Local, and known by its name to the scope around it.
@@ -43,10 +45,11 @@ STAR_EXPORT_KEY = "**"
 INCLUDE_KEY = "+"
 PACKAGE_KEY = "&"
 
-# A row of the body is a name, a role joined to a term, and offsets. Its other rows:
-ALIAS_KEY = "="  # Then the original name. Fields: term, alias, reach.
+# A row of the body is a name, a role joined to a term, and offsets. Other keys start with a space, since an
+# operator is a name too.
+ALIAS_KEY = " ="  # Then the original name. Fields: term, alias, reach.
 FILE_ALIAS, MEMBER_ALIAS, PUBLIC_ALIAS = "f", "m", "p"
-IMPORT_KEY = "+"  # Fields: term, offset.
+IMPORT_KEY = " +"  # Fields: term, offset.
 MODULE_KEY = "/"  # Among a file's names, before the last word of each module that it imports.
 
 

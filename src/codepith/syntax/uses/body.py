@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from operator import itemgetter
 
 from codepith.syntax.uses import blob, terms
@@ -14,7 +15,7 @@ from codepith.syntax.uses.outline import Declaration, Outline
 from codepith.syntax.uses.rules import Rules
 from codepith.syntax.uses.scopes import DIRECT, INJECTED, VARIABLE, Binding
 from codepith.syntax.uses.terms import STEP, last_name
-from codepith.syntax.uses.words import read_words
+from codepith.syntax.uses.words import read_template, read_words
 
 _READ, _CALLED = STEP + terms.MEMBER, STEP + terms.CALLED_MEMBER
 _SPACES = {
@@ -58,6 +59,8 @@ class Body:
             rows.append(f"{name}\t{role}{term}\t{' '.join(map(str, places))}")
         rows.append("")
         self.names.update(map(itemgetter(0), self._uses))
+        if self._rules.ignores_case:
+            self.names.update([name.lower() for name in self.names])
         for original, term, alias, reach in dict.fromkeys(self._aliases(exports)):
             if original and (original != alias or term[0] == terms.DECLARED):
                 self.names.add(original)
@@ -67,11 +70,14 @@ class Body:
         return rows
 
     def _record_words(self) -> None:
-        for node in self._captured.nodes("words"):
-            for offset, name, role, term in read_words(node, self._expressions):
-                self._binder.claimed.add(offset)
-                if last_name(term) == name or (term[0] == terms.DECLARED and STEP not in term):
-                    self._uses[name, role, term].append(offset)
+        captured, expressions = self._captured, self._expressions
+        found = [read_words(node, expressions) for node in captured.nodes("words")]
+        pattern = self._rules.interpolated
+        found += [read_template(node, pattern, expressions) for node in captured.nodes("template")]
+        for offset, name, role, term in chain.from_iterable(found):
+            self._binder.claimed.add(offset)
+            if last_name(term) == name or (term[0] == terms.DECLARED and STEP not in term):
+                self._uses[name, role, term].append(offset)
 
     def _record_names(self) -> None:
         """This loop and the next run for most of a file's words, so they take shortcuts."""
@@ -84,7 +90,7 @@ class Body:
         claimed, roles, known = self._binder.claimed, expressions.roles, expressions.terms
         forms, properties, type_names = captured.forms, captured.properties, captured.type_names
         text, words, bound = self._text, expressions.words, scopes.bound_names()
-        narrowings = scopes.narrowings
+        narrowings, ignores_case = scopes.narrowings, self._rules.ignores_case
         starts, innermost, fittings = scopes.starts, scopes.innermost, expressions.fittings
         for key, node in captured.names.items():
             if key in properties or key in forms:
@@ -97,7 +103,7 @@ class Body:
                 space, role = terms.TYPE_NAME, terms.TYPES if role == terms.READS else role
             name, scope = words[text[start : node.end_byte]], innermost[bisect_right(starts, start) - 1]
             bindings: Sequence[Binding] = ()
-            if name in bound:
+            if name in bound or ignores_case:
                 bindings = scope.bindings.get(name, ()) if name not in narrowings else ()
                 if len(bindings) != 1 or start < bindings[0].after or space != terms.VALUE_NAME:
                     bindings = scopes.reaching(name, scope, start, space)
@@ -123,7 +129,8 @@ class Body:
         expressions, uses, defined = self._expressions, self._uses, self._outline.named_at
         roles, known, text, words = expressions.roles, expressions.terms, self._text, expressions.words
         fittings, forms = expressions.fittings, self._captured.forms
-        skipped = terms.LITERAL if self._rules.open_types != "project" else ""
+        is_open = self._rules.open_types == "project" or self._rules.hidden_receivers
+        skipped = "" if is_open else terms.LITERAL
         for key, match in self._captured.properties.items():
             nodes, role = match["property"], roles.get(key, terms.READS)
             node = nodes[0]
@@ -173,6 +180,16 @@ class Body:
             if node.id in captured.forms and captured.forms[node.id][0] in ("self", "self.type", "super"):
                 role = terms.CALLS.upper()
                 uses[expressions.text_of(node), role, expressions.term(node)].append(node.start_byte)
+        for node in captured.nodes("overridden"):
+            scope = self._outline.scopes.at(node.start_byte)
+            if scope.function and scope.function.ordinal >= 0 and scope.self_ordinal >= 0:
+                name = self._outline.declarations[scope.function.ordinal].name
+                term = f"{terms.SUPER}{scope.self_ordinal}{_CALLED}{name}"
+                uses[name, terms.CALLS.upper(), term].append(node.start_byte)
+        for match in captured.facts["label"]:
+            node, callee = match["label"][0], expressions.term(match["object"][0])
+            name = expressions.text_of(node)
+            uses[name, terms.WRITES, f"{callee}{STEP}{terms.LABEL}{name}"].append(node.start_byte)
         for node in captured.nodes("name.quoted"):
             text = expressions.text_of(node)
             for found in DOTTED_NAME.finditer(text) if "\\" not in text and "'" not in text else ():

@@ -29,7 +29,7 @@ _FACTS = frozenset({
     "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee",
     "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
     "object.literal", "module", "name.quoted", "argument", "local", "local.member",
-    "hoisted", "variadic", "narrowed", "bind.type",
+    "hoisted", "variadic", "narrowed", "bind.type", "template", "lent", "overridden", "loop", "label",
 })  # fmt: skip
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({

@@ -32,6 +32,10 @@ def storable(text: str) -> str:
     return text if text.isprintable() else _UNSTORABLE.sub(" ", text)
 
 
+def _unquoted(text: str) -> str:
+    return text[1:-1] if text.startswith(('"', "'", "`", "<")) else text
+
+
 class _Words(dict[bytes, str]):
     def __missing__(self, raw: bytes) -> str:
         word = self[raw] = storable(raw.decode(errors="replace"))
@@ -157,7 +161,7 @@ class Expressions:
         ordinal = self._scopes.at(node.start_byte).self_ordinal
         return f"{root}{ordinal}" if ordinal >= 0 else UNKNOWN
 
-    def _module_around(self, node: Node, is_outer: bool) -> str:
+    def module_around(self, node: Node, is_outer: bool) -> str:
         """The innermost module, or the one that holds it. A file is a module too."""
         around = [terms.OWN_MODULE, f"{terms.MODULE}super"]
         scope: Scope | None = self._scopes.at(node.start_byte)
@@ -188,9 +192,9 @@ class Expressions:
         if form in _SELF_FORMS:
             return self._own(_SELF_FORMS[form], node)
         if form == "module":
-            return terms.MODULE + self.text_of(node).strip("\"'`<>")
+            return terms.MODULE + _unquoted(self.text_of(node))
         if form in ("module.inner", "module.outer"):
-            return self._module_around(node, form == "module.outer")
+            return self.module_around(node, form == "module.outer")
         if form == "typeof":
             return self.extend(self.term(match["value"][0]), STEP + terms.EVALUATE)
         if form == "name.quoted":

@@ -65,6 +65,7 @@ class Outline:
         blocks = [Scope(node.start_byte, node.end_byte, BLOCK) for node in captured.nodes("scope")]
         scopes += [block for block in blocks if block.end not in namespace_ends]
         self.scopes = Scopes(scopes, captured.nodes("branch"), rules)
+        self.scopes.loops = captured.nodes("loop")
         named_in = [_named_in(each, definitions) if rules.static else each.parent for each in definitions]
         owners = [
             _owner_of(each, definitions, parent) for each, parent in zip(definitions, named_in, strict=True)
@@ -199,7 +200,8 @@ class Outline:
         if declaration.kind != Kind.TEST or declaration.inside is None:
             return False
         is_quoted = any(quote in text[offset - 1 : offset + 1] for quote in b"\"'`")
-        return is_quoted or " " in declaration.name or self.rules.titled_tests
+        pattern = self.rules.titled_tests
+        return is_quoted or " " in declaration.name or bool(pattern and re.match(pattern, declaration.name))
 
     @staticmethod
     def _bind(declaration: Declaration, scope: Scope, start: int) -> None:
@@ -209,6 +211,8 @@ class Outline:
     def _flag(self, declaration: Declaration, definition: Definition, text: bytes) -> None:
         if self.rules.private and re.search(self.rules.private, definition.signature):
             declaration.flags += blob.PRIVATE
+        if self.rules.overriding and re.search(self.rules.overriding, definition.signature):
+            declaration.flags += blob.OVERRIDING
         if self.rules.namespaces and text[definition.end - 1 : definition.end] == b";":
             declaration.flags += blob.PROTOTYPE
 

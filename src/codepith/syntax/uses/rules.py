@@ -23,6 +23,17 @@ class Rules(NamedTuple):
     merged_types: bool = False  # Types of one full name are one type: partial, reopened or forward-declared.
     separate_calls: bool = False  # A variable and a method can share a name.
     overloads: bool = False  # A method hides only those inherited ones that take the same arguments.
+    inherits_overloads: bool = False  # The same, where the arguments of calls are not counted.
+    overriding: str = ""  # A regex. A method whose signature lacks it replaces no method of a base class.
+    ignores_case: bool = False
+    # An unresolved name may be a namespace's: by its arguments' types, or since that namespace is inline.
+    loose_namespaces: bool = False
+    file_class: str = ""  # To other languages, top-level names are members of a class with this suffix.
+    implicit_names: str = ""  # A regex. Such a value that nothing declares is unknown, not a library's.
+    open_traits: bool = False  # An interface can be given to a library's type, or to all types.
+    interpolated: str = ""  # A regex whose group is a name in a `@template`.
+    # Other names by which a definition is used, as `setTotal` for `total`: see `graph.spellings`.
+    spellings: Collection[Mapping[str, str]] = ()
     separate_types: bool = False  # A variable never hides a type.
     assignments_narrow: bool = False  # What is assigned to a typed variable says more than its type.
     bare_calls: bool = False  # Naming a method calls it.
@@ -31,7 +42,7 @@ class Rules(NamedTuple):
     field_prefix: str = ""  # A method with no body returns the field of this prefix and its name.
     hidden_members: bool = False  # A static type can gain members unseen, as by `Deref` or `operator->`.
     hidden_receivers: bool = False  # A bare name can be a member of a receiver that nothing names.
-    titled_tests: bool = False  # A test is a call with a title, not a function with a name.
+    titled_tests: str = ""  # A regex. A test so named is a call with a title, and declares no name.
     shared_imports: str = ""  # A file that uses this name lends its `@import.all` to every file.
     global_macros: bool = False  # A macro is seen without an import.
     declarators: str = ""  # A bound name lies down this field, as in C's `*name[3]`.
@@ -46,9 +57,15 @@ class Rules(NamedTuple):
     class_names: Collection[str] = ()  # The same for the type.
     injected: str = ""  # A regex for functions whose untyped parameters come from a `@provider` of that name.
     wrappers: Collection[str] = ()  # Library types that stand for their first argument.
+    mapped_types: str = ""  # A regex for library types that may have the members of their arguments.
     unions: Collection[str] = ()  # Library types that stand for any of their arguments.
     unknown_types: Collection[str] = ()  # Library types that say nothing about a value.
+    global_objects: Collection[str] = ()  # Library values whose members can hold anything.
     foreign_makers: Collection[str] = ()  # Library functions that give a library's value, like a constructor.
+    structural_bases: Collection[
+        str
+    ] = ()  # A type with such a base is implemented by any that has its members.
+    enum_bases: Collection[str] = ()  # Library bases that make a type's variables instances of it.
     empty_bases: Collection[str] = ()  # Library bases that add no members.
     # These say what a pattern could say too. A pattern costs a match at every such node; these cost nothing
     # until the node matters.

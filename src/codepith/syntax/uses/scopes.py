@@ -73,6 +73,7 @@ class Scopes:
         self._rules, self._branch_nodes = rules, branches
         self._branches: Scopes | None = None
         self.narrowings: dict[str, list[tuple[range, Node]]] = {}  # Where a name is known to have a type.
+        self.loops: Sequence[Node] = ()
         self.starts, self.innermost = [0], [self.file]
         stack = [self.file]
         for scope in self.ordered:
@@ -101,6 +102,9 @@ class Scopes:
         scope: Scope | None = origin
         while scope is not None:
             bindings = scope.bindings.get(name)
+            if bindings is None and self._rules.ignores_case:
+                folded = name.lower()
+                bindings = next((each for key, each in scope.bindings.items() if key.lower() == folded), None)
             if space == TYPE_NAME:
                 bindings = scope.bindings.get(TYPE_ONLY + name, bindings)
             if bindings and (found := self._reaching_in(scope, bindings, origin, offset, space)):
@@ -147,7 +151,14 @@ class Scopes:
                 found.append(binding)
                 if offset < min(self._branch(binding.start).end, self.at(binding.start).end):
                     break
+        if self.loops and bindings[-1].after > offset and found:
+            found += self._from_last_round(bindings, found[-1].start, offset)
         return found
+
+    def _from_last_round(self, bindings: list[Binding], settled: int, offset: int) -> list[Binding]:
+        """Later bindings reach a use through a loop that starts after the last binding sure to reach it."""
+        ends = [loop.end_byte for loop in self.loops if settled < loop.start_byte <= offset < loop.end_byte]
+        return [each for each in bindings if each.after > offset and each.start < max(ends)] if ends else []
 
     def _branch(self, offset: int) -> Scope:
         if self._branches is None:

@@ -39,6 +39,7 @@ FUNCTION = "F"  # What it returns, then its parameters.
 # Steps.
 MEMBER = "."
 CALLED_MEMBER = ":"
+LABEL = "k"  # The field that a named argument of a construction sets.
 CALL = "("
 FITTING = "/"  # Of overloads, those that take this many arguments.
 INSTANCE = "!"

@@ -12,3 +12,4 @@
 (variable_assignment name: (variable_name) @assign)
 
 ((command name: (command_name) @_name . argument: (_) @module) (#any-of? @_name "source" "." "load"))
+((command name: (_) @_name . argument: [(raw_string) (string)] @template) (#eq? @_name "trap"))

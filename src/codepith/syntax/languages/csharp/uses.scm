@@ -60,6 +60,10 @@
 (foreach_statement type: (_) @type left: (identifier) @bind right: (_) @element)
 [(declaration_pattern type: (_) @type name: (_) @bind) (declaration_expression type: (_) @type name: (_) @bind)
  (catch_declaration type: (_) @type name: (_) @bind)]
+(recursive_pattern type: (_) @type name: (_) @bind)
+(recursive_pattern type: (_) @object @type (property_pattern_clause (subpattern . (identifier) @property)))
+[(class_declaration (parameter_list (parameter type: (_) @type name: (_) @field)))
+ (struct_declaration (parameter_list (parameter type: (_) @type name: (_) @field)))]
 (from_clause name: (_) @bind)
 (assignment_expression left: [(identifier) @store (member_access_expression name: (_) @store)])
 

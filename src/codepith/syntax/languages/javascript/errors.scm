@@ -1,11 +1,2 @@
-; The grammar reads a keyword as a name wherever only a name would fit.
-([(identifier) (shorthand_property_identifier) (shorthand_property_identifier_pattern) (statement_identifier)] @error
-  (#any-of? @error
-    "break" "case" "catch" "class" "const" "continue" "debugger" "delete" "do" "else" "enum" "export" "extends"
-    "finally" "for" "function" "if" "in" "instanceof" "return" "switch" "throw" "try" "typeof" "var" "void"
-    "while" "with" "new")
-  (#set! what "a keyword where a name belongs"))
-
-((try_statement !handler !finalizer) @error (#set! what "try needs catch or finally"))
-
-((string) @error (#match? @error "^[\"'][^\\\\\n]*\n") (#set! what "the string is not closed"))
+; include: javascript/shared-errors.scm
+; include: javascript/jsx-errors.scm

@@ -2,6 +2,7 @@
 
 [(identifier) (shorthand_property_identifier)] @name
 (member_expression object: (_) @object property: (_) @property) @member
+(subscript_expression object: (_) @object index: (string . (string_fragment) @property .))
 (call_expression function: (_) @callee) @call
 (new_expression constructor: (_) @callee) @call
 (decorator [(identifier) (member_expression)] @callee)

@@ -8,6 +8,7 @@
 (constructor_invocation . (user_type) @inner) @same
 (constructor_delegation_call ["this" "super"] @callee)
 (value_argument . (identifier) @ignore . "=")
+(call_expression . [(identifier) (navigation_expression)] @object . (value_arguments (value_argument . (identifier) @label . "=")))
 [(this_expression (identifier) @ignore) (return_expression label: (_) @ignore)]
 [(block) (for_statement) (catch_block) (when_expression)] @scope
 
@@ -17,7 +18,7 @@
 [(super_expression) "super"] @super
 ((identifier) @nothing (#eq? @nothing "null"))
 ((identifier) @unknown (#any-of? @unknown "it" "field"))
-(string_literal) @literal
+(string_literal) @literal @template
 [(parenthesized_expression (_) @inner) (unary_expression argument: (_) @inner "!!")] @same
 (as_expression right: (_) @argument) @same
 (binary_expression left: (_) @inner "?:" right: (_) @inner) @same
@@ -46,8 +47,10 @@
 (function_body "=" (_) @return)
 [(source_file (function_declaration [(user_type) (nullable_type)] @owner . name: (_)))
  (class_body (function_declaration [(user_type) (nullable_type)] @owner . name: (_)))]
+(property_declaration [(user_type) (nullable_type)] . (variable_declaration . (identifier) @lent))
 (parameter (identifier) @parameter . (_) @type)
 (class_parameter (identifier) @parameter . (_) @type)
+(class_parameter (identifier) @field . (_) @type)
 (lambda_parameters (variable_declaration . (identifier) @parameter))
 (lambda_parameters (variable_declaration . (identifier) @parameter . (_) @type))
 (call_expression . (navigation_expression) @callee . (annotated_lambda (lambda_literal) @callback))

@@ -17,6 +17,12 @@
   (use_declaration (name) @name) (attribute (name) @name)
 ]
 [(scoped_property_access_expression name: (variable_name) @ignore) (property_element name: (_) @ignore)]
+[(for_statement) (foreach_statement) (while_statement)] @loop
+; A callable: `[$this, 'total']` or `[Cart::class, 'total']`.
+((array_creation_expression . (array_element_initializer . (variable_name) @object .) . (array_element_initializer . (string . (string_content) @property @callee .) .) .)
+ (#eq? @object "$this"))
+((array_creation_expression . (array_element_initializer . (class_constant_access_expression . (_) @object (name) @_class .) .) . (array_element_initializer . (string . (string_content) @property @callee .) .) .)
+ (#eq? @_class "class"))
 (compound_statement) @branch
 
 ; Qualified names. A leading backslash, or `use`, starts at the outermost namespace.

@@ -4,6 +4,7 @@
 (call receiver: (_) @object method: [(identifier) (constant)] @property)
 (scope_resolution scope: (_) @object name: (_) @property) @member
 (scope_resolution !scope "::" @global @object name: (_) @property) @member
+[(while) (until) (for)] @loop
 [(then) (else) (do) (rescue) (if_modifier) (unless_modifier)] @branch
 
 ; Symbols that name a method or a constant.
@@ -18,7 +19,7 @@
 
 ; Values.
 (self) @self
-(super) @unknown
+(super) @unknown @overridden
 ((identifier) @self @callee (#eq? @self "new"))
 ((call !receiver method: (identifier) @_name) @self (#eq? @_name "new"))
 (comment) @nothing

@@ -10,11 +10,16 @@
 (struct_expression name: (_) @argument) @same
 (struct_expression name: (_) @object @type body: (field_initializer_list (field_initializer field: (_) @property)))
 (struct_pattern type: (_) @object @type (field_pattern name: (field_identifier) @property))
+(struct_expression name: (_) @object @type body: (field_initializer_list (shorthand_field_initializer (_) @property)))
+(struct_pattern type: (_) @object @type (field_pattern name: (shorthand_field_identifier) @property))
 [(lifetime (identifier) @ignore) (label (identifier) @ignore) (attribute . (identifier) @ignore)]
 [(block) (match_arm) (for_expression) (if_expression) (while_expression)] @scope
 
 ; The grammar does not read a macro's input. spec.toml masks the standard macros as calls.
 [(macro_invocation (token_tree) @words) (macro_rule right: (_) @words) (attribute arguments: (_) @words)]
+(macro_invocation (token_tree (string_literal) @template))
+((call_expression function: (identifier) @_name arguments: (arguments (string_literal) @template))
+ (#match? @_name "(println|format|write|writeln|assert)$"))
 
 ; Values.
 [(field_expression value: (self) @self) (unary_expression (self) @self) (let_declaration value: (self) @self)]

@@ -10,6 +10,9 @@
 (instance_expression . (_) @base (template_body) @anonymous)
 (instance_expression (template_body) @inner) @same
 (arguments (assignment_expression left: (identifier) @ignore))
+(call_expression function: (identifier) @object arguments: (arguments (assignment_expression left: (identifier) @label)))
+((call_expression function: (field_expression value: (_) @object field: (_) @_name) arguments: (arguments (assignment_expression left: (identifier) @property)))
+ (#eq? @_name "copy"))
 [(block) (indented_block) (for_expression) (case_clause)] @scope
 
 ; Values.
@@ -36,10 +39,14 @@
 [(class_definition name: (_) @local) (object_definition name: (_) @local) (trait_definition name: (_) @local)] @anonymous
 [(function_definition return_type: (_) @returns) (function_declaration return_type: (_) @returns)]
 (function_definition !return_type body: (_) @return)
+(extension_definition (function_definition name: (_) @lent))
+((class_definition (modifiers) @_modifiers body: (_ (function_definition name: (_) @lent))) (#match? @_modifiers "implicit"))
 [(function_definition name: (_) @getter !parameters) (function_declaration name: (_) @getter !parameters)]
 [(parameter name: (_) @parameter type: (_) @type) (class_parameter name: (_) @parameter type: (_) @type)
  (binding name: (_) @parameter type: (_) @type)]
 [(lambda_expression parameters: (identifier) @parameter) (binding name: (_) @parameter)]
+; A class's parameter is seen by its methods, even without `val`.
+(class_parameter name: (_) @field type: (_) @type)
 (call_expression function: (_) @callee arguments: (_ . (lambda_expression) @callback) @arguments)
 
 ; Bindings. In a pattern, a capital marks a constant.

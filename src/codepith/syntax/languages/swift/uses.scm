@@ -12,6 +12,8 @@
 (constructor_expression constructed_type: (_) @callee) @call
 [(value_argument_label (_) @ignore) (parameter external_name: (_) @ignore) (tuple_type_item (simple_identifier) @ignore)
  (enum_type_parameters (simple_identifier) @ignore) (import_declaration (identifier (_) @ignore))]
+((call_expression . (simple_identifier) @object (call_suffix (value_arguments (value_argument name: (value_argument_label (_) @label)))))
+ (#match? @object "^[A-Z]"))
 [(statements) (if_statement) (for_statement) (while_statement) (switch_entry) (catch_block)] @scope
 
 ; Values.

@@ -1,1 +1,2 @@
 ; include: typescript/errors.scm
+; include: javascript/jsx-errors.scm

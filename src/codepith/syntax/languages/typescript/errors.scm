@@ -1,4 +1,4 @@
-; include: javascript/errors.scm
+; include: javascript/shared-errors.scm
 
 ((type_identifier) @error
   (#any-of? @error

@@ -34,6 +34,7 @@
 (extends_clause value: (_) @object type_arguments: (type_arguments (_) @argument) @generic @base)
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
+(variable_declarator type: (_) @object @type value: (object [(pair key: (property_identifier) @property) (method_definition name: (property_identifier) @property)]))
 (variable_declarator type: (type_annotation (_) @base) value: (object) @object.literal)
 
 [(abstract_class_declaration name: (_) @local) (interface_declaration name: (_) @local) (enum_declaration name: (_) @local)] @anonymous
