@@ -15,8 +15,12 @@ CERTAIN = {
     "stub": ("total", {"a.py": "def OLD(): ...\n", "a.pyi": "def OLD() -> None: ...\n"}),
     "constructors": ("a.h:total", {"a.h": "class OLD { OLD(); ~OLD(); };\n", "a.cpp": '#include "a.h"\nOLD::OLD() {}\nOLD::~OLD() {}\n'}),
     "c# pattern": ("A.total", {"A.cs": "class A { public int OLD; bool F(A a) => a is { OLD: 1 }; }\n"}),
+    "its own alias": ("total", {"a.ts": "export function OLD() {}\n", "b.ts": "export { OLD as OLD } from './a';\n", "c.ts": "import { OLD } from './b';\n"}),
 }
 POSSIBLE = {
+    "protocol": ("P.total", {"a.py": "from typing import Protocol\nclass P(Protocol):\n  def OLD(s): ...\nclass A:\n  def OLD(s): ...\nA().OLD()\n"}),
+    "interface": ("P.total", {"a.ts": "interface P { OLD(): void }\nclass A { OLD() {} }\nnew A().OLD();\n"}),
+    "lost module": ("total", {"src/p/a.py": "def OLD(): ...\n", "t/b.py": "from a import OLD\nOLD()\n", "t/c.py": "from z import total\n"}),
     "__all__ after a star": ("total", {"a.py": "def OLD(): ...\n", "b.py": "from a import *\n__all__ = ['OLD']\n"}),
     "shorthand": ("A.total", {"a.ts": "interface A { OLD: number }\nfunction f(total: number): A { return { SHORT }; }\nfunction g({ SHORT }: A) { return total; }\n"}),
     "rust shorthand": ("A.total", {"a.rs": "struct A { OLD: i32 }\nfn f(total: i32) -> A { A { SHORT } }\n"}),
@@ -68,6 +72,10 @@ def test_the_importers_of_an_exported_key_still_work(root, project):
         ({**GO, "a/a.go": "package a\nfunc Total() {}\n", "b.go": 'package m\nimport "m/a"\nvar _ = a.Total\n'}, "sum", "out of reach of b.go:3"),
         ({"a.py": "class A:\n  def Total(s): ...\nA().Total()\n"}, "__sum", "out of reach of a.py:3"),
         ({"a.tsx": "function Total() {}\nconst a = <Total />;\n"}, "sum", "would be an HTML tag"),
+        ({"a.py": "class A:\n  def Total(s): ...\nclass B(A):\n  def f(self): self.n: int = 1\n"}, "n", "is taken.*\na.py:4 "),
+        ({"a.js": "class A { Total() { this.n = 1; } }\n"}, "n", "is taken.*\na.js:1 "),
+        ({"a.py": "class A:\n  def Total(s): ...\nclass M:\n  def n(s): ...\nclass C(M, A): ...\n"}, "n", "is taken.*\na.py:4 method M.n"),
+        ({"a.ts": "export function Total() {}\n", "b.ts": "export const n = 1;\n", "i.ts": "export * from './a';\nexport * from './b';\n"}, "n", "is taken.*\nb.ts:1 "),
         ({"a.js": "class A { Total() {} }\n"}, "constructor", "reserves it"),
         ({"a.c": "int Total(int a) { return a; }\n"}, "while", "reserves it"),
         ({"A.cs": "class A { void Total() {} }\n"}, "class", "reserves it"),

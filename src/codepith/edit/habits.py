@@ -21,6 +21,7 @@ class Habits(NamedTuple):
     interpolation: str = ""  # A regex for NAME as code in a string, where the grammar sees only text.
     hidden_in_folder: str = ""  # These two are regexes for the start of a name that makes it private.
     hidden_in_type: str = ""
+    structural_type: str = ""  # A regex for the signature of a type that others fit without naming it.
     embeds_types: bool = False  # A field can be named after its type.
     field_mark: str = ""  # Before the variable behind an accessor.
 

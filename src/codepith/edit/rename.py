@@ -9,19 +9,18 @@ from typing import NamedTuple
 from codepith.edit import files
 from codepith.edit.habits import habits_of
 from codepith.edit.language_checks import checks_of
-from codepith.edit.rename_sites import CONSTRUCTOR_NAMES, Site
+from codepith.edit.new_names import clash
+from codepith.edit.rename_sites import Site
 from codepith.edit.splices import Splice, spliced_raw
 from codepith.edit.syntax_check import added_error
 from codepith.edit.transaction import Change, commit, editing
 from codepith.edit.version import Version, version_of
 from codepith.errors import UserError
-from codepith.graph.relations import Relations
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.workspace.text import decode
 from codepith.workspace.workspace import Workspace
 
-_NAME = re.compile(r"[$#@]?[^\W\d][\w$]*[?!]?|\$")
 _MEMBER_ACCESS = (b".", b"->", b"::")
 # Spelt like a variable, but looked up elsewhere.
 _LABEL_NODES = ("property_identifier", "field_identifier")
@@ -33,46 +32,6 @@ class Renamed(NamedTuple):
     changes: Sequence[Change]
     texts: Sequence[tuple[str, bytes, bytes]]  # Each path's old and new clean text.
     moves: dict[str, str]  # Files that are named after a renamed type.
-
-
-def check_new_name(view: IndexView, relations: Relations, family: Sequence[Symbol], new_name: str) -> None:
-    if not _NAME.fullmatch(new_name):
-        raise UserError(f"{new_name!r} is not a name. Give the new name alone, with no class or path.")
-    if new_name == family[0].name:
-        raise UserError(f"{family[0].qualified} has that name already.")
-    is_constructor = family[0].parent >= 0 and new_name in CONSTRUCTOR_NAMES
-    if is_constructor or new_name in habits_of(family[0].file.language).reserved.split():
-        raise UserError(f"{new_name} cannot be used as a name here: the language reserves it.")
-    for other in view.symbols_named(new_name):
-        if any(_share_scope(view, relations, member, other) for member in family):
-            raise _clash(new_name, f"{other.path}:{other.line} {other.kind} {other.qualified}")
-
-
-def _share_scope(view: IndexView, relations: Relations, member: Symbol, other: Symbol) -> bool:
-    owner, language = member.qualified.rpartition(".")[0], member.file.language
-    if owner == other.qualified.rpartition(".")[0]:
-        if member.path == other.path:
-            return True
-        is_beside = os.path.dirname(member.path) == os.path.dirname(other.path)
-        if is_beside and language == other.file.language and checks_of(language).shares_names_in_folder:
-            return True
-    if member.parent < 0 or other.parent < 0:
-        return False
-    own, theirs = view.symbol(member.file, member.parent), view.symbol(other.file, other.parent)
-    return own in _lineage(relations, theirs) or theirs in _lineage(relations, own)
-
-
-def _lineage(relations: Relations, owner: Symbol) -> set[Symbol]:
-    found, pending = {owner}, [owner] if owner.kind in TYPE_KINDS else []
-    while pending:
-        parents = set(relations.supertypes(pending.pop())) - found
-        found |= parents
-        pending += parents
-    return found
-
-
-def _clash(new_name: str, place: str) -> UserError:
-    return UserError(f"{new_name} is taken, so nothing was changed. Choose another name.\n{place}")
 
 
 def plan_rename(view: IndexView, family: Sequence[Symbol], sites: Sequence[Site], new_name: str) -> Renamed:
@@ -175,7 +134,7 @@ def _check_capture(path: str, version: Version, offsets: set[int], new_name: str
         is_call = offset not in members and version.text.startswith(new_name.encode() + b"(", offset)
         if is_near or is_call:
             line = version.text[version.line_start(offset) : version.line_end(offset)].decode().strip()
-            raise _clash(new_name, f"{path}:{version.line_of(offset)} {line[:160]}")
+            raise clash(new_name, f"{path}:{version.line_of(offset)} {line[:160]}")
 
 
 def _words(version: Version, name: str) -> Iterator[int]:
@@ -212,5 +171,5 @@ def _moved_path(workspace: Workspace, symbol: Symbol, file: File, new_name: str)
         return ""
     target = str(path.with_stem(new_name))
     if os.path.lexists(workspace.absolute(target)):
-        raise _clash(new_name, f"{target}:1 exists")
+        raise clash(new_name, f"{target}:1 exists")
     return target

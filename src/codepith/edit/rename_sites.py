@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from codepith.edit import words
 from codepith.edit.habits import habits_of
-from codepith.edit.version import Version, version_of
+from codepith.edit.version import version_of
 from codepith.errors import UserError
 from codepith.graph.relations import Relations
 from codepith.graph.results import Role
 from codepith.index.view import IndexView
-from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, File, Kind, Symbol
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.search.text import Pattern, TextSearch
 from codepith.syntax.parsing import spec_of
 
 CONSTRUCTOR_NAMES = ("__init__", "__construct", "constructor", "initialize")
-_MEMBER_KINDS = (Kind.METHOD, Kind.FIELD)
 _MOST_MATCHES = 50_000
 _MOST_PARSED_FILES = 300
 
@@ -51,6 +52,9 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
             if use.name == symbol.name and (use.certain or not use.indirect):
                 found = aliased if use.indirect else certain if use.certain else possible
                 found.add(Site(use.file, use.line, use.column))
+    for twin in _structural_twins(view, family):
+        uses = (use for use in relations.references(twin) if use.name == twin.name and not use.indirect)
+        possible.update([Site(twin.file, twin.line, twin.column), *(Site(*use[:3]) for use in uses)])
     possible -= certain
     aliased -= certain
     naming_files = {site.file for site in certain}
@@ -73,6 +77,7 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
         if position >= _MOST_PARSED_FILES and not is_unresolved:
             unread += 1
             continue
+        is_unresolved |= is_kin and _may_import(relations, file, sites, symbol)
         for site in sites:
             offset = version.offset_of(site.line, site.column)
             node = version.node_at(offset, offset + 1)
@@ -82,21 +87,30 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
             elif is_unresolved and not string:
                 possible.add(site)
             elif string and node and "identifier" not in node.type:
-                if is_kin and symbol.parent < 0 and _is_exported(version, offset):
+                if is_kin and symbol.parent < 0 and words.is_exported(version, offset):
                     if file in naming_files:
                         certain.add(site)
                     elif b"import *" in version.text:
                         possible.add(site)
-                elif is_kin and _is_interpolated(version, offset, symbol.name):
+                elif is_kin and words.is_interpolated(version, offset, symbol.name):
                     possible.add(site)
                 else:
                     strings.append(site)
+            elif words.is_own_alias(version, offset, symbol.name):
+                if site._replace(column=site.column - len(f"{symbol.name} as ")) in certain:
+                    certain.add(site)
             elif is_kin and (
-                _is_unparsed(version, offset)
-                or _may_match_member(version, offset, symbol)
-                or (is_embedded and node and (node.type == "field_identifier" or _is_label(version, offset)))
-                or (symbol.kind in _MEMBER_KINDS and _is_short_for_member(version, offset, symbol))
-                or (symbol.kind == Kind.FIELD and _is_label(version, offset) and site not in judged(file))
+                words.is_unparsed(version, offset)
+                or words.may_match_member(version, offset, symbol)
+                or (
+                    is_embedded
+                    and node
+                    and (node.type == "field_identifier" or words.is_label(version, offset))
+                )
+                or (symbol.kind in words.MEMBER_KINDS and words.is_short_for_member(version, offset, symbol))
+                or (
+                    symbol.kind == Kind.FIELD and words.is_label(version, offset) and site not in judged(file)
+                )
             ):
                 possible.add(site)
     is_unused = len(certain) == len(family) and not possible
@@ -104,6 +118,29 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
     return Sites(
         family, _ordered(certain), _ordered(possible), strings, len(aliased), elsewhere, unread, outside
     )
+
+
+def _structural_twins(view: IndexView, family: Sequence[Symbol]) -> list[Symbol]:
+    """A class can fit a Python protocol or a TypeScript interface without naming it."""
+    symbol = family[0]
+    owners = (view.symbol(each.file, each.parent) for each in family if each.parent >= 0)
+    pattern = habits_of(symbol.file.language).structural_type
+    if (
+        symbol.kind != Kind.METHOD
+        or not pattern
+        or not any(re.search(pattern, each.signature) for each in owners)
+    ):
+        return []
+    kin = spec_of(symbol.file.language).family
+    methods = (each for each in view.symbols_named(symbol.name) if each.kind == Kind.METHOD)
+    return [each for each in methods if each not in family and spec_of(each.file.language).family == kin]
+
+
+def _may_import(relations: Relations, file: File, sites: Sequence[Site], symbol: Symbol) -> bool:
+    """It takes the name from a module that was not found, and that is called as the symbol's file is."""
+    stem, lines = PurePosixPath(symbol.path).stem, {site.line for site in sites}
+    lost = (each for each in relations.imports(file) if not each.files and each.line in lines)
+    return symbol.parent < 0 and any(stem in re.split(r"[./]", each.module)[-1:] for each in lost)
 
 
 def _overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
@@ -116,77 +153,6 @@ def _overrides_outside(view: IndexView, relations: Relations, method: Symbol, is
     if re.search(r"\b[Oo]verride\b", head) or re.search(upward_call, code):
         return True
     return is_unused and relations.has_outside_ancestor(method)
-
-
-def _is_unparsed(version: Version, offset: int) -> bool:
-    """A template, a macro's body or broken code: no resolver has seen the word there."""
-    node = version.node_at(offset, offset + 1)
-    if node is None or any(each.is_error for each in version.ancestors(offset)):
-        return True
-    return not re.fullmatch(rb"[\w$@\x80-\xff#?!=:]+", version.text[node.start_byte : node.end_byte])
-
-
-def _is_exported(version: Version, offset: int) -> bool:
-    """A string in `__all__` is as much a use as an import is."""
-    variable = habits_of(version.language).export_list.encode()
-    is_whole = version.text[offset - 1] in b"'\""
-    statements = (node for node in version.ancestors(offset) if node.type == "expression_statement")
-    return (
-        bool(variable)
-        and is_whole
-        and any(version.text.startswith(variable, n.start_byte) for n in statements)
-    )
-
-
-def _is_interpolated(version: Version, offset: int, name: str) -> bool:
-    pattern = habits_of(version.language).interpolation.replace("NAME", re.escape(name))
-    return bool(pattern and re.compile(pattern.encode()).match(version.text, offset - 1))
-
-
-def _is_short_for_member(version: Version, offset: int, member: Symbol) -> bool:
-    """`{ total }`, or the variable `@total` behind an accessor. The graph sees only the variable."""
-    node, mark = version.node_at(offset, offset + 1), habits_of(version.language).field_mark.encode()
-    if mark and version.text.endswith(mark, 0, offset):
-        return not member.signature.startswith("def ")
-    return node is not None and node.parent is not None and "shorthand" in node.type + node.parent.type
-
-
-def _is_label(version: Version, offset: int) -> bool:
-    """`total:` or `total =` among arguments, in a literal or in a pattern."""
-    node = version.node_at(offset, offset + 1)
-    if node is None or node.parent is None or version.text[version.code_before(offset)] not in b"({,":
-        return False
-    if not re.compile(rb"\s*(?::(?![:=])|=(?![=>]))").match(version.text, node.end_byte):
-        return False
-    around = [each.type for each in version.ancestors(offset)][1:4]
-    is_declared = re.search("param|declara|signature|definition", " ".join(around[:2]))
-    return not is_declared and bool(re.search("argument|keyed|pattern|initializer", " ".join(around)))
-
-
-def _may_match_member(version: Version, offset: int, member: Symbol) -> bool:
-    """Declarations that are no symbols and no uses: a local class's override, a literal's key, a named argument."""
-    node = version.node_at(offset, offset + 1)
-    if node is None or node.parent is None or member.kind not in _MEMBER_KINDS:
-        return False
-    holder = node.parent
-    if node not in (holder.child_by_field_name("name"), holder.child_by_field_name("key")):
-        return False
-    line = version.line_of(offset)
-    known = next(
-        (each for each in version.definitions if (each.line, each.name) == (line, member.name)), None
-    )
-    is_in_value = (
-        known is not None and known.parent >= 0 and version.definitions[known.parent].kind in VALUE_KINDS
-    )
-    if known and not is_in_value and not (holder.parent and holder.parent.type == "object"):
-        return False  # The graph has judged it by its class.
-    if holder.type == "pair":
-        return node.type == "property_identifier"
-    if member.kind == Kind.FIELD:
-        return holder.type == "keyword_argument"
-    return (
-        re.fullmatch(r"(?:function|method)_(?:definition|declaration|item)|method", holder.type) is not None
-    )
 
 
 def _check_renamable(view: IndexView, symbol: Symbol) -> None:

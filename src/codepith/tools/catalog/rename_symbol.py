@@ -3,7 +3,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, NamedTuple
 
-from codepith.edit.rename import check_new_name, plan_rename, write_rename
+from codepith.edit.new_names import check_new_name
+from codepith.edit.rename import plan_rename, write_rename
 from codepith.edit.rename_sites import Site, find_sites
 from codepith.errors import AmbiguousSymbol, UserError
 from codepith.graph.relations import Graph
