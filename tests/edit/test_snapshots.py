@@ -100,3 +100,12 @@ def test_pruning_by_size_and_age(root, project):
         history.prune(older_than=time.time() + 1, max_bytes=3500)
         assert kept() == [False, False, False, False, True, True]
         assert len(list(history.records(State.SNAPSHOT))) == 1
+
+
+def test_an_undo_names_a_file_that_became_a_folder(root, project):
+    write(root, {"a.py": "A = 1\n"})
+    project.call("replace_symbol", name="A", body="A = 2")
+    (root / "a.py").unlink()
+    (root / "a.py").mkdir()
+    with pytest.raises(CodepithError, match=r"^a\.py cannot be read .*nothing was changed"):
+        project.call("undo_edit")

@@ -10,7 +10,7 @@ from codepith.changes.call_sites import Arguments, arguments_at
 from codepith.changes.comparison import Entity, SymbolChange, Verb
 from codepith.changes.conventions import convention_of
 from codepith.changes.fitting import Fit, asks_more, fit, suspicion
-from codepith.changes.reach import lost_reach
+from codepith.changes.reach import has_adapted, lost_reach
 from codepith.changes.signatures import Parameters, head_of, parameters_of
 from codepith.changes.versions import Version, current_version
 from codepith.graph.relations import Relations
@@ -77,19 +77,32 @@ class Inspector:
     def damage(self, change: SymbolChange) -> Damage:
         verb, old, new = change
         damage = Damage()
+        if verb is Verb.ADDED and self._is_secondary(new):
+            return damage
         if old and verb in (Verb.REMOVED, Verb.RENAMED, Verb.MOVED):
             damage.breaks += self.remaining_uses(old.symbol)
-        if old and verb is Verb.REMOVED and _is_constructor(old.symbol):
+        if old and verb is Verb.REMOVED and _is_constructor(old.symbol) and not self._is_secondary(old):
             damage.breaks += self._constructions(old.symbol, {each.reference[:3] for each in damage.breaks})
         if old and new and (problem := lost_reach(old, new)):
             outside = [
                 each for each in self._relations.references(new.symbol) if each.file != new.symbol.file
             ]
-            damage.breaks += [Break(each, problem, each.certain) for each in outside]
+            damage.breaks += [
+                Break(each, problem, each.certain)
+                for each in outside
+                if not has_adapted(self._view.text(each.file), new.symbol, problem)
+            ]
         if new and verb not in (Verb.MOVED, Verb.CHANGED) and not (verb is Verb.SIGNATURE and damage.breaks):
             self._judge_calls(old, new, damage)
         damage.breaks.sort(key=lambda each: not each.certain)
         return damage
+
+    def _is_secondary(self, entity: Entity | None) -> bool:
+        """A constructor of a type that has another in its header, or by default as a C# struct does."""
+        if entity is None or not _is_constructor(entity.symbol) or entity.symbol.parent < 0:
+            return False
+        owner = entity.version.symbols[entity.symbol.parent]
+        return owner.kind == Kind.STRUCT or parameters_of(entity.version, owner) is not None
 
     def _constructions(self, gone: Symbol, listed: set[tuple[File, int, int]]) -> Iterator[Break]:
         """Calls that still pass arguments to a type that lost its constructor. It may inherit another."""

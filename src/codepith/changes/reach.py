@@ -3,13 +3,16 @@
 import re
 
 from codepith.changes.comparison import Entity
+from codepith.model import Symbol
+
+_OTHER_WAY = "it is now exported differently"
 
 
 def lost_reach(old: Entity, new: Entity) -> str:
     """Why they cannot, or "". Of several overloads only some may be hidden, so those are not judged."""
     if len(new.symbols) > 1:
         return ""
-    had, has = _modifiers(old), _modifiers(new)
+    had, has = _modifiers(old.symbol), _modifiers(new.symbol)
     # The other parts of a partial class see its private members; `private(set)` and `private[shop]` hide less.
     if "private" in has - had and not re.search(rb"\bpartial\s|private[(\[]", new.version.text):
         return "it is now private"
@@ -17,11 +20,16 @@ def lost_reach(old: Entity, new: Entity) -> str:
         return ""
     if "export" not in has:
         return "it is no longer exported"
-    return "it is now exported differently" if "default" in had ^ has else ""
+    return _OTHER_WAY if "default" in had ^ has else ""
 
 
-def _modifiers(entity: Entity) -> set[str]:
-    symbol = entity.symbol
+def has_adapted(text: bytes, symbol: Symbol, problem: str) -> bool:
+    """Whether a file already imports it in the new way: as the default, or by name."""
+    by_name = re.search(rb"\{[^{}]*\b%b\b[^{}]*\}\s*from\b" % re.escape(symbol.name.encode()), text)
+    return problem == _OTHER_WAY and (by_name is None) == ("default" in _modifiers(symbol))
+
+
+def _modifiers(symbol: Symbol) -> set[str]:
     return set(re.findall(r"\w+", re.split(rf"\b{re.escape(symbol.name)}\b", symbol.signature)[0]))
 
 

@@ -25,6 +25,8 @@ def read_current(workspace: Workspace, path: str) -> bytes | None:
         return read_regular(guarded(workspace, path))
     except (FileNotFoundError, NotADirectoryError):
         return None
+    except OSError as error:
+        raise UserError(f"{path} cannot be read ({error.strerror}), so nothing was changed.") from None
 
 
 def hash_of(raw: bytes | None) -> bytes | None:
