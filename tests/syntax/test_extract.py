@@ -127,3 +127,17 @@ def test_the_audit_notices_bad_spans():
     ]
     cut = owner._replace(end=first.end, end_line=2)
     assert list(span_faults([cut, first, second], text)) == ["3 A.c is not inside A"]
+
+
+def test_a_long_run_of_python_comments_does_not_stall_the_grammar():
+    text = b"def f():\n    pass\n" + b"# a line of old code\n" * 50_000 + b"\ndef g():\n    pass\n"
+    found = extract(text, "python").definitions
+    assert [(each.name, each.start_line, each.end_line) for each in found] == [
+        ("f", 1, 2),
+        ("g", 50_004, 50_005),
+    ]
+
+
+def test_an_expression_in_markup_declares_nothing():
+    text = b'<template><p :on="{ go() {}, stop: () => 1 }"/></template>\n<script>function f() {}</script>\n'
+    assert [each.name for each in extract(text, "vue").definitions] == ["f"]

@@ -22,6 +22,7 @@ class Rules(NamedTuple):
     open_types: str = ""  # Where other files can add members to a type: "package" or "project".
     merged_types: bool = False  # Types of one full name are one type: partial, reopened or forward-declared.
     separate_calls: bool = False  # A variable and a method can share a name.
+    callable_locals: bool = False  # Even so, a local that plainly holds a function hides a method.
     overloads: bool = False  # A method hides only those inherited ones that take the same arguments.
     inherits_overloads: bool = False  # The same, where the arguments of calls are not counted.
     overriding: str = ""  # A regex. A method whose signature lacks it replaces no method of a base class.

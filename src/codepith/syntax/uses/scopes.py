@@ -127,7 +127,12 @@ class Scopes:
     ) -> Sequence[Binding]:
         first, rules = bindings[0], self._rules
         if first.kind == VARIABLE and (
-            (space == CALLED_NAME and rules.separate_calls) or (space == TYPE_NAME and rules.separate_types)
+            (
+                space == CALLED_NAME
+                and rules.separate_calls
+                and not (rules.callable_locals and _is_function(first))
+            )
+            or (space == TYPE_NAME and rules.separate_types)
         ):
             return ()
         function = origin.function
@@ -165,3 +170,9 @@ class Scopes:
             spans = [Scope(node.start_byte, node.end_byte, BLOCK) for node in self._branch_nodes]
             self._branches = Scopes(spans, (), self._rules)
         return self._branches.at(offset)
+
+
+def _is_function(binding: Binding) -> bool:
+    if binding.type:
+        return b"->" in (binding.type.text or b"")
+    return bool(binding.value and not binding.steps and (binding.value.text or b"").startswith(b"{"))

@@ -7,7 +7,7 @@
 
 ; Values.
 (composite_literal type: (_) @argument) @same
-(composite_literal type: [(type_identifier) (qualified_type) (generic_type)] @object @type body: (literal_value (keyed_element key: (literal_element (identifier) @property @store))))
+(composite_literal type: [(type_identifier) (qualified_type) (generic_type) (struct_type)] @object @type body: (literal_value (keyed_element key: (literal_element (identifier) @property @store))))
 (composite_literal
   type: [(slice_type element: (_) @object @type) (array_type element: (_) @object @type)]
   body: (literal_value (literal_element (literal_value (keyed_element key: (literal_element (identifier) @property @store))))))

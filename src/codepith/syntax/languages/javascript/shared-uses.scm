@@ -16,6 +16,7 @@
 (member_expression object: [(string) (template_string) (regex) (array)] @literal)
 (variable_declarator value: (array) @list)
 (variable_declarator value: (array . (new_expression) @inner) @list)
+(variable_declarator value: (array . (new_expression) (expression) @inner) @list)
 (parenthesized_expression . (_) @inner) @same
 (await_expression (_) @inner) @unwrap
 (ternary_expression consequence: (_) @inner alternative: (_) @inner) @same

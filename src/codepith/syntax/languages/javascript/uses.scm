@@ -2,5 +2,6 @@
 ; include: javascript/jsx-uses.scm
 
 (formal_parameters [(identifier) @parameter (assignment_pattern left: (identifier) @parameter) (object_pattern) @parameter (array_pattern) @parameter])
+[(for_statement) (for_in_statement) (while_statement)] @loop
 (class_heritage (_) @base)
 (field_definition property: (_) @bind value: (_) @value)

@@ -72,6 +72,7 @@
 (assignment right: (assignment right: (_) @inner) @same)
 (subscript value: (_) @object) @index
 (list . (call) @inner) @list
+(list . (call) [(call) (identifier) (attribute) (list_splat)] @inner) @list
 (list_comprehension body: (_) @inner) @list
 (return_statement (expression_list (_) @inner) @tuple)
 (assignment right: (expression_list (_) @inner) @tuple)
@@ -120,8 +121,8 @@
 (named_expression name: (_) @bind value: (_) @value)
 (for_statement left: (identifier) @bind right: (_) @element)
 (for_statement left: [(pattern_list (identifier) @bind) (tuple_pattern (identifier) @bind)] @targets right: (_) @element)
-(pattern_list (tuple_pattern (identifier) @bind))
-(tuple_pattern (tuple_pattern (identifier) @bind))
+(pattern_list [(tuple_pattern (identifier) @bind) (list_pattern (identifier) @bind)])
+(tuple_pattern [(tuple_pattern (identifier) @bind) (list_pattern (identifier) @bind)])
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 (for_in_clause left: (identifier) @bind.early right: (_) @element)
 (for_in_clause left: [(pattern_list (identifier) @bind.early) (tuple_pattern (identifier) @bind.early)] @targets right: (_) @element)

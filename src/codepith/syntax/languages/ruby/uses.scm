@@ -27,6 +27,7 @@
 [(string) (hash) (integer) (float) (regex) (true) (false)] @literal
 (array) @list
 (array . (call) @inner) @list
+(array . (call) [(call) (identifier) (instance_variable)] @inner) @list
 (parenthesized_statements (_) @inner .) @same
 (binary left: (_) @inner operator: ["||" "or"] right: (_) @inner) @same
 (conditional consequence: (_) @inner alternative: (_) @inner) @same

@@ -66,6 +66,7 @@
 
 ; Bindings. In a pattern, a capital marks a variant or a constant.
 (let_declaration pattern: (identifier) @bind value: (_) @value)
+(let_declaration pattern: (identifier) @bind !value)
 (let_declaration pattern: (identifier) @bind type: (_) @type)
 (let_declaration pattern: (tuple_pattern (identifier) @bind) @targets value: (_) @value)
 (for_expression pattern: (identifier) @bind value: (_) @element)
