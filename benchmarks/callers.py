@@ -1,6 +1,6 @@
 """Scores `find_references` against call sites bound by compilers, beside name matching and codegraph.
 
-    python -m benchmarks.callers CORPORA [NAME...] [--codegraph COMMAND] [--data FOLDER] [--misses]
+    python -m benchmarks.callers LABELS CORPORA [NAME...] [--codegraph COMMAND] [--misses]
 
 CORPORA holds each repository, at the revision that its data file names, as CORPORA/NAME.
 """
@@ -21,7 +21,6 @@ from benchmarks.client import index_with_codegraph
 from benchmarks.measuring import copy_tree
 from codepith import Project
 
-DATA = Path(__file__).parent / "data" / "callers"
 PAGE = 1000
 LEAST = {"precision": 0.97, "recall": 0.80, "recall with possible": 0.98, "others absent": 0.60}
 
@@ -129,9 +128,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    parser.add_argument("labels", type=Path, help="a folder with one JSON file of call sites a repository")
     parser.add_argument("corpora", type=Path)
     parser.add_argument("names", nargs="*", help="only these repositories")
-    parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--codegraph", default="", help="the command that runs it")
     parser.add_argument("--misses", action="store_true", help="show wrong and missed sites on stderr")
     args = parser.parse_args()
@@ -140,7 +139,7 @@ def main() -> int:
         f"| Repository | {' | '.join(map(str.capitalize, LEAST))} | F1 | {peers} | Met |\n" + "|---" * 9 + "|"
     )
     met = []
-    for path in [args.data / f"{name}.json" for name in args.names] or sorted(args.data.glob("*.json")):
+    for path in [args.labels / f"{name}.json" for name in args.names] or sorted(args.labels.glob("*.json")):
         data = json.loads(path.read_text(encoding="utf-8"))
         with tempfile.TemporaryDirectory() as scratch:
             root = copy_tree(args.corpora / data["name"], Path(scratch).resolve() / data["name"])
