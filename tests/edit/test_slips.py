@@ -43,6 +43,7 @@ WRITTEN = [
 ]
 
 REFUSED = [
+    case("another closing tag", "a.tsx", "const f = () => <p>a</p>;\n", "closing tag does not match", name="f", body="const f = () => <p>a</div>;"),
     case("no overloads", "a.py", "def f(a): ...\n", "f would be defined twice", after="f", body="def f(a, b): ..."),
     case("a second key", "a.json", '{"a": 1}\n', "a would be defined twice", after="a", body='"a": 2'),
     case("no receiver", "a.go", "package p\nfunc (t T) F() {}\n", "defines F, not T.F", name="F", body="func F() {}"),
