@@ -16,6 +16,12 @@ CERTAIN = {
     "constructors": ("a.h:total", {"a.h": "class OLD { OLD(); ~OLD(); };\n", "a.cpp": '#include "a.h"\nOLD::OLD() {}\nOLD::~OLD() {}\n'}),
     "c# pattern": ("A.total", {"A.cs": "class A { public int OLD; bool F(A a) => a is { OLD: 1 }; }\n"}),
     "its own alias": ("total", {"a.ts": "export function OLD() {}\n", "b.ts": "export { OLD as OLD } from './a';\n", "c.ts": "import { OLD } from './b';\n"}),
+    "rust shorthand": ("A.total", {"a.rs": "struct A { OLD: i32 }\nfn f(total: i32) -> A { A { SHORT } }\n"}),
+    "rust format": ("total", {"a.rs": 'const OLD: i32 = 1;\nfn f() { println!("{OLD}"); }\n'}),
+    "kotlin template": ("total", {"a.kt": 'val OLD = 1\nval s = "$OLD"\n'}),
+    "kotlin argument": ("A.total", {"a.kt": "data class A(val OLD: Int)\nfun f(total: Int) = A(OLD = total)\n"}),
+    "swift label": ("A.total", {"a.swift": "struct A { var OLD: Int }\nlet a = A(OLD: 1)\n"}),
+    "go literal": ("A.total", {**GO, "a.go": 'package m\ntype A struct{ OLD int }\ntype B struct{ total int }\nvar a, b = map[string]*A{"a": {OLD: 2}}, B{total: 1}\n'}),
 }
 POSSIBLE = {
     "protocol": ("P.total", {"a.py": "from typing import Protocol\nclass P(Protocol):\n  def OLD(s): ...\nclass A:\n  def OLD(s): ...\nA().OLD()\n"}),
@@ -23,12 +29,6 @@ POSSIBLE = {
     "lost module": ("total", {"src/p/a.py": "def OLD(): ...\n", "t/b.py": "from a import OLD\nOLD()\n", "t/c.py": "from z import total\n"}),
     "__all__ after a star": ("total", {"a.py": "def OLD(): ...\n", "b.py": "from a import *\n__all__ = ['OLD']\n"}),
     "shorthand": ("A.total", {"a.ts": "interface A { OLD: number }\nfunction f(total: number): A { return { SHORT }; }\nfunction g({ SHORT }: A) { return total; }\n"}),
-    "rust shorthand": ("A.total", {"a.rs": "struct A { OLD: i32 }\nfn f(total: i32) -> A { A { SHORT } }\n"}),
-    "rust format": ("total", {"a.rs": 'const OLD: i32 = 1;\nfn f() { println!("{OLD}"); }\n'}),
-    "kotlin template": ("total", {"a.kt": 'val OLD = 1\nval s = "$OLD"\n'}),
-    "kotlin argument": ("A.total", {"a.kt": "data class A(val OLD: Int)\nfun f(total: Int) = A(OLD = total)\n"}),
-    "swift label": ("A.total", {"a.swift": "struct A { var OLD: Int }\nlet a = A(OLD: 1)\n"}),
-    "go literal": ("A.total", {**GO, "a.go": 'package m\ntype A struct{ OLD int }\ntype B struct{ total int }\nvar a, b = map[string]*A{"a": {OLD: 2}}, B{total: 1}\n'}),
     "go embedded": ("a.go:total", {**GO, "a.go": "package m\ntype OLD struct{}\n", "b.go": "package m\ntype B struct{ OLD }\nfunc f(b B) B { return B{OLD: b.OLD} }\n"}),
     "ruby accessor": ("A.total", {"a.rb": "class A\n  attr_reader :OLD\n  def initialize; @OLD = 1; end\nend\n"}),
 }

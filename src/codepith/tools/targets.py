@@ -80,20 +80,24 @@ def one_symbol(call: Call, name: str, *, path: str = "", line: int = 0, prefix: 
     return found[0]
 
 
+def foremost(symbols: Sequence[Symbol]) -> list[Symbol]:
+    """Code wins over a heading of the same name, and a type over its constructors and `impl` blocks."""
+    code = [each for each in symbols if each.kind not in OUTLINE_KINDS] or list(symbols)
+    types = {each.qualified for each in code if each.kind in TYPE_KINDS}
+    return [
+        each
+        for each in code
+        if each.kind in TYPE_KINDS
+        or not (each.qualified.rpartition(".")[0] in types or (types and each.kind == Kind.EXTENSION))
+    ]
+
+
 def meant(found: Sequence[Symbol]) -> list[Symbol]:
     """The match that a reader plainly wants, if there is one. The caller still lists the others.
 
-    Code wins over a heading of the same name, and a type over its `impl` blocks and constructors. Overloads,
-    and a getter with its setter, are one thing to a reader.
+    Overloads, and a getter with its setter, are one thing to a reader.
     """
-    code = [symbol for symbol in found if symbol.kind not in OUTLINE_KINDS] or list(found)
-    types = {symbol.qualified for symbol in code if symbol.kind in TYPE_KINDS}
-    code = [
-        symbol
-        for symbol in code
-        if symbol.kind in TYPE_KINDS
-        or not (symbol.qualified.rpartition(".")[0] in types or (types and symbol.kind == Kind.EXTENSION))
-    ]
+    code = foremost(found)
     if len({(symbol.path, symbol.qualified) for symbol in code}) > 1:
         return []
     lines = sum(symbol.end_line - symbol.doc_line + 1 for symbol in code)

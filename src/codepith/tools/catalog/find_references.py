@@ -2,12 +2,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from codepith.model import OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
+from codepith.model import Symbol
 from codepith.tools.context import Call
 from codepith.tools.paging import Page, Paged, render_rest
 from codepith.tools.parameters import Help
 from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name, find_symbols
+from codepith.tools.targets import Name, find_symbols, foremost
 from codepith.tools.wording import definition_line, under, window
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def find_references(call: Call, args: FindReferences) -> References:
     from codepith.graph.relations import Graph
 
     relations = call.service(Graph).over(call.index)
-    symbols = _plainly_meant(find_symbols(call, args.name, path=args.path, line=args.line))
+    symbols = foremost(find_symbols(call, args.name, path=args.path, line=args.line))
     if not _are_one(relations, symbols):
         return References((), 0, candidates=args.page(symbols))
     symbol, references = symbols[0], relations.references(symbols[0])
@@ -92,18 +92,6 @@ def find_references(call: Call, args: FindReferences) -> References:
         args.path_prefix,
         relations.is_resolved(symbol.file),
     )
-
-
-def _plainly_meant(symbols: Sequence[Symbol]) -> list[Symbol]:
-    """Code wins over a heading of the same name, and a type over its constructors and `impl` blocks."""
-    code = [each for each in symbols if each.kind not in OUTLINE_KINDS] or list(symbols)
-    types = {each.qualified for each in code if each.kind in TYPE_KINDS}
-    return [
-        each
-        for each in code
-        if each.kind in TYPE_KINDS
-        or not (each.qualified.rpartition(".")[0] in types or (types and each.kind == Kind.EXTENSION))
-    ]
 
 
 def _are_one(relations: "Relations", symbols: Sequence[Symbol]) -> bool:
