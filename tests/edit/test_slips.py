@@ -9,10 +9,13 @@ from tests.trees import write
 
 LICENCE = "# Copyright X\n# Old.\ndef f(): ...\nA = 1\n"
 ENUM = "enum A {\n  X;\n\n  void f() {}\n}\n"
+MIXED = "class A {\n    int a;\n    int b;\n    int c;\n    int d;\n\tvoid f() {\n\t\tg();\n\t}\n}\n"
 CALLS = "function a() {\n  b();\n}\n"
 
 # fmt: off
 WRITTEN = [
+    case("tabs among spaces", "A.java", MIXED, MIXED.replace("g()", "h()"), name="f", body="void f() {\n\th();\n}"),
+    case("spaces for those tabs", "A.java", MIXED, MIXED.replace("g()", "h()"), name="f", body="void f() {\n    h();\n}"),
     case("export", "a.ts", "export const f = () => 1;\n", "export const f = () => 2;\n", name="f", body="const f = () => 2;"),
     case("export default", "a.js", "/** D. */\nexport default function f() {}\n", "/** D. */\nexport default function f(a) {}\n", name="f", body="function f(a) {}"),
     case("export and decorator", "a.ts", "@C()\nexport class A {}\n", "@D()\nexport class A {}\n", name="A", body="@D()\nclass A {}"),

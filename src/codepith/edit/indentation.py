@@ -97,11 +97,14 @@ def _rest_is_in_place(
 
 
 def _match_tabs(lines: list[bytes], movable: Sequence[int], version: Version, old_lines: set[bytes]) -> None:
-    """Converts a body that is indented wholly in the other way than its file."""
+    """Converts a body that is indented wholly in the other way than its place."""
     numbers = [0, *movable]
     sent = [lines[number] for number in numbers]
-    tabs = version.text.count(b"\n\t")
-    spaces = version.text.count(b"\n  ")
+    # A file may mix both ways, so the code that is replaced decides, if it is indented at all.
+    for sample in (b"\n".join([b"", *old_lines]), version.text):
+        tabs, spaces = sample.count(b"\n\t"), sample.count(b"\n  ")
+        if tabs or spaces:
+            break
     own, other = (b"\t", b"  ") if tabs > spaces else (b"  ", b"\t")
     foreign = [line for line in sent if line.startswith(other)]
     is_mixed = any(line.startswith(own) for line in sent) or any(
