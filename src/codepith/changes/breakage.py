@@ -17,8 +17,7 @@ from codepith.graph.relations import Relations
 from codepith.graph.results import Doubt, Reference, Role
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
-
-_CONSTRUCTORS = ("__init__", "initialize", "constructor", "__construct")
+from codepith.syntax.uses.rules import rules_of
 
 
 class Break(NamedTuple):
@@ -52,7 +51,8 @@ def risky(changes: Sequence[SymbolChange]) -> Iterator[SymbolChange]:
 
 def _is_constructor(symbol: Symbol) -> bool:
     owner = symbol.qualified.split(".")[-2:-1]
-    return symbol.kind == Kind.METHOD and (symbol.name in _CONSTRUCTORS or [symbol.name] == owner)
+    names = [*rules_of(symbol.file.language).constructors, *owner]
+    return symbol.kind == Kind.METHOD and symbol.name in names
 
 
 def _wrappers(entity: Entity | None) -> set[str]:
@@ -209,7 +209,7 @@ class Inspector:
         # A prototype's parameters are among `news`, so one that was left behind hides the change.
         if convention_of(symbol.file.language).empty_is_unknown and (own := self._parameters(symbol)):
             left_behind = set(map(size, olds)) - {size(own)}
-        if not left_behind or symbol.name in _CONSTRUCTORS:
+        if not left_behind or _is_constructor(symbol):
             return
         prototypes = [each for each in self._relations.declarations(symbol) if each.path != symbol.path]
         for problem, others in (

@@ -1,9 +1,9 @@
-"""How a language passes arguments: the contents of `calling.toml`."""
+"""How a language passes arguments: the `[calls]` table of its spec. Without one, they are counted, as in Java."""
 
-import os
-import tomllib
 from functools import cache
 from typing import NamedTuple
+
+from codepith.syntax.registry import table_of
 
 
 class Convention(NamedTuple):
@@ -28,10 +28,5 @@ class Convention(NamedTuple):
 
 
 @cache
-def _all() -> dict[str, Convention]:
-    with open(os.path.join(os.path.dirname(__file__), "calling.toml"), "rb") as file:
-        return {language: Convention(**keys) for language, keys in tomllib.load(file).items()}
-
-
 def convention_of(language: str) -> Convention:
-    return _all().get(language, Convention())
+    return Convention(**table_of(language, "calls"))

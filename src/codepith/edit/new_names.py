@@ -5,12 +5,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from codepith.edit.habits import habits_of
-from codepith.edit.language_checks import checks_of
-from codepith.edit.rename_sites import CONSTRUCTOR_NAMES
 from codepith.errors import UserError
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, File, Symbol
+from codepith.syntax.uses.rules import rules_of
 
 _NAME = re.compile(r"[$#@]?[^\W\d][\w$]*[?!]?|\$")
 _STAR = re.compile(r"\*(?!\s*as\b)")
@@ -21,7 +20,7 @@ def check_new_name(view: IndexView, relations: Relations, family: Sequence[Symbo
         raise UserError(f"{new_name!r} is not a name. Give the new name alone, with no class or path.")
     if new_name == family[0].name:
         raise UserError(f"{family[0].qualified} has that name already.")
-    is_constructor = family[0].parent >= 0 and new_name in CONSTRUCTOR_NAMES
+    is_constructor = family[0].parent >= 0 and new_name in rules_of(family[0].file.language).constructors
     if is_constructor or new_name in habits_of(family[0].file.language).reserved.split():
         raise UserError(f"{new_name} cannot be used as a name here: the language reserves it.")
     owners = {view.symbol(each.file, each.parent) for each in family if each.parent >= 0}
@@ -58,7 +57,7 @@ def _share_scope(member: Symbol, other: Symbol) -> bool:
     is_beside = (
         os.path.dirname(member.path) == os.path.dirname(other.path) and language == other.file.language
     )
-    return member.path == other.path or (is_beside and checks_of(language).shares_names_in_folder)
+    return member.path == other.path or (is_beside and habits_of(language).shares_names_in_folder)
 
 
 def _meet_in_star_imports(view: IndexView, relations: Relations, symbol: Symbol, other: Symbol) -> bool:

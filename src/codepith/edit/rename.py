@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from codepith.edit import files
 from codepith.edit.habits import habits_of
-from codepith.edit.language_checks import checks_of
 from codepith.edit.new_names import clash
 from codepith.edit.rename_sites import Site
 from codepith.edit.splices import Splice, spliced_raw
@@ -167,7 +166,7 @@ def _moved_path(workspace: Workspace, symbol: Symbol, file: File, new_name: str)
     is_namesake = (
         file == symbol.file and symbol.parent < 0 and symbol.kind in TYPE_KINDS and path.stem == symbol.name
     )
-    if not is_namesake or not checks_of(file.language).names_file_after_type:
+    if not is_namesake or not habits_of(file.language).names_file_after_type:
         return ""
     target = str(path.with_stem(new_name))
     if os.path.lexists(workspace.absolute(target)):

@@ -1,5 +1,6 @@
 """Finds every place that a rename has to reach, and those that it might."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -16,8 +17,8 @@ from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.search.text import Pattern, TextSearch
 from codepith.syntax.parsing import spec_of
+from codepith.syntax.uses.rules import rules_of
 
-CONSTRUCTOR_NAMES = ("__init__", "__construct", "constructor", "initialize")
 _MOST_MATCHES = 50_000
 _MOST_PARSED_FILES = 300
 
@@ -48,7 +49,7 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
     is_embedded = False
     for member in family:
         for use in relations.references(member):
-            is_embedded |= use.role is Role.BASE and habits_of(use.file.language).embeds_types
+            is_embedded |= use.role is Role.BASE and rules_of(use.file.language).embedding
             if use.name == symbol.name and (use.certain or not use.indirect):
                 found = aliased if use.indirect else certain if use.certain else possible
                 found.add(Site(use.file, use.line, use.column))
@@ -163,7 +164,8 @@ def _check_renamable(view: IndexView, symbol: Symbol) -> None:
     owner = view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
     if owner and owner.kind in TYPE_KINDS and owner.name == symbol.name and symbol.kind in CALLABLE_KINDS:
         raise UserError(f"{symbol.qualified} is a constructor. Rename its class, at line {owner.line}.")
-    if re.fullmatch(r"__\w+__|constructor|initialize", symbol.name) and owner:
+    is_constructor = symbol.name in rules_of(symbol.file.language).constructors
+    if owner and (is_constructor or re.fullmatch(r"__\w+__", symbol.name)):
         raise UserError(
             f"The language calls {symbol.qualified} by that name, so a rename would break its uses."
         )
@@ -191,11 +193,15 @@ def _family(view: IndexView, relations: Relations, symbol: Symbol) -> list[Symbo
 def _stubs(view: IndexView, symbol: Symbol) -> Iterator[Symbol]:
     """Its twin in `a.pyi` beside `a.py`, or in `a.d.ts` beside `a.js`, and the other way round."""
     for other in view.symbols_named(symbol.name):
-        paths = {other.path, symbol.path}
-        stems = {re.sub(r"\.(?:pyi?|d\.[cm]?ts|[cm]?js)$", "", path) for path in paths}
-        has_stub = any(re.search(r"\.(?:pyi|d\.[cm]?ts)$", path) for path in paths)
-        if other.qualified == symbol.qualified and has_stub and len(stems) < len(paths):
+        if other.qualified == symbol.qualified and (
+            _is_stub_of(other.file, symbol.file) or _is_stub_of(symbol.file, other.file)
+        ):
             yield other
+
+
+def _is_stub_of(stub: File, source: File) -> bool:
+    stem, ending = os.path.splitext(source.path)
+    return ending in (endings := habits_of(source.language).stub) and stub.path == stem + endings[ending]
 
 
 def _other_matches(

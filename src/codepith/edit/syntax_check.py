@@ -1,17 +1,21 @@
 """Whether an edit adds a syntax error. Errors that were there before do not count."""
 
+import importlib
+import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node, QueryCursor
 
-from codepith.edit.language_checks import ExactCheck, checks_of
 from codepith.edit.splices import Splice, new_spans
 from codepith.edit.version import Version
 from codepith.syntax.parsing import SyntaxProblem, blanked, column_at, load_query, pattern_options
+from codepith.syntax.registry import LANGUAGES_FOLDER
+
+ExactCheck = Callable[[str], SyntaxProblem | None]
 
 
 class _Fault(NamedTuple):
@@ -21,7 +25,7 @@ class _Fault(NamedTuple):
 
 
 def added_error(old: Version, new: Version, splices: Sequence[Splice]) -> SyntaxProblem | None:
-    for check in checks_of(old.language).checks:
+    for check in _exact_checks(old.language):
         problem = _run(check, new.text)
         if problem is None or _run(check, old.text) is None:
             return problem  # The language's own parser overrules the grammar, both ways.
@@ -47,6 +51,14 @@ def readable(old: Version, new: Version, splices: Sequence[Splice]) -> Version:
     return new if added_error(old, plain, splices) else plain
 
 
+@cache
+def _exact_checks(language: str) -> Sequence[ExactCheck]:
+    """The language's own parsers, strictest first, from its optional checks.py."""
+    if not os.path.isfile(os.path.join(LANGUAGES_FOLDER, language, "checks.py")):
+        return ()
+    return tuple(importlib.import_module(f"codepith.syntax.languages.{language}.checks").CHECKS)
+
+
 @lru_cache(maxsize=8)
 def _run(check: ExactCheck, text: bytes) -> SyntaxProblem | None:
     return check(text.decode())
@@ -54,7 +66,7 @@ def _run(check: ExactCheck, text: bytes) -> SyntaxProblem | None:
 
 def _error_in_parts(old: Version, new: Version, splices: Sequence[Splice]) -> SyntaxProblem | None:
     """In a file that the exact parser already rejects, it can still judge one top-level declaration."""
-    for check in checks_of(old.language).checks[-1:] if old.spec.is_code else ():
+    for check in _exact_checks(old.language)[-1:] if old.spec.is_code else ():
         for splice, (start, end) in zip(splices, new_spans(splices), strict=True):
             tops = (each for each in old.definitions if each.parent < 0)
             top = next((each for each in tops if each.doc_start <= splice.start <= each.end), None)

@@ -5,6 +5,7 @@ import re
 from codepith.edit.habits import habits_of
 from codepith.edit.version import Version
 from codepith.model import VALUE_KINDS, Kind, Symbol
+from codepith.syntax.uses.rules import rules_of
 
 MEMBER_KINDS = (Kind.METHOD, Kind.FIELD)
 
@@ -36,7 +37,7 @@ def is_interpolated(version: Version, offset: int, name: str) -> bool:
 
 def is_short_for_member(version: Version, offset: int, member: Symbol) -> bool:
     """`{ total }`, or the variable `@total` behind an accessor. The graph sees only the variable."""
-    node, mark = version.node_at(offset, offset + 1), habits_of(version.language).field_mark.encode()
+    node, mark = version.node_at(offset, offset + 1), rules_of(version.language).field_prefix.encode()
     if mark and version.text.endswith(mark, 0, offset):
         return not member.signature.startswith("def ")
     return node is not None and node.parent is not None and "shorthand" in node.type + node.parent.type

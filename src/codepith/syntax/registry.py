@@ -16,6 +16,8 @@ _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _IDENTITY = frozenset({"name", "aliases", "extensions", "filenames", "interpreters", "sniff", "sniff_order"})
 # `tests`, `__tests__`, `Shop.Tests` and `androidTest`, but not `contest`.
 _TEST_FOLDER = r"(?:^|/)(?:[Tt]ests?|__tests__|__mocks__|testdata|e2e|[^/]*[a-z._-]Tests?|[^/]*[_-]tests?)/"
+# The tables that end a spec. Detecting a file's language reads every spec, and needs none of these.
+_LATE_TABLES = ("uses", "edits", "calls", "tests")
 _SHEBANG = rb"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?([A-Za-z-]+)"
 
 
@@ -51,11 +53,15 @@ class Language(NamedTuple):
     preamble: str = ""
     filler: str = ""
     openings: Mapping[str, str] = _NOTHING
-    uses: Mapping[str, Any] = _NOTHING  # Only `syntax.uses` and `graph` know its keys.
+    extends: str = ""
 
     @property
     def folder(self) -> str:
         return os.path.join(LANGUAGES_FOLDER, self.name)
+
+    @property
+    def uses(self) -> Mapping[str, Any]:
+        return table_of(self.name, "uses")
 
 
 @cache
@@ -65,16 +71,43 @@ def _folder_names() -> tuple[str, ...]:
 
 
 @cache
+def _halves(name: str) -> tuple[str, str]:
+    """A spec's text, cut before its first late table."""
+    with open(os.path.join(LANGUAGES_FOLDER, name, "spec.toml"), encoding="utf-8") as file:
+        text = file.read()
+    starts = (text.find(f"\n{opening}{table}") for opening in ("[", "[[") for table in _LATE_TABLES)
+    cut = min((start for start in starts if start >= 0), default=len(text))
+    return text[:cut], text[cut:]
+
+
+@cache
 def _load(name: str) -> Language:
     import tomllib
 
-    with open(os.path.join(LANGUAGES_FOLDER, name, "spec.toml"), "rb") as file:
-        spec = tomllib.load(file)
+    spec = tomllib.loads(_halves(name)[0])
     inherited: dict[str, Any] = {"family": name}
-    if base := spec.pop("extends", ""):
+    if base := spec.get("extends"):
         inherited = {key: value for key, value in _load(base)._asdict().items() if key not in _IDENTITY}
         spec["embedded"] = [*inherited["embedded"], *spec.get("embedded", ())]
     return Language(name=name, **(inherited | spec))
+
+
+@cache
+def _late_tables(name: str) -> dict[str, Any]:
+    import tomllib
+
+    tables = tomllib.loads(_halves(name)[1])
+    if misplaced := tables.keys() - set(_LATE_TABLES):
+        raise ValueError(f"In {name}/spec.toml, {sorted(misplaced)} must come before {_LATE_TABLES}.")
+    base = _load(name).extends
+    return (_late_tables(base) if base else {}) | tables
+
+
+def table_of(language: str, table: str) -> Mapping[str, Any]:
+    """A late table of a spec, or else of the one that it extends. Only the package that asks knows its keys."""
+    tables = _late_tables(language) if language in _folder_names() else _NOTHING
+    found: Mapping[str, Any] = tables.get(table, _NOTHING)
+    return found
 
 
 @cache
