@@ -12,16 +12,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.search_cases import (
-    Case,
-    Repository,
-    Results,
-    add_arguments,
-    error_messages,
-    ndcg,
-    off_topic,
-    repositories,
-)
+from benchmarks.search_cases import Case, Repository, Results, add_arguments, ndcg, repositories
 from codepith import Project
 
 
@@ -47,12 +38,7 @@ def run(repository: Repository, copy: Path) -> Iterator[tuple[Case, dict[str, fl
         [sys.executable, "-m", "codepith", "-C", copy, "index"], check=True, stdout=subprocess.DEVNULL
     )
     with Project(copy) as project:
-        for case in [
-            *repository.labelled,
-            *repository.by_symbol,
-            *error_messages(repository, copy),
-            *off_topic(),
-        ]:
+        for case in repository.cases(copy):
             yield case, score(project, repository, case)
 
 

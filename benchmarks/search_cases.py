@@ -58,6 +58,9 @@ class Repository(NamedTuple):
             )
         return copy
 
+    def cases(self, copy: Path) -> list[Case]:
+        return [*self.labelled, *self.by_symbol, *_error_messages(self, copy), *_off_topic()]
+
     def from_top(self, path: str) -> str:
         return f"{self.root}/{path}" if self.root else path
 
@@ -97,12 +100,12 @@ def _target(entry: str) -> Target:
     return Target(path, *map(int, span.split("-"))) if span else Target(path)
 
 
-def off_topic() -> list[Case]:
+def _off_topic() -> list[Case]:
     lines = (DATA / "off_topic_questions.txt").read_text("utf-8").splitlines()
     return [Case(line, "off topic") for line in lines]
 
 
-def error_messages(repository: Repository, copy: Path) -> list[Case]:
+def _error_messages(repository: Repository, copy: Path) -> list[Case]:
     """Messages that the source raises, with made-up values in their placeholders, as a user would paste them."""
     places: dict[str, list[Target]] = {}
     for file in sorted(copy.rglob("*")):

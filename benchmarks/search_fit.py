@@ -14,16 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.search_cases import (
-    Case,
-    Repository,
-    Results,
-    add_arguments,
-    error_messages,
-    ndcg,
-    off_topic,
-    repositories,
-)
+from benchmarks.search_cases import Case, Repository, Results, add_arguments, ndcg, repositories
 from codepith.index.index import Index
 from codepith.index.vectors import Embedder
 from codepith.search import ranking
@@ -64,12 +55,7 @@ def collect(repository: Repository, copy: Path, model: str) -> Iterator[Sample]:
     with index.view() as view:
         if problem := embedder.embed_pending().problem:
             raise SystemExit(problem)
-        for case in [
-            *repository.labelled,
-            *repository.by_symbol,
-            *error_messages(repository, copy),
-            *off_topic(),
-        ]:
+        for case in repository.cases(copy):
             measured = searcher.study(view, embedder, case.query, 10).measured
             if measured is None:
                 yield Sample(repository, case, None, np.zeros(0, np.bool_))

@@ -107,10 +107,8 @@ def _codepith(ctx: click.Context, root: str | None, path: str | None) -> object:
 
 
 def run(arguments: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(
-            stream, io.TextIOWrapper
-        ):  # Replies are UTF-8 with `\n`, whatever the console's default.
+    for stream in (sys.stdout, sys.stderr):  # Replies are UTF-8 with `\n`, whatever the console's default.
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         try:

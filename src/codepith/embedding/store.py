@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from threading import Lock
-from typing import Protocol
 
 import apsw
 
@@ -30,18 +29,11 @@ def text_hash(text: str) -> bytes:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
 
 
-class VectorStore(Protocol):
-    """Keys are `text_hash`es, values are packed vectors. A store that fails acts as an empty one."""
-
-    def get_many(self, model: str, hashes: Sequence[bytes]) -> dict[bytes, bytes]: ...
-
-    def put_many(self, model: str, vectors: Mapping[bytes, bytes]) -> None: ...
-
-    def close(self) -> None: ...
-
-
 class VectorCache:
-    """The store in the user's cache folder. Past its size, the vectors unused for longest make way."""
+    """Packed vectors by `text_hash`, in the user's cache folder. If it fails, it acts as an empty one.
+
+    Past its size, the vectors unused for longest make way.
+    """
 
     def __init__(self, cache_folder: Path, max_bytes: int = MAX_CACHE_BYTES) -> None:
         self._path = cache_folder / "vectors-1.db"

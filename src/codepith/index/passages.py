@@ -24,7 +24,7 @@ class Sort(IntEnum):
 # Marks a line outside every passage, and the card of the whole file. It also bounds the passages of a file.
 NO_PASSAGE = 0xFFFF
 NO_ORDINAL = -1
-SPAN_COLUMNS = 5
+SPAN_COLUMNS = 4
 
 _SORTS: dict[str, Sort] = {
     **dict.fromkeys(CALLABLE_KINDS, Sort.CALLABLE),
@@ -40,7 +40,7 @@ _OPENING_BYTES = 300
 
 
 class Passages(NamedTuple):
-    spans: bytes  # int32 rows: sort, ordinal, first line, last line, the enclosing passage or NO_PASSAGE.
+    spans: bytes  # int32 rows: sort, ordinal, first line, last line.
     owners: bytes  # uint16 for each line: the innermost passage that holds it.
     names: list[str]  # One for each passage; empty for a comment.
     openings: list[str]  # What the file says of itself, then the opening of each comment passage.
@@ -54,7 +54,7 @@ def divide(text: bytes, facts: FileFacts) -> Passages:
 
     def add(sort: Sort, ordinal: int, first: int, last: int, name: str) -> None:
         last = min(last, len(owners))
-        spans.extend((sort, ordinal, first, last, owners[first - 1]))
+        spans.extend((sort, ordinal, first, last))
         owners[first - 1 : last] = array("H", [len(names)]) * (last - first + 1)
         names.append(name)
 

@@ -1,4 +1,4 @@
-"""Gives every card a vector: from the store if any clone has embedded that text, else from the model."""
+"""Gives every card a vector: from the cache if any clone has embedded that text, else from the model."""
 
 import time
 from array import array
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from codepith.cancellation import checkpoint
 from codepith.embedding.loader import ModelLoader, ModelState
 from codepith.embedding.priority import lower_thread_priority
-from codepith.embedding.store import VectorCache, VectorStore, text_hash
+from codepith.embedding.store import VectorCache, text_hash
 from codepith.index.cards import CARD_TOKENS, cards_of
 from codepith.index.pool import usable_cores
 from codepith.index.roles import Role
@@ -55,8 +55,8 @@ class Embedder:
     def __init__(self, index: "Index") -> None:
         self._index = index
         self._cache_folder = index.workspace.cache_folder()
-        self.store: VectorStore = VectorCache(self._cache_folder)
-        self.team = TeamStore(index, self.store)
+        self.cache = VectorCache(self._cache_folder)
+        self.team = TeamStore(index, self.cache)
         self._loader = ModelLoader(index.workspace.settings.model, self._cache_folder)
         self._switching = Lock()
 
@@ -132,7 +132,7 @@ class Embedder:
 
     def close(self) -> None:
         self.team.close()
-        self.store.close()
+        self.cache.close()
 
     def _survey(self) -> tuple[VectorStatus, list[_Pending]]:
         """The files still to embed, source first, as far as the limit on cards allows."""
@@ -188,7 +188,7 @@ class Embedder:
     def _embed_files(
         self, encoder: "Encoder", file_ids: Sequence[int], should_stop: Callable[[], bool]
     ) -> int:
-        """Returns how many cards it finished. What was embedded before a stop stays in the store."""
+        """Returns how many cards it finished. What was embedded before a stop stays in the cache."""
         with self._index.store.reading() as db:
             cards = {file_id: cards_of(db, file_id) for file_id in file_ids}
         texts = {text: text_hash(text) for of_file in cards.values() for text in of_file.values()}
@@ -216,7 +216,7 @@ class Embedder:
     ) -> dict[bytes, bytes]:
         from codepith.embedding.encoder import pack
 
-        stored = self.store.get_many(encoder.key, list(texts.values()))
+        stored = self.cache.get_many(encoder.key, list(texts.values()))
         vectors = {key: vector for key, vector in stored.items() if len(vector) == encoder.dimensions}
         missing = [text for text, key in texts.items() if key not in vectors]
         missing.sort(key=lambda text: encoder.count_tokens(text, CARD_TOKENS))
@@ -228,7 +228,7 @@ class Embedder:
             step = missing[start : start + size]
             for text, vector in zip(step, pack(encoder.encode(step, CARD_TOKENS)), strict=True):
                 computed[texts[text]] = vector.tobytes()
-        self.store.put_many(encoder.key, computed)
+        self.cache.put_many(encoder.key, computed)
         return vectors | computed
 
 

@@ -74,14 +74,14 @@ class Notebook:
     def tie_loose(self, view: IndexView) -> None:
         """Ties what was imported, or saved during a first index. The view must be complete."""
         from codepith.memory.digests import take_hashes
-        from codepith.memory.tying import Tier
+        from codepith.memory.tying import Anchorer
 
         with self.reading() as store:
             notes, digest = store.untied(), store.digest()
         if digest and digest.hashes is not None:
             digest = None
-        tier = Tier(view, store.root)
-        ties = [tier.tie(note.text, seconds_of(note.updated)) for note in notes]
+        anchorer = Anchorer(view, store.root)
+        ties = [anchorer.tie(note.text, seconds_of(note.updated)) for note in notes]
         hashes = take_hashes(view, digest.covers, seconds_of(digest.saved)) if digest else None
         with self.writing() as store:
             for note, tied in zip(notes, ties, strict=True):

@@ -18,7 +18,7 @@ class Overview:
 
 
 @dataclass(frozen=True)
-class Progress:
+class WorkInProgress:
     branch: str  # Empty on a detached head.
     last_commit: str  # Its subject.
     uncommitted: list[str]
@@ -38,7 +38,7 @@ def overview_of(view: IndexView) -> Overview:
     )
 
 
-def progress_of(git: Git) -> Progress | None:
+def work_in_progress(git: Git) -> WorkInProgress | None:
     """None outside git, or without the program."""
     if git.repository is None:
         return None
@@ -56,7 +56,7 @@ def progress_of(git: Git) -> Progress | None:
             branch = record.split(" ", 2)[2].replace("(detached)", "")
         elif record[:1] in fields:
             paths.append(record.split(" ", fields[record[0]])[-1].removeprefix(git.prefix) or "./")
-    return Progress(branch, git.ask("log", "-1", "--no-show-signature", "--format=%s") or "", paths)
+    return WorkInProgress(branch, git.ask("log", "-1", "--no-show-signature", "--format=%s") or "", paths)
 
 
 def _most_first(counts: Counter[str]) -> dict[str, int]:

@@ -82,11 +82,11 @@ def similarities(embedder: Embedder, query: str, texts: Sequence[str]) -> list[f
     import numpy as np
 
     keys = [text_hash("note\n" + text) for text in texts]
-    vectors = embedder.store.get_many(encoder.key, keys)
+    vectors = embedder.cache.get_many(encoder.key, keys)
     fresh = _embed_for_a_while(
         encoder, {k: text for k, text in zip(keys, texts, strict=True) if k not in vectors}
     )
-    embedder.store.put_many(encoder.key, fresh)
+    embedder.cache.put_many(encoder.key, fresh)
     vectors |= fresh
     matrix = np.frombuffer(b"".join(vectors.values()), np.int8).reshape(len(vectors), -1).astype(np.float32)
     cosines = matrix @ encoder.encode([query], _NOTE_TOKENS)[0] / np.linalg.norm(matrix, axis=1)

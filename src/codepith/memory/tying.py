@@ -24,7 +24,7 @@ class Ties(NamedTuple):
     left_out: int  # Past `MAX_ANCHORS`.
 
 
-class Tier:
+class Anchorer:
     """Ties any number of notes to one snapshot. `root` is the root's path from the store's top."""
 
     def __init__(self, view: IndexView, root: str) -> None:

@@ -27,7 +27,6 @@ class Counts:
     ordinal: Integers
     start_line: Integers
     end_line: Integers
-    parent: Integers  # A row, or -1.
     length: Integers  # In terms, without inner passages.
     in_body: Floats  # Then by concept.
     in_name: Floats  # Then by concept.
@@ -56,10 +55,9 @@ def count_terms(db: apsw.Connection, file_ids: list[int], places: Integers, lexi
     is_stored = in_file < stored_counts[file]
     window_start = (in_file - stored_counts[file]) * WINDOW_LINES + 1
     table = np.empty((rows, SPAN_COLUMNS), np.int64)
-    table[:] = Sort.LINES, NO_ORDINAL, 0, 0, NO_PASSAGE
+    table[:] = Sort.LINES, NO_ORDINAL, 0, 0
     table[:, 2], table[:, 3] = window_start, np.minimum(window_start + WINDOW_LINES - 1, line_counts[file])
     table[is_stored] = spans
-    parent = np.where(table[:, 4] == NO_PASSAGE, -1, first_of_file[file] + table[:, 4])
 
     line_file, line_in_file = _spread(line_counts)
     window = stored_counts[line_file] + line_in_file // WINDOW_LINES
@@ -99,7 +97,6 @@ def count_terms(db: apsw.Connection, file_ids: list[int], places: Integers, lexi
         ordinal=table[:, 1],
         start_line=table[:, 2],
         end_line=table[:, 3],
-        parent=parent,
         length=length,
         in_body=by_form(owner, form) @ lexicon.affinity,
         in_name=np.minimum(in_name @ lexicon.affinity, 1),

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from codepith.index.view import split_lines, symbol_hash
 from codepith.model import CALLABLE_KINDS, Symbol
 from codepith.tools.skeleton import Skeleton, render_skeleton, skeleton_of
-from codepith.tools.wording import fitting, numbered, span_of
+from codepith.tools.wording import fitting, numbered, size_of, span_of
 
 _CHARS_PER_LINE = 120  # Turns `maxLines` into a cap on characters too, for files with very long lines.
+_LEAST_CHARS = 6000
 _CLASS_HEAD_LINES = 15
 
 
@@ -33,12 +34,12 @@ def body_of(
     """`siblings` are all the symbols of its file. Lines of context give way to the symbol's own."""
     lines = split_lines(text)
     spare = max_lines - (symbol.end_line - symbol.doc_line + 1)
-    max_chars = max(max_lines * _CHARS_PER_LINE, 6000)
+    max_chars = max(max_lines * _CHARS_PER_LINE, _LEAST_CHARS)
     first, last, skeleton = symbol.doc_line, symbol.end_line, None
     if spare >= 0:
-        room = max_chars - sum(len(line) + 1 for line in lines[first - 1 : last])
+        room = max_chars - size_of(lines[first - 1 : last])
         above = fitting(reversed(lines[max(0, first - 1 - min(before, spare)) : first - 1]), room)
-        room -= sum(len(line) + 1 for line in above)
+        room -= size_of(above)
         first -= len(above)
         last += len(fitting(lines[last : last + min(after, spare - len(above))], room))
         while first < symbol.doc_line and not lines[first - 1].strip():

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from codepith.cancellation import checkpoint
 from codepith.index.document import Document
@@ -24,6 +24,7 @@ class Session:
     read_only: bool = False
     is_conversation: bool = False  # The caller still holds earlier replies, so a repeat can be spared.
     unsaid: list[str] = field(default_factory=list)  # Notices for the next reply, from outside any call.
+    edits: list[str] = field(default_factory=list)  # The ids of those it has not undone, oldest first.
     replies_sent: set[int] = field(default_factory=set)
 
 
@@ -51,6 +52,11 @@ class Services:
                     service.close()
 
 
+class Edited(NamedTuple):
+    paths: list[str]
+    symbols: list[str]  # Qualified names.
+
+
 class Call:
     """One request. A `batch` shares it among its calls."""
 
@@ -60,8 +66,10 @@ class Call:
         self.workspace: Workspace = services.index.workspace
         self.notices: list[str] = []  # Lines that go above the reply.
         self.has_written = False  # Set before writing source, so that the call is never run again.
+        self.edited: Edited | None = None  # Set afterwards, for the journal.
         self.files_pending = 0  # What the snapshot lacks, because a first index is running.
         self._view: IndexView | None = None
+        self._document: Document | None = None
         self._held = ExitStack()
 
     @property
@@ -90,13 +98,16 @@ class Call:
         return self._view
 
     def release_index(self) -> None:
-        """Ends the snapshot. After a write, this makes the next use of `index` see it."""
-        self._view = None
+        """Ends the snapshot. After a write, this makes the next use of `index` or `document` see it."""
+        self._view = self._document = None
         self._held.close()
 
     def document(self, user_path: str) -> Document:
-        """One file as it is on disk now. Waits for no other file."""
-        return self.services.index.document(self.workspace.relative(user_path))
+        """One file as it is on disk now. Waits for no other file. Asking again gives the same version."""
+        path = self.workspace.relative(user_path)
+        if self._document is None or self._document.path != path:
+            self._document = self.services.index.document(path)
+        return self._document
 
     def service(self, build: Callable[[Index], Service]) -> Service:
         return self.services.get(build)

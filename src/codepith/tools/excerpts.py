@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from codepith.model import Symbol
-from codepith.syntax.registry import language_named
+from codepith.search.symbol_lines import lines_of
+from codepith.tools.wording import clipped, size_of
 
 _LINE_CHARS = 200
 _PROSE_LINES_KEPT = 2
@@ -20,7 +21,7 @@ class Excerpt:
 
     @property
     def size(self) -> int:
-        return sum(len(line) + 1 for line in render_excerpt(self))
+        return size_of(render_excerpt(self))
 
 
 def render_excerpt(excerpt: Excerpt) -> Iterator[str]:
@@ -36,22 +37,12 @@ class Cutter:
 
     def __init__(self, symbol: Symbol, file_lines: Sequence[str], key_lines: Sequence[int] = ()) -> None:
         self._symbol, self._key_lines = symbol, key_lines
-        self._texts = {
-            number: text if len(text) <= _LINE_CHARS else text[:_LINE_CHARS] + _GAP
-            for number in range(symbol.doc_line, min(symbol.end_line, len(file_lines)) + 1)
-            if (text := file_lines[number - 1].rstrip())
-        }
-        language = language_named(symbol.file.language)
-        marks = tuple(language.line_comments) if language else ()
-        self._doc = _documentation(symbol, self._texts)
-        comments = {number for number, text in self._texts.items() if text.lstrip().startswith(marks)}
-        self._comments = comments.difference(self._doc)
-        self.code = sorted(self._texts.keys() - self._comments - set(self._doc))
+        self._texts, self._doc, self._comments, self._code = lines_of(symbol, file_lines)
 
     def cut(self, max_chars: int, *, with_prose: bool = True) -> Excerpt:
-        order = self._by_urgency(self.code)
+        order = self._by_urgency(self._code)
         if with_prose:
-            order += [self._short_doc(), *self._by_urgency(sorted(self._comments))]
+            order += [self._short_doc(), *self._by_urgency(self._comments)]
         least, most = 0, len(order)
         while least < most:
             middle = (least + most + 1) // 2
@@ -89,18 +80,8 @@ class Cutter:
     def _of(self, groups: Sequence[Sequence[int]]) -> Excerpt:
         chosen = {number for group in groups for number in group}
         # A cut in prose is marked too, where it leaves a sentence unfinished.
-        runs = (pair for numbers in (self.code, self._doc) for pair in pairwise(numbers))
+        runs = (pair for numbers in (self._code, self._doc) for pair in pairwise(numbers))
         gaps = sorted(one for one, other in runs if one in chosen and other not in chosen)
         lacks_prose = bool(chosen) and not chosen.issuperset([*self._doc, *self._comments])
-        return Excerpt([(number, self._texts[number]) for number in sorted(chosen)], gaps, lacks_prose)
-
-
-def _documentation(symbol: Symbol, texts: dict[int, str]) -> list[int]:
-    """The lines of its doc comment, or else of its docstring."""
-    if symbol.doc_line < symbol.start_line or not symbol.doc:
-        return [number for number in texts if number < symbol.start_line]
-    quoted = [number for number, text in texts.items() if '"""' in text]
-    if not quoted or not texts[quoted[0]].lstrip(" \tr").startswith('"""'):
-        return []
-    last = quoted[0] if texts[quoted[0]].count('"""') > 1 else quoted[:2][-1]
-    return [number for number in texts if quoted[0] <= number <= last]
+        lines = [(number, clipped(self._texts[number], _LINE_CHARS)) for number in sorted(chosen)]
+        return Excerpt(lines, gaps, lacks_prose)

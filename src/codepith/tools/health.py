@@ -25,10 +25,16 @@ class Health:
     warnings: Sequence[str]
 
 
+def skipped_paths(call: Call) -> dict[str, str]:
+    """With the reason, whether that lies in the name or in the content."""
+    for_content = call.index.skipped()  # First, since it refreshes.
+    return {**call.services.index.planner.disk_status().skipped, **for_content}
+
+
 def health_of(call: Call) -> Health:
     index, settings = call.index, call.workspace.settings
     disk = call.services.index.planner.disk_status()
-    skipped = {**disk.skipped, **index.skipped()}
+    skipped = skipped_paths(call)
     problems = {path: f"text only: {why}" for path, why in index.problems.items()}
     problems |= {path: f"skipped: {why}" for path, why in skipped.items() if why in _NAMED_SKIPS}
     return Health(

@@ -4,13 +4,12 @@ import re
 import time
 from collections.abc import Iterable
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from codepith.errors import UserError
 from codepith.index.index import Index
 from codepith.memory.entries import Act, Entry
 from codepith.memory.journal import Journal
-from codepith.tools.context import Call
+from codepith.tools.context import Call, Edited
 from codepith.tools.table import Group, Tool
 from codepith.workspace.stamps import Stamp, read_regular, stamp_at
 from codepith.workspace.text import content_hash, decode
@@ -20,19 +19,17 @@ _LONGEST_SUBJECT = 80
 _MOST_SUBJECTS = 20
 _HIT_ABOVE_CODE = re.compile(r"\n(?!\d+:)([^:\n]+):\d+.*(?=\n\d+:)")
 
-_edits: WeakKeyDictionary[Call, tuple[list[str], list[str]]] = WeakKeyDictionary()
-
 
 def note_edit(call: Call, paths: Iterable[str], symbols: Iterable[str] = ()) -> None:
     """For a tool that has written source: these files, and in them these qualified names."""
-    _edits[call] = (list(paths), list(symbols))
+    call.edited = Edited(list(paths), list(symbols))
 
 
 def record(call: Call, tool: Tool, args: Any, result: Any, text: str, *, failed: bool = False) -> None:
     try:
         journal = call.service(Journal)
-        if call in _edits:
-            paths, symbols = _edits.pop(call)
+        if call.edited:
+            paths, symbols = call.edited
             journal.accept(
                 {path: content_hash(read_regular(call.workspace.absolute(path))) for path in paths}
             )
@@ -70,8 +67,7 @@ def mark(call: Call, act: Act, tool: str = "", amount: int = 0, **subjects: Any)
 def _entry(call: Call, tool: Tool, args: Any, result: Any, text: str) -> Entry:
     act = _ACTS.get(tool.group, Act.OTHER)
     if act is Act.OTHER:
-        # The calls inside a batch have their own entries.
-        return mark(call, act, tool.name, 0 if hasattr(args, "calls") else len(text))
+        return mark(call, act, tool.name, 0 if tool.runs_others else len(text))
     # Only these arguments are kept. The others can hold source.
     given = vars(args)
     names = [

@@ -9,6 +9,7 @@ from codepith.memory.records import UNKNOWN_TIME, Note
 from codepith.memory.store import Store
 from codepith.memory.verdicts import CheckedNote, Checker, Fate, Finding, Freshness
 from codepith.tools.context import Call
+from codepith.tools.wording import some_of
 
 PREVIEW_CHARS = 150
 _REASONS_SHOWN = 3
@@ -74,10 +75,6 @@ def verdict_of(note: CheckedNote) -> str:
     words = {Fate.CHANGED: "changed", Fate.GONE: "is gone", Fate.UNCHECKED: "is not indexed here"}
     reasons = [f"{each.symbol or each.path} {words[each.fate]}" for each in note.about if each.fate in fates]
     return f"{note.freshness} ({some_of(reasons, _REASONS_SHOWN)})" if reasons else note.freshness
-
-
-def some_of(items: Sequence[str], most: int) -> str:
-    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
 
 
 def heading_of(note: CheckedNote, tag_chars: int = _TAG_CHARS) -> str:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from codepith.memory.activity import Activity
 from codepith.memory.journal import KEPT_ENTRIES
-from codepith.tools.notes import some_of
 from codepith.tools.parameters import Help, Range
+from codepith.tools.wording import some_of
 
 JournalLimit = Annotated[int, Help("Recent calls to sum up"), Range(most=KEPT_ENTRIES)]
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from codepith.errors import UserError
 from codepith.tools.context import Call
+from codepith.tools.wording import counted
 
 if TYPE_CHECKING:
     from codepith.index.vectors import VectorStatus
@@ -42,7 +43,7 @@ def caveats(answer: "Answer") -> list[str]:
 
 def nothing_found(query: str, answer: "Answer", narrowed_by: str) -> str:
     where = f" with {narrowed_by}" if narrowed_by else ""
-    files = f"{answer.files_searched} file{'s' * (answer.files_searched != 1)}"
+    files = counted(answer.files_searched, "file")
     return f"No match for {query[:200]!r} in {files}{where}. search_code finds exact text, in XML and .po files too."
 
 

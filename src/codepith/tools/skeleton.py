@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from codepith.index.document import Document
 from codepith.model import VALUE_KINDS, Symbol
-from codepith.tools.wording import counted, fitting
+from codepith.tools.wording import clipped, counted, fitting
 
 _SIGNATURE_CHARS = 160
 
@@ -39,9 +39,7 @@ def skeleton_of(symbols: Sequence[Symbol], max_chars: int) -> Skeleton:
 
 def _line(symbol: Symbol, depth: int, names_only: bool) -> str:
     text = symbol.name if names_only else symbol.signature or symbol.name
-    if len(text) > _SIGNATURE_CHARS:
-        text = text[:_SIGNATURE_CHARS] + "…"
-    return f"{symbol.line}: {' ' * depth}{text}"
+    return f"{symbol.line}: {' ' * depth}{clipped(text, _SIGNATURE_CHARS)}"
 
 
 def render_skeleton(skeleton: Skeleton, way_out: str) -> Iterator[str]:

@@ -44,6 +44,7 @@ class Tool:
     lean: bool
     example: str  # What follows the command's name in a terminal.
     suppress_repeats: bool
+    runs_others: bool  # Its reply is made of theirs, which the journal has counted already.
 
     @property
     def description(self) -> str:
@@ -58,6 +59,7 @@ def tool(
     lean: bool = False,
     example: str = "",
     suppress_repeats: bool = False,
+    runs_others: bool = False,
 ) -> Callable[[Callable[["Call", Arguments], Outcome]], Tool]:
     """Declares `handler(call, args)` as the tool that has the handler's name."""
 
@@ -72,6 +74,7 @@ def tool(
             lean=lean,
             example=example,
             suppress_repeats=suppress_repeats,
+            runs_others=runs_others,
         )
 
     return declare

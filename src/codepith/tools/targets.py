@@ -10,6 +10,7 @@ from codepith.index import names
 from codepith.model import OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
 from codepith.tools.context import Call
 from codepith.tools.parameters import Help, Positional
+from codepith.tools.wording import some_of
 
 Name = Annotated[str, Help("name, Class.method or path:Class.method"), Positional]
 FilePath = Annotated[str, Positional]
@@ -68,9 +69,8 @@ def mention_unparsed(call: Call, name: str) -> None:
     """A file that is text only may define or use the name, and no lookup would show it."""
     view, word = call.index, re.split(r"[.:#]", name)[-1].encode()
     if paths := [path for path in view.problems if word in view.text(view.files[path])]:
-        more = f" and {len(paths) - _NAMED_FILES} more" * (len(paths) > _NAMED_FILES)
-        listed = ", ".join(paths[:_NAMED_FILES])
-        call.notice(f"warning: this name is also in files that could not be parsed: {listed}{more}")
+        listed = some_of(paths, _NAMED_FILES)
+        call.notice(f"warning: this name is also in files that could not be parsed: {listed}")
 
 
 def one_symbol(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> Symbol:

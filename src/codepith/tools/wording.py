@@ -56,3 +56,17 @@ def fitting(lines: Iterable[str], max_chars: int) -> list[str]:
             break
         kept.append(line)
     return kept
+
+
+def some_of(items: Sequence[str], most: int) -> str:
+    """`a, b and 3 more`"""
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
+
+
+def clipped(text: str, max_chars: int) -> str:
+    return text if len(text) <= max_chars else text[:max_chars] + "…"
+
+
+def size_of(lines: Iterable[str]) -> int:
+    """In characters, with their line ends."""
+    return sum(len(line) + 1 for line in lines)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _CONTENT_SKIPS = {
     "binary": "its content is binary.",
-    "minified": "it has a line of over 5,000 characters, which marks it as minified. read_lines still shows it.",
+    "minified": "most of it is in lines of over 5,000 characters, as in minified code. read_lines still shows it.",
     "unreadable": "it cannot be read. Check its permissions.",
 }
 
@@ -51,7 +51,7 @@ def _verdict(index: "Index", path: str) -> tuple[bool, str]:
                 counted(file.lines, "line"),
                 counted(file.symbols, "symbol"),
             ]
-            problem = f" Text only: it {why}." if (why := view.problem(file)) else ""
+            problem = f" Text only: it {why}." if (why := view.problems.get(path)) else ""
             return True, f"{path} is indexed: {', '.join([*facts, *['a test'] * file.is_test])}.{problem}"
         if reason := view.skipped().get(path):
             return False, f"{path} is not indexed: {_CONTENT_SKIPS[reason]}"

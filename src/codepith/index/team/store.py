@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, contextmanager
 from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
-from codepith.embedding.store import VectorStore, text_hash
+from codepith.embedding.store import VectorCache, text_hash
 from codepith.index.cards import cards_of
 from codepith.index.team.address import MISSING_EXTRA, StoreFailed, store_address
 from codepith.index.team.contact import LastContact
@@ -37,7 +37,7 @@ class StoreStatus(NamedTuple):
 class TeamStore:
     """A failure is never raised: it is kept for `status`, and the store is left alone for a while."""
 
-    def __init__(self, index: "Index", cache: VectorStore) -> None:
+    def __init__(self, index: "Index", cache: VectorCache) -> None:
         self._index, self._cache = index, cache
         self._address = self._refusal = ""
         self._fetched = self._added = 0

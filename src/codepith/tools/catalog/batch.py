@@ -56,6 +56,7 @@ def render(outcomes: Outcomes) -> Iterator[str]:
     group=Group.RUN,
     effect=Effect.STORES,
     lean=True,
+    runs_others=True,
     example="""'[{"tool": "find_definition", "args": {"name": "Cart"}}]'""",
 )
 def batch(call: Call, args: Batch) -> Outcomes:
@@ -77,7 +78,7 @@ def batch(call: Call, args: Batch) -> Outcomes:
 def _run(call: Call, step: Step) -> tuple[bool, Any, str]:
     try:
         chosen = find_tool(step.tool)
-        if chosen.effect is Effect.WRITES_SOURCE or chosen is batch:
+        if chosen.effect is Effect.WRITES_SOURCE or chosen.runs_others:
             raise UserError(f"{step.tool} cannot run inside batch. Call it directly.")
         reply = run_within(call, chosen, step.args)
     except FAILURES as error:

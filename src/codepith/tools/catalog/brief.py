@@ -6,14 +6,14 @@ from codepith.errors import UserError
 from codepith.memory.activity import Activity, summarise
 from codepith.memory.digests import check_digest
 from codepith.memory.journal import Journal
-from codepith.memory.overview import Overview, Progress, overview_of, progress_of
+from codepith.memory.overview import Overview, WorkInProgress, overview_of, work_in_progress
 from codepith.memory.verdicts import CheckedNote
 from codepith.tools.context import Call
 from codepith.tools.journaling import record_outside_changes
-from codepith.tools.notes import check_notes, digest_verdict, note_line, open_notes, preview, some_of
+from codepith.tools.notes import check_notes, digest_verdict, note_line, open_notes, preview
 from codepith.tools.recaps import JournalLimit, activity_lines
 from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted
+from codepith.tools.wording import counted, fitting, size_of, some_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ _LAST_LINE_CHARS = 80
 @dataclass(frozen=True, kw_only=True)
 class Briefing:
     repository: Overview
-    git: Progress | None
+    git: WorkInProgress | None
     activity: Activity
     digest: str  # Its date and verdict. Empty if there is none.
     notes: list[CheckedNote]
@@ -55,11 +55,9 @@ def render(briefing: Briefing) -> Iterator[str]:
     lines = [*briefing.problems, *(preview(line, size.line) for line in _situation(briefing))]
     note_lines = [note_line(note, size.preview) for note in briefing.notes]
     lines += ["notes, newest first:"] * bool(note_lines) + note_lines
-    room, kept = briefing._room - _LAST_LINE_CHARS, 0
-    while kept < len(lines) and (room := room - len(lines[kept]) - 1) >= 0:
-        kept += 1
-    yield from lines[:kept]
-    if (shown := max(len(note_lines) - (len(lines) - kept), 0)) < total:
+    kept = fitting(lines, briefing._room - _LAST_LINE_CHARS)
+    yield from kept
+    if (shown := max(len(note_lines) - (len(lines) - len(kept)), 0)) < total:
         yield f"showing {shown} of {total} notes; memory_search finds the rest"
     elif not total and not briefing.problems:
         yield "no notes yet; memory_save keeps what the next conversation should know"
@@ -99,7 +97,7 @@ def brief(call: Call, args: Brief) -> Briefing:
         problems.append(str(error))
     return Briefing(
         repository=overview_of(view),
-        git=progress_of(call.workspace.git),
+        git=work_in_progress(call.workspace.git),
         activity=activity,
         digest=f"{digest.saved[:10]}: {digest_verdict(check_digest(view, digest).values())}"
         if digest
@@ -108,5 +106,5 @@ def brief(call: Call, args: Brief) -> Briefing:
         total_notes=total,
         problems=problems,
         _size=size,
-        _room=size.characters - sum(len(line) + 1 for line in call.notices),
+        _room=size.characters - size_of(call.notices),
     )

@@ -10,6 +10,7 @@ from codepith.tools.context import Call
 from codepith.tools.parameters import Help, Positional, Range
 from codepith.tools.searching import ask, caveats, nothing_found
 from codepith.tools.table import Group, tool
+from codepith.tools.wording import clipped
 
 if TYPE_CHECKING:
     from codepith.search.engine import Answer
@@ -101,7 +102,7 @@ def _match(call: Call, hit: "Hit", most_lines: int) -> Match:
     shown = sorted(
         list(dict.fromkeys(n for n in wanted if n <= len(lines) and lines[n - 1].strip()))[:most_lines]
     )
-    snippet = {number: _shortened(lines[number - 1]) for number in shown}
+    snippet = {number: clipped(lines[number - 1], _LINE_WIDTH) for number in shown}
     name = hit.symbol.qualified if hit.symbol else ""
     return Match(
         hit.file.path,
@@ -114,10 +115,6 @@ def _match(call: Call, hit: "Hit", most_lines: int) -> Match:
         hit.passage_parts,
         snippet,
     )
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= _LINE_WIDTH else line[:_LINE_WIDTH] + "…"
 
 
 def _file_test(call: Call, args: CodeSearch) -> Callable[[File], bool] | None:

@@ -10,10 +10,10 @@ from codepith.tools.parameters import Help, Positional, Range
 from codepith.tools.relating import relations_of
 from codepith.tools.searching import ask, caveats, nothing_found
 from codepith.tools.table import Group, tool
-from codepith.tools.wording import fitting, span_of
+from codepith.tools.wording import counted, fitting, size_of, span_of
 
 if TYPE_CHECKING:
-    from codepith.tools.topics import Pick
+    from codepith.search.topics import Pick
 
 _USUAL_BODIES, _ROOM_FOR_GLIMPSES = 3, 2000
 _TYPE_CHARS = 1000  # Its methods compete by themselves.
@@ -63,7 +63,7 @@ def render(pack: Pack) -> Iterator[str]:
         yield _PROSE_NOTE
     yield from pack.notes
     if pack.symbols_left_out:
-        yield f"{pack.symbols_left_out} more symbols did not fit the budget"
+        yield f"{counted(pack.symbols_left_out, 'more symbol')} did not fit the budget"
 
 
 def _heading(entry: Entry) -> str:
@@ -71,15 +71,11 @@ def _heading(entry: Entry) -> str:
     return f"{span_of(entry.symbol)} {entry.symbol.qualified}{calls}"
 
 
-def _size(lines: Sequence[str]) -> int:
-    return sum(len(line) + 1 for line in lines)
-
-
 @tool(render=render, group=Group.READ, lean=True, example='"how does a session expire"')
 def context_pack(call: Call, args: ContextPack) -> Pack:
     from codepith.index.vectors import Embedder
     from codepith.search.engine import Scope
-    from codepith.tools.topics import HITS, picks_for
+    from codepith.search.topics import HITS, picks_for
 
     answer = ask(call, args.query, HITS, Scope(symbols_only=True), spread=False)
     encoder = call.service(Embedder).encoder()
@@ -91,7 +87,7 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
     pack.notes = fitting(notes, int(args.budget * _NOTES_SHARE))
     if len(pack.notes) < len(notes):
         pack.notes = [*pack.notes, "more notes: memory_search"]
-    room = args.budget - _size([*call.notices, *pack.caveats, *pack.notes]) - _LEFT_OUT_CHARS
+    room = args.budget - size_of([*call.notices, *pack.caveats, *pack.notes]) - _LEFT_OUT_CHARS
 
     entries = [Entry(pick.symbol, [each.name for each in pick.callees]) for pick in picks]
     listed = len(fitting(map(_heading, entries), int(room * _LIST_SHARE) if args.bodies else room))
@@ -99,7 +95,7 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
     pack.symbols_left_out = len(entries) - len(pack.entries)
     if not listed:
         entries[0].calls = ()
-    room -= _size([_heading(entry) for entry in pack.entries])
+    room -= size_of([_heading(entry) for entry in pack.entries])
     if room < 0:
         return Pack([f"budget={args.budget} cannot hold even the first symbol's path. Raise it."])
     _add_code(call, list(zip(pack.entries, picks, strict=False)), args.bodies, room)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from codepith.memory.digests import check_digest
 from codepith.memory.verdicts import Fate
 from codepith.tools.context import Call
-from codepith.tools.notes import digest_verdict, open_notes, some_of
+from codepith.tools.notes import digest_verdict, open_notes
 from codepith.tools.table import Group, tool
+from codepith.tools.wording import some_of
 
 _LISTED = 40
 

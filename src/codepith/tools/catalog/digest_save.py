@@ -6,10 +6,10 @@ from codepith.errors import UserError
 from codepith.memory.digests import covered_files, take_hashes
 from codepith.memory.records import Digest, timestamp
 from codepith.tools.context import Call
-from codepith.tools.notes import open_notes, some_of
+from codepith.tools.notes import open_notes
 from codepith.tools.parameters import Help, Longest, Positional
 from codepith.tools.table import Effect, Group, tool
-from codepith.tools.wording import counted
+from codepith.tools.wording import counted, some_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,11 +8,12 @@ from codepith.memory import recall
 from codepith.memory.activity import summarise
 from codepith.memory.journal import Journal
 from codepith.memory.records import MAX_NOTE_CHARS, Note, clean_tags, seconds_of, timestamp
-from codepith.memory.tying import MAX_ANCHORS, Tier
+from codepith.memory.tying import MAX_ANCHORS, Anchorer
 from codepith.tools.context import Call
-from codepith.tools.notes import note_with_id, open_notes, preview, some_of
+from codepith.tools.notes import note_with_id, open_notes, preview
 from codepith.tools.parameters import Help, Longest, Positional
 from codepith.tools.table import Effect, Group, tool
+from codepith.tools.wording import some_of
 
 _CONTEXT_CALLS = 8
 
@@ -70,7 +71,7 @@ def memory_save(call: Call, args: MemorySave) -> Saved:
     if not args.text.strip():
         raise UserError("text is blank. Give the conclusion to remember.")
     notebook = open_notes(call)
-    ties = Tier(call.index, notebook.root()).tie(args.text)
+    ties = Anchorer(call.index, notebook.root()).tie(args.text)
     anchors = None if call.is_partial else ties.anchors
     tags = clean_tags(",".join(args.tags).split(","))
     note = Note("", args.text, tags, timestamp(), timestamp(), _context(call), anchors)

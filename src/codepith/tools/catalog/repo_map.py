@@ -6,9 +6,9 @@ from typing import Annotated, NamedTuple
 from codepith.errors import UserError
 from codepith.model import File
 from codepith.tools.context import Call
+from codepith.tools.most_used import MostUsed, most_used, render_most_used
 from codepith.tools.parameters import Help, Positional, Range
 from codepith.tools.table import Group, tool
-from codepith.tools.usage import MostUsed, most_used, render_most_used
 from codepith.tools.wording import counted
 
 _FOLDERS, _FILES = 40, 20

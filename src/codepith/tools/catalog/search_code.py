@@ -6,8 +6,10 @@ from typing import Annotated
 
 from codepith.errors import UserError
 from codepith.search.literals import without_word_edges
-from codepith.search.text import Pattern, TextMatch, TextSearch
+from codepith.search.pattern import Pattern
+from codepith.search.text import TextMatch, TextSearch
 from codepith.tools.context import Call
+from codepith.tools.health import skipped_paths
 from codepith.tools.paging import Page, Paged, render_rest
 from codepith.tools.parameters import Help, Positional
 from codepith.tools.table import Group, tool
@@ -96,7 +98,7 @@ def search_code(call: Call, args: SearchCode) -> Matches:
 
 
 def _skipped_text(call: Call, inside: Callable[[str], bool]) -> dict[str, int]:
-    skipped = {**call.services.index.planner.disk_status().skipped, **call.index.skipped()}
+    skipped = skipped_paths(call)
     return dict(
         Counter(sorted(why for path, why in skipped.items() if why in _SKIPPED_TEXT and inside(path)))
     )

@@ -17,7 +17,7 @@ from codepith.index.view import IndexView
 from codepith.index.words import split_words
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
 from codepith.search.hits import Hit
-from codepith.tools.excerpts import Cutter
+from codepith.search.symbol_lines import lines_of
 
 HITS = 150
 _WEIGHED = 40  # How many have their code read.
@@ -71,7 +71,7 @@ def picks_for(
     _share_along_calls(view, relations, picks)
     for pick in _best(picks, _WEIGHED):
         if pick.symbol.kind not in TYPE_KINDS | OUTLINE_KINDS:
-            lines = len(Cutter(pick.symbol, view.lines(pick.symbol.file)).code)
+            lines = len(lines_of(pick.symbol, view.lines(pick.symbol.file)).code)
             pick.score += _SUBSTANCE * math.log(min(max(lines, 1), _ENOUGH_LINES))
     _drop_async_twins(picks)
     if encoder is not None and picks:
