@@ -15,7 +15,8 @@ from codepith.graph.relations import Relations
 from codepith.graph.results import Role
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
-from codepith.search.text import Pattern, TextSearch
+from codepith.search.pattern import Pattern
+from codepith.search.text import TextSearch
 from codepith.syntax.parsing import spec_of
 from codepith.syntax.uses.rules import rules_of
 

@@ -13,7 +13,9 @@ SNIFFED_BYTES = 65536
 MAX_DEPTH = 150
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 # What a spec does not take from the one that it extends.
-_IDENTITY = frozenset({"name", "aliases", "extensions", "filenames", "interpreters", "sniff", "sniff_order"})
+_IDENTITY = frozenset(
+    {"name", "aliases", "includes", "extensions", "filenames", "interpreters", "sniff", "sniff_order"}
+)
 # `tests`, `__tests__`, `Shop.Tests` and `androidTest`, but not `contest`.
 _TEST_FOLDER = r"(?:^|/)(?:[Tt]ests?|__tests__|__mocks__|testdata|e2e|[^/]*[a-z._-]Tests?|[^/]*[_-]tests?)/"
 # The tables that end a spec. Detecting a file's language reads every spec, and needs none of these.
@@ -29,6 +31,7 @@ class Language(NamedTuple):
     grammar: str = ""
     is_code: bool = True
     aliases: Sequence[str] = ()
+    includes: Sequence[str] = ()  # Dialects that a filter by this language takes in.
     extensions: Sequence[str] = ()
     filenames: Sequence[str] = ()
     interpreters: Sequence[str] = ()

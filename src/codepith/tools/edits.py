@@ -3,23 +3,12 @@
 import difflib
 from collections.abc import Iterable, Iterator, Sequence
 
-from codepith.index.index import Index
 from codepith.index.view import split_lines
 from codepith.tools import journaling
 from codepith.tools.context import Call
 from codepith.tools.wording import fitting
 
 _DIFF_CHARS = 8000
-
-
-class _OwnEdits(dict[str, list[str]]):
-    def __init__(self, index: Index) -> None:
-        super().__init__()
-
-
-def own_edits(call: Call) -> list[str]:
-    """The ids of this connection's edits that it has not undone, oldest first."""
-    return call.service(_OwnEdits).setdefault(call.session.id, [])
 
 
 def note_written(call: Call, paths: Iterable[str], symbols: Iterable[str] = ()) -> None:
@@ -29,7 +18,7 @@ def note_written(call: Call, paths: Iterable[str], symbols: Iterable[str] = ()) 
 
 def remember_edit(call: Call, undo_id: str) -> str:
     """Returns the checkout that was written, if there are others that the agent could have meant."""
-    own_edits(call).append(undo_id)
+    call.session.edits.append(undo_id)
     return str(call.workspace.root) if call.workspace.git.has_several_worktrees() else ""
 
 

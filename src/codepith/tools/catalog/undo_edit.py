@@ -4,7 +4,7 @@ from typing import Annotated
 
 from codepith.edit.undo import undo
 from codepith.tools.context import Call
-from codepith.tools.edits import note_written, own_edits
+from codepith.tools.edits import note_written
 from codepith.tools.parameters import Help, Positional
 from codepith.tools.table import Effect, Group, tool
 from codepith.tools.wording import counted
@@ -32,7 +32,7 @@ def render(undone: Undone) -> Iterator[str]:
 
 @tool(render=render, group=Group.CHANGE, effect=Effect.WRITES_SOURCE, lean=True, example="u3fa91c")
 def undo_edit(call: Call, args: UndoEdit) -> Undone:
-    own = own_edits(call)
+    own = call.session.edits
     call.has_written = True
     record, undoing = undo(call.workspace, args.id.strip().removeprefix("undo=") or (own[-1] if own else ""))
     if record.id in own:
