@@ -1,6 +1,9 @@
 """The public API: opens a root and runs tools on it."""
 
 import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -27,7 +30,10 @@ class Project:
     ) -> None:
         workspace = Workspace(Path(os.path.expanduser(root)))
         self._root = workspace.root
-        self._engine: Engine | None = Engine(workspace, Session(read_only=read_only), background=background)
+        self._engine = Engine(workspace, Session(read_only=read_only), background=background)
+        self._state = threading.Condition()
+        self._callers: list[int] = []  # The thread of each running call.
+        self._is_closed = False
 
     @property
     def root(self) -> Path:
@@ -35,16 +41,33 @@ class Project:
 
     def call(self, tool: str, /, **arguments: Any) -> Result:
         """Runs a tool by its MCP name. Raises `CodepithError` if it fails."""
-        engine = self._engine
-        if engine is None:
-            raise CodepithError("This Project is closed. Open a new one.")
-        reply = engine.run(tool, arguments)
+        with self._running():
+            reply = self._engine.run(tool, arguments)
         return Result(reply.text, reply.data())
 
     def close(self) -> None:
-        engine, self._engine = self._engine, None
-        if engine:
-            engine.close()
+        """Refuses new calls, waits for those that are running, and releases files, threads and workers."""
+        with self._state:
+            self._is_closed = True
+            # A signal handler cannot wait for the call that it interrupted. That call closes as it ends.
+            if threading.get_ident() not in self._callers:
+                self._state.wait_for(lambda: not self._callers)
+                self._engine.close()
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with self._state:
+            if self._is_closed:
+                raise CodepithError("This Project is closed. Open a new one.")
+            self._callers.append(threading.get_ident())
+        try:
+            yield
+        finally:
+            with self._state:
+                self._callers.remove(threading.get_ident())
+                self._state.notify_all()
+                if self._is_closed and not self._callers:
+                    self._engine.close()
 
     def __enter__(self) -> Self:
         return self

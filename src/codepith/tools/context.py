@@ -45,11 +45,13 @@ class Services:
             return cast(Service, self._built[build])
 
     def close(self) -> None:
+        """Anything used afterwards opens again, and needs another `close`."""
         with self._building:
             while self._built:
                 _, service = self._built.popitem()
                 if hasattr(service, "close"):
                     service.close()
+            self.index.close()
 
 
 class Edited(NamedTuple):

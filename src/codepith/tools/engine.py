@@ -45,4 +45,3 @@ class Engine:
         if self._upkeep:
             self._upkeep.stop()
         self.services.close()
-        self.services.index.close()

@@ -27,21 +27,24 @@ class Upkeep:
         self._services = services
         self._refresh_wanted, self._vectors_wanted = refresh_wanted, threading.Event()
         self._stop = threading.Event()
+        self._abandoned = threading.Event()
         self._next_snapshot_check = 0.0
         refresh_wanted.set()
         self._threads = [
-            threading.Thread(target=self._repeat, args=(job, wanted), name="codepith-upkeep", daemon=True)
+            threading.Thread(target=self._work, args=(job, wanted), name="codepith-upkeep", daemon=True)
             for job, wanted in ((self._refresh, refresh_wanted), (self._embed, self._vectors_wanted))
         ]
         for thread in self._threads:
             thread.start()
 
     def stop(self) -> None:
+        """A job that cannot stop at once, such as a download, is left to end by itself."""
         for event in (self._stop, self._refresh_wanted, self._vectors_wanted):
             event.set()
         deadline = time.monotonic() + _STOP_SECONDS
         for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()))
+        self._abandoned.set()
 
     def _refresh(self) -> None:
         self._services.index.refresh(Wait.TO_THE_END)
@@ -56,19 +59,24 @@ class Upkeep:
             self._stop.wait(_RETRY_SECONDS)
             self._vectors_wanted.set()
 
-    def _repeat(self, job: Callable[[], None], wanted: threading.Event) -> None:
+    def _work(self, job: Callable[[], None], wanted: threading.Event) -> None:
         with cancellable(self._stop), suppress(Cancelled):
-            pause = 0.0
-            while True:
-                wanted.wait(_IDLE_SECONDS)
-                if self._stop.wait(pause):
-                    return
-                pause = _SETTLE_SECONDS
-                wanted.clear()
-                try:
-                    job()
-                except Exception as error:  # The next request meets the same fault, and reports it.
-                    _log.warning("Background work failed", exc_info=not self._stop.is_set())
-                    with suppress(OSError):
-                        self._services.index.recover_from(error)
-                    pause = _RETRY_SECONDS
+            self._repeat(job, wanted)
+        if self._abandoned.is_set():  # It may have opened files since the project was closed.
+            self._services.close()
+
+    def _repeat(self, job: Callable[[], None], wanted: threading.Event) -> None:
+        pause = 0.0
+        while True:
+            wanted.wait(_IDLE_SECONDS)
+            if self._stop.wait(pause):
+                return
+            pause = _SETTLE_SECONDS
+            wanted.clear()
+            try:
+                job()
+            except Exception as error:  # The next request meets the same fault, and reports it.
+                _log.warning("Background work failed", exc_info=not self._stop.is_set())
+                with suppress(OSError):
+                    self._services.index.recover_from(error)
+                pause = _RETRY_SECONDS
