@@ -30,6 +30,7 @@ from codepith.index.team import neighbours, store
 from codepith.index.team.link import Link
 from codepith.index.vectors import Embedder
 from codepith.search.engine import Searcher
+from codepith.tools.status import store_line
 from codepith.workspace.workspace import Workspace
 
 _TARGET = 0.95
@@ -89,7 +90,7 @@ def _compare_searches(index: Index, embedder: Embedder, questions: list[str]) ->
     embedder.embed_pending(background=True)  # As a server does.
     pairs = list(zip(exact, ask(), strict=True))
     if embedder.team.neighbours is None:
-        raise SystemExit(embedder.team.status().line)
+        raise SystemExit(store_line(embedder.team.status()))
     firsts = sum(one[:1] == other[:1] for one, other in pairs)
     kept = sum(len(set(one) & set(other)) for one, other in pairs) / sum(map(len, exact))
     print(f"with ANN: the same first hit in {firsts} of {len(pairs)} searches, and {kept:.1%} of all hits")
@@ -116,12 +117,16 @@ def main() -> int:
         root, address = copy_tree(options.tree, Path(scratch, "tree")), Path(scratch, "store")
         environ = {**os.environ, "CODEPITH_MODEL": str(source.folder), "CODEPITH_STORE": str(address)}
         with _opened(root, environ) as (index, embedder):
-            print(f"first clone: {seconds(embedder.embed_pending):.1f} s; {embedder.team.status().line}")
+            print(
+                f"first clone: {seconds(embedder.embed_pending):.1f} s; {store_line(embedder.team.status())}"
+            )
             vectors = _vectors(index, encoder.dimensions)
             with index.store.writing() as db:
                 db.execute("DELETE FROM card_vectors")
         with _opened(root, {**environ, "CODEPITH_CACHE_DIR": f"{scratch}/cache"}) as (index, embedder):
-            print(f"empty cache: {seconds(embedder.embed_pending):.1f} s; {embedder.team.status().line}")
+            print(
+                f"empty cache: {seconds(embedder.embed_pending):.1f} s; {store_line(embedder.team.status())}"
+            )
             _compare_searches(index, embedder, questions)
         print(f"store: {folder_bytes(address) / 1e6:.0f} MB")
         recall = _recall(str(address), encoder, vectors, questions)

@@ -1,3 +1,4 @@
+import os
 import textwrap
 
 import pytest
@@ -191,3 +192,40 @@ def test_tags_may_come_as_one_string(shop):
     assert [note["tags"] for note in shop.call("memory_search", tag="tax").data["items"]] == [
         ["billing", "tax"]
     ]
+
+
+@pytest.mark.parametrize("new_name", ["store", "packages/store"])
+def test_notes_and_the_digest_follow_a_renamed_root(root, new_name):
+    write(root, SHOP)
+    commit(root)
+    with Project(root / "shop") as before:
+        texts = ["Cart.total skips tax.", "pay.py is audited.", "Cart.clear is slow.", "Drop apply_discount."]
+        notes = [save(before, text) for text in texts]
+        before.call("digest_save", text="Carts are paid for.")
+    os.renames(root / "shop", root / new_name)
+    write(root, {"shop/.codepith/.gitignore": "*"})  # As a checkout leaves it.
+    with Project(root / new_name) as after:
+        assert [verdict(after, note) for note in notes] == ["current"] * 4
+        shown = after.call("get_symbol_context", name="checkout").text
+        assert shown.endswith(f"note {notes[1]} current: pay.py is audited.")
+        write(after.root, {"cart.py": CART.replace("[]", "()").partition("def apply_discount")[0]})
+        assert [verdict(after, note) for note in notes] == [
+            "current",
+            "current",
+            "stale (Cart.clear changed)",
+            "stale (apply_discount is gone)",
+        ]
+        assert after.call("digest_get").data["files"] == {"cart.py": "changed", "pay.py": "unchanged"}
+
+
+def test_a_root_does_not_claim_the_notes_of_a_renamed_neighbour(root):
+    write(root, {"shop/cart.py": CART, "blog/cart.py": "class Cart:\n    def total(self): ...\n"})
+    commit(root)
+    with Project(root / "shop") as before:
+        note = save(before, "Cart.total skips tax.")
+        before.call("digest_save", text="Carts are paid for.")
+    (root / "shop").rename(root / "store")
+    with Project(root / "store") as renamed, Project(root / "blog") as neighbour:
+        assert verdict(renamed, note) == "current"
+        assert verdict(neighbour, note) == "unchecked (Cart.total is not indexed here)"
+        assert neighbour.call("digest_get").text == "No digest is saved. digest_save stores one."

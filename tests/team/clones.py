@@ -6,6 +6,7 @@ from itertools import product
 
 from codepith.index.index import Index, Wait
 from codepith.index.vectors import Embedder
+from codepith.tools.status import store_line
 from codepith.workspace.workspace import Workspace
 from tests.trees import write
 
@@ -45,4 +46,9 @@ def run_index(root, environ):
             vectors = dict(
                 view.db.execute("SELECT path, vectors FROM card_vectors JOIN files ON id = file_id")
             )
-        return embedder.team.status().line, vectors
+        return store_line(embedder.team.status()), vectors
+
+
+def reported(embedder):
+    status = embedder.team.status()
+    return store_line(status), status.is_problem

@@ -12,6 +12,7 @@ import pytest
 from codepith.index.index import Wait
 from codepith.index.team.link import Link
 from codepith.search.engine import Scope, Searcher
+from codepith.tools.status import store_line
 from tests.team.clones import clone, embedder_of, large_tree, run_index
 from tests.team.s3 import BUCKET, credentials, running_s3
 from tests.trees import write
@@ -29,7 +30,7 @@ def test_search_keeps_to_this_tree_sees_edits_and_outlives_the_store(tmp_path, m
     root, environ = clone(tmp_path / "mate", large_tree(OURS), store)
     with embedder_of(root, environ) as (index, embedder):
         embedder.embed_pending(background=True)
-        assert embedder.team.status().line == f"Store: {store}, 480 vectors, 360 fetched, ANN search"
+        assert store_line(embedder.team.status()) == f"Store: {store}, 480 vectors, 360 fetched, ANN search"
         searcher = Searcher(index)
 
         def best(question, accepts=None):
@@ -55,7 +56,7 @@ def test_search_keeps_to_this_tree_sees_edits_and_outlives_the_store(tmp_path, m
             if child.status() != psutil.STATUS_ZOMBIE and "codepith.index.team.worker" in child.cmdline():
                 child.kill()
         assert best("repair the northern harbour") == "repair_north_harbour"
-        assert embedder.team.status().line == (
+        assert store_line(embedder.team.status()) == (
             f"Store: {store}, 360 fetched, working locally: ANN search is off: its process ended"
         )
 

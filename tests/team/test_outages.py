@@ -8,8 +8,9 @@ import psutil
 import pytest
 
 from codepith.index.team.address import cause_of
+from codepith.tools.status import store_line
 from tests.servers import Server
-from tests.team.clones import SHOP, clone, embedder_of, run_index
+from tests.team.clones import SHOP, clone, embedder_of, reported, run_index
 from tests.team.s3 import HOST, credentials
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -28,11 +29,11 @@ def silent():
 def test_an_unreachable_store_is_remembered_for_other_processes(tmp_path):
     root, environ = clone(tmp_path, SHOP, STORE)
     with embedder_of(root, environ) as (_, embedder):
-        assert embedder.team.status() == (f"Store: {STORE}, not contacted yet", False)
+        assert reported(embedder) == (f"Store: {STORE}, not contacted yet", False)
     line, _ = run_index(root, environ)
     assert line == f"Store: {STORE}, working locally: it is unreachable"
     with embedder_of(root, environ) as (_, embedder):
-        assert embedder.team.status() == (line, True)
+        assert reported(embedder) == (line, True)
 
 
 def test_a_silent_store_is_given_up(tmp_path, silent, monkeypatch):
@@ -64,7 +65,7 @@ def test_a_server_answers_while_the_store_hangs_and_leaves_no_process(tmp_path, 
 )
 def test_a_bad_setting_is_refused_and_not_quoted(tmp_path, setting, rule):
     with embedder_of(*clone(tmp_path, SHOP, setting)) as (_, embedder):
-        assert embedder.team.status() == (f"Store: not used: CODEPITH_STORE must be {rule}", True)
+        assert reported(embedder) == (f"Store: not used: CODEPITH_STORE must be {rule}", True)
 
 
 def test_an_unknown_failure_is_shown_without_credentials():
@@ -76,7 +77,7 @@ def test_an_unknown_failure_is_shown_without_credentials():
 def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "lancedb", None)
     with embedder_of(*clone(tmp_path, SHOP, tmp_path / "store")) as (_, embedder):
-        assert embedder.team.status().line == (
+        assert store_line(embedder.team.status()) == (
             "Store: not used: the lancedb extra is not installed; run `pip install '/path/to/codepith[lancedb]'`"
             " or `pip install 'codepith[lancedb] @ git+URL'`"
         )

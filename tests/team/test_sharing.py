@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.servers import COMMAND
-from tests.team.clones import SHOP, SHOP_CARDS, clone, embedder_of, run_index
+from tests.team.clones import SHOP, SHOP_CARDS, clone, embedder_of, reported, run_index
 from tests.team.s3 import BUCKET, credentials
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
@@ -28,7 +28,7 @@ def test_a_folder_is_filled_from_local_vectors_and_holds_no_text(tmp_path):
     with embedder_of(*clone(tmp_path / "mate", EDITED, store)) as (_, embedder):
         assert embedder.embed_pending(background=True).done == SHOP_CARDS + 1
         # A server never writes.
-        assert embedder.team.status() == (f"Store: {store}, 60 vectors, 60 fetched", False)
+        assert reported(embedder) == (f"Store: {store}, 60 vectors, 60 fetched", False)
     assert run_index(*clone(tmp_path / "same", SHOP, store)) == (
         f"Store: {store}, 60 vectors, 60 fetched",
         vectors,

@@ -11,6 +11,7 @@ from codepith.embedding.loader import ModelLoader, ModelState
 from codepith.index.index import Index
 from codepith.index.vectors import Embedder
 from codepith.tools.runner import FAILURES, failure_text
+from codepith.tools.status import store_line
 from codepith.tools.wording import counted
 from codepith.workspace.root import is_too_broad, named_root
 from codepith.workspace.workspace import Workspace
@@ -98,8 +99,8 @@ def _model(index: Index) -> Remarks:
 def _team_store(index: Index) -> Remarks:
     with closing(Embedder(index)) as embedder:
         status = embedder.team.status()
-    if status.line:
-        yield status.is_problem, status.line
+    if status:
+        yield status.is_problem, store_line(status)
 
 
 def _git(index: Index) -> Remarks:

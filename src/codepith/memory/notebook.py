@@ -4,16 +4,26 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from codepith.errors import UserError
 from codepith.index.index import Index
 from codepith.index.view import IndexView
 from codepith.memory.database import Database, StoreUnusable
-from codepith.memory.merging import merge
+from codepith.memory.merging import Merged, merge
 from codepith.memory.places import SLIMDEX_FILES, STORE_NAME
-from codepith.memory.records import Note, seconds_of
+from codepith.memory.records import Digest, Note, seconds_of
+from codepith.memory.renames import was_saved_here
 from codepith.memory.store import Store
 from codepith.workspace.stamps import stamp_at
+
+
+class Import(NamedTuple):
+    """What came of bringing in notes that were kept elsewhere."""
+
+    source: str
+    merged: Merged | None  # None if the source could not be read.
+    problems: list[str]
 
 
 class Notebook:
@@ -39,33 +49,42 @@ class Notebook:
         """The root as a path from the store's top."""
         return self._locate(create=False)[1]
 
-    def import_slimdex(self) -> list[str]:
-        """Takes in slimdex-mcp's files, once. Returns what to report."""
+    def import_slimdex(self) -> list[Import]:
+        """Takes in slimdex-mcp's files, once."""
         names = [name for name in SLIMDEX_FILES if os.path.isfile(f"{self._workspace.root}/{name}")]
         if names:
             with self.reading() as store:
                 names = [name for name in names if not store.has_imported(store.root + name)]
-        return [line for name in names for line in self._import_slimdex(name)]
+        return [self._import_slimdex(name) for name in names]
 
-    def adopt_from_before_git(self) -> list[str]:
-        """Copies in the notes that were saved before `git init`. Returns what to report."""
+    def adopt_from_before_git(self) -> str:
+        """Copies in the notes that were saved before `git init`. Returns why not, if they cannot be read."""
         path = self._workspace.folder_outside_git() / STORE_NAME
         if not os.path.isfile(path) or path == self._locate(create=False)[0].path:
-            return []
+            return ""
         source = f"{path} {stamp_at(str(path))[:2]}"
         with self.reading() as store:
             if store.has_imported(source):
-                return []
+                return ""
         try:
             with Database(path).reading() as db:
                 earlier = Store(db, "")
                 notes, digest = earlier.newest()[::-1], earlier.digest()
         except StoreUnusable as error:
-            return [f"warning: notes from before git init were not brought in. {error}"]
+            return str(error)
         with self.writing() as store:
             merge(store, [_moved_under(note, store.root) for note in notes], digest)
             store.mark_imported(source)
-        return []
+        return ""
+
+    def digest(self) -> Digest | None:
+        """This root's, which may have been saved under its former name."""
+        with self.reading() as store:
+            if digest := store.digest():
+                return digest
+            others = store.other_digests()
+        here = self._workspace.root, store.root
+        return next((each for former, each in others.items() if was_saved_here(*here, former, each)), None)
 
     def has_loose(self) -> bool:
         with self.reading() as store:
@@ -90,7 +109,7 @@ class Notebook:
             if digest and store.digest() == digest:
                 store.put_digest(digest._replace(hashes=hashes))
 
-    def _import_slimdex(self, name: str) -> list[str]:
+    def _import_slimdex(self, name: str) -> Import:
         from codepith.memory import slimdex
 
         try:
@@ -98,16 +117,12 @@ class Notebook:
                 self._workspace.absolute(self._workspace.relative(name))
             )
         except UserError as error:
-            return [f"warning: {name} was not imported: {error}. It is tried again once it is mended."]
+            return Import(name, None, [str(error)])
         with self.writing() as store:
             merged = merge(store, notes, digest)
             if not problems:
                 store.mark_imported(store.root + name)
-        reports = [f"warning: {name} was not imported whole: {problem}" for problem in problems[:3]]
-        if merged.added or merged.digest:
-            what = "the digest" if merged.digest else f"{merged.added} note{'s' * (merged.added != 1)}"
-            reports.append(f"imported {what} from {name}")
-        return reports
+        return Import(name, merged, problems)
 
     def _locate(self, *, create: bool) -> tuple[Database, str]:
         workspace = self._workspace

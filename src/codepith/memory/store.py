@@ -48,14 +48,16 @@ class Store:
         return dict(self._db.execute(select, (query, limit))) if query else {}
 
     def anchors_on(self, path: str, symbol: str) -> list[tuple[str, Anchor]]:
-        """With their notes' ids, newest first. For a symbol: on any of that name or a member, in any file."""
+        """With their notes' ids, newest first. On any symbol of that name or a member; or on any file of that name."""
         where = (
             "symbol = ?2 OR (symbol > ?2 || '.' AND symbol < ?2 || '/')"
             if symbol
-            else "symbol = ?2 AND path = ?1"
+            else "symbol = ?2 AND substr('/' || path, -length(?1)) = ?1"
         )
         select = "SELECT id, path, symbol, hash, lines, copies, late FROM anchors JOIN notes ON number = note"
-        rows = self._db.execute(f"{select} WHERE {where} {_NEWEST_FIRST}", (path, symbol))
+        rows = self._db.execute(
+            f"{select} WHERE {where} {_NEWEST_FIRST}", ("/" + path.rpartition("/")[2], symbol)
+        )
         return [(row[0], _anchor(row[1:])) for row in rows]
 
     def unused_id(self) -> str:
@@ -94,6 +96,11 @@ class Store:
         return (
             Digest(row[0], tuple(json.loads(row[1])), row[2], json.loads(row[3] or "null")) if row else None
         )
+
+    def other_digests(self) -> dict[str, Digest]:
+        """By root, the latest first."""
+        roots = self._db.execute("SELECT root FROM digests WHERE root != ? ORDER BY saved DESC", (self.root,))
+        return {root: digest for (root,) in list(roots) if (digest := Store(self._db, root).digest())}
 
     def has_untied(self) -> bool:
         notes = "SELECT 1 FROM notes WHERE untied_root = ?1"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from codepith.index.view import IndexView
 from codepith.memory.fingerprints import Fingerprints
 from codepith.memory.records import Anchor, Note
+from codepith.memory.renames import path_after_rename
 
 
 class Fate(StrEnum):
@@ -63,12 +64,20 @@ class Checker:
         return CheckedNote(*note[:6], freshness, late, findings)
 
     def find(self, anchor: Anchor) -> Finding:
-        if not anchor.path.startswith(self._root):
-            return Finding(
-                os.path.relpath(anchor.path, self._root).replace(os.sep, "/"), anchor.symbol, Fate.UNCHECKED
-            )
-        path, symbol, prints = anchor.path.removeprefix(self._root), anchor.symbol, self._fingerprints
-        file = self._view.files.get(path)
+        if anchor.path.startswith(self._root):
+            return self._find_at(anchor.path.removeprefix(self._root), anchor)
+        outside = os.path.relpath(anchor.path, self._root).replace(os.sep, "/")
+        unchecked = Finding(outside, anchor.symbol, Fate.UNCHECKED)
+        if os.path.lexists(self._view.workspace.root / outside):
+            return unchecked
+        # It has left that place. Perhaps it came here, alone or because this root was renamed.
+        if path := path_after_rename(self._view.workspace.root, self._root, anchor.path):
+            found = self._find_at(path, anchor)
+            return found._replace(fate=Fate.MOVED) if found.fate is Fate.UNCHANGED else found
+        return self._moved(anchor) or unchecked
+
+    def _find_at(self, path: str, anchor: Anchor) -> Finding:
+        file, symbol, prints = self._view.files.get(path), anchor.symbol, self._fingerprints
         if file is None and os.path.isfile(self._view.workspace.absolute(path)):
             return Finding(path, symbol, Fate.UNCHECKED)
         if file and not symbol:
@@ -77,10 +86,12 @@ class Checker:
             )
         if file and (now := prints.of_symbol(file, symbol)):
             return Finding(path, symbol, Fate.UNCHANGED if now == anchor.hash else Fate.CHANGED)
-        holders = prints.files_holding(path, symbol, anchor.hash, anchor.lines)
-        if len(holders) >= max(anchor.copies, 1):
-            name = path.rpartition("/")[2]
-            return Finding(
-                min(holders, key=lambda each: not each.path.endswith(name)).path, symbol, Fate.MOVED
-            )
-        return Finding(path, symbol, Fate.UNCHECKED if self._is_partial else Fate.GONE)
+        return self._moved(anchor) or Finding(path, symbol, Fate.UNCHECKED if self._is_partial else Fate.GONE)
+
+    def _moved(self, anchor: Anchor) -> Finding | None:
+        holders = self._fingerprints.files_holding(anchor.path, anchor.symbol, anchor.hash, anchor.lines)
+        if len(holders) < max(anchor.copies, 1):
+            return None
+        name = anchor.path.rpartition("/")[2]
+        likeliest = min(holders, key=lambda each: not each.path.endswith(name))
+        return Finding(likeliest.path, anchor.symbol, Fate.MOVED)

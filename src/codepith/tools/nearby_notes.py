@@ -50,9 +50,7 @@ def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
     for _ in range(2):
         with notebook.reading() as store:
             root, has_loose = store.root, store.has_untied()
-            anchors = [
-                (path, *found) for path, name in targets for found in store.anchors_on(root + path, name)
-            ]
+            anchors = [(path, *found) for path, name in targets for found in store.anchors_on(path, name)]
         if not has_loose:
             break
         notes.tie_loose_notes(call, notebook)

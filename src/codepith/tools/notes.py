@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from codepith.errors import UserError
-from codepith.memory.notebook import Notebook
+from codepith.memory.notebook import Import, Notebook
 from codepith.memory.records import UNKNOWN_TIME, Note
 from codepith.memory.store import Store
 from codepith.memory.verdicts import CheckedNote, Checker, Fate, Finding, Freshness
 from codepith.tools.context import Call
-from codepith.tools.wording import some_of
+from codepith.tools.wording import counted, some_of
 
 PREVIEW_CHARS = 150
 _REASONS_SHOWN = 3
@@ -20,10 +20,23 @@ _FULL_REPLY_CHARS = 40_000
 def open_notes(call: Call) -> Notebook:
     """The project's notes, with any from slimdex-mcp or from before `git init` brought in."""
     notebook = call.service(Notebook)
-    for line in [*notebook.adopt_from_before_git(), *notebook.import_slimdex()]:
-        call.notice(line)
+    if problem := notebook.adopt_from_before_git():
+        call.notice(f"warning: notes from before git init were not brought in. {problem}")
+    for each in notebook.import_slimdex():
+        for line in _render_import(each):
+            call.notice(line)
     tie_loose_notes(call, notebook)
     return notebook
+
+
+def _render_import(outcome: Import) -> Iterator[str]:
+    source, merged, problems = outcome
+    if merged is None:
+        yield f"warning: {source} was not imported: {problems[0]}. It is tried again once it is mended."
+        return
+    yield from (f"warning: {source} was not imported whole: {each}" for each in problems[:_REASONS_SHOWN])
+    if merged.added or merged.digest:
+        yield f"imported {'the digest' if merged.digest else counted(merged.added, 'note')} from {source}"
 
 
 def tie_loose_notes(call: Call, notebook: Notebook) -> None:

@@ -1,10 +1,12 @@
 """How far indexing and embedding have come."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codepith.embedding.loader import ModelState
 from codepith.index.index import Wait
+from codepith.index.team.store import StoreStatus
 from codepith.index.vectors import Embedder
 from codepith.tools.context import Call
 from codepith.tools.health import Health, health_of, render_health
@@ -42,6 +44,24 @@ def render_status(status: Status) -> Iterator[str]:
     yield from render_health(status.index)
 
 
+def store_line(store: StoreStatus | None) -> str:
+    if store is None:
+        return ""
+    if store.refusal:
+        return f"Store: not used: {store.refusal}"
+    if (contact := store.contact) is None:
+        return f"Store: {store.address}, not contacted yet"
+    facts = [f"{contact.vectors} vectors"] if contact.vectors or not contact.problem else []
+    facts += [
+        f"{count} {verb}" for count, verb in ((store.fetched, "fetched"), (store.added, "added")) if count
+    ]
+    facts += filter(None, ["ANN search" * store.uses_ann, contact.problem])
+    minutes = int(time.time() - contact.at) // 60
+    return f"Store: {store.address}, {', '.join(facts)}" + (
+        f" (as of {minutes} min ago)" if minutes > 0 else ""
+    )
+
+
 def status_of(call: Call) -> Status:
     call.open_index(Wait.NOT_AT_ALL)
     health, vectors = health_of(call), call.service(Embedder).status()
@@ -62,7 +82,7 @@ def status_of(call: Call) -> Status:
         model=vectors.model,
         model_state=vectors.state,
         model_problem=vectors.problem,
-        team_store=call.service(Embedder).team.status().line,
+        team_store=store_line(call.service(Embedder).team.status()),
         in_background=call.services.index.wake is not None,
         index=health,
     )

@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Mapping
 
+ACCESS_DENIED = "access is denied"
+
 _S3_URI = re.compile(r"s3://[\w.-]+(/[^\s?#]*)?")
 _SECRET_NAME = re.compile(r"KEY|SECRET|TOKEN|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SHORTEST_SECRET = 4
@@ -11,7 +13,7 @@ _LONGEST_REASON = 160
 # Matched in order against LanceDB's messages, which run to a page and quote whole requests.
 _CAUSES = {
     r"InvalidAccessKeyId|SignatureDoesNotMatch|ExpiredToken|InvalidToken": "its server rejects the AWS credentials",
-    r"AccessDenied|40[13] (Forbidden|Unauthorized)|Permission denied|Read-only file": "access is denied",
+    r"AccessDenied|40[13] (Forbidden|Unauthorized)|Permission denied|Read-only file": ACCESS_DENIED,
     r"NoSuchBucket": "the bucket does not exist",
     r"CredentialsNotLoaded|Failed to get AWS credentials": "no AWS credentials are set",
     r"BadScheme|scheme is not allowed|builder error": "its endpoint is not https (AWS_ALLOW_HTTP=true allows http)",

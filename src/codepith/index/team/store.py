@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codepith.embedding.store import VectorCache, text_hash
 from codepith.index.cards import cards_of
-from codepith.index.team.address import MISSING_EXTRA, StoreFailed, store_address
-from codepith.index.team.contact import LastContact
+from codepith.index.team.address import ACCESS_DENIED, MISSING_EXTRA, StoreFailed, store_address
+from codepith.index.team.contact import Contact, LastContact
 from codepith.index.team.link import PATIENCE_SECONDS, Link, Stopped
 
 if TYPE_CHECKING:
@@ -27,11 +27,22 @@ _WORTH_A_FETCH = 500  # Fewer cards are embedded in the time that LanceDB takes 
 _MAPPED_SHARE = 0.9  # Of the files. The rest, edited since, are searched exactly.
 _KEYS_A_CALL = 8192
 _TIDY_SECONDS = 1800.0
+_READ_ONLY = "read-only"
 
 
 class StoreStatus(NamedTuple):
-    line: str = ""  # Empty if no store is set.
-    is_problem: bool = False
+    address: str
+    refusal: str  # Why it is not used at all.
+    contact: Contact | None
+    fetched: int
+    added: int
+    uses_ann: bool
+
+    @property
+    def is_problem(self) -> bool:
+        return bool(self.refusal) or (
+            self.contact is not None and self.contact.problem not in ("", _READ_ONLY)
+        )
 
 
 class TeamStore:
@@ -52,29 +63,16 @@ class TeamStore:
             except StoreFailed as error:
                 self._refusal = str(error)
 
-    def status(self) -> StoreStatus:
-        """Never uses the network."""
+    def status(self) -> StoreStatus | None:
+        """None if no store is set. Never uses the network."""
         from importlib.util import find_spec
 
-        if self._refusal:
-            return StoreStatus(f"Store: not used: {self._refusal}", True)
-        if self._contact is None:
-            return StoreStatus()
-        if find_spec("lancedb") is None:
-            return StoreStatus(f"Store: not used: {MISSING_EXTRA}", True)
-        contact = self._contact.read()
-        if contact is None:
-            return StoreStatus(f"Store: {self._address}, not contacted yet")
-        minutes = int(time.time() - contact.at) // 60
-        age = f" (as of {minutes} min ago)" if minutes > 0 else ""
-        facts = [f"{contact.vectors} vectors"] if contact.vectors or not contact.problem else []
-        facts += [
-            f"{count} {verb}" for count, verb in ((self._fetched, "fetched"), (self._added, "added")) if count
-        ]
-        facts += ["ANN search"] * (self.neighbours is not None)
-        facts += [contact.problem] * bool(contact.problem)
-        is_problem = bool(contact.problem) and not contact.problem.startswith("read-only")
-        return StoreStatus(f"Store: {self._address}, {', '.join(facts)}{age}", is_problem)
+        if self._contact is None and not self._refusal:
+            return None
+        refusal = self._refusal or ("" if find_spec("lancedb") else MISSING_EXTRA)
+        contact = self._contact.read() if self._contact else None
+        uses_ann = self.neighbours is not None
+        return StoreStatus(self._address, refusal, contact, self._fetched, self._added, uses_ann)
 
     def fetch(self, encoder: "Encoder", file_ids: Sequence[int], stop: Event, background: bool) -> None:
         """Copies into the local cache whatever the store has of these files' cards."""
@@ -128,9 +126,9 @@ class TeamStore:
                 if added or count >= ANN_FROM_CARDS:
                     link.call("tidy", ANN_FROM_CARDS, seconds=_TIDY_SECONDS)
             except StoreFailed as error:
-                if str(error) != "access is denied" or added:
+                if str(error) != ACCESS_DENIED or added:
                     raise
-                self._record(count, "read-only")
+                self._record(count, _READ_ONLY)
             else:
                 self._record(link.call("count"), "")
 

@@ -86,8 +86,10 @@ def brief(call: Call, args: Brief) -> Briefing:
     size, view, problems = _SIZES[args.detail], call.index, []
     notes, total, digest, activity = [], 0, None, summarise([])
     try:
-        with open_notes(call).reading() as store:
-            notes, total, digest = store.newest(size.notes), store.count(), store.digest()
+        notebook = open_notes(call)
+        with notebook.reading() as store:
+            notes, total = store.newest(size.notes), store.count()
+        digest = notebook.digest()
     except UserError as error:
         problems.append(str(error))
     try:

@@ -44,8 +44,7 @@ def render(digest: CheckedDigest) -> Iterator[str]:
 
 @tool(render=render, group=Group.REMEMBER)
 def digest_get(call: Call, args: DigestGet) -> CheckedDigest:
-    with open_notes(call).reading() as store:
-        digest = store.digest()
+    digest = open_notes(call).digest()
     if digest is None:
         return CheckedDigest()
     return CheckedDigest(digest.text, digest.covers, digest.saved, check_digest(call.index, digest))

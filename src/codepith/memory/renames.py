@@ -1,0 +1,51 @@
+"""Recognises what was stored under this root's former name, when the root is a folder of a repository.
+
+Nothing is recorded: the old name can come back with another branch. `prefix` is the root's path from git's top.
+"""
+
+import os
+from itertools import islice
+from pathlib import Path
+
+from codepith.memory.records import Digest
+from codepith.workspace.stamps import read_regular
+from codepith.workspace.text import NotText, content_hash, decode
+
+_SAMPLED_FILES = 50
+
+
+def path_after_rename(root: Path, prefix: str, from_top: str) -> str:
+    """Where a file of a vanished folder is in this root. Empty if it is not, or a folder beside it has one too."""
+    folders = from_top.split("/")
+    for depth in range(len(folders)):
+        former, path = "/".join(folders[:depth]), "/".join(folders[depth:])
+        if os.path.isfile(root / path) and _is_gone(root, prefix, former):
+            beside = (each for each in root.parent.iterdir() if each != root)
+            return "" if any(os.path.isfile(each / path) for each in beside) else path
+    return ""
+
+
+def was_saved_here(root: Path, prefix: str, former: str, digest: Digest) -> bool:
+    """Whether the digest of a vanished root is this root's: half of its files are here, unchanged."""
+    if not digest.hashes or not _is_gone(root, prefix, former):
+        return False
+    sample = list(islice(digest.hashes.items(), _SAMPLED_FILES))
+    return 2 * sum(_has_content(root / path, fingerprint) for path, fingerprint in sample) >= len(sample)
+
+
+def _is_gone(root: Path, prefix: str, folder: str) -> bool:
+    """A checkout that renames a folder leaves the old one behind, if our index is in it."""
+    try:
+        return all(
+            name.startswith(".") for name in os.listdir(root.joinpath("../" * prefix.count("/"), folder))
+        )
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+
+
+def _has_content(file: Path, fingerprint: str) -> bool:
+    try:
+        raw = read_regular(file)
+        return fingerprint in (content_hash(raw).hex(), content_hash(decode(raw).text).hex())
+    except (OSError, NotText):
+        return False
