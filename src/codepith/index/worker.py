@@ -5,10 +5,12 @@ import gc
 import marshal
 import os
 import sys
+import time
 from typing import IO, Any
 
 # A grammar can loop for ever while holding the GIL. Only faulthandler's native thread can end that.
 _HANG_SECONDS = 20
+_RENEW_SECONDS = 0.1
 
 
 def send(stream: IO[bytes], message: Any) -> None:
@@ -34,11 +36,13 @@ def main() -> None:
     gc.set_threshold(100_000)
     while True:
         root, paths, languages = receive(sys.stdin.buffer)
-        entries = []
+        entries, renew_at = [], 0.0
         for path in paths:
-            if os.getppid() != parent:
-                return
-            faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
+            if (now := time.monotonic()) >= renew_at:  # Setting the alarm starts a thread: not for every file.
+                if os.getppid() != parent:
+                    return
+                faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
+                renew_at = now + _RENEW_SECONDS
             entries.append(tuple(read_entry(root, path, languages)))
         faulthandler.cancel_dump_traceback_later()
         send(replies, entries)

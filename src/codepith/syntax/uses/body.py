@@ -131,25 +131,17 @@ class Body:
         fittings, forms = expressions.fittings, self._captured.forms
         is_open = self._rules.open_types == "project" or self._rules.hidden_receivers
         skipped = "" if is_open else terms.LITERAL
-        for key, match in self._captured.properties.items():
-            nodes, role = match["property"], roles.get(key, terms.READS)
-            node = nodes[0]
-            start = node.start_byte
+        for key, (node, receiver, whole, match) in self._captured.properties.items():
+            role = roles.get(key, terms.READS)
+            start, end = node.byte_range
             if start in defined and not self._also_uses(defined[start], role):
                 continue
-            if (
-                key not in known
-                and len(nodes) == 1
-                and "object" in match
-                and "type" not in match
-                and text[start : start + 1] != b":"
-            ):
-                receiver = match["object"][0]
+            name = words[text[start:end]]
+            if receiver and not match and key not in known and name[:1] != ":":
                 head = known.get(receiver.id) or expressions.term(receiver)
                 head = head if len(head) < MAX_TERM_LENGTH else terms.UNKNOWN
-                name = words[text[start : node.end_byte]]
                 term = known[key] = f"{head}{_CALLED if role == terms.CALLS else _READ}{name}"
-                if "member" in match and (whole := match["member"][0].id) not in forms:
+                if whole not in forms:
                     known[whole] = term
             else:
                 term = expressions.term(node)
@@ -176,8 +168,8 @@ class Body:
             is_own_node = binding.value is not None and binding.value.start_byte == binding.start
             if not is_own_node and (is_whole or last_name(term) == name):
                 uses[name, terms.IMPORTS, term].append(binding.start)
-        for node in captured.nodes("callee"):
-            if node.id in captured.forms and captured.forms[node.id][0] in ("self", "self.type", "super"):
+        for key, node in captured.callees.items():
+            if key in captured.forms and captured.forms[key][0] in ("self", "self.type", "super"):
                 role = terms.CALLS.upper()
                 uses[expressions.text_of(node), role, expressions.term(node)].append(node.start_byte)
         for node in captured.nodes("overridden"):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from tree_sitter import Node, QueryCursor
@@ -31,14 +31,30 @@ _FACTS = frozenset({
     "object.literal", "module", "name.quoted", "argument", "local", "local.member",
     "hoisted", "variadic", "narrowed", "bind.type", "template", "lent", "overridden", "loop", "label",
 })  # fmt: skip
+_COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({
     "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
     "alias", "region", "mixin", "arguments",
 })  # fmt: skip
-_NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _FACT, _PART = range(7)
+_KNOWN = _FORMS | _FACTS | _PARTS | _OTHERS
+
+_NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _FACT, _PART, _CALLEE = range(8)
+_ACTIONS = {"name": _NAME, "name.type": _TYPE_NAME, "property": _PROPERTY, "callee": _CALLEE}
+
+Plan = tuple[tuple[int, str], ...]  # What to do with a pattern's captures: actions and their labels.
 # Most matches have just these captures, and skip the general loop.
-_PLAIN_NAME, _PLAIN_MEMBER, _PLAIN_CALL = ["name"], ["member", "object", "property"], ["call", "callee"]
+_PLAIN_NAME: Plan = ((_NAME, "name"),)
+_PLAIN_MEMBER: Plan = ((_PROPERTY, "property"),)
+_PLAIN_CALL: Plan = ((_WEAK_FORM, "call"), (_CALLEE, "callee"))
+_PLAIN = {
+    ("name",): _PLAIN_NAME,
+    ("member", "object", "property"): _PLAIN_MEMBER,
+    ("call", "callee"): _PLAIN_CALL,
+}
+
+# A property's node, its receiver, the id of the two together (0 if none), and the match unless that is plain.
+Access = tuple[Node, Node | None, int, Match | None]
 
 
 class Captured:
@@ -47,8 +63,9 @@ class Captured:
     def __init__(self) -> None:
         self.names: dict[int, Node] = {}
         self.type_names: set[int] = set()
-        self.properties: dict[int, Match] = {}
-        self.members: dict[int, Node] = {}  # A member expression's property.
+        self.properties: dict[int, Access] = {}
+        self.members: dict[int, int] = {}  # From a member expression to its property.
+        self.callees: dict[int, Node] = {}
         self.forms: dict[int, tuple[str, Match]] = {}
         self.parts: defaultdict[int, list[tuple[Node, bool]]] = defaultdict(list)  # With: is it a type?
         self.facts: defaultdict[str, list[Match]] = defaultdict(list)
@@ -61,65 +78,73 @@ class Captured:
 
 def capture(layers: Sequence[Layer]) -> Captured:
     found = Captured()
-    names, forms, facts = found.names, found.forms, found.facts
-    properties, members, callees = found.properties, found.members, facts["callee"]
     for layer in layers:
         query = load_query(layer.language, "uses")
         assert query is not None
-        plans = _plans(layer.language)
-        found.has_callbacks |= _has_callbacks(layer.language)
-        shortcuts, name_kind = _shortcuts(layer.language), _name_kind(layer.language)
         cursor = QueryCursor(query)
         cursor.set_max_start_depth(MAX_USE_DEPTH)
-        for pattern, match in cursor.matches(layer.root):
-            shortcut = shortcuts[pattern]
-            if shortcut is _PLAIN_NAME:
-                node = match["name"][0]
-                names[node.id] = node
-                continue
-            if shortcut is _PLAIN_MEMBER:
-                node = members[match["member"][0].id] = match["property"][0]
-                properties[node.id] = match
-                if (node := match["object"][0]).kind_id == name_kind:
-                    names[node.id] = node
-                continue
-            if shortcut is _PLAIN_CALL:
-                forms.setdefault(match["call"][0].id, ("call", match))
-                callees.append(match)
-                if (node := match["callee"][0]).kind_id == name_kind:
-                    names[node.id] = node
-                continue
-            for action, label in plans[pattern]:
-                nodes = match.get(label)
-                if not nodes:
-                    continue
-                node = nodes[0]
-                if action == _NAME:
-                    names[node.id] = node
-                elif action == _FACT:
-                    facts[label].append(match)
-                elif action == _PROPERTY:
-                    found.properties[node.id] = match
-                    if "member" in match:
-                        found.members[match["member"][0].id] = node
-                elif action == _WEAK_FORM:
-                    forms.setdefault(node.id, (label, match))
-                elif action == _FORM:
-                    forms[node.id] = (label, match)
-                elif action == _TYPE_NAME:
-                    names[node.id] = node
-                    found.type_names.add(node.id)
-                else:
-                    parts = found.parts[node.id]
-                    parts.extend((part, False) for part in match.get("inner", ()))
-                    parts.extend((part, True) for part in match.get("argument", ()))
+        found.has_callbacks |= _has_callbacks(layer.language)
+        _sort(cursor.matches(layer.root), _plans(layer.language), _name_kind(layer.language), found)
     return found
 
 
-@cache
-def _shortcuts(language: str) -> list[list[str] | None]:
-    known = (_PLAIN_NAME, _PLAIN_MEMBER, _PLAIN_CALL)
-    return [next((each for each in known if each == labels), None) for labels in _labels(language)]
+def _sort(matches: list[tuple[int, Match]], plans: list[Plan], name_kind: int | None, found: Captured) -> None:
+    names, forms, facts = found.names, found.forms, found.facts
+    properties, members, callees = found.properties, found.members, found.callees
+    matches.reverse()
+    while matches:  # Taking each out frees it while it is still in the processor's cache.
+        pattern, match = matches.pop()
+        plan = plans[pattern]
+        if plan is _PLAIN_NAME:
+            node = match["name"][0]
+            names[node.id] = node
+        elif plan is _PLAIN_MEMBER:
+            node, receiver, whole = match["property"][0], match["object"][0], match["member"][0].id
+            key = members[whole] = node.id
+            properties[key] = (node, receiver, whole, None)
+            if name_kind and receiver.kind_id == name_kind:
+                names[receiver.id] = receiver
+        elif plan is _PLAIN_CALL:
+            forms.setdefault(match["call"][0].id, ("call", match))
+            node = match["callee"][0]
+            callees[key := node.id] = node
+            if name_kind and node.kind_id == name_kind:
+                names[key] = node
+        else:
+            for action, label in plan:
+                if label not in match:
+                    continue
+                if action == _FACT:
+                    facts[label].append(match)
+                else:
+                    _file(action, label, match, found)
+
+
+def _file(action: int, label: str, match: Match, found: Captured) -> None:
+    node = match[label][0]
+    key = node.id
+    if action == _FORM:
+        found.forms[key] = (label, match)
+    elif action == _PART:
+        parts = found.parts[key]
+        for part in match.get("inner", ()):
+            parts.append((part, False))
+        for part in match.get("argument", ()):
+            parts.append((part, True))
+    elif action == _WEAK_FORM:
+        found.forms.setdefault(key, (label, match))
+    elif action == _PROPERTY:
+        whole = match["member"][0].id if "member" in match else 0
+        found.properties[key] = (node, match["object"][0] if "object" in match else None, whole, match)
+        if whole:
+            found.members[whole] = key
+    elif action == _CALLEE:
+        for callee in match[label]:
+            found.callees[callee.id] = callee
+    else:
+        found.names[key] = node
+        if action == _TYPE_NAME:
+            found.type_names.add(key)
 
 
 @cache
@@ -134,35 +159,32 @@ def _has_callbacks(language: str) -> bool:
 
 
 @cache
-def _plans(language: str) -> list[list[tuple[int, str]]]:
-    """For each pattern, what to do with its captures. Deciding this once keeps the loop over matches short."""
-    return [_plan(language, labels) for labels in _labels(language)]
+def _plans(language: str) -> list[Plan]:
+    """One for each pattern. Deciding this once keeps the loop over matches short."""
+    return [_PLAIN.get(labels) or _plan(language, labels) for labels in _labels(language)]
 
 
-@cache
-def _labels(language: str) -> list[list[str]]:
+def _labels(language: str) -> Iterator[tuple[str, ...]]:
     """The captures of each pattern."""
     query = load_query(language, "uses")
     assert query is not None
     source = query_source(f"{language}/uses.scm").encode()
-    found = []
     for pattern in range(query.pattern_count):
         text = source[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)].decode()
-        found.append(sorted(set(re.findall(r"@([a-z][\w.]*)", re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", text)))))
-    return found
+        yield tuple(sorted(set(re.findall(r"@([a-z][\w.]*)", re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", text)))))
 
 
-def _plan(language: str, labels: list[str]) -> list[tuple[int, str]]:
+def _plan(language: str, labels: Sequence[str]) -> Plan:
     plan = []
     for label in labels:
-        if label not in _FORMS | _FACTS | _PARTS | _OTHERS:
+        if label not in _KNOWN:
             raise ValueError(f"{language}/uses.scm: unknown capture @{label}; start a helper's name with _")
-        if special := {"name": [_NAME], "name.type": [_TYPE_NAME], "property": [_PROPERTY]}.get(label):
-            plan.append((special[0], label))
+        if label in _ACTIONS:
+            plan.append((_ACTIONS[label], label))
         if label in _FORMS:
             plan.append((_WEAK_FORM if label in _WEAK_FORMS else _FORM, label))
-        if label in ("same", "list", "tuple", "generic", "index", "unwrap") and _PARTS.intersection(labels):
+        if label in _COMPOUND_FORMS and _PARTS.intersection(labels):
             plan.append((_PART, label))
         if label in _FACTS:
             plan.append((_FACT, label))
-    return plan
+    return tuple(plan)

@@ -60,34 +60,33 @@ class Expressions:
         for match in self._captured.facts["callee"]:
             if "arguments" in match and "call" in match:
                 count = sum(not each.is_extra for each in match["arguments"][0].named_children)
-                callee = match["callee"][0]
-                for node in (callee, self._captured.members.get(callee.id, callee)):
-                    self.fittings[node.id] = f"{STEP}{terms.FITTING}{count}"
+                callee = match["callee"][0].id
+                for key in (callee, self._captured.members.get(callee, callee)):
+                    self.fittings[key] = f"{STEP}{terms.FITTING}{count}"
 
-    def mark(self, nodes: Iterable[Node], role: str) -> None:
-        """Gives a role to the names that the nodes stand for, unless they have one."""
+    def mark(self, keys: Iterable[int], role: str) -> None:
+        """Gives a role to the names that these nodes stand for, unless they have one."""
         members, forms, claim = self._captured.members, self._captured.forms, self.roles.setdefault
-        for node in nodes:
-            key = node.id
+        for key in keys:
             if key in members:
-                claim(members[key].id, role)
+                claim(members[key], role)
             elif key in forms:
-                self._mark_parts(node, role)
+                self._mark_parts(key, role)
             else:
                 claim(key, role)
 
-    def _mark_parts(self, node: Node, role: str) -> None:
-        captured, pending = self._captured, [node]
+    def _mark_parts(self, key: int, role: str) -> None:
+        captured, pending = self._captured, [key]
         while pending:
-            key = pending.pop().id
+            key = pending.pop()
             if key in captured.members:
-                key = captured.members[key].id
+                key = captured.members[key]
             elif key in captured.forms and key not in captured.properties:
                 form, match = captured.forms[key]
                 if form == "same":
-                    pending.extend(part for part, is_type in captured.parts.get(key, ()) if not is_type)
+                    pending.extend(part.id for part, is_type in captured.parts.get(key, ()) if not is_type)
                 elif form == "generic" or (form == "index" and role != terms.CALLS):
-                    pending.extend(match.get("object", ()))
+                    pending.extend(node.id for node in match.get("object", ()))
             self.roles.setdefault(key, role)
 
     def term(self, node: Node) -> str:
@@ -113,12 +112,12 @@ class Expressions:
     def _build(self, node: Node, key: int) -> str:
         captured = self._captured
         if key in captured.properties:
-            return self._member(node, captured.properties[key])
+            return self._member(key)
         if key in captured.forms:
             form, match = captured.forms[key]
             return self._call(node, match) if form == "call" else self._form(node, form, match)
         if key in captured.members:
-            return self.term(captured.members[key])
+            return self.term(captured.properties[captured.members[key]][0])
         if key in captured.names:
             return self.name(self.text_of(node), node.start_byte, self.space_of(key))
         kind = node.type
@@ -144,18 +143,17 @@ class Expressions:
     def is_symbol(self, offset: int) -> bool:
         return self._text.startswith(b":", offset)
 
-    def property_name(self, match: Match) -> str:
-        nodes = match["property"]
-        if len(nodes) > 1:
-            return "".join(map(self.text_of, nodes))
-        return self.text_of(nodes[0]).removeprefix(":")  # A symbol, as in `map(&:total)`.
-
-    def _member(self, node: Node, match: Match) -> str:
-        head = self.term(match["object"][0]) if "object" in match else self._own(terms.SELF, node)
-        if "type" in match and "object" in match and match["type"][0] == match["object"][0]:
+    def _member(self, key: int) -> str:
+        node, receiver, _, match = self._captured.properties[key]
+        head = self.term(receiver) if receiver else self._own(terms.SELF, node)
+        if match and "type" in match and match["type"][0] == receiver:
             head = self.extend(head, STEP + INSTANCE)
-        tag = terms.CALLED_MEMBER if self.roles.get(node.id) == terms.CALLS else terms.MEMBER
-        return f"{head if len(head) < MAX_TERM_LENGTH else UNKNOWN}{STEP}{tag}{self.property_name(match)}"
+        if match and len(match["property"]) > 1:
+            name = "".join(map(self.text_of, match["property"]))
+        else:
+            name = self.text_of(node).removeprefix(":")  # A symbol, as in `map(&:total)`.
+        tag = terms.CALLED_MEMBER if self.roles.get(key) == terms.CALLS else terms.MEMBER
+        return f"{head if len(head) < MAX_TERM_LENGTH else UNKNOWN}{STEP}{tag}{name}"
 
     def _own(self, root: str, node: Node) -> str:
         ordinal = self._scopes.at(node.start_byte).self_ordinal

@@ -16,10 +16,8 @@ from codepith.syntax.uses.head import Head
 from codepith.syntax.uses.outline import Outline
 from codepith.syntax.uses.rules import rules_of
 
-# The captures that give a role. The first to claim a name wins.
+# The captures that give a role, after bases and callees. The first to claim a name wins.
 _ROLES = (
-    ("base", terms.EXTENDS),
-    ("callee", terms.CALLS),
     *((fact, terms.TYPES) for fact in ("type", "returns", "argument", "owner")),
     *((fact, terms.IMPORTS) for fact in ("import", "import.all", "import.path", "export", "export.default")),
 )
@@ -40,8 +38,11 @@ def extract_uses(
     outline = Outline(text, definitions, [lines.offset_of(each) for each in definitions], captured, rules)
     expressions = Expressions(text, captured, outline.scopes, rules)
     expressions.inner_scopes = outline.inner_scopes
+    expressions.mark([node.id for node in captured.nodes("base")], terms.EXTENDS)
+    expressions.mark(captured.callees, terms.CALLS)
     for fact, role in _ROLES:
-        expressions.mark(captured.nodes(fact), role)
+        if fact in captured.facts:
+            expressions.mark([node.id for node in captured.nodes(fact)], role)
     if rules.overloads:
         expressions.count_arguments()
     binder = Binder(captured, outline, expressions, rules)
@@ -57,6 +58,7 @@ def extract_uses(
     packed = blob.pack(
         head_text, blob.join_rows(rows), lines.lengths, _owners(definitions, lines.to_characters)
     )
+    outline.scopes.release()
     shape = int.from_bytes(blake2b(head_text.encode(), digest_size=7).digest())
     return tuple(sorted(body.names)), packed, shape
 

@@ -91,6 +91,11 @@ class Scopes:
             self.starts.append(stack.pop().end)
             self.innermost.append(stack[-1])
 
+    def release(self) -> None:
+        """Ends the cycles that would keep the tree alive, so the next file reuses memory that is still cached."""
+        for scope in self.ordered:
+            scope.function = None
+
     def at(self, offset: int) -> Scope:
         return self.innermost[bisect_right(self.starts, offset) - 1]
 
