@@ -1,10 +1,10 @@
 """Renames symbols in a copy of a repository, and runs that repository's own tests before and after.
 
-    python -m benchmarks.renames FOLDER --test COMMAND [NAME...] [--sample 60] [--under src]
+    python -m benchmarks.renames FOLDER --test COMMAND [NAME...] [--sample 60] [--under src] [--values]
 
 Each NAME is renamed with its possible uses. `--sample` adds random functions, methods and types, and renames
-those for which the tool reports no doubt and no mention in a string. Exits with 1 if the tests' exit
-status changes, or if undoing every rename does not restore every byte.
+those for which the tool reports no doubt and no mention in a string. `--values` samples fields and
+constants too. Exits with 1 if the tests fail, or if undoing every rename does not restore every byte.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from codepith import CodepithError, Project
 from codepith.index.index import Index, Wait
-from codepith.model import TYPE_KINDS, Kind
+from codepith.model import TYPE_KINDS, VALUE_KINDS, Kind
 from codepith.workspace.survey import Survey
 from codepith.workspace.workspace import Workspace
 
@@ -30,14 +30,14 @@ def run_tests(command: str, root: Path) -> int:
     return done.returncode
 
 
-def sampled_names(root: Path, under: str, count: int) -> list[str]:
+def sampled_names(root: Path, under: str, count: int, *, with_values: bool) -> list[str]:
     index = Index(Workspace(root))
     index.refresh(wait=Wait.TO_THE_END)
     with index.view() as view:
         files = [
             file for path, file in sorted(view.files.items()) if path.startswith(under) and not file.is_test
         ]
-        kinds = TYPE_KINDS | {Kind.FUNCTION, Kind.METHOD}
+        kinds = TYPE_KINDS | {Kind.FUNCTION, Kind.METHOD} | (VALUE_KINDS if with_values else set())
         symbols = [each for file in files for each in view.symbols_in(file) if each.kind in kinds]
     index.close()
     # Renaming an owner would leave its members' qualified names behind, so members go first.
@@ -76,26 +76,28 @@ def main() -> int:
     parser.add_argument("--test", required=True, help="a shell command, run in the copy")
     parser.add_argument("--sample", type=int, default=0)
     parser.add_argument("--under", default="")
+    parser.add_argument("--values", action="store_true")
     args = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(shutil.copytree(args.folder, Path(scratch, args.folder.name), symlinks=True))
         subprocess.run(["git", "init", "-q"], cwd=root, check=True)  # Keeps undo records inside the copy.
-        status = run_tests(args.test, root)
+        if run_tests(args.test, root):
+            sys.exit("The tests fail before any rename, so they cannot judge one.")
         before = contents(root)
         with Project(root) as project:
             results = [rename(project, name, is_forced=True) for name in args.names]
             results += [
                 rename(project, name, is_forced=False)
-                for name in sampled_names(root, args.under, args.sample)
+                for name in sampled_names(root, args.under, args.sample, with_values=args.values)
             ]
             outcomes = Counter(outcome for outcome, _ in results)
             print(dict(outcomes), f"in {sum(places for _, places in results)} places")
-            is_same = run_tests(args.test, root) == status
+            passes = run_tests(args.test, root) == 0
             for _ in range(outcomes["renamed"]):
                 project.call("undo_edit")
         is_restored = before.items() <= contents(root).items()
     print("undo restored every byte" if is_restored else "UNDO LEFT CHANGES")
-    return int(not (is_same and is_restored))
+    return int(not (passes and is_restored))
 
 
 if __name__ == "__main__":

@@ -28,6 +28,53 @@ CASES = {
     "a decorator may supply it": (PYTHON, {"a.py": "@inject\ndef f(x, db): ...\n"}, ["possible breaks: 1 use of f (new signature; lacks db)"]),
     "a stale prototype": (C, {"a.c": '#include "a.h"\nint f(int x, int y) { return x; }\n'}, ["possible breaks: 1 use of f (new signature; declares it with the old parameters)"]),
 }
+
+
+def edited(files, old, new):
+    """The files, and the same with one change in the first."""
+    path = next(iter(files))
+    assert old in files[path]
+    return files, {path: files[path].replace(old, new)}
+
+
+HEIR = {"b.py": "from a import A\nclass B(A):\n    def g(self): ...\n", "a.py": "class Z:\n    def z(self): ...\nclass A(Z):\n    def f(self): ...\nclass M(A): ...\n", "c.py": "from b import B\nfrom a import A\nB().f(), B().z(), B().g(), A().f()\n"}
+LOST = "not checked: code that still treats B as A"
+METHOD = {"a.py": "class A:\n    def f(self): return 1\n", "b.py": "from a import A\nA().f()\n"}
+PROPERTY = {"a.py": "class A:\n    @property\n    def f(self): return 1\n    @f.setter\n    def f(self, x): ...\n", "b.py": "from a import A\na = A()\na.f = a.f + 1\n"}
+SETTER = "    @f.setter\n    def f(self, x): ...\n"
+SCRIPT = {"a.ts": "export class A {\n  f() { return 1; }\n}\n", "b.ts": "import { A } from './a';\nnew A().f();\n"}
+SHARP = {"A.cs": "class A { public int F() { return 1; } }\n", "B.cs": "class B { int G(A a) { return a.F(); } }\n"}
+INTERFACE = {"I.java": "interface I { void f(); }\n", "A.java": "class A implements I { public void f() {} }\nabstract class B implements I {}\nclass C implements I { public void f() {} public void g() {} }\nclass D extends C {}\n"}
+
+CASES |= {
+    "a base": (*edited(HEIR, "B(A)", "B"), ["broken: 2 uses of B (new signature)", LOST]),
+    "a base that is still an ancestor": (*edited(HEIR, "A\nclass B(A)", "M\nclass B(M)"), []),
+    "a base for its own base": (*edited(HEIR, "A\nclass B(A)", "Z\nclass B(Z)"), ["broken: 1 use of B (new signature; f came from A)", LOST]),
+    "a base for a library's": (*edited(HEIR, "from a import A\nclass B(A)", "from x import X\nclass B(X)"), ["possible breaks: 2 uses of B (new signature)", LOST]),
+    "a library's base": (*edited({"b.py": "from x import A\nclass B(A): ...\n"}, "(A)", ""), [LOST]),
+    "an empty base": (*edited({"b.py": "class B(object): ...\n"}, "(object)", ""), []),
+    "a base's constructor": (*edited({"b.py": "from a import A\nclass B(A): ...\nB(1)\n", "a.py": CLASS["a.py"]}, "(A)", ""), ["possible breaks: 1 use of B (new signature; still passes arguments)", LOST]),
+    "a base in java": (*edited({"B.java": "class B extends A { void g() { f(); new B().f(); } }\n", "A.java": JAVA["A.java"]}, " extends A", ""), ["broken: 2 uses of B (new signature; f came from A)", LOST]),
+    "a base in typescript": (*edited({"c.ts": "import { A } from './a';\nclass B extends A {}\nnew B().f();\n", **SCRIPT}, " extends A", ""), ["broken: 1 use of B (new signature; f came from A)", LOST]),
+    "a mixin": (*edited({"b.rb": "class B\n  include A\n  def g; end\nend\nB.new.f\n", "a.rb": "module A\n  def f; end\nend\n"}, "  include A\n", ""), ["broken: 1 use of B (changed; f came from A)", LOST]),
+    "an embedded type": (*edited({"b.go": "package m\ntype B struct {\n\tA\n\tn int\n}\nfunc g(b B) { b.F() }\n", "a.go": "package m\ntype A struct{}\nfunc (A) F() {}\n"}, "\tA\n", ""), ["broken: 1 use of B (changed; F came from A)", LOST]),
+    "an interface's new method": (*edited(INTERFACE, "f();", "f(); void g();"), ["possible breaks: 1 use of I.g (added; does not implement it)"]),
+    "with a default": (*edited(INTERFACE, "f();", "f(); default void g() {}"), []),
+    "a new abstract method": (*edited({"a.py": "class A:\n    def f(s): ...\nclass B(A): ...\n"}, "s): ...\n", "s): ...\n    @abstractmethod\n    def g(s): ...\n"), ["possible breaks: 1 use of A.g (added; does not implement it)"]),
+    "now a property": (*edited(METHOD, "    def", "    @property\n    def"), ["broken: 1 use of A.f (new signature; it is now a property)"]),
+    "that gives a function": (*edited(METHOD, "    def f(self): return 1", "    @property\n    def f(self): return lambda: 1"), ["possible breaks: 1 use of A.f (new signature; it is now a property)"]),
+    "now a number": (*edited(METHOD, "def f(self): return 1", "f = 1"), ["possible breaks: 1 use of A.f (changed; it is now a field)"]),
+    "now made by a call": (*edited(METHOD, "def f(self): return 1", "f = partialmethod(g)"), []),
+    "now a method": (PROPERTY, {"a.py": METHOD["a.py"]}, ["broken: 2 uses of A.f (new signature; it is now a method)"]),
+    "a property for a field": (PROPERTY, {"a.py": "class A:\n    f = 1\n"}, []),
+    "no setter": (*edited(PROPERTY, SETTER, ""), ["broken: 1 use of A.f (new signature; it has no setter)"]),
+    "now a getter": (*edited(SCRIPT, "f()", "get f()"), ["broken: 1 use of A.f (new signature; it is now a property)"]),
+    "a c# property": (*edited(SHARP, "F() { return 1; }", "F { get; }"), ["possible breaks: 1 use of A.F (changed; it is now a field)"]),
+    "a java field": (*edited(JAVA, "void f() {}", "int f;"), ["possible breaks: 1 use of A.f (changed; it is now a field)"]),
+    "now static": (*edited(SHARP, "public", "public static"), ["possible breaks: 1 use of A.F (new signature; it is now static)"]),
+    "which java allows": (*edited(JAVA, "void", "static void"), []),
+    "no longer static": (*edited({"A.java": "class A { static void f() {} void g() { f(); A.f(); } }\n"}, "static ", ""), ["possible breaks: 1 use of A.f (new signature; it is no longer static)"]),
+}
 # fmt: on
 
 
@@ -37,4 +84,6 @@ def test_verdicts(root, project, before, after, verdicts):
     commit(root)
     write(root, after)
     lines = project.call("changed_files").text.split("\n")
-    assert [line for line in lines if line.startswith(("broken", "possible breaks"))] == verdicts
+    assert [
+        line for line in lines if line.startswith(("broken", "possible breaks", "not checked"))
+    ] == verdicts

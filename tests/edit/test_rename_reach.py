@@ -7,12 +7,14 @@ from codepith import CodepithError
 from tests.edit.test_rename import filled, on_disk
 from tests.trees import write
 
+STAR = {"a.py": "def Total(): ...\n"}
 GO = {"go.mod": "module m\n"}
 
 # fmt: off
 CERTAIN = {
     "__all__": ("a.py:total", {"a.py": "__all__ = ['OLD']\ndef OLD(): ...\n", "b.py": "from a import OLD\n__all__ = []\n__all__ += ['OLD']\n", "c.py": "__all__ = ['total']\ntotal = 1\n"}),
     "stub": ("total", {"a.py": "def OLD(): ...\n", "a.pyi": "def OLD() -> None: ...\n"}),
+    "another build": ("j/a.go:total", {**GO, "j/a.go": "//go:build a\n\npackage j\nvar OLD = 1\n", "j/b.go": "//go:build !a\n\npackage j\nvar OLD = 2\n", "j/gen.go": "//go:build ignore\n\npackage main\nvar total = 3\n"}),
     "constructors": ("a.h:total", {"a.h": "class OLD { OLD(); ~OLD(); };\n", "a.cpp": '#include "a.h"\nOLD::OLD() {}\nOLD::~OLD() {}\n'}),
     "c# pattern": ("A.total", {"A.cs": "class A { public int OLD; bool F(A a) => a is { OLD: 1 }; }\n"}),
     "its own alias": ("total", {"a.ts": "export function OLD() {}\n", "b.ts": "export { OLD as OLD } from './a';\n", "c.ts": "import { OLD } from './b';\n"}),
@@ -71,6 +73,11 @@ def test_the_importers_of_an_exported_key_still_work(root, project):
     [
         ({**GO, "a/a.go": "package a\nfunc Total() {}\n", "b.go": 'package m\nimport "m/a"\nvar _ = a.Total\n'}, "sum", "out of reach of b.go:3"),
         ({"a.py": "class A:\n  def Total(s): ...\nA().Total()\n"}, "__sum", "out of reach of a.py:3"),
+        ({**STAR, "b.py": "from a import *\nTotal()\n"}, "_sum", "left out of `import \\*`, and out of reach of b.py:2"),
+        ({**STAR, "p/__init__.py": "from a import *\n", "b.py": "import p\np.Total()\n"}, "_sum", "out of reach of b.py:2"),
+        ({**STAR, "p.py": "from a import *\n", "b.py": "from p import Total\n"}, "_sum", "out of reach of b.py:1"),
+        ({**STAR, "p.py": "from a import Total\n", "b.py": "from p import *\nTotal()\n"}, "_sum", "out of reach of b.py:2"),
+        ({**STAR, "b.py": "from a import *\nlen([])\n"}, "len", "is taken.*\nb.py:2 "),
         ({"a.tsx": "function Total() {}\nconst a = <Total />;\n"}, "sum", "would be an HTML tag"),
         ({"a.py": "class A:\n  def Total(s): ...\nclass B(A):\n  def f(self): self.n: int = 1\n"}, "n", "is taken.*\na.py:4 "),
         ({"a.js": "class A { Total() { this.n = 1; } }\n"}, "n", "is taken.*\na.js:1 "),
@@ -86,3 +93,30 @@ def test_refused(root, project, files, new_name, message):
     with pytest.raises(CodepithError, match=message):
         project.call("rename_symbol", name="Total", newName=new_name)
     assert on_disk(root, files) == files
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "__all__ = ['OLD']\ndef OLD(): ...\n", "b.py": "from a import *\nOLD()\n"},
+        {"a.py": "def OLD(): ...\n", "b.py": "from a import *\nfrom a import OLD\nOLD()\n"},
+        {"a.py": "def OLD(): ...\n", "b.py": "from a import *\n", "c.py": "import a\na.OLD()\n"},
+    ],
+    ids=["listed", "also by name", "through its module"],
+)
+def test_a_private_name_that_stays_in_reach(root, project, files):
+    write(root, filled(files, "total"))
+    project.call("rename_symbol", name="total", newName="_sum")
+    assert on_disk(root, files) == filled(files, "_sum")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name", "warning"),
+    [
+        ("test_a.py", "def test_a(): ...\n", "test_a", "check is no longer named as a test"),
+        ("a.go", "package m\nfunc init() {}\n", "init", "the language called init by that name, and will not call check"),
+    ],
+)  # fmt: skip
+def test_a_name_that_had_a_meaning(root, project, path, text, name, warning):
+    write(root, {path: text})
+    assert f"warning: {warning}" in project.call("rename_symbol", name=name, newName="check").text.split("\n")

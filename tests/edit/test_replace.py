@@ -8,6 +8,8 @@ import re
 import pytest
 
 from codepith import CodepithError, Project
+from tests.edit import slips
+from tests.edit.slips import case
 from tests.trees import commit, git, write
 
 CART = "class Cart:\n    def total(self):\n        return 1\n\n    def tax(self):\n        return 2\n"
@@ -17,10 +19,6 @@ INDENTED = "    " + NEW_TOTAL.replace("\n", "\n    ")
 DECORATED = "# Adds up.\n@cache\ndef f():\n    return 1\n"
 BOX = "class Box {\n    /** Old. */\n    @Override\n    int f() {\n        return 1;\n    }\n}\n"
 GO = "package p\n\n// F is old.\nfunc F() int {\n\treturn 1\n}\n"
-
-
-def case(label, path, old, new, **arguments):
-    return pytest.param(path, old, new, arguments, id=label)
 
 
 # fmt: off
@@ -120,7 +118,7 @@ REFUSED = [
 # fmt: on
 
 
-@pytest.mark.parametrize(("path", "old", "new", "arguments"), WRITTEN)
+@pytest.mark.parametrize(("path", "old", "new", "arguments"), WRITTEN + slips.WRITTEN)
 def test_written(root, project, path, old, new, arguments):
     write(root, {path: old.encode()})
     project.call("replace_symbol", path=path, **arguments)
@@ -129,12 +127,26 @@ def test_written(root, project, path, old, new, arguments):
     assert (root / path).read_bytes().decode() == old
 
 
-@pytest.mark.parametrize(("path", "old", "message", "arguments"), REFUSED)
+@pytest.mark.parametrize(("path", "old", "message", "arguments"), REFUSED + slips.REFUSED)
 def test_refused(root, project, path, old, message, arguments):
     write(root, {path: old.encode()})
     with pytest.raises(CodepithError, match=message):
         project.call("replace_symbol", path=path, **arguments)
     assert (root / path).read_bytes().decode() == old
+
+
+@pytest.mark.parametrize(("path", "old", "note", "arguments"), slips.NOTED)
+def test_noted(root, project, path, old, note, arguments):
+    write(root, {path: old.encode()})
+    reply = project.call("replace_symbol", path=path, **arguments)
+    assert reply.text.split("\n")[0].split("; ")[1:] == [note]
+
+
+@pytest.mark.parametrize(("path", "old", "names", "arguments"), slips.RENUMBERED)
+def test_renumbered(root, project, path, old, names, arguments):
+    write(root, {path: old.encode()})
+    warnings = project.call("replace_symbol", path=path, **arguments).data["warnings"]
+    assert warnings == [f"this changes the value of {names}, set by position in the list"] * bool(names)
 
 
 def hash_of(project, name):

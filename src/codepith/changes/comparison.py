@@ -3,18 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from codepith.changes.entities import Entity
 from codepith.changes.signatures import parameters_of
 from codepith.changes.versions import Version
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
+from codepith.syntax.uses.rules import rules_of
 
-_TOKEN = re.compile(rb"[\w\x80-\xff]+|\S")
 _RENAMED_SIMILARITY = 0.85
 # Short bodies, such as `pass` or `return nil`, are alike by chance.
 _TELLING_TOKENS = 20
@@ -30,25 +29,6 @@ class Verb(StrEnum):
     SIGNATURE = "new signature"
     CHANGED = "changed"
     ADDED = "added"
-
-
-@dataclass
-class Entity:
-    """What one name means in one version of a file. Overloads are one entity."""
-
-    version: Version
-    symbols: list[Symbol]
-
-    @property
-    def symbol(self) -> Symbol:
-        return self.symbols[-1]
-
-    @cached_property
-    def tokens(self) -> list[bytes]:
-        """Its text without its own name."""
-        name, text = self.symbol.name.encode(), self.version.text
-        found = _TOKEN.findall(b" ".join(text[each.start : each.end] for each in self.symbols))
-        return [token for token in found if token != name]
 
 
 class SymbolChange(NamedTuple):
@@ -151,6 +131,12 @@ def _compare_members(
             yield SymbolChange(Verb.SIGNATURE if _has_new_signature(old, new) else Verb.CHANGED, old, new)
         elif new.symbol.kind in TYPE_KINDS and _parameters(old) != _parameters(new):
             yield SymbolChange(Verb.SIGNATURE, old, new)  # Its parameters are members too.
+        elif (
+            new.symbol.kind in TYPE_KINDS
+            and rules_of(new.symbol.file.language).embedding
+            and old.bases - new.bases
+        ):
+            yield SymbolChange(Verb.CHANGED, old, new)  # And so are its bases.
         yield from _compare_members(before, old_ordinals, after, new_ordinals)
     paired = {id(entity) for pair in renames for entity in pair}
     for old in (entity for entity in gone if id(entity) not in paired):
@@ -162,6 +148,8 @@ def _compare_members(
 
 
 def _has_new_signature(old: Entity, new: Entity) -> bool:
+    if (old.is_called and new.has_getter) or (old.has_getter and new.is_called):
+        return True
     if not {old.symbol.kind, new.symbol.kind} <= (CALLABLE_KINDS | TYPE_KINDS) - {Kind.TEST}:
         return False
 

@@ -15,9 +15,13 @@ class Convention(NamedTuple):
     receiver: str = ""
     static: str = ""  # These two are regexes over a definition's decorators and name.
     always_bound: str = ""
+    getter: str = ""  # So are these two. They mark a method that stands for a property.
+    setter: str = ""
+    abstract: str = ""  # A regex over a method's whole text: every concrete subtype must have its own.
     plain_decorators: str = ""  # A regex. Any other decorator may change what a call has to pass.
     rest_ends_positions: bool = False  # Parameters after `*args` are passed only by name.
     rest_takes_keywords: bool = False
+    statics_apart: bool = False  # A static member cannot be reached through an instance.
     lenient: bool = False  # Too few or too many arguments are no error.
     extra_arguments: bool = False  # Too many are none.
     callbacks_vary: bool = False  # An implementation may take fewer parameters than it is given.

@@ -2,8 +2,7 @@
 
 import re
 
-from codepith.changes.comparison import Entity
-from codepith.model import Symbol
+from codepith.changes.entities import Entity
 
 _OTHER_WAY = "it is now exported differently"
 
@@ -12,7 +11,7 @@ def lost_reach(old: Entity, new: Entity) -> str:
     """Why they cannot, or "". Of several overloads only some may be hidden, so those are not judged."""
     if len(new.symbols) > 1:
         return ""
-    had, has = _modifiers(old.symbol), _modifiers(new.symbol)
+    had, has = old.modifiers, new.modifiers
     # The other parts of a partial class see its private members; `private(set)` and `private[shop]` hide less.
     if "private" in has - had and not re.search(rb"\bpartial\s|private[(\[]", new.version.text):
         return "it is now private"
@@ -23,14 +22,10 @@ def lost_reach(old: Entity, new: Entity) -> str:
     return _OTHER_WAY if "default" in had ^ has else ""
 
 
-def has_adapted(text: bytes, symbol: Symbol, problem: str) -> bool:
+def has_adapted(text: bytes, entity: Entity, problem: str) -> bool:
     """Whether a file already imports it in the new way: as the default, or by name."""
-    by_name = re.search(rb"\{[^{}]*\b%b\b[^{}]*\}\s*from\b" % re.escape(symbol.name.encode()), text)
-    return problem == _OTHER_WAY and (by_name is None) == ("default" in _modifiers(symbol))
-
-
-def _modifiers(symbol: Symbol) -> set[str]:
-    return set(re.findall(r"\w+", re.split(rf"\b{re.escape(symbol.name)}\b", symbol.signature)[0]))
+    by_name = re.search(rb"\{[^{}]*\b%b\b[^{}]*\}\s*from\b" % re.escape(entity.symbol.name.encode()), text)
+    return problem == _OTHER_WAY and (by_name is None) == ("default" in entity.modifiers)
 
 
 def _is_exported_apart(entity: Entity) -> bool:

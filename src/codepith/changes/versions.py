@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codepith.index.view import IndexView
-from codepith.model import File, Symbol
+from codepith.model import File, Kind, Symbol
 from codepith.syntax.registry import detect_language, is_test_path
+from codepith.syntax.uses import blob, terms
 from codepith.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,6 +30,28 @@ class Version:
         for line in self.text.split(b"\n"):
             starts.append(starts[-1] + len(line) + 1)
         return starts
+
+    @cached_property
+    def _bases(self) -> dict[int, set[str]]:
+        """By the ordinal of each type."""
+        from codepith.syntax.extract import extract
+
+        uses = extract(self.text, self.file.language, is_test=self.file.is_test).uses
+        bases: dict[int, set[str]] = {}
+        if not uses:
+            return bases
+        places = blob.read_places(uses)
+        for name, marked, offsets in blob.read_body(uses).uses():
+            for offset in offsets.split() if marked[0].lower() == terms.EXTENDS else ():
+                ordinal = places.locate(int(offset))[2]
+                if ordinal >= 0 and self.symbols[ordinal].kind == Kind.FIELD:  # Go's embedded types.
+                    ordinal = self.symbols[ordinal].parent
+                bases.setdefault(ordinal, set()).add(name)
+        return bases
+
+    def bases_of(self, symbol: Symbol) -> set[str]:
+        """The last name of each base, interface or mixin, as written."""
+        return self._bases.get(symbol.ordinal, set())
 
     def node_at(self, line: int, column: int) -> "Node | None":
         """The smallest node there. An embedded block's tree wins over its host's."""

@@ -16,6 +16,7 @@ from codepith.workspace.text import NotText, decode
 from codepith.workspace.workspace import Workspace
 
 _SPECIAL_MODES = {"160000": "submodule", "120000": "link"}
+_MODE_ONLY = "mode only"
 _MOST_BYTES_READ = 48_000_000
 _MOST_RENAME_PAIRS = 40_000
 _RENAMED_SIMILARITY = 0.6
@@ -107,9 +108,6 @@ def _tracked(git: Git, base: Base) -> Iterator[FileChange]:
         if status is Status.MODIFIED and old_mode != new_mode and not change.remark:
             change.remark = _MODE_ONLY
         yield change
-
-
-_MODE_ONLY = "mode only"
 
 
 def _with_texts(workspace: Workspace, changes: Sequence[FileChange]) -> Iterator[FileChange]:

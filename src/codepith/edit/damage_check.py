@@ -1,15 +1,16 @@
-"""Whether an edit that parses does what was asked, and leaves the code around it meaning what it did."""
+"""Whether an edit that parses leaves the code around it meaning what it did."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from codepith.edit.habits import habits_of
+from codepith.edit.numbering import left_without_value
 from codepith.edit.splices import Splice, moved, new_spans
-from codepith.edit.version import Version, indent_of
-from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, Kind
+from codepith.edit.version import Version
+from codepith.model import VALUE_KINDS, Definition, Kind
 
-_REPEATABLE_KINDS = frozenset({Kind.EXTENSION, Kind.MODULE, Kind.SECTION, Kind.RULE, Kind.KEY, Kind.MACRO})
+REPEATABLE_KINDS = frozenset({Kind.EXTENSION, Kind.MODULE, Kind.SECTION, Kind.RULE, Kind.KEY, Kind.MACRO})
 _NAMESAKE_MARK = re.compile(rb"@|#\[|(?:get|set|static)\s")
 
 
@@ -22,6 +23,7 @@ def damage(old: Version, new: Version, splices: Sequence[Splice]) -> str:
         or _overloaded(old, new)
         or _late_preamble(old, new)
         or _repeated_statement(old, new)
+        or left_without_value(old, new)
     )
 
 
@@ -86,7 +88,7 @@ def _doubled(old: Version, new: Version) -> str:
                 blocks.get(each.parent, "") + each.signature * (each.kind not in VALUE_KINDS),
             )
             for each in version.definitions
-            if each.kind not in _REPEATABLE_KINDS
+            if each.kind not in REPEATABLE_KINDS
             and each.name not in ("_", "init")
             and not version.text.startswith(b"#[cfg", each.start)
         )
@@ -141,39 +143,3 @@ def _repeated_statement(old: Version, new: Version) -> str:
 
     types = habits_of(old.language).once_only
     return "body repeats an import that the file has" if types and repeats(new) > repeats(old) else ""
-
-
-def stray_method(old: Version, anchor: Definition, defined: Sequence[Definition], body: str) -> str:
-    """Inserting beside a class does not put a method into it."""
-    first = next((line for line in body.split("\n") if line.strip()), "")
-    is_deeper = len(indent_of(first.encode())) > len(old.indent_at(anchor.start))
-    for each in defined if anchor.kind in TYPE_KINDS | {Kind.EXTENSION} else ():
-        takes_receiver = re.search(r"\((?:&|mut )*(?:self|cls)\b", each.signature)
-        if (each.kind == Kind.FUNCTION and takes_receiver) or (each.kind in CALLABLE_KINDS and is_deeper):
-            return (
-                f"{each.name} would be outside {anchor.qualified}. To add a member, insert it beside another"
-            )
-    return ""
-
-
-def misfit(
-    old: Version, target: Definition, defined: Sequence[Definition], new: Version, *, replaces: bool
-) -> str:
-    """Why the definitions that a body brings are not what belongs at `target`'s place, or ""."""
-    owner = old.definitions[target.parent].qualified if target.parent >= 0 else ""
-    for each in defined if target.kind != Kind.SECTION else ():
-        if (new.definitions[each.parent].qualified if each.parent >= 0 else "") != owner:
-            return f"{each.name} would not be in {owner or 'the top level'}. Check the body's brackets and indents"
-    namesakes = [each.qualified for each in defined if each.name == target.name]
-    if replaces and target.qualified != target.name and namesakes == [target.name]:
-        return (
-            f"body defines {target.name}, not {target.qualified}. Send the whole declaration, with its owner"
-        )
-    if not replaces or namesakes:
-        return ""
-    for kinds in (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, OUTLINE_KINDS, {target.kind}):
-        if target.kind in kinds and any(each.kind in kinds for each in defined):
-            known = {each.qualified for each in old.definitions if each.kind not in _REPEATABLE_KINDS}
-            clash = next((each.qualified for each in defined if each.qualified in known), "")
-            return f"body defines {clash}, which exists, and not {target.qualified}" if clash else ""
-    return f"body does not define {target.name}. Send the whole declaration, from its first line"

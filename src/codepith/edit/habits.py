@@ -16,14 +16,20 @@ class Habits(NamedTuple):
     preamble: Sequence[str] = ()
     once_only: Sequence[str] = ()  # Top-level nodes whose text may not be repeated.
     comma_lists: Sequence[str] = ()  # Nodes whose items need commas, even if there is just one so far.
+    numbered_lists: Sequence[str] = ()  # Nodes whose items, given no value, count on from the one above.
+    first_number: str = ""  # The value of a first item that has none, if code can rely on it.
+    counter: str = ""  # Such items instead repeat the value above, in which this word is their position.
     reserved: str = ""  # Keywords that the grammar would take as names.
     export_list: str = ""  # The variable whose strings name what a module exports.
     interpolation: str = ""  # A regex for NAME as code in a string, where the grammar sees only text.
-    hidden_in_folder: str = ""  # These two are regexes for the start of a name that makes it private.
+    hidden_in_folder: str = ""  # These three are regexes for the start of a name that makes it private.
     hidden_in_type: str = ""
+    hidden_from_star: str = ""  # Unless `export_list` names it.
     structural_type: str = ""  # A regex for the signature of a type that others fit without naming it.
     stub: Mapping[str, str] = MappingProxyType({})  # By a file's ending, that of the file with its types.
     shares_names_in_folder: bool = False  # Files of one folder see each other without imports.
+    package_line: str = ""  # A regex. Namesakes in one package of one folder are meant for different builds.
+    entry_points: str = ""  # Functions that the language calls by name.
     names_file_after_type: bool = False
 
 

@@ -60,16 +60,20 @@ def _share_scope(member: Symbol, other: Symbol) -> bool:
     return member.path == other.path or (is_beside and habits_of(language).shares_names_in_folder)
 
 
+def starred_by(view: IndexView, relations: Relations, file: File) -> set[File]:
+    """The files whose every name it imports."""
+    imports = (each for each in relations.imports(file) if _STAR.search(view.lines(file)[each.line - 1]))
+    return {source for each in imports for source in each.files}
+
+
 def _meet_in_star_imports(view: IndexView, relations: Relations, symbol: Symbol, other: Symbol) -> bool:
     """Whether some file takes every name of both their files."""
-
-    def starred(file: File) -> set[File]:
-        imports = (each for each in relations.imports(file) if _STAR.search(view.lines(file)[each.line - 1]))
-        return {source for each in imports for source in each.files}
-
     if symbol.parent >= 0 or other.parent >= 0 or symbol.name != symbol.qualified or other.is_test:
         return False
-    return any({symbol.file, other.file} <= starred(each) for each in relations.dependents(symbol.file))
+    return any(
+        {symbol.file, other.file} <= starred_by(view, relations, each)
+        for each in relations.dependents(symbol.file)
+    )
 
 
 def _check_attributes(view: IndexView, kin: Iterable[Symbol], new_name: str) -> None:

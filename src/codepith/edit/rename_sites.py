@@ -1,20 +1,19 @@
 """Finds every place that a rename has to reach, and those that it might."""
 
-import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from enum import Enum, auto
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from codepith.edit import words
-from codepith.edit.habits import habits_of
-from codepith.edit.version import version_of
-from codepith.errors import UserError
+from codepith.edit.rename_family import check_renamable, family_of, overrides_outside, structural_twins
+from codepith.edit.version import Version, version_of
 from codepith.graph.relations import Relations
 from codepith.graph.results import Role
 from codepith.index.view import IndexView
-from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
+from codepith.model import File, Kind, Symbol
 from codepith.search.pattern import Pattern
 from codepith.search.text import TextSearch
 from codepith.syntax.parsing import spec_of
@@ -41,9 +40,49 @@ class Sites(NamedTuple):
     outside_override: Symbol | None  # A method of the family that seems to override a library's.
 
 
+class _Verdict(Enum):
+    CERTAIN = auto()
+    POSSIBLE = auto()
+    STRING = auto()
+    PROSE = auto()
+    OTHER = auto()  # The name of something else.
+
+
 def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol: Symbol) -> Sites:
-    _check_renamable(view, symbol)
-    family = _family(view, relations, symbol)
+    check_renamable(view, symbol)
+    family = family_of(view, relations, symbol)
+    certain, possible, aliased, is_embedded = _uses(view, relations, family)
+    others = _other_matches(view, search, symbol.name, certain | possible | aliased)
+    mentions = _Mentions(view, relations, symbol, certain, is_embedded)
+    by_verdict: defaultdict[_Verdict, list[Site]] = defaultdict(list)
+    unread = 0
+    for position, (file, sites) in enumerate(others.items()):
+        if position >= _MOST_PARSED_FILES and _is_code(file) and not mentions.is_unresolved(file):
+            unread += 1
+            continue
+        for site, verdict in mentions.judged(file, sites):
+            by_verdict[verdict].append(site)
+    certain.update(by_verdict[_Verdict.CERTAIN])
+    possible.update(by_verdict[_Verdict.POSSIBLE])
+    is_unused = len(certain) == len(family) and not possible
+    return Sites(
+        family=family,
+        certain=_ordered(certain),
+        possible=_ordered(possible),
+        strings=by_verdict[_Verdict.STRING],
+        aliased=len(aliased),
+        elsewhere=len(by_verdict[_Verdict.PROSE]),
+        unread_files=unread,
+        outside_override=next(
+            (each for each in family if overrides_outside(view, relations, each, is_unused)), None
+        ),
+    )
+
+
+def _uses(
+    view: IndexView, relations: Relations, family: Sequence[Symbol]
+) -> tuple[set[Site], set[Site], set[Site], bool]:
+    """What the graph knows: certain, possible and aliased sites, and whether a field is named after it."""
     certain = {Site(each.file, each.line, each.column) for each in family}
     possible: set[Site] = set()
     aliased: set[Site] = set()
@@ -51,91 +90,86 @@ def find_sites(view: IndexView, relations: Relations, search: TextSearch, symbol
     for member in family:
         for use in relations.references(member):
             is_embedded |= use.role is Role.BASE and rules_of(use.file.language).embedding
-            if use.name == symbol.name and (use.certain or not use.indirect):
+            if use.name == family[0].name and (use.certain or not use.indirect):
                 found = aliased if use.indirect else certain if use.certain else possible
-                found.add(Site(use.file, use.line, use.column))
-    for twin in _structural_twins(view, family):
+                found.add(Site(*use[:3]))
+    for twin in structural_twins(view, family):
         uses = (use for use in relations.references(twin) if use.name == twin.name and not use.indirect)
         possible.update([Site(twin.file, twin.line, twin.column), *(Site(*use[:3]) for use in uses)])
-    possible -= certain
-    aliased -= certain
-    naming_files = {site.file for site in certain}
+    return certain, possible - certain, aliased - certain, is_embedded
 
-    @cache
-    def judged(file: File) -> set[Site]:
-        """The words that are proved to mean something, and so something else."""
-        return {Site(file, use.line, use.column) for _, use in relations.links(file)}
 
-    strings, elsewhere, unread = [], 0, 0
-    others = _other_matches(view, search, symbol.name, certain | possible | aliased)
-    for position, (file, sites) in enumerate(others.items()):
-        if not file.language or not spec_of(file.language).is_code:
-            elsewhere += len(sites)
-            continue
-        version = version_of(view.text(file), file.language, file.is_test)
-        is_kin = version.spec.family == spec_of(symbol.file.language).family
-        # Where the language's uses are not resolved, any word in its code could be one.
-        is_unresolved = is_kin and not relations.is_resolved(file)
-        if position >= _MOST_PARSED_FILES and not is_unresolved:
-            unread += 1
-            continue
-        is_unresolved |= is_kin and _may_import(relations, file, sites, symbol)
+class _Mentions:
+    """Judges the places that spell the name and that the graph does not count as its uses."""
+
+    def __init__(
+        self, view: IndexView, relations: Relations, symbol: Symbol, certain: set[Site], is_embedded: bool
+    ) -> None:
+        self._view, self._relations, self._symbol = view, relations, symbol
+        self._certain, self._is_embedded = certain, is_embedded
+        self._naming_files = {site.file for site in certain}
+        self._proved: dict[File, set[Site]] = {}
+
+    def is_unresolved(self, file: File) -> bool:
+        """Where the language's uses are not resolved, any word in its code could be one."""
+        return self._is_kin(file) and not self._relations.is_resolved(file)
+
+    def judged(self, file: File, sites: Sequence[Site]) -> Iterator[tuple[Site, _Verdict]]:
+        if not _is_code(file):
+            yield from ((site, _Verdict.PROSE) for site in sites)
+            return
+        version = version_of(self._view.text(file), file.language, file.is_test)
+        is_kin, name = self._is_kin(file), self._symbol.name
+        is_open = self.is_unresolved(file) or (
+            is_kin and _may_import(self._relations, file, sites, self._symbol)
+        )
         for site in sites:
             offset = version.offset_of(site.line, site.column)
-            node = version.node_at(offset, offset + 1)
-            string = version.string_at(offset)
+            node, string = version.node_at(offset, offset + 1), version.string_at(offset)
             if version.comment_at(offset) or (string and version.is_docstring(string)):
-                elsewhere += 1
-            elif is_unresolved and not string:
-                possible.add(site)
+                yield site, _Verdict.PROSE
+            elif is_open and not string:
+                yield site, _Verdict.POSSIBLE
             elif string and node and "identifier" not in node.type:
-                if is_kin and symbol.parent < 0 and words.is_exported(version, offset):
-                    if file in naming_files:
-                        certain.add(site)
-                    elif b"import *" in version.text:
-                        possible.add(site)
-                elif is_kin and words.is_interpolated(version, offset, symbol.name):
-                    possible.add(site)
-                else:
-                    strings.append(site)
-            elif words.is_own_alias(version, offset, symbol.name):
-                if site._replace(column=site.column - len(f"{symbol.name} as ")) in certain:
-                    certain.add(site)
-            elif is_kin and (
-                words.is_unparsed(version, offset)
-                or words.may_match_member(version, offset, symbol)
-                or (
-                    is_embedded
-                    and node
-                    and (node.type == "field_identifier" or words.is_label(version, offset))
-                )
-                or (symbol.kind in words.MEMBER_KINDS and words.is_short_for_member(version, offset, symbol))
-                or (
-                    symbol.kind == Kind.FIELD and words.is_label(version, offset) and site not in judged(file)
-                )
-            ):
-                possible.add(site)
-    is_unused = len(certain) == len(family) and not possible
-    outside = next((each for each in family if _overrides_outside(view, relations, each, is_unused)), None)
-    return Sites(
-        family, _ordered(certain), _ordered(possible), strings, len(aliased), elsewhere, unread, outside
-    )
+                yield site, self._in_string(file, version, offset) if is_kin else _Verdict.STRING
+            elif words.is_own_alias(version, offset, name):
+                if site._replace(column=site.column - len(f"{name} as ")) in self._certain:
+                    yield site, _Verdict.CERTAIN
+            elif is_kin and self._may_mean_it(site, version, offset):
+                yield site, _Verdict.POSSIBLE
+
+    def _is_kin(self, file: File) -> bool:
+        return spec_of(file.language).family == spec_of(self._symbol.file.language).family
+
+    def _in_string(self, file: File, version: Version, offset: int) -> _Verdict:
+        if self._symbol.parent < 0 and words.is_exported(version, offset):
+            if file in self._naming_files:
+                return _Verdict.CERTAIN
+            return _Verdict.POSSIBLE if b"import *" in version.text else _Verdict.OTHER
+        return (
+            _Verdict.POSSIBLE
+            if words.is_interpolated(version, offset, self._symbol.name)
+            else _Verdict.STRING
+        )
+
+    def _may_mean_it(self, site: Site, version: Version, offset: int) -> bool:
+        symbol, node = self._symbol, version.node_at(offset, offset + 1)
+        if words.is_unparsed(version, offset) or words.may_match_member(version, offset, symbol):
+            return True
+        if symbol.kind in words.MEMBER_KINDS and words.is_short_for_member(version, offset, symbol):
+            return True
+        if self._is_embedded:
+            return (node is not None and node.type == "field_identifier") or words.is_label(version, offset)
+        return symbol.kind == Kind.FIELD and words.is_label(version, offset) and not self._means_another(site)
+
+    def _means_another(self, site: Site) -> bool:
+        if site.file not in self._proved:
+            self._proved[site.file] = {Site(*use[:3]) for _, use in self._relations.links(site.file)}
+        return site in self._proved[site.file]
 
 
-def _structural_twins(view: IndexView, family: Sequence[Symbol]) -> list[Symbol]:
-    """A class can fit a Python protocol or a TypeScript interface without naming it."""
-    symbol = family[0]
-    owners = (view.symbol(each.file, each.parent) for each in family if each.parent >= 0)
-    pattern = habits_of(symbol.file.language).structural_type
-    if (
-        symbol.kind != Kind.METHOD
-        or not pattern
-        or not any(re.search(pattern, each.signature) for each in owners)
-    ):
-        return []
-    kin = spec_of(symbol.file.language).family
-    methods = (each for each in view.symbols_named(symbol.name) if each.kind == Kind.METHOD)
-    return [each for each in methods if each not in family and spec_of(each.file.language).family == kin]
+def _is_code(file: File) -> bool:
+    return bool(file.language) and spec_of(file.language).is_code
 
 
 def _may_import(relations: Relations, file: File, sites: Sequence[Site], symbol: Symbol) -> bool:
@@ -143,66 +177,6 @@ def _may_import(relations: Relations, file: File, sites: Sequence[Site], symbol:
     stem, lines = PurePosixPath(symbol.path).stem, {site.line for site in sites}
     lost = (each for each in relations.imports(file) if not each.files and each.line in lines)
     return symbol.parent < 0 and any(stem in re.split(r"[./]", each.module)[-1:] for each in lost)
-
-
-def _overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
-    """It says that it overrides, yet nothing here is overridden; or only a library's base class could call it."""
-    if method.kind != Kind.METHOD or relations.overridden(method):
-        return False
-    code = view.text(method.file)[method.start : method.end].decode()
-    head = code.partition(method.name)[0]
-    upward_call = rf"\b(?:super|base|parent)(?:\([^()]*\))?(?:\.|::){re.escape(method.name)}\b"
-    if re.search(r"\b[Oo]verride\b", head) or re.search(upward_call, code):
-        return True
-    return is_unused and relations.has_outside_ancestor(method)
-
-
-def _check_renamable(view: IndexView, symbol: Symbol) -> None:
-    if symbol.kind in OUTLINE_KINDS:
-        raise UserError(
-            f"{symbol.qualified} is a {symbol.kind}, whose uses are not tracked. Use replace_symbol."
-        )
-    owner = view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
-    if owner and owner.kind in TYPE_KINDS and owner.name == symbol.name and symbol.kind in CALLABLE_KINDS:
-        raise UserError(f"{symbol.qualified} is a constructor. Rename its class, at line {owner.line}.")
-    is_constructor = symbol.name in rules_of(symbol.file.language).constructors
-    if owner and (is_constructor or re.fullmatch(r"__\w+__", symbol.name)):
-        raise UserError(
-            f"The language calls {symbol.qualified} by that name, so a rename would break its uses."
-        )
-
-
-def _family(view: IndexView, relations: Relations, symbol: Symbol) -> list[Symbol]:
-    """Overloads and the whole line of overrides; for a type, its constructors and extension blocks."""
-    family, pending = {symbol: None}, [symbol]
-    while pending:
-        member = pending.pop()
-        kin = [*relations.declarations(member), *relations.overridden(member), *relations.overrides(member)]
-        kin += _stubs(view, member)
-        for other in kin:
-            if other not in family and other.name == symbol.name:
-                family[other] = None
-                pending.append(other)
-    for member in list(family):
-        if member.kind in TYPE_KINDS or member.kind == Kind.EXTENSION:
-            own = (each for each in view.symbols_in(member.file) if each.parent == member.ordinal)
-            for constructor in (each for each in own if each.name.removeprefix("~") == symbol.name):
-                family |= dict.fromkeys([constructor, *relations.declarations(constructor)])
-    return [each for each in family if each.name == symbol.name or each.kind in CALLABLE_KINDS]
-
-
-def _stubs(view: IndexView, symbol: Symbol) -> Iterator[Symbol]:
-    """Its twin in `a.pyi` beside `a.py`, or in `a.d.ts` beside `a.js`, and the other way round."""
-    for other in view.symbols_named(symbol.name):
-        if other.qualified == symbol.qualified and (
-            _is_stub_of(other.file, symbol.file) or _is_stub_of(symbol.file, other.file)
-        ):
-            yield other
-
-
-def _is_stub_of(stub: File, source: File) -> bool:
-    stem, ending = os.path.splitext(source.path)
-    return ending in (endings := habits_of(source.language).stub) and stub.path == stem + endings[ending]
 
 
 def _other_matches(

@@ -1,26 +1,23 @@
 """Replaces, inserts and deletes symbols."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from codepith.edit import files, placing
+from codepith.edit import files, placing, remarks
 from codepith.edit.body import cleaned
-from codepith.edit.damage_check import damage, misfit, stray_method
+from codepith.edit.damage_check import damage
+from codepith.edit.fit_check import misfit, stray_method
 from codepith.edit.splices import Splice, new_spans, spliced_raw
 from codepith.edit.syntax_check import added_error, readable
 from codepith.edit.transaction import Change, commit, editing
 from codepith.edit.version import Version, version_of
 from codepith.errors import UserError
 from codepith.index.view import symbol_hash
-from codepith.model import Definition, File, Kind, Symbol
+from codepith.model import Definition, File, Symbol
 from codepith.workspace.text import content_hash, decode
 from codepith.workspace.workspace import Workspace
-
-_REACH_WORD = re.compile(rb"@\w+|\b(?:exports|pub|public|local|template)\b")
-_NAMED_LOSSES = 5
 
 
 class Action(StrEnum):
@@ -51,7 +48,7 @@ class FileEdit(NamedTuple):
     old_text: bytes
     new_text: bytes
     outcomes: Sequence[Outcome]
-    warnings: Sequence[str]  # The refusals that the caller overrode.
+    warnings: Sequence[str]  # The refusals that the caller overrode, and effects on other symbols.
 
 
 class StaleSymbol(UserError):
@@ -77,15 +74,18 @@ def apply_requests(
         edits = plan()
         changes = [edit.change for edit in edits if edit.change.old != edit.change.new]
         first, more = requests[0], len(requests) - 1
-        summary = f"{first.action} {first.target.path}:{first.target.qualified}" + f" and {more} more" * bool(
-            more
-        )
+        summary = f"{first.action} {first.target.path}:{first.target.qualified}"
+        summary += f" and {more} more" if more else ""
         return commit(history, summary, changes).id if changes else "", edits
 
 
-def _read(workspace: Workspace, path: str) -> bytes:
+def check_own_worktree(workspace: Workspace, path: str) -> None:
     if folder := workspace.inner_worktree(path):
         raise UserError(f"{path} is in another worktree. To edit that copy, start codepith in {folder}.")
+
+
+def _read(workspace: Workspace, path: str) -> bytes:
+    check_own_worktree(workspace, path)
     raw = files.read_current(workspace, path)
     if raw is None:
         raise UserError(f"{path} has just been deleted.")
@@ -116,6 +116,7 @@ def plan_file(path: str, raw: bytes, requests: Sequence[Request], allow_errors: 
         if request.action in (Action.AFTER, Action.BEFORE):
             faults.append(stray_method(old, target, judged.defined_in(*span), request.body))
     warnings = _checked(path, old, judged, splices, list(filter(None, faults)), allow_errors)
+    warnings += remarks.on_numbering(old, new, splices)
     new_raw = spliced_raw(path, raw, source, splices)
     new_file = file._replace(id=0, hash=content_hash(new_raw), size=len(new_raw))
     outcomes = [
@@ -200,47 +201,15 @@ def _without_overlap(version: Version, planned: Sequence[tuple[Splice, Definitio
     return splices
 
 
-def _losses(
-    old: Version, new: Version, target: Definition, defined: Sequence[Definition], body: str
-) -> Iterator[str]:
-    """What a body may have left out by mistake."""
-    if prefix := placing.lost_prefix(old, target, body.encode()):
-        yield f"kept `{prefix.decode().strip()}`"
-    if namesake := next((each for each in defined if each.name == target.name), None):
-        had, has = (
-            _REACH_WORD.findall(version.text, each.start, version.offset_of(each.line, each.column))
-            for version, each in ((old, target), (new, namesake))
-        )
-        if words := [word.decode() for word in dict.fromkeys(had) if word not in has]:
-            yield f"it no longer has `{' '.join(words)}`"
-        left = {each.qualified for each in new.definitions}
-        members = (each for each in old.defined_in(target.start + 1, target.end) if each.parent >= 0)
-        if gone := list(dict.fromkeys(each.name for each in members if each.qualified not in left)):
-            more = len(gone) - _NAMED_LOSSES
-            yield f"it no longer holds {', '.join(gone[:_NAMED_LOSSES])}" + f" and {more} more" * (more > 0)
-
-
 def _outcome(
     old: Version, new: Version, file: File, target: Definition, request: Request, span: tuple[int, int]
 ) -> Outcome:
     start, end = span
     text = new.text[start:end]
     defined = new.defined_in(start, end)
-    notes = []
-    if request.action == Action.REPLACE:
-        lead = old.text[target.doc_start : target.start] or old.text[target.start : target.end]
-        lead = lead.partition(b"\n")[0].strip()
-        is_lead = target.doc_start < target.start or target.start_line < target.line
-        if is_lead and text.startswith(lead) and lead.decode() not in request.body:
-            notes.append("kept the doc comment or decorators above it")
-        if all(each.name != target.name for each in defined):
-            notes.append(f"{target.qualified} is gone; its uses were not renamed")
-        notes += _losses(old, new, target, defined, request.body)
-    known = {each.qualified: each for each in new.definitions if not start <= each.start < end}
-    for each in defined:
-        is_in_place = request.action == Action.REPLACE and each.qualified == target.qualified
-        if each.qualified in known and not is_in_place and each.kind != Kind.EXTENSION:
-            notes.append(f"{each.qualified} is also defined at line {known[each.qualified].line}")
+    replaces = request.action == Action.REPLACE
+    notes = list(remarks.on_replacement(old, new, target, span, request.body)) if replaces else []
+    notes += remarks.on_namesakes(new, span, target.qualified if replaces else "")
     first = start + len(text) - len(text.lstrip(b", \t\n"))
     symbols = [Symbol(file, new.definitions.index(each), *each) for each in defined]
     return Outcome(

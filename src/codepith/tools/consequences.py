@@ -10,11 +10,11 @@ from codepith.model import OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
 from codepith.tools.context import Call
 from codepith.tools.covering import Run, render_run, run_of
 from codepith.tools.relating import Site, relations_of, render_unfollowed, site_line, site_of, some_names
-from codepith.tools.wording import counted
+from codepith.tools.wording import counted, some_of
 
 if TYPE_CHECKING:
-    from codepith.changes.breakage import Break
     from codepith.changes.comparison import SymbolChange
+    from codepith.changes.damage import Break
 
 _CHECKING_WORK = 6000
 _EDIT_SITES, _EDIT_WORK = 12, 600
@@ -35,6 +35,7 @@ class Consequences:
     broken: list[Broken] = field(default_factory=list)  # Certain before possible.
     still_fit: int = 0
     unchecked: list[str] = field(default_factory=list)
+    lost_bases: dict[str, list[str]] = field(default_factory=dict)  # By the type that had them.
     tests: Run | None = None  # None if no code changed.
     unfollowed: list[str] = field(default_factory=list)
     failure: str = ""
@@ -65,7 +66,8 @@ def assess(
     call: Call, changes: Sequence["SymbolChange"], displaced: Sequence[Symbol], most_sites: int, work: int
 ) -> Consequences:
     """`displaced` are old symbols whose file was renamed. `work` bounds the search for tests."""
-    from codepith.changes.breakage import Damage, Inspector, risky
+    from codepith.changes.breakage import Inspector, risky
+    from codepith.changes.damage import Damage
     from codepith.graph.walks import Budget
 
     result = Consequences()
@@ -84,6 +86,9 @@ def assess(
             result.unchecked.append(symbol.qualified)
     result.still_fit = sum(damage.fitting for _, _, damage in damages)
     result.unchecked += [symbol.qualified for symbol, _, damage in damages if damage.unread]
+    result.lost_bases = {
+        each.qualified: damage.lost_bases for each, _, damage in damages if damage.lost_bases
+    }
 
     groups = [
         (symbol, cause, certain, breaks)
@@ -152,6 +157,9 @@ def render_consequences(result: Consequences) -> Iterator[str]:
         yield f"{fit}, by number and names of arguments"
     if result.unchecked:
         yield f"not checked: the callers of {some_names(result.unchecked, 5)}; find_references lists them"
+    if result.lost_bases:
+        pairs = [f"{heir} as {' or '.join(bases)}" for heir, bases in result.lost_bases.items()]
+        yield f"not checked: code that still treats {some_of(pairs, 5)}"
     if result.tests:
         yield from render_run(result.tests)
     yield from render_unfollowed(result.unfollowed)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, NamedTuple
 
 from codepith.edit.new_names import check_new_name
+from codepith.edit.reach_check import check_reach
 from codepith.edit.rename import plan_rename, write_rename
 from codepith.edit.rename_sites import Site, find_sites
 from codepith.errors import AmbiguousSymbol, UserError
@@ -17,7 +18,7 @@ from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Positional
 from codepith.tools.table import Effect, Group, tool
 from codepith.tools.targets import find_symbols, meant
-from codepith.tools.wording import counted, definition_line, window
+from codepith.tools.wording import counted, definition_line, some_of, window
 
 _LISTED = 20
 
@@ -60,6 +61,7 @@ class Rename:
     other_mentions: int
     unread_files: int
     outside_override: Symbol | None  # A method that seems to override a library's.
+    warnings: Sequence[str]
     moved: dict[str, str] = field(default_factory=dict)
     undo: str = ""
     worktree: str = ""
@@ -85,11 +87,9 @@ def render(rename: Rename) -> Iterator[str]:
         yield from render_diff(rename.diff)
     else:
         yield f"renamed {what}"
-        shown = [f"{path} ({count})" for path, count in list(rename.places.items())[:_LISTED]]
-        yield ", ".join(shown) + (
-            f" and {len(rename.places) - _LISTED} more" * (len(rename.places) > _LISTED)
-        )
+        yield some_of([f"{path} ({count})" for path, count in rename.places.items()], _LISTED)
     yield from (f"moved {old} to {new}" for old, new in rename.moved.items())
+    yield from (f"warning: {warning}" for warning in rename.warnings)
     if rename.undo:
         yield render_undo(rename.undo, rename.worktree)
     yield from rename.notes
@@ -131,6 +131,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     check_new_name(view, relations, sites.family, new_name)
     includes = args.possible == "include"
     chosen = [*sites.certain, *(sites.possible if includes else ())]
+    check_reach(view, relations, symbol, chosen, new_name)
     plan = plan_rename(view, sites.family, chosen, new_name)
     rename = Rename(
         name=symbol.qualified,
@@ -145,6 +146,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
         other_mentions=sites.elsewhere,
         unread_files=sites.unread_files,
         outside_override=sites.outside_override,
+        warnings=plan.warnings,
     )
     if args.dry_run:
         return replace(rename, status="dry run", diff=diff_of(plan.texts, context=0))

@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated
 
-from codepith.edit.replace import Action, Outcome, Request, StaleSymbol, apply_requests
+from codepith.edit.replace import Action, Outcome, Request, StaleSymbol, apply_requests, check_own_worktree
 from codepith.errors import UserError
 from codepith.tools.bodies import body_of, render_body
 from codepith.tools.consequences import Consequences, consequences_of, render_consequences
@@ -159,8 +159,8 @@ def _request(call: Call, edit: Edit, shared: ReplaceSymbol) -> Request:
     action = Action.DELETE if edit.delete else Action.REPLACE
     action = Action.AFTER if edit.after else Action.BEFORE if edit.before else action
     name, path = edit.after or edit.before or edit.name, edit.path or shared.path
-    if path and (folder := call.workspace.inner_worktree(call.workspace.relative(path))):
-        raise UserError(f"{path} is in another worktree. To edit that copy, start codepith in {folder}.")
+    if path:
+        check_own_worktree(call.workspace, call.workspace.relative(path))
     target = one_symbol(call, name, path=path, line=edit.line, prefix=edit.path_prefix or shared.path_prefix)
     return Request(action, target, edit.body, edit.hash.strip().removeprefix("hash="))
 

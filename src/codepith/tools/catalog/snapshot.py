@@ -1,11 +1,10 @@
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from codepith.edit.snapshots import take_snapshot
 from codepith.tools.context import Call
 from codepith.tools.table import Effect, Group, tool
-from codepith.tools.wording import counted
+from codepith.tools.wording import counted, some_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,9 +30,9 @@ def render(saved: Saved) -> Iterator[str]:
         yield f"snapshot {saved.id} {verb} {files}; to restore: codepith snapshots restore {saved.id}"
     else:
         yield "nothing to save" + ("" if saved.skipped else ": no file holds uncommitted work")
-    for reason, count in Counter(saved.skipped.values()).items():
+    for reason in dict.fromkeys(saved.skipped.values()):
         paths = [path for path, its_reason in saved.skipped.items() if its_reason == reason]
-        yield f"left out ({reason}): {', '.join(paths[:5])}" + (f" and {count - 5} more" if count > 5 else "")
+        yield f"left out ({reason}): {some_of(paths, 5)}"
 
 
 @tool(render=render, group=Group.CHANGE, effect=Effect.STORES)

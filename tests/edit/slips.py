@@ -1,11 +1,12 @@
-"""What agents leave out of a body or add to it by mistake."""
+"""What agents leave out of a body or add to it by mistake. test_replace.py runs these cases."""
 # ruff: noqa: E501
 
 import pytest
 
-from codepith import CodepithError
-from tests.edit.test_replace import case
-from tests.trees import write
+
+def case(label, path, old, new, **arguments):
+    return pytest.param(path, old, new, arguments, id=label)
+
 
 LICENCE = "# Copyright X\n# Old.\ndef f(): ...\nA = 1\n"
 ENUM = "enum A {\n  X;\n\n  void f() {}\n}\n"
@@ -46,6 +47,7 @@ WRITTEN = [
 ]
 
 REFUSED = [
+    case("the only iota line", "a.go", "package p\nconst (\n\tA = iota\n\tB\n)\n", "B would have no value", name="A", delete=True),
     case("another closing tag", "a.tsx", "const f = () => <p>a</p>;\n", "closing tag does not match", name="f", body="const f = () => <p>a</div>;"),
     case("no overloads", "a.py", "def f(a): ...\n", "f would be defined twice", after="f", body="def f(a, b): ..."),
     case("a second key", "a.json", '{"a": 1}\n', "a would be defined twice", after="a", body='"a": 2'),
@@ -68,26 +70,22 @@ NOTED = [
     case("one decorator", "a.py", "@a\n@b\ndef f(): ...\n", "it no longer has `@b`", name="f", body="@a\ndef f(): ..."),
     case("subsections", "a.md", "# A\n\n## B\n\n## C\n", "it no longer holds B, C", name="A", body="# A\n\nText."),
 ]
+
+IOTA = "package p\n\nconst (\n\tZ = 9\n\tA = iota\n\tB\n\tC // c\n\tD = 7\n\tE\n)\n"
+NUMBERS = "enum E {\n  A,\n  B,\n  C = 5,\n  D\n};\n"
+RENUMBERED = [
+    case("the iota line", "a.go", IOTA, "B, C", name="A", delete=True),
+    case("a line above it", "a.go", IOTA, "A, B, C", name="Z", delete=True),
+    case("its type", "a.go", IOTA, "B, C", name="A", body="A Kind = iota"),
+    case("an insertion", "a.go", IOTA, "C", after="B", body="X"),
+    case("after the last that counts", "a.go", IOTA, "", after="C", body="X"),
+    case("a repeated value", "a.go", IOTA, "E", name="D", body="D = 8"),
+    case("c", "a.c", NUMBERS, "B", name="A", delete=True),
+    case("the value it had", "a.cpp", NUMBERS, "", name="A", body="A = 0x0"),
+    case("c#", "a.cs", NUMBERS, "D", name="C", body="C = 6"),
+    case("typescript", "a.ts", NUMBERS, "A, B", before="A", body="X"),
+    case("rust, unnumbered", "a.rs", NUMBERS.replace(";", ""), "", name="A", delete=True),
+    case("rust, numbered", "a.rs", NUMBERS.replace(";", ""), "D", name="C", body="C = 6"),
+    case("java has no numbers", "A.java", "enum E {\n  A,\n  B\n}\n", "", name="A", delete=True),
+]
 # fmt: on
-
-
-@pytest.mark.parametrize(("path", "old", "new", "arguments"), WRITTEN)
-def test_written(root, project, path, old, new, arguments):
-    write(root, {path: old.encode()})
-    project.call("replace_symbol", path=path, **arguments)
-    assert (root / path).read_bytes().decode() == new
-
-
-@pytest.mark.parametrize(("path", "old", "message", "arguments"), REFUSED)
-def test_refused(root, project, path, old, message, arguments):
-    write(root, {path: old.encode()})
-    with pytest.raises(CodepithError, match=message):
-        project.call("replace_symbol", path=path, **arguments)
-    assert (root / path).read_bytes().decode() == old
-
-
-@pytest.mark.parametrize(("path", "old", "note", "arguments"), NOTED)
-def test_noted(root, project, path, old, note, arguments):
-    write(root, {path: old.encode()})
-    reply = project.call("replace_symbol", path=path, **arguments)
-    assert reply.text.split("\n")[0].split("; ")[1:] == [note]
