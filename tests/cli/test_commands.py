@@ -1,7 +1,9 @@
 """The terminal commands, run as real processes."""
 
+import io
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -9,7 +11,6 @@ import sys
 import pytest
 
 from codepith.cli.app import SHORT_NAMES, run
-from codepith.cli.tool_commands import command_for
 from codepith.tools.table import all_tools, tool_names
 from tests.servers import COMMAND, run_cli
 from tests.trees import commit, write
@@ -35,6 +36,7 @@ def test_a_pipe_gets_exactly_the_mcp_text(root, project):
         ("find-definition Cart", 0),
         ("find_definition --name Cart --pathPrefix shop", 0),
         ("grep --ignore-case CART", 0),
+        ("grep -iE C.RT", 0),
         ("read-lines shop/cart.py 2 3", 0),
         ("show Cart total", 0),
         ("find-definition Basket", 1),
@@ -61,11 +63,19 @@ def test_the_default_root_is_the_git_work_tree(root, capsys, monkeypatch):
 
 
 @pytest.mark.parametrize("tool", all_tools(), ids=lambda tool: tool.name)
-def test_every_example_parses(tool):
-    context = command_for(tool, tool.name).make_context(
-        tool.name, shlex.split(tool.example.partition(" < ")[0])
-    )
-    assert any(context.params.values()) == bool(tool.example)
+def test_every_example_reaches_its_tool(root, capsys, monkeypatch, tool):
+    """It may well name what this tree lacks, but its arguments are sound."""
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"def total(self): ...")))
+    run(["-C", str(root), tool.name, *shlex.split(tool.example.partition(" < ")[0])])
+    assert not re.search("Traceback|Usage:|Its arguments|must be", capsys.readouterr().err)
+    assert run(["-C", str(root), "stats", "--json"]) == 0
+    assert tool.name in json.loads(capsys.readouterr().out)["tools"]
+
+
+def test_a_tools_root_is_not_the_projects(root, project, capsys):
+    write(root, {"pay.py": "import shop.cart\n", "other.py": "import pay\n"})
+    assert run(["dep-graph", "mermaid", "--root", "pay.py", "-C", str(root)]) == 0
+    assert capsys.readouterr().out == project.call("dep_graph", mode="mermaid", root="pay.py").text + "\n"
 
 
 def test_help_lists_every_command_once(capsys):
@@ -113,6 +123,7 @@ def test_a_terminal_gets_colour_and_the_same_words(root):
         ("../a.txt", "a.txt"),
         ("a.txt", "a.txt"),
         ("cart.py", "shop/cart.py"),
+        ("cart.py:2-3", "shop/cart.py"),
         ("shop/cart.py", "shop/cart.py"),
     ],
 )
@@ -121,6 +132,16 @@ def test_paths_typed_in_a_subfolder(root, capsys, monkeypatch, written, meant):
     monkeypatch.chdir(root / "shop")
     assert run(["-C", str(root), "read-lines", written]) == 0
     assert capsys.readouterr().out.partition(":")[0] == meant
+
+
+def test_every_kind_of_path_may_be_typed_in_a_subfolder(root, capsys, monkeypatch):
+    write(root, {"cart.md": "# The cart"})
+    commit(root)
+    monkeypatch.chdir(root / "shop")
+    run(["search", "cart", "--path-filter", ".", "--json"])
+    assert {hit["path"] for hit in json.loads(capsys.readouterr().out)["hits"]} == {"shop/cart.py"}
+    run(["digest-save", "Carts.", "--covers", "."])
+    assert capsys.readouterr().out == "saved the digest, covering 1 file\n"
 
 
 def test_a_root_in_an_unknown_users_home(capsys):

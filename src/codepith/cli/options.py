@@ -1,6 +1,7 @@
 """Options that every command shares."""
 
 import os
+import re
 from pathlib import Path
 
 import click
@@ -40,5 +41,6 @@ def from_here(written: str, root: Path) -> str:
     if here == root or not here.is_relative_to(root):
         return written
     is_dotted = written.replace("\\", "/").partition("/")[0] in (".", "..")
-    is_only_here = os.path.lexists(here / written) and not os.path.lexists(root / written)
+    file = re.sub(r"(?::|#L)\d[-:L\d]*$", "", written)  # It may name lines too.
+    is_only_here = os.path.lexists(here / file) and not os.path.lexists(root / file)
     return os.path.normpath(here / written) if is_dotted or is_only_here else written

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,8 +10,6 @@ import click
 from codepith.cli.options import from_here, json_option, root_option
 from codepith.tools.parameters import MAX_QUERY_CHARS, Parameter, parameters_of
 from codepith.tools.table import Tool
-
-_PATH_ARGUMENTS = ("path", "pathPrefix")
 
 
 def command_for(tool: Tool, name: str) -> click.Command:
@@ -20,12 +19,12 @@ def command_for(tool: Tool, name: str) -> click.Command:
     def run(words: Sequence[str], root: str | None, as_json: bool, **flags: Any) -> int:
         from codepith.cli.running import opened, print_reply
 
-        given = {each: flags[each.field] for each in parameters if flags[each.field] not in (None, ())}
+        given = {each: flags[_key(each)] for each in parameters if flags[_key(each)] not in (None, ())}
         given |= _place_words(words, [each for each in positional if each not in given])
-        arguments = {parameter.name: _unpacked(parameter, value) for parameter, value in given.items()}
         with opened(root) as engine:
-            for key in arguments.keys() & _PATH_ARGUMENTS:
-                arguments[key] = from_here(arguments[key], engine.workspace.root)
+            arguments = {
+                each.name: _sent(each, value, engine.workspace.root) for each, value in given.items()
+            }
             reply = engine.run(tool.name, arguments)
         return print_reply(reply, as_json=as_json)
 
@@ -40,6 +39,11 @@ def command_for(tool: Tool, name: str) -> click.Command:
     return json_option(root_option(command))
 
 
+def _key(parameter: Parameter) -> str:
+    """Its name within click, where a tool's `root` must not meet the command's own."""
+    return f"tool_{parameter.field}"
+
+
 def _takes_stdin(parameter: Parameter) -> bool:
     return not parameter.is_list and (parameter.longest or 0) > MAX_QUERY_CHARS
 
@@ -47,6 +51,7 @@ def _takes_stdin(parameter: Parameter) -> bool:
 def _option(parameter: Parameter) -> click.Option:
     """Values stay strings here. The tool checks them, as it does for any caller."""
     flag = "--" + parameter.field.rstrip("_").replace("_", "-")
+    names = [*[f"-{parameter.letter}"] * bool(parameter.letter), _key(parameter)]
     has_default = not parameter.required and parameter.default and parameter.type is not bool
     default = ",".join(parameter.default) if has_default and parameter.is_list else parameter.default
     notes = [
@@ -58,9 +63,9 @@ def _option(parameter: Parameter) -> click.Option:
     settings: dict[str, Any] = {"help": ". ".join(filter(None, notes)), "hidden": not parameter.listed}
     if parameter.type is bool:
         flag = f"{flag}/--no-{flag[2:]}" if parameter.default else flag
-        return click.Option([flag, parameter.field], is_flag=True, default=None, **settings)
+        return click.Option([flag, *names], is_flag=True, default=None, **settings)
     metavar = "|".join(parameter.choices) or {int: "N", str: "TEXT"}.get(parameter.type, "JSON")
-    return click.Option([flag, parameter.field], multiple=parameter.is_list, metavar=metavar, **settings)
+    return click.Option([flag, *names], multiple=parameter.is_list, metavar=metavar, **settings)
 
 
 def _place_words(words: Sequence[str], places: Sequence[Parameter]) -> dict[Parameter, Any]:
@@ -79,10 +84,12 @@ def _place_words(words: Sequence[str], places: Sequence[Parameter]) -> dict[Para
     return placed
 
 
-def _unpacked(parameter: Parameter, value: Any) -> Any:
+def _sent(parameter: Parameter, value: Any, root: Path) -> Any:
     if value == "-" and _takes_stdin(parameter):
         from codepith.workspace.text import decode
 
         return decode(sys.stdin.buffer.read()).text.decode()
+    if parameter.is_path:
+        value = [from_here(each, root) for each in value] if parameter.is_list else from_here(value, root)
     # One value may be a whole JSON array.
     return value[0] if parameter.is_list and len(value) == 1 else value

@@ -49,6 +49,20 @@ class Positional:
     """In a terminal, the value follows the command without a flag."""
 
 
+class Letter(NamedTuple):
+    """In a terminal, a short form of the flag."""
+
+    letter: str
+
+
+class IsPath:
+    """In a terminal, it may be written from the current folder. `path` and `pathPrefix` always may."""
+
+
+class MayBeBlank:
+    """White space alone is a value. For any other required text, it counts as missing."""
+
+
 class Unlisted:
     """Accepted, for a predecessor's sake, but left out of the schema."""
 
@@ -65,6 +79,9 @@ class Parameter(NamedTuple):
     longest: int | None
     positional: bool
     listed: bool
+    letter: str
+    is_path: bool
+    may_be_blank: bool
 
     @property
     def meaning(self) -> str:
@@ -118,6 +135,9 @@ def _parameter(field: dataclasses.Field[Any], hint: Any) -> Parameter:
         longest=by_type[Longest].length if Longest in by_type else None,
         positional=Positional in marks,
         listed=Unlisted not in marks,
+        letter=by_type[Letter].letter if Letter in by_type else "",
+        is_path=IsPath in marks or field.name in ("path", "path_prefix"),
+        may_be_blank=MayBeBlank in marks,
     )
 
 
