@@ -83,7 +83,7 @@ def test_delete(shop):
 @pytest.mark.parametrize(
     ("tool", "arguments", "message"),
     [
-        ("memory_save", {"text": " \n"}, "text is blank"),
+        ("memory_save", {"text": " \n"}, "needs a non-empty text"),
         ("memory_save", {"text": "x" * 20_001}, "at most 20000 characters"),
         ("memory_save", {"text": "x", "id": "nope"}, "There is no note nope"),
         ("memory_delete", {"id": "nope"}, "There is no note nope"),

@@ -30,3 +30,16 @@ def test_a_folders_most_used_symbols(root, project):
         "lib/core.py:1 often 3",
         "lib/core.py:2 once 1",
     ]
+
+
+def test_what_is_called_without_its_name_is_not_said_to_be_unused(root, project):
+    write(root, {"a.py": "class Box:\n    def __init__(self): ...\n    def __len__(self): ...\nlen(Box())\n"})
+    assert last_line(project, "__len__") == "0 callers, no direct test, implicit calls not counted"
+    assert last_line(project, "__init__") == "1 caller (a.py), no direct test"
+    assert last_line(project, "Box") == "1 user (a.py), no direct test"
+
+
+def test_a_reopened_class_is_listed_once(root, project):
+    write(root, {"lib/a.rb": "class Box\nend\n", "lib/b.rb": "class Box\nend\n", "c.rb": "Box.new\n"})
+    used = project.call("repo_map", path="lib").data["most_used"]["symbols"]
+    assert [each["symbol"]["name"] for each in used] == ["Box"]

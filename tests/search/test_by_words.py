@@ -83,6 +83,9 @@ def test_a_score_is_the_sum_of_its_parts_and_a_file_gives_two_hits_at_most(cafe)
     [
         ({"pathFilter": "billing"}, {"billing/invoice.py"}),
         ({"pathFilter": "*.md"}, {"docs/README.md"}),
+        ({"pathFilter": "{docs,tests}/**/*.{md,py}"}, {"docs/README.md", "tests/test_invoice.py"}),
+        ({"pathFilter": "{docs,billing}"}, {"docs/README.md", "billing/invoice.py"}),
+        ({"pathFilter": "!*.py"}, {"docs/README.md"}),
         ({"pathFilter": "test_inv"}, {"tests/test_invoice.py"}),
         ({"language": "md"}, {"docs/README.md"}),
         ({"language": "python", "pathFilter": "docs"}, set()),
@@ -157,3 +160,33 @@ def test_ranking_after_edits_equals_a_fresh_build(project, root, tmp_path, seed)
             expected = fresh.call("code_search", query=query).data
             assert len(expected["hits"]) == 10
             assert project.call("code_search", query=query).data == expected
+
+
+def test_a_filter_that_leaves_no_file_says_so(cafe):
+    assert cafe.call("code_search", query="overdue", language="lua").text.splitlines()[1:] == [
+        "No file fits language=lua, so nothing was searched. repo_map lists the folders."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("save!", "Order.save!"),
+        ("Order#save!", "Order.save!"),
+        ("save", "Order.save"),
+        ("save?", "Order.save"),
+        ("~Crate", "Crate.~Crate"),
+        ("Crate::operator[]", "Crate.operator[]"),
+        ("crate", "Crate"),
+    ],
+)
+def test_a_name_is_found_with_its_marks(root, project, query, first):
+    write(
+        root,
+        {
+            "order.rb": "class Order\n  def save; end\n  def save!; end\nend\n",
+            "box.cpp": "struct Crate {\n ~Crate();\n int operator+(int);\n int operator[](int);\n};\n",
+            "van.cpp": "struct Van {\n int crate;\n};\n",
+        },
+    )
+    assert project.call("code_search", query=query).data["hits"][0]["name"] == first

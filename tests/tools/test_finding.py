@@ -151,3 +151,12 @@ def test_an_empty_result_says_what_was_not_searched(root, project):
         "No match for one in 0 files under *.txt. "
         "pathPrefix is the start of an indexed path, not a glob; repo_map lists the folders."
     )
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [("send file", ["send_file"]), ("send*", ["send_file"]), ("Large files", ["Large files"])],
+)
+def test_symbols_may_be_asked_for_in_words_or_with_a_star(root, project, query, names):
+    write(root, {"a.py": "def send_file(): ...\ndef large_files(): ...\n", "a.md": "# Large files\n"})
+    assert [each["name"] for each in project.call("search_symbols", query=query).data["items"]] == names

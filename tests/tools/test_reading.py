@@ -106,7 +106,7 @@ def test_ways_to_name_a_symbol(shop, arguments):
 def test_several_matches_are_listed_and_each_is_addressable(root, shop):
     write(root, {"a/tests/test_a.py": "def total(): ..."})
     assert shop.call("get_symbol_context", name="total").text.split("\n") == [
-        "total has 4 definitions. Ask for one as path:name, or by path and line.",
+        "total has 4 definitions. Ask for one as Class.name or path:name, or by path and line.",
         "shop/cart.py:9:9 method Cart.total: def total(self)",
         "shop/cart.py:13:9 method Cart.total: def total(self, value)",
         "shop/cart.py:19:5 function total: def total()",
@@ -297,7 +297,7 @@ def test_a_whole_path_wins_over_one_that_ends_the_same(root, shop):
     assert code_of(found) == ["cart.py:1-1 function total", "1: def total(): pass"]
 
 
-@pytest.mark.parametrize("hit", ["a.py:3", "a.py:3:5", "a.py:3-4"])
+@pytest.mark.parametrize("hit", ["a.py:3", "a.py:3:5", "a.py:3-4", "a.py#L3-L4"])
 def test_a_hit_can_be_sent_back_as_it_was_printed(root, project, hit):
     write(root, {"a.py": "def f(): ...\n\ndef g():\n    pass\n"})
     lines = ["3: def g():", "4:     pass"]
@@ -316,3 +316,45 @@ def test_a_symbol_in_an_ignored_file_can_be_named_with_its_path(root, project):
     write(root, {".gitignore": "gen/\n", "gen/a.py": "def f(): ...\n"})
     found = project.call("get_symbol_context", name="gen/a.py:f")
     assert code_of(found) == ["gen/a.py:1-1 function f", "1: def f(): ..."]
+
+
+@pytest.mark.parametrize(
+    ("files", "shown", "listed"),
+    [
+        (
+            {"pay.ts": "export function pay() {}\n", "pay.test.ts": "describe('pay', () => {});\n"},
+            ["pay.ts:1-1 function pay", "1: export function pay() {}"],
+            ["pay.test.ts"],
+        ),
+        (
+            {"pay.h": "int pay(void);\n", "pay.c": '#include "pay.h"\nint pay(void) { return 1; }\n'},
+            ["pay.c:2-2 function pay", "2: int pay(void) { return 1; }"],
+            ["pay.h"],
+        ),
+        (
+            {"pay.h": "int pay();\n", **dict.fromkeys(["a.c", "b.c"], '#include "pay.h"\nint pay() {}\n')},
+            [],
+            ["a.c", "b.c", "pay.h"],
+        ),
+        ({"a.py": "def pay(): ...\n", "b.py": "def pay(): return 1\n"}, [], ["a.py", "b.py"]),
+    ],
+)
+def test_an_implementation_is_shown_before_its_tests_and_prototypes(root, project, files, shown, listed):
+    write(root, files)
+    result = project.call("get_symbol_context", name="pay", before=0)
+    assert code_of(result) == shown
+    assert [each["path"] for each in result.data["items"][0]["others"]] == listed
+
+
+@pytest.mark.parametrize("tool", ["get_symbol_context", "find_definition"])
+@pytest.mark.parametrize("name", ["def add(self, item)", "`Cart.add`", "Cart.add(item)"])
+def test_a_name_sent_with_its_trimmings_is_offered_bare(shop, tool, name):
+    assert shop.call(tool, name=name).text == f"No symbol {name}. Near names: shop/cart.py:Cart.add."
+
+
+def test_a_file_sent_as_a_name_and_a_blank_name(shop):
+    assert failure(shop, "get_symbol_context", name="shop/cart.py") == (
+        "shop/cart.py is a file, not a symbol. get_file_skeleton lists its symbols."
+    )
+    assert failure(shop, "find_definition", name=" ").startswith("find_definition needs a non-empty name")
+    assert shop.call("search_code", pattern=" " * 12).data["total"] == 1

@@ -108,3 +108,8 @@ def test_a_root_that_was_moved_away_is_an_error_until_it_is_back(root, project):
         project.call("memory_save", text="This would be lost")
     away.rename(root)
     assert project.call("search_code", pattern="one").data["total"] == 1
+
+
+@pytest.mark.parametrize("name", ["repo-map", "mcp__codepith__repo_map"])
+def test_batch_takes_a_tools_name_as_clients_show_it(project, name):
+    assert project.call("batch", calls=[{"tool": name}]).text == f"[1] {name}\n.: 0 files, 0 lines, 0 symbols"

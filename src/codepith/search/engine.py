@@ -12,7 +12,7 @@ from codepith.index.index import Index
 from codepith.index.roles import Role
 from codepith.index.vectors import Embedder, VectorStatus
 from codepith.index.view import IndexView
-from codepith.model import File, Symbol
+from codepith.model import VALUE_KINDS, File, Symbol
 from codepith.search.approximate import nearest_by_file
 from codepith.search.corpus import Corpus, Flags
 from codepith.search.hits import Hit, best_hits, is_weak
@@ -97,7 +97,7 @@ class Searcher:
     ) -> Study:
         if self._corpus is None or self._corpus[0] != view.revision:
             self._corpus = view.revision, Corpus(view.db)
-        corpus, question = self._corpus[1], read_question(text)
+        corpus, question = self._corpus[1], _with_exact_name(view, read_question(text))
         vectors, encoder = self._catch_up(view, embedder), embedder.encoder()
         lexicon = look_up(view, corpus, question, encoder.knows_word if encoder else lambda word: False)
         allowed = _allowed(view, corpus, scope)
@@ -157,11 +157,21 @@ def _allowed(view: IndexView, corpus: Corpus, scope: Scope) -> Flags:
     return allowed
 
 
+def _with_exact_name(view: IndexView, question: Question) -> Question:
+    """Only the index can tell whether the `?` of `valid?` belongs to a name or to the question."""
+    owner, name = question.as_one_name
+    if name and view.symbols_named(name):
+        return question._replace(identifiers=[(owner, name)], is_identifier=True)
+    return question
+
+
 def _named(view: IndexView, question: Question) -> list[Symbol]:
     """The definitions of the identifiers in the question."""
     named: list[Symbol] = []
     for owner, name in question.identifiers:
         found = view.symbols_named(name)
+        if question.is_identifier and name.islower() and all(each.kind in VALUE_KINDS for each in found):
+            found += view.symbols_named(name.capitalize())  # `cart` is more likely the class than a field.
         owned = [
             each
             for each in found

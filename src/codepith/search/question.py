@@ -48,6 +48,12 @@ class Question(NamedTuple):
         return STOP_WORDS | _FOREIGN_WORDS if self.seems_foreign else STOP_WORDS
 
     @property
+    def as_one_name(self) -> tuple[str, str]:
+        """Its owner and name, if it is one name with marks of its own: `valid?`, `~Box`, `Box::operator[]`."""
+        *owners, name = _SEPARATOR.split(self.text.strip("`'\""))
+        return owners[-1] if owners else "", "" if " " in self.text or _NAME.fullmatch(name) else name
+
+    @property
     def for_model(self) -> str:
         """Identifiers are spelled out, as they are on cards."""
         return re.sub(r"\w+", lambda word: spell_out(word[0]) or word[0], self.text)

@@ -104,6 +104,8 @@ def _text(parameter: Parameter, raw: Any) -> Any:
     if isinstance(raw, bool) or not isinstance(raw, str | int | float | PathLike):
         raise _wrong(parameter, "a string", raw)
     text = str(raw)
+    if text.isspace() and parameter.required and not parameter.may_be_blank:
+        return None
     if parameter.choices:
         if text.strip().lower() not in parameter.choices:
             raise _wrong(parameter, "one of " + ", ".join(parameter.choices), raw)

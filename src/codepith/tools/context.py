@@ -95,6 +95,11 @@ class Call:
         return self.files_pending > 0
 
     @property
+    def has_upkeep(self) -> bool:
+        """Whether indexing and embedding go on in the background, unasked."""
+        return self.services.index.wake is not None
+
+    @property
     def held_index(self) -> IndexView | None:
         """The snapshot, if this call has taken one."""
         return self._view

@@ -27,7 +27,7 @@ class MostUsed:
     is_complete: bool  # No symbol that was passed over could belong in the list.
 
 
-def most_used(call: Call, files: Sequence[File], top: int = 10) -> MostUsed:
+def most_used(call: Call, files: Sequence[File], top: int) -> MostUsed:
     """Ranks the functions, types and methods in `files` by how many other files use them for certain."""
     from codepith.graph.walks import Budget
 
@@ -50,9 +50,10 @@ def most_used(call: Call, files: Sequence[File], top: int = 10) -> MostUsed:
             continue
         if not budget.spend(symbol):
             is_complete = False
-        elif users := {each.file.id for each in relations.references(symbol) if each.certain} - {
-            symbol.file.id
-        }:
+            continue
+        declarations = relations.declarations(symbol)  # A reopened class, or a prototype and its body.
+        users = {each.file.id for each in relations.references(symbol) if each.certain} - {symbol.file.id}
+        if users and not any(each.symbol in declarations for each in ranked):
             ranked = sorted([*ranked, Used(symbol, len(users))], key=lambda each: -each.files)[:top]
     return MostUsed(ranked, is_complete)
 

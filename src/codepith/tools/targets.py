@@ -17,7 +17,7 @@ FilePath = Annotated[str, Positional]
 
 _OVERLOAD_LINES = 120
 _NAMED_FILES = 3
-_HIT = re.compile(r"(.+?):(\d{1,9})(?::\d+|-(\d{1,9}))?")
+_HIT = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?::\d+|-L?(\d{1,9}))?")
 
 
 def file_named(call: Call, written: str) -> str:
@@ -30,7 +30,7 @@ def file_named(call: Call, written: str) -> str:
 
 
 def hit_in(call: Call, written: str) -> tuple[str, int, int] | None:
-    """The file, line and last line (or 0) of a hit sent back as we print it: `a.py:4`, `a.py:4:9`, `a.py:4-7`."""
+    """The file, line and last line (or 0) of `a.py:4`, `a.py:4:9`, `a.py:4-7` or a link's `a.py#L4-L7`."""
     hit = _HIT.fullmatch(written.strip())
     if hit and file_named(call, hit[1]):
         return hit[1], max(int(hit[2]), 1), int(hit[3] or 0)
@@ -43,12 +43,15 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
     if line and not path:
         raise UserError("line needs a path. Give both, or the name alone.")
     if not name and not line:
-        raise UserError("Give a symbol's name, or a path and a line inside it.")
+        advice = " get_file_skeleton lists a file's symbols." if path else ""
+        raise UserError(f"Give a symbol's name, or a path and a line inside it.{advice}")
     if not path:
         mention_unparsed(call, name)
         found = names.definitions(call.index, name, under=prefix)
+        if not found and (file := file_named(call, name)):
+            raise UserError(f"{file} is a file, not a symbol. get_file_skeleton lists its symbols.")
         if not found:
-            raise SymbolNotFound(name, names.near(call.index, name, under=prefix), prefix)
+            raise SymbolNotFound(name, names_near(call, name), prefix)
         return found
     document = call.document(path)
     found = names.matching(document.symbols, name) if name else list(document.symbols)
@@ -63,6 +66,14 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
             "outline_file gives the file's spans, and read_lines any range."
         )
     return around
+
+
+def names_near(call: Call, written: str) -> list[str]:
+    """Also for a name that came with its keyword, its parameters or quotes: `def total(self)`."""
+    bare = re.sub(r"(?<=\w)[(<].*|[`'\"]", "", written).strip().rpartition(" ")[2]
+    if bare != written and (found := names.definitions(call.index, bare)):
+        return [f"{symbol.path}:{symbol.qualified}" for symbol in found[:_NAMED_FILES]]
+    return names.near(call.index, written)
 
 
 def mention_unparsed(call: Call, name: str) -> None:

@@ -1,12 +1,16 @@
 """The line beside a symbol's code that says how much it is used."""
 
-from codepith.model import OUTLINE_KINDS, Kind, Symbol
+import re
+
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, Kind, Symbol
 from codepith.tools.context import Call
-from codepith.tools.relating import relations_of, some_names
-from codepith.tools.wording import counted
+from codepith.tools.relating import relations_of
+from codepith.tools.wording import counted, some_of
 
 # Reading a symbol has to stay quick, so its uses are resolved only if few files hold its name.
 _LINE_WORK = 25
+_NAMED_CALLERS = 3
+_SPOKEN_NAME = re.compile(r"(?!__\w+__$)[#$]?\w[\w$:.-]*[?!=]?")
 
 
 def usage_line(call: Call, symbol: Symbol) -> str:
@@ -27,6 +31,16 @@ def usage_line(call: Call, symbol: Symbol) -> str:
         each.qualified if isinstance(each, Symbol) else each.path for each in users if not each.is_test
     ]
     tests, possible = len(users) - len(callers), sum(not each.certain for each in uses)
-    parts = [counted(len(callers), "caller") + (f" ({some_names(callers)})" if callers else "")]
+    named = f" ({some_of(callers, _NAMED_CALLERS)})" if callers else ""
+    parts = [counted(len(callers), "caller" if symbol.kind in CALLABLE_KINDS else "user") + named]
     parts.append(counted(tests, "direct test") if tests else "no direct test")
-    return ", ".join(parts + [counted(possible, "possible use")] * bool(possible))
+    parts += [counted(possible, "possible use")] * bool(possible)
+    return ", ".join(parts + ["implicit calls not counted"] * _is_called_implicitly(symbol))
+
+
+def _is_called_implicitly(symbol: Symbol) -> bool:
+    """An operator, a destructor or a method such as `__len__`: what runs it does not spell its name."""
+    from codepith.syntax.uses.rules import rules_of
+
+    is_special = symbol.kind in CALLABLE_KINDS and not _SPOKEN_NAME.fullmatch(symbol.name)
+    return is_special and symbol.name not in rules_of(symbol.file.language).constructors

@@ -77,7 +77,8 @@ def batch(call: Call, args: Batch) -> Outcomes:
 
 def _run(call: Call, step: Step) -> tuple[bool, Any, str]:
     try:
-        chosen = find_tool(step.tool)
+        # As a client shows it (`mcp__codepith__brief`), or as a terminal does.
+        chosen = find_tool(step.tool.rpartition("__")[2].replace("-", "_"))
         if chosen.effect is Effect.WRITES_SOURCE or chosen.runs_others:
             raise UserError(f"{step.tool} cannot run inside batch. Call it directly.")
         reply = run_within(call, chosen, step.args)

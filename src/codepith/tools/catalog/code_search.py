@@ -1,13 +1,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Annotated
 
 from codepith.errors import UserError
 from codepith.model import File
+from codepith.search.path_filter import path_test
 from codepith.syntax.registry import all_languages, language_named
 from codepith.tools.context import Call
-from codepith.tools.parameters import Help, Positional, Range
+from codepith.tools.parameters import Help, IsPath, Positional, Range
 from codepith.tools.searching import ask, caveats, nothing_found
 from codepith.tools.table import Group, tool
 from codepith.tools.wording import clipped
@@ -28,7 +28,7 @@ class CodeSearch:
 
     query: Annotated[str, Positional]
     limit: Annotated[int, Range(most=100)] = 10
-    path_filter: Annotated[str, Help("Folder, glob or part of a path")] = ""
+    path_filter: Annotated[str, Help("Folder, glob or part of a path"), IsPath] = ""
     language: str = ""
     code_only: Annotated[bool, Help("No docs or data files")] = False
 
@@ -77,7 +77,7 @@ def code_search(call: Call, args: CodeSearch) -> Matches:
 
     answer = ask(call, args.query, args.limit, Scope(_file_test(call, args), code_only=args.code_only))
     hits = [_match(call, hit, _snippet_lines(answer, rank)) for rank, hit in enumerate(answer.hits)]
-    notes = caveats(answer)
+    notes = caveats(call, answer)
     if not hits:
         filters = {
             "pathFilter": args.path_filter,
@@ -91,7 +91,8 @@ def code_search(call: Call, args: CodeSearch) -> Matches:
 def _snippet_lines(answer: "Answer", rank: int) -> int:
     if rank < _LEADING_HITS:
         return _TRAILING_LINES if answer.is_weak else _LEADING_LINES
-    return _TRAILING_LINES if answer.hits[0].score - answer.hits[rank].score < _FAR_BEHIND else 0
+    is_close = answer.hits[0].score - answer.hits[rank].score < _FAR_BEHIND
+    return _TRAILING_LINES if is_close and not answer.is_weak else 0
 
 
 def _match(call: Call, hit: "Hit", most_lines: int) -> Match:
@@ -126,20 +127,6 @@ def _file_test(call: Call, args: CodeSearch) -> Callable[[File], bool] | None:
         raise UserError(
             f"Unknown language {args.language!r}. Use one of {known}; or pathFilter=*.ext for any other."
         )
-    has_path = _path_test(call, args.path_filter)
-    # TSX is TypeScript to whoever asks for it.
-    names = {language.name, *["tsx"] * (language.name == "typescript")} if language else None
+    has_path = path_test(call.workspace, call.index.files, args.path_filter)
+    names = {language.name, *language.includes} if language else None
     return lambda file: (names is None or file.language in names) and has_path(file.path)
-
-
-def _path_test(call: Call, path_filter: str) -> Callable[[str], bool]:
-    """The first reading that selects a file: a prefix, whole folder names, part of a path, a glob."""
-    starts = call.workspace.prefix(path_filter)
-    part = call.workspace.relative(path_filter)
-    readings: list[Callable[[str], bool]] = [
-        starts,
-        lambda path: f"/{part}/" in f"/{path}/",
-        lambda path: part.lower() in path.lower(),
-        lambda path: fnmatchcase(f"/{path}", "*/" + part.replace("**/", "*")),
-    ]
-    return next((test for test in readings if any(map(test, call.index.files))), starts)

@@ -81,8 +81,8 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
     encoder = call.service(Embedder).encoder()
     picks = picks_for(call.index, relations_of(call), encoder, args.query, answer.hits, args.symbols)
     if not picks:
-        return Pack(fitting([*caveats(answer), nothing_found(args.query, answer, "")], args.budget))
-    pack = Pack(fitting(caveats(answer), int(args.budget * _CAVEATS_SHARE)))
+        return Pack(fitting([*caveats(call, answer), nothing_found(args.query, answer, "")], args.budget))
+    pack = Pack(fitting(caveats(call, answer), int(args.budget * _CAVEATS_SHARE)))
     notes = note_lines(call, [pick.symbol for pick in picks])
     pack.notes = fitting(notes, int(args.budget * _NOTES_SHARE))
     if len(pack.notes) < len(notes):

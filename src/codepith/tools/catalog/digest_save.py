@@ -2,12 +2,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from codepith.errors import UserError
 from codepith.memory.digests import covered_files, take_hashes
 from codepith.memory.records import Digest, timestamp
 from codepith.tools.context import Call
 from codepith.tools.notes import open_notes
-from codepith.tools.parameters import Help, Longest, Positional
+from codepith.tools.parameters import Help, IsPath, Longest, Positional
 from codepith.tools.table import Effect, Group, tool
 from codepith.tools.wording import counted, some_of
 
@@ -17,7 +16,7 @@ class DigestSave:
     """Store the one architecture sheet, replacing the last: modules, flows, conventions."""
 
     text: Annotated[str, Longest(50_000), Positional]
-    covers: Annotated[tuple[str, ...], Help("Files and folders; default all")] = ()
+    covers: Annotated[tuple[str, ...], Help("Files and folders; default all"), IsPath] = ()
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,6 @@ def render(stored: Stored) -> Iterator[str]:
     example='"Requests go from api/ through services/ to db/" --covers api --covers services',
 )
 def digest_save(call: Call, args: DigestSave) -> Stored:
-    if not args.text.strip():
-        raise UserError("text is blank. Give the architecture sheet.")
     covers = tuple(dict.fromkeys(call.workspace.relative(cover) or "." for cover in args.covers))
     notebook, view = open_notes(call), call.index
     hashes = take_hashes(view, covers)

@@ -5,7 +5,7 @@ from codepith.tools.context import Call
 from codepith.tools.listing import KindName, Listing, kind_named, render_listing
 from codepith.tools.paging import Paged
 from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name, mention_unparsed
+from codepith.tools.targets import Name, mention_unparsed, names_near
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,5 +22,5 @@ def find_definition(call: Call, args: FindDefinition) -> Listing:
     kind = kind_named(args.kind)
     mention_unparsed(call, args.name)
     page = args.page(names.definitions(call.index, args.name, kind=kind, under=args.path_prefix))
-    near = [] if page else names.near(call.index, args.name)
+    near = [] if page else names_near(call, args.name)
     return Listing(page.items, page.total, page.offset, args.name, kind, args.path_prefix, near)

@@ -10,6 +10,7 @@ from codepith.tools.context import Call
 from codepith.tools.failures import explain
 from codepith.tools.nearby_notes import note_lines
 from codepith.tools.parameters import Help, Longest, Positional, Range
+from codepith.tools.relating import relations_of
 from codepith.tools.table import Group, tool
 from codepith.tools.targets import Name, file_named, find_symbols, hit_in, meant
 from codepith.tools.usage import usage_line
@@ -67,7 +68,7 @@ def render(readings: Readings) -> Iterator[str]:
         if rest and reading.bodies:
             yield f"{rest} more of this name:"
         elif rest:
-            yield f"{reading.name} has {rest} definitions. Ask for one as path:name, or by path and line."
+            yield f"{reading.name} has {rest} definitions. Ask for one as Class.name or path:name, or by path and line."
         yield from map(definition_line, reading.others)
         if rest > len(reading.others):
             yield f"showing {len(reading.others)} of {rest}; find_definition lists all"
@@ -103,7 +104,7 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     if args.path:  # The index is only for the line on callers, which is not worth a wait.
         call.open_index(Wait.NOT_AT_ALL)
     found = find_symbols(call, name, path=args.path, line=args.line, prefix=args.path_prefix)
-    chosen = meant(found)
+    chosen = meant(found) or _meant_in_source(call, found)
     if not chosen:
         return Reading(name or f"{args.path}:{args.line}", others=found[:_LISTED], total=len(found))
     if args.path:
@@ -118,3 +119,14 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     remarks = [*filter(None, [usage_line(call, chosen[0])]), *note_lines(call, chosen)]
     others = [symbol for symbol in found if symbol not in chosen]
     return Reading(name, bodies, others[:_ALSO_LISTED], len(found), remarks)
+
+
+def _meant_in_source(call: Call, found: Sequence[Symbol]) -> list[Symbol]:
+    """Not the tests named after it, and not its prototypes in headers."""
+    source = [each for each in found if not each.is_test]
+    if len({each.qualified for each in source}) > 1 or len({each.path for each in source}) < 2:
+        return meant(source) if source else []
+    with_body = [each for each in source if b"{" in call.index.text(each.file)[each.start : each.end]]
+    if not with_body or not set(source) <= set(relations_of(call).declarations(with_body[0])):
+        return []
+    return meant(with_body)

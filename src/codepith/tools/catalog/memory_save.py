@@ -68,8 +68,6 @@ def render(saved: Saved) -> Iterator[str]:
     example='"Cart.total rounds once, after tax" --tags billing',
 )
 def memory_save(call: Call, args: MemorySave) -> Saved:
-    if not args.text.strip():
-        raise UserError("text is blank. Give the conclusion to remember.")
     notebook = open_notes(call)
     ties = Anchorer(call.index, notebook.root()).tie(args.text)
     anchors = None if call.is_partial else ties.anchors

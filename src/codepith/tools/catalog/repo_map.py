@@ -11,7 +11,7 @@ from codepith.tools.parameters import Help, Positional, Range
 from codepith.tools.table import Group, tool
 from codepith.tools.wording import counted
 
-_FOLDERS, _FILES = 40, 20
+_FOLDERS, _FILES, _SYMBOLS = 40, 20, 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,9 +83,8 @@ def repo_map(call: Call, args: RepoMap) -> Map:
     # With one folder only, its files are the map.
     listed = [_size(file.path, [file]) for file in files] if args.path or len(folders) < 2 else []
     largest = sorted(listed, key=_largest_first)[: args.top or _FILES]
-    return Map(
-        _size(folder, files), shown, len(folders), largest, most_used(call, files) if args.path else None
-    )
+    used = most_used(call, files, min(args.top or _SYMBOLS, _SYMBOLS)) if args.path else None
+    return Map(_size(folder, files), shown, len(folders), largest, used)
 
 
 def _size(path: str, files: Sequence[File]) -> Size:

@@ -11,11 +11,12 @@ from codepith.search.text import TextMatch, TextSearch
 from codepith.tools.context import Call
 from codepith.tools.health import skipped_paths
 from codepith.tools.paging import Page, Paged, render_rest
-from codepith.tools.parameters import Help, Positional
+from codepith.tools.parameters import Help, Letter, MayBeBlank, Positional
 from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted, under, window
+from codepith.tools.wording import clipped, counted, under, window
 from codepith.workspace import skips
 
+_WITHIN_CHARS = 80  # A selector or a test's title can be longer than the match.
 _REGEX_MARKS = (".*", ".+", "|", "\\b", "\\w", "\\s", "\\d", "\\(", "\\.")
 _SKIPPED_TEXT = (skips.TOO_LARGE, skips.MINIFIED, skips.LOCK_FILE, skips.UNREADABLE)
 
@@ -24,9 +25,9 @@ _SKIPPED_TEXT = (skips.TOO_LARGE, skips.MINIFIED, skips.LOCK_FILE, skips.UNREADA
 class SearchCode(Paged):
     """Exact text or an RE2 regex in any text file. Each match comes with its enclosing symbol."""
 
-    pattern: Annotated[str, Positional]
-    regex: bool = False
-    ignore_case: bool = False
+    pattern: Annotated[str, Positional, MayBeBlank]
+    regex: Annotated[bool, Letter("E")] = False
+    ignore_case: Annotated[bool, Letter("i")] = False
     path_prefix: str = ""
     highlight: Annotated[bool, Help("Add a caret line")] = False
     cursor: Annotated[str, Help("Same as offset")] = ""
@@ -51,7 +52,8 @@ def render(found: Matches) -> Iterator[str]:
             yield f"files not searched: {counts}"
     for match in found.items:
         text, column = window(match.text, match.column)
-        head = f"{match.path}:{match.line}:{match.column}{f' in {match.within}' if match.within else ''}: "
+        within = f" in {clipped(match.within, _WITHIN_CHARS)}" if match.within else ""
+        head = f"{match.path}:{match.line}:{match.column}{within}: "
         yield head + text
         if args.highlight:
             yield " " * (len(head) + column - 1) + "^" * max(1, min(match.length, len(text) - column + 1))

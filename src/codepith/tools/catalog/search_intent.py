@@ -51,7 +51,7 @@ def search_intent(call: Call, args: SearchIntent) -> RankedSymbols:
     scope = Scope((lambda file: is_under(file.path)) if args.path_prefix else None, symbols_only=True)
     answer = ask(call, args.query, args.limit, scope)
     hits = [RankedSymbol(hit.symbol, hit.score, hit.parts) for hit in answer.hits if hit.symbol]
-    notes = caveats(answer)
+    notes = caveats(call, answer)
     if not hits:
         notes.append(nothing_found(args.query, answer, args.path_prefix and f"pathPrefix={args.path_prefix}"))
     return RankedSymbols(hits, answer.is_weak, answer.corrections, notes)

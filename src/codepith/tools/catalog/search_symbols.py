@@ -2,11 +2,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.index import names
+from codepith.index.view import IndexView
 from codepith.tools.context import Call
 from codepith.tools.listing import KindName, Listing, kind_named, render_listing
 from codepith.tools.paging import Paged
 from codepith.tools.parameters import Longest, Positional
 from codepith.tools.table import Group, tool
+from codepith.tools.targets import names_near
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,11 +22,19 @@ class SearchSymbols(Paged):
 
 @tool(render=render_listing, group=Group.FIND, example="chkpass --kind function")
 def search_symbols(call: Call, args: SearchSymbols) -> Listing:
-    index, kind, query = call.index, kind_named(args.kind), args.query.strip() or args.query
-    page = args.page(names.resembling(index, query, kind=kind, under=args.path_prefix))
+    index, kind, query = call.index, kind_named(args.kind), args.query.strip()
+    page = args.page(names.resembling(index, _as_stored(index, query), kind=kind, under=args.path_prefix))
     items = [index.symbol(index.file_by_id(file_id), ordinal) for file_id, ordinal in page.items]
     if not page:  # Perhaps it is written as `Class.method`.
         whole = args.page(names.definitions(index, query, kind=kind, under=args.path_prefix))
-        near = [] if whole else names.near(index, query)
+        near = [] if whole else names_near(call, query)
         return Listing(whole.items, whole.total, whole.offset, query, kind, args.path_prefix, near)
     return Listing(items, page.total, page.offset, query, kind, args.path_prefix)
+
+
+def _as_stored(index: IndexView, query: str) -> str:
+    """`send file` and `send*` stand for `send_file`, unless some title or operator is spelled so."""
+    joined = "".join(query.replace("*", " ").split())
+    if joined in ("", query) or index.select_symbols("instr(lower(name), lower(?)) LIMIT 1", (query,)):
+        return query
+    return joined

@@ -1,0 +1,42 @@
+"""Reads a filter on paths that may be a folder, part of a path or a glob."""
+
+import re
+from collections.abc import Callable, Collection
+from fnmatch import fnmatchcase
+
+from codepith.errors import UserError
+from codepith.workspace.workspace import Workspace
+
+PathTest = Callable[[str], bool]
+
+_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_MOST_GLOBS = 64
+
+
+def path_test(workspace: Workspace, paths: Collection[str], written: str) -> PathTest:
+    """The first reading that selects a file: a prefix, folder names, part of a path, a glob, all but `!x`."""
+    starts, part = workspace.prefix(written), workspace.relative(written)
+    globs = ["*/" + each.replace("**/", "*") for each in _without_choices(part)]
+    readings: list[PathTest] = [
+        starts,
+        lambda path: f"/{part}/" in f"/{path}/",
+        lambda path: part.lower() in path.lower(),
+        lambda path: any(fnmatchcase(f"/{path}", glob) for glob in globs),
+        lambda path: any(fnmatchcase(f"/{path}", f"{glob}/*") for glob in globs),
+    ]
+    if found := next((test for test in readings if any(map(test, paths))), None):
+        return found
+    if written.startswith("!") and (rest := written.lstrip("!")):
+        is_left_out = path_test(workspace, paths, rest)
+        return lambda path: not is_left_out(path)
+    return starts
+
+
+def _without_choices(glob: str) -> list[str]:
+    """`*.{ts,tsx}` as `*.ts` and `*.tsx`."""
+    globs = [""]
+    for position, piece in enumerate(_CHOICE.split(glob)):
+        globs = [start + end for start in globs for end in (piece.split(",") if position % 2 else [piece])]
+        if len(globs) > _MOST_GLOBS:
+            raise UserError(f"The braces in {glob} give over {_MOST_GLOBS} patterns. Use * for some of them.")
+    return globs
