@@ -54,15 +54,14 @@ def rename(project: Project, name: str, *, is_forced: bool) -> tuple[str, int]:
     """What happened, and in how many places."""
     arguments = {"name": name, "newName": name.rpartition(":")[2].rpartition(".")[2] + "Renamed"}
     try:
-        plan = project.call("rename_symbol", **arguments, dryRun=True).data
-        if not is_forced and (
-            plan["possible"]["total"] or plan["strings"]["total"] or plan["outside_override"]
-        ):
-            return "left to the caller", 0
-        reply = project.call("rename_symbol", **arguments, possible="include")
+        reply = project.call("rename_symbol", **arguments, possible="include" if is_forced else None)
     except CodepithError as error:
         print(f"refused {name}: {str(error).splitlines()[0]}", file=sys.stderr)
         return "refused", 0
+    if not is_forced and (not reply.data["undo"] or reply.data["strings"]["total"]):
+        if reply.data["undo"]:
+            project.call("undo_edit")
+        return "left to the caller", 0
     print(reply.text if is_forced else reply.text.splitlines()[0], file=sys.stderr)
     return "renamed", sum(reply.data["places"].values())
 

@@ -25,6 +25,8 @@ WRITTEN = [
     case("licence and a new doc", "a.py", LICENCE, "# Copyright X\n# New.\ndef f(): ...\nA = 1\n", name="f", body="# New.\ndef f(): ..."),
     case("licence sent back", "a.py", LICENCE, LICENCE.replace("...", "pass"), name="f", body="# Copyright X\n# Old.\ndef f(): pass"),
     case("licence and a deletion", "a.py", LICENCE, "# Copyright X\nA = 1\n", name="f", delete=True),
+    case("coding line and a deletion", "a.py", "# coding: latin-1\ndef f(): ...\nA = 1\n", "# coding: latin-1\nA = 1\n", name="f", delete=True),
+    case("magic comment and a new doc", "a.rb", "# frozen_string_literal: true\ndef f; end\n", "# frozen_string_literal: true\n# New.\ndef f; 1 end\n", name="f", body="# New.\ndef f; 1 end"),
     case("pragma and an insertion", "a.js", "// @ts-nocheck\nconst b = 1;\n", "// @ts-nocheck\nconst a = 0;\nconst b = 1;\n", before="b", body="const a = 0;"),
     case("directive", "a.go", "package p\n\n//go:embed a\nvar s string\n", "package p\n\n// S.\n//go:embed a\nvar s []byte\n", name="s", body="// S.\nvar s []byte"),
     case("numbered as by cat", "a.py", "def f():\n    pass\n", "def f():\n    return 2\n", name="f", body="     1\tdef f():\n     2\t    return 2"),

@@ -120,3 +120,10 @@ def test_a_private_name_that_stays_in_reach(root, project, files):
 def test_a_name_that_had_a_meaning(root, project, path, text, name, warning):
     write(root, {path: text})
     assert f"warning: {warning}" in project.call("rename_symbol", name=name, newName="check").text.split("\n")
+
+
+def test_an_import_through_a_link_needs_a_decision(root, project):
+    write(root, {"a.py": "def total(): ...\n", "b.py": "from link import total\ntotal()\n"})
+    (root / "link.py").symlink_to("a.py")
+    reply = project.call("rename_symbol", name="total", newName="amount")
+    assert (reply.data["status"], reply.data["possible"]["total"]) == ("undecided", 2)

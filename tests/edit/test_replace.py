@@ -203,6 +203,33 @@ def test_the_files_form_is_kept(root, project, store):
     assert (root / "a.py").read_bytes() == store("# é\n" + NEW_CART.replace("empty", "ü"))
 
 
+@pytest.mark.parametrize(
+    ("middle", "read_as"),
+    [
+        (b"    b = 1\n    c = 1\r\n    d = 1\n", "    b = 1\n    c = 1\n    d = 1\n"),
+        (b"    b = '\xe9\x81'\r\n", "    b = 'é\x81'\n"),
+        ("    b = '語語".encode() + b"\xff'\r\n", "    b = '語語ÿ'\n"),
+    ],
+    ids=["mixed line ends", "a byte that the encoding lacks", "a damaged byte"],
+)
+def test_lines_that_stay_keep_their_bytes(root, project, middle, read_as):
+    write(root, {"a.py": b"def f():\r\n    a = 1\r\n" + middle + b"    z = 1\r\n"})
+    project.call("replace_symbol", name="f", body=f"def f(x):\n    x += 1\n    a = 2\n{read_as}    z = 2")
+    new = b"def f(x):\r\n    x += 1\r\n    a = 2\r\n" + middle + b"    z = 2\r\n"
+    assert (root / "a.py").read_bytes() == new
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+@pytest.mark.parametrize(
+    ("tool", "arguments"), [("replace_symbol", {"body": "A = 2"}), ("rename_symbol", {"newName": "B"})]
+)
+def test_a_read_only_file(root, project, tool, arguments, dry_run):
+    write(root, {"a.py": "A = 1\n"})
+    (root / "a.py").chmod(0o444)
+    with pytest.raises(CodepithError, match=r"a\.py is read-only"):
+        project.call(tool, name="A", dryRun=dry_run, **arguments)
+
+
 def test_text_that_the_encoding_cannot_hold(root, project):
     write(root, {"a.py": b"A = '\xe9'\n"})
     with pytest.raises(CodepithError, match="cp1252, which cannot hold '語'"):
@@ -216,9 +243,6 @@ def test_modes_and_links_are_kept(root, project):
     project.call("replace_symbol", path="link.py", line=1, body="A = 2")
     assert (os.readlink(root / "link.py"), (root / "real/a.py").read_text()) == ("real/a.py", "A = 2\n")
     assert ((root / "real/a.py").stat().st_mode & 0o777, os.listdir(root / "real")) == (0o751, ["a.py"])
-    (root / "real/a.py").chmod(0o444)
-    with pytest.raises(CodepithError, match="read-only"):
-        project.call("replace_symbol", name="A", body="A = 3")
 
 
 def test_a_bad_last_edit_writes_nothing(root, project):

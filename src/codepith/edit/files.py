@@ -40,6 +40,12 @@ def mode_of(target: Path, default: int = 0o644) -> int:
         return default
 
 
+def check_writable(workspace: Workspace, path: str) -> None:
+    target = guarded(workspace, path)
+    if not (mode_of(target) & stat.S_IWUSR and os.access(target, os.W_OK)):
+        raise UserError(f"{path} is read-only, so nothing was changed. Make it writable first.")
+
+
 def staged_path(target: Path, edit_id: str) -> Path:
     """Beside the target, so that a rename is atomic. Recovery can work the name out again."""
     return target.with_name(

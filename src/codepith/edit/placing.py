@@ -16,6 +16,9 @@ _SMALL_KINDS = VALUE_KINDS | {Kind.KEY}
 _CLOSERS = ("}", ")", "]")
 _HEADER = re.compile(
     rb"(?i)copyright|spdx-|licensed under|@licen[sc]e|@ts-(?:no)?check|@flow|@jsx|@file|<reference |eslint-disable(?!-)"
+    # What an interpreter, an editor or a checker reads about the whole file.
+    rb"|coding[:=] ?[-\w.]+ *(?:-\*-|\n)|-\*- |\bvim?:|frozen_string_literal:|# typed:|swift-tools-version"
+    rb"|# *(?:shellcheck|mypy:|pyright:|ruff:|flake8:|pylint:|yaml-language-server:)|#:schema "
 )
 
 

@@ -39,6 +39,7 @@ def plan_rename(view: IndexView, family: Sequence[Symbol], sites: Sequence[Site]
     is_member = symbol.kind == Kind.METHOD or (owner is not None and owner.kind != Kind.MODULE)
     changes, texts, moves, warnings = [], [], {}, list[str]()
     for file, its_sites in by_file.items():
+        files.check_writable(view.workspace, file.path)
         raw = view.raw(file)
         source = decode(raw)
         old = version_of(source.text, file.language, file.is_test)

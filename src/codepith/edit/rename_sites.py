@@ -1,10 +1,10 @@
 """Finds every place that a rename has to reach, and those that it might."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from codepith.edit import words
@@ -121,7 +121,7 @@ class _Mentions:
         version = version_of(self._view.text(file), file.language, file.is_test)
         is_kin, name = self._is_kin(file), self._symbol.name
         is_open = self.is_unresolved(file) or (
-            is_kin and _may_import(self._relations, file, sites, self._symbol)
+            is_kin and _may_import(self._view, self._relations, file, sites, self._symbol)
         )
         for site in sites:
             offset = version.offset_of(site.line, site.column)
@@ -172,11 +172,18 @@ def _is_code(file: File) -> bool:
     return bool(file.language) and spec_of(file.language).is_code
 
 
-def _may_import(relations: Relations, file: File, sites: Sequence[Site], symbol: Symbol) -> bool:
-    """It takes the name from a module that was not found, and that is called as the symbol's file is."""
-    stem, lines = PurePosixPath(symbol.path).stem, {site.line for site in sites}
+def _may_import(
+    view: IndexView, relations: Relations, file: File, sites: Sequence[Site], symbol: Symbol
+) -> bool:
+    """It takes the name from a module that was not found: one called as the symbol's file is, or a link to that."""
+    if symbol.parent >= 0:
+        return False
+    home, lines = view.workspace.absolute(symbol.path), {site.line for site in sites}
     lost = (each for each in relations.imports(file) if not each.files and each.line in lines)
-    return symbol.parent < 0 and any(stem in re.split(r"[./]", each.module)[-1:] for each in lost)
+    stems = {re.split(r"[./]", each.module.removesuffix(home.suffix))[-1] for each in lost}
+    folders = (home.parent, view.workspace.absolute(file.path).parent)
+    links = (os.path.join(folder, stem + home.suffix) for stem in stems for folder in folders)
+    return home.stem in stems or any(os.path.realpath(link) == os.path.realpath(home) for link in links)
 
 
 def _other_matches(

@@ -89,6 +89,7 @@ def _read(workspace: Workspace, path: str) -> bytes:
     raw = files.read_current(workspace, path)
     if raw is None:
         raise UserError(f"{path} has just been deleted.")
+    files.check_writable(workspace, path)
     return raw
 
 

@@ -1,9 +1,12 @@
 """Changes to clean text, and the same changes to a file's own bytes."""
 
-import os
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from codepith.errors import UserError
 from codepith.workspace.text import NotText, Source, characters, decode, error_handler
@@ -57,37 +60,52 @@ def spliced_raw(path: str, raw: bytes, source: Source, splices: Sequence[Splice]
 
 
 def _raw_splices(path: str, raw: bytes, source: Source, splices: Sequence[Splice]) -> list[Splice]:
-    decoded = characters(raw[len(source.bom) :], source.encoding)
-    line_ends = list(re.finditer(r"\r\n?|\n", decoded))
-
-    def position(offset: int) -> int:
-        before = source.text[:offset].decode()
-        line = before.count("\n")
-        return (line_ends[line - 1].end() if line else 0) + len(before) - before.rfind("\n") - 1
+    encoding, handler = source.encoding, error_handler(source.encoding)
+    decoded = characters(raw[len(source.bom) :], encoding)
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", decoded)
+    raw_starts = list(
+        accumulate((len(line.encode(encoding, handler)) for line in lines), initial=len(source.bom))
+    )
+    clean_starts = [0, *(match.end() for match in re.finditer(b"\n", source.text))]
+    line_ends = re.findall(r"\r\n?|\n", decoded) or ["\n"]
 
     def raw_offset(offset: int) -> int:
-        before = decoded[: position(offset)].encode(source.encoding, error_handler(source.encoding))
-        return len(source.bom) + len(before)
+        line = bisect_right(clean_starts, offset) - 1
+        column = len(source.text[clean_starts[line] : offset].decode())
+        return raw_starts[line] + len(lines[line][:column].encode(encoding, handler))
 
     converted = []
-    for start, end, text in (_narrowed(source.text, splice) for splice in splices):
-        line = min(source.text.count(b"\n", 0, start), len(line_ends) - 1)
-        new = text.decode().replace("\n", line_ends[line][0] if line_ends else "\n")
+    for start, end, text in (part for splice in splices for part in _differences(source.text, splice)):
+        line = min(bisect_right(clean_starts, start), len(line_ends)) - 1
+        new = text.decode().replace("\n", line_ends[line])
         try:
             converted.append(Splice(raw_offset(start), raw_offset(end), new.encode(source.encoding)))
         except UnicodeEncodeError as error:
             raise UserError(
-                f"{path} is in {source.encoding}, which cannot hold {error.object[error.start]!r}. "
+                f"{path} reads as {source.encoding}, which cannot hold {error.object[error.start]!r}. "
                 "Write it as an escape, or convert the file to UTF-8 first."
             ) from None
     return converted
 
 
+def _differences(text: bytes, splice: Splice) -> Iterator[Splice]:
+    """Leaves out the lines that stay, so that they keep their own line ends, and bytes that we could not write."""
+    old, new = text[splice.start : splice.end].splitlines(True), splice.text.splitlines(True)
+    starts = list(accumulate(map(len, old), initial=splice.start))
+    for tag, first, last, new_first, new_last in Levenshtein.opcodes(old, new):
+        if tag == "replace":  # As many lines on both sides.
+            for line, replacement in zip(range(first, last), new[new_first:new_last], strict=True):
+                yield _narrowed(text, Splice(starts[line], starts[line + 1], replacement))
+        elif tag != "equal":
+            yield Splice(starts[first], starts[last], b"".join(new[new_first:new_last]))
+
+
 def _narrowed(text: bytes, splice: Splice) -> Splice:
-    """Leaves out what is the same at both ends, so that those lines keep their own line ends."""
+    """Leaves out what is the same at both ends."""
     old, new = text[splice.start : splice.end].decode(), splice.text.decode()
-    head = os.path.commonprefix([old, new])  # noqa: RUF071
+    head = old[: Prefix.similarity(old, new)]
     old, new = old[len(head) :], new[len(head) :]
-    tail = os.path.commonprefix([old[::-1], new[::-1]])  # noqa: RUF071
-    start, end = splice.start + len(head.encode()), splice.end - len(tail.encode())
-    return Splice(start, end, new[: len(new) - len(tail)].encode())
+    kept = len(new) - Postfix.similarity(old, new)
+    return Splice(
+        splice.start + len(head.encode()), splice.end - len(new[kept:].encode()), new[:kept].encode()
+    )

@@ -1,7 +1,6 @@
 """Writes several files as one: all of them or none, also across a crash."""
 
 import os
-import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -34,10 +33,9 @@ def commit(history: History, summary: str, changes: Sequence[Change]) -> Record:
     workspace = history.workspace
     entries = []
     for path, old, new, mode in changes:
-        target = files.guarded(workspace, path)
-        mode = files.mode_of(target, mode)
-        if old is not None and not (mode & stat.S_IWUSR and os.access(target, os.W_OK)):
-            raise UserError(f"{path} is read-only, so nothing was changed. Make it writable first.")
+        if old is not None:
+            files.check_writable(workspace, path)
+        mode = files.mode_of(files.guarded(workspace, path), mode)
         entries.append(Entry(path, files.hash_of(old), files.hash_of(new), mode))
     history.prune_if_due()
     history.pending_mark.touch()
