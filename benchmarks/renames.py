@@ -3,7 +3,7 @@
     python -m benchmarks.renames FOLDER --test COMMAND [NAME...] [--sample 60] [--under src] [--values]
 
 Each NAME is renamed with its possible uses. `--sample` adds random functions, methods and types, and renames
-those for which the tool reports no doubt and no mention in a string. `--values` samples fields and
+those for which the tool reports no doubt, no warning and no mention in a string. `--values` samples fields and
 constants too. Exits with 1 if the tests fail, or if undoing every rename does not restore every byte.
 """
 
@@ -58,7 +58,7 @@ def rename(project: Project, name: str, *, is_forced: bool) -> tuple[str, int]:
     except CodepithError as error:
         print(f"refused {name}: {str(error).splitlines()[0]}", file=sys.stderr)
         return "refused", 0
-    if not is_forced and (not reply.data["undo"] or reply.data["strings"]["total"]):
+    if not is_forced and (not reply.data["undo"] or reply.data["strings"]["total"] or reply.data["warnings"]):
         if reply.data["undo"]:
             project.call("undo_edit")
         return "left to the caller", 0

@@ -78,6 +78,7 @@ def test_the_importers_of_an_exported_key_still_work(root, project):
         ({**STAR, "p.py": "from a import *\n", "b.py": "from p import Total\n"}, "_sum", "out of reach of b.py:1"),
         ({**STAR, "p.py": "from a import Total\n", "b.py": "from p import *\nTotal()\n"}, "_sum", "out of reach of b.py:2"),
         ({**STAR, "b.py": "from a import *\nlen([])\n"}, "len", "is taken.*\nb.py:2 "),
+        ({"a.go": 'package m\nimport "x"\ntype A struct {\n\t*x.Total `json:"t"`\n}\n'}, "Sum", "is an embedded field"),
         ({"a.tsx": "function Total() {}\nconst a = <Total />;\n"}, "sum", "would be an HTML tag"),
         ({"a.py": "class A:\n  def Total(s): ...\nclass B(A):\n  def f(self): self.n: int = 1\n"}, "n", "is taken.*\na.py:4 "),
         ({"a.js": "class A { Total() { this.n = 1; } }\n"}, "n", "is taken.*\na.js:1 "),
@@ -115,6 +116,7 @@ def test_a_private_name_that_stays_in_reach(root, project, files):
     [
         ("test_a.py", "def test_a(): ...\n", "test_a", "check is no longer named as a test"),
         ("a.go", "package m\nfunc init() {}\n", "init", "the language called init by that name, and will not call check"),
+        ("a.go", "package m\ntype I interface{ F() }\n", "F", "a library's type that is used as I would no longer fit it"),
     ],
 )  # fmt: skip
 def test_a_name_that_had_a_meaning(root, project, path, text, name, warning):
@@ -127,3 +129,18 @@ def test_an_import_through_a_link_needs_a_decision(root, project):
     (root / "link.py").symlink_to("a.py")
     reply = project.call("rename_symbol", name="total", newName="amount")
     assert (reply.data["status"], reply.data["possible"]["total"]) == ("undecided", 2)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        ("a.go", "package m\ntype A int\nfunc (A) String() string { return A(1).String() }\n", "String"),
+        ("a.js", "class A { toJSON() {} }\n", "toJSON"),
+        ("a.rb", "class A\n  def to_s; end\nend\n", "to_s"),
+        ("a.php", "<?php class A { function __toString() {} }\n", "__toString"),
+    ],
+)
+def test_a_method_that_the_standard_library_calls_needs_a_decision(root, project, path, text, name):
+    write(root, {path: text})
+    reply = project.call("rename_symbol", name=name, newName="Text")
+    assert (reply.data["status"], reply.data["outside_override"]["name"]) == ("undecided", name)

@@ -29,6 +29,9 @@ class Habits(NamedTuple):
     stub: Mapping[str, str] = MappingProxyType({})  # By a file's ending, that of the file with its types.
     shares_names_in_folder: bool = False  # Files of one folder see each other without imports.
     package_line: str = ""  # A regex. Namesakes in one package of one folder are meant for different builds.
+    hooks: str = (
+        ""  # A regex for the names of methods that the standard library calls on any type that has them.
+    )
     entry_points: str = ""  # Functions that the language calls by name.
     names_file_after_type: bool = False
 

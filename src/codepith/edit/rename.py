@@ -9,6 +9,7 @@ from codepith.edit import files
 from codepith.edit.capture_check import check_capture
 from codepith.edit.habits import habits_of
 from codepith.edit.new_names import clash
+from codepith.edit.rename_family import open_interface
 from codepith.edit.rename_sites import Site
 from codepith.edit.splices import Splice, spliced_raw
 from codepith.edit.syntax_check import added_error
@@ -58,6 +59,8 @@ def plan_rename(view: IndexView, family: Sequence[Symbol], sites: Sequence[Site]
             changes += [Change(target, None, new_raw, mode), Change(file.path, raw, None)]
         else:
             changes.append(Change(file.path, raw, new_raw))
+    if interface := open_interface(view, family):
+        warnings.append(f"a library's type that is used as {interface.qualified} would no longer fit it")
     return Renamed(changes, texts, moves, warnings)
 
 

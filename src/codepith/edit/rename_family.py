@@ -21,6 +21,11 @@ def check_renamable(view: IndexView, symbol: Symbol) -> None:
     owner = view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
     if owner and owner.kind in TYPE_KINDS and owner.name == symbol.name and symbol.kind in CALLABLE_KINDS:
         raise UserError(f"{symbol.qualified} is a constructor. Rename its class, at line {owner.line}.")
+    is_embedded = re.fullmatch(
+        rf"\*?(?:\w+\.)?{re.escape(symbol.name)}(?:\[.*\])?(?: [`\"].*)?", symbol.signature
+    )
+    if symbol.kind == Kind.FIELD and rules_of(symbol.file.language).embedding and is_embedded:
+        raise UserError(f"{symbol.qualified} is an embedded field, named after its type. Rename that type.")
     is_constructor = symbol.name in rules_of(symbol.file.language).constructors
     if owner and (is_constructor or re.fullmatch(r"__\w+__", symbol.name)):
         raise UserError(
@@ -91,12 +96,29 @@ def structural_twins(view: IndexView, family: Sequence[Symbol]) -> list[Symbol]:
 
 
 def overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
-    """It says that it overrides, yet nothing here is overridden; or only a library's base class could call it."""
+    """It says that it overrides, yet nothing here is overridden; or a library calls it by name."""
     if method.kind != Kind.METHOD or relations.overridden(method):
         return False
+    if re.fullmatch(habits_of(method.file.language).hooks, method.name):
+        return True
     code = view.text(method.file)[method.start : method.end].decode()
     head = code.partition(method.name)[0]
     upward_call = rf"\b(?:super|base|parent)(?:\([^()]*\))?(?:\.|::){re.escape(method.name)}\b"
     if re.search(r"\b[Oo]verride\b", head) or re.search(upward_call, code):
         return True
     return is_unused and relations.has_outside_ancestor(method)
+
+
+def open_interface(view: IndexView, family: Sequence[Symbol]) -> Symbol | None:
+    """An interface that asks for the method, where a library's type can fit one without naming it."""
+    for each in family:
+        private = habits_of(each.file.language).hidden_in_folder
+        if (
+            each.parent >= 0
+            and rules_of(each.file.language).embedding
+            and not (private and re.match(private, each.name))
+        ):
+            owner = view.symbol(each.file, each.parent)
+            if owner.kind == Kind.INTERFACE:
+                return owner
+    return None
