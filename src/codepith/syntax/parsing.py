@@ -117,7 +117,9 @@ def parse_masked(source: bytes, language: str, spans: Sequence[tuple[int, int]] 
 
     # The binding's progress callbacks can crash. An early end of input stops a parse safely.
     def read(offset: int, _: object) -> bytes:
-        is_late = time.monotonic() >= earliest and time.thread_time() >= deadline  # The first clock is cheaper.
+        is_late = (
+            time.monotonic() >= earliest and time.thread_time() >= deadline
+        )  # The first clock is cheaper.
         return b"" if is_late else source[offset : offset + _CHUNK_BYTES]
 
     tree = parser.parse(read)

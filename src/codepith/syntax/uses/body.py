@@ -13,7 +13,7 @@ from codepith.syntax.uses.captures import Captured
 from codepith.syntax.uses.expressions import DOTTED_NAME, MAX_TERM_LENGTH, Expressions
 from codepith.syntax.uses.outline import Declaration, Outline
 from codepith.syntax.uses.rules import Rules
-from codepith.syntax.uses.scopes import DIRECT, INJECTED, VARIABLE, Binding
+from codepith.syntax.uses.scopes import BLOCK, DIRECT, INJECTED, VARIABLE, Binding
 from codepith.syntax.uses.terms import STEP, last_name
 from codepith.syntax.uses.words import read_template, read_words
 
@@ -95,16 +95,20 @@ class Body:
         for key, node in captured.names.items():
             if key in properties or key in forms:
                 continue
-            start, role = node.start_byte, roles.get(key, terms.READS)
+            start, end = node.byte_range
+            role = roles.get(key, terms.READS)
             if start in claimed and role != terms.EXTENDS:
                 continue
             space = _SPACES[role]
             if key in type_names:
                 space, role = terms.TYPE_NAME, terms.TYPES if role == terms.READS else role
-            name, scope = words[text[start : node.end_byte]], innermost[bisect_right(starts, start) - 1]
+            name, scope = words[text[start:end]], innermost[bisect_right(starts, start) - 1]
             bindings: Sequence[Binding] = ()
             if name in bound or ignores_case:
-                bindings = scope.bindings.get(name, ()) if name not in narrowings else ()
+                home = scope
+                while home.kind == BLOCK and name not in home.bindings and home.parent and not ignores_case:
+                    home = home.parent
+                bindings = home.bindings.get(name, ()) if name not in narrowings else ()
                 if len(bindings) != 1 or start < bindings[0].after or space != terms.VALUE_NAME:
                     bindings = scopes.reaching(name, scope, start, space)
             if not bindings:

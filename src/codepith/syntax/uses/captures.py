@@ -88,7 +88,9 @@ def capture(layers: Sequence[Layer]) -> Captured:
     return found
 
 
-def _sort(matches: list[tuple[int, Match]], plans: list[Plan], name_kind: int | None, found: Captured) -> None:
+def _sort(
+    matches: list[tuple[int, Match]], plans: list[Plan], name_kind: int | None, found: Captured
+) -> None:
     names, forms, facts = found.names, found.forms, found.facts
     properties, members, callees = found.properties, found.members, found.callees
     matches.reverse()

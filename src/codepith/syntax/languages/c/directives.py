@@ -45,15 +45,15 @@ def paint_directives(text: bytes) -> Canvas:
         if word in _INCLUDES:
             continue
         define = _DEFINE.match(text, start, end) if word == b"define" else None
-        if define and (
-            define["parameters"] or (keep_constants and not _EMPTY.match(text, define.end(), end))
-        ):
+        if not define:
+            paint_conditional(canvas, text, (start, end), groups)
+        elif define["parameters"] or (keep_constants and not _EMPTY.match(text, define.end(), end)):
             _simplify_body(canvas, text, define.end(), end)
             if named_rest := _NAMED_REST.search(text, start, define.end()):
                 canvas.blank(*named_rest.span())
             canvas.defines.append((start, end))
-            continue
-        paint_conditional(canvas, text, (start, end), groups)
+        else:
+            canvas.text[start:end] = canvas.code[start:end]
     return canvas
 
 

@@ -26,9 +26,10 @@ _BRACE = re.compile(rb"[{}]")
 _PLAIN_HEAD = re.compile(
     rb"""\s*+(?>(?:(?:static|inline|const|extern|virtual|unsigned|struct|enum)\s++)*)
     (?!namespace|typedef|union|class)(?:[a-z]\w*+|__[a-z]++\d++)[\s*&]++(?:_++(?=\w++\())?[a-z]\w*+\s*+
-    (?:\((?:[\s*&,]++|[a-z]\w*+|[A-Z][a-z]\w*+)*\)\s*+|\[[^\]]*+\]\s*+)?(?:=|\Z)|\s*+\Z""",
+    (?:\((?:[\s*&,]++|[a-z]\w*+|[A-Z][a-z]\w*+)*\)\s*+|(?:\[[^\]]*+\]\s*+)++|:\s*+\d++\s*+)?(?:=|\Z)|\s*+\Z""",
     re.VERBOSE,
 )
+_PLAIN_TYPE_HEAD = re.compile(rb"\s*+(?:struct|union)\s++(?P<name>[a-z]\w*+)\s*+\{")
 _PREAMBLE = re.compile(
     rb"""\s*+(?:
       (?:public|private|protected)(?P<slots>\s+\w+)?\s*:(?!:)
@@ -98,6 +99,8 @@ def _paint_declarations(canvas: Canvas) -> list[tuple[int, int]]:
         opened: bytes | None = None
         if after_type:
             _blank_all(canvas, _TYPE_TAIL, start, end)
+        elif plain_type := _PLAIN_TYPE_HEAD.match(code, start, position):
+            opened = bytes(plain_type["name"])
         elif not _PLAIN_HEAD.match(code, start, end):
             start = _skip_preamble(canvas, start, end)
             if closer == b"{" and (scope := _OPENS_SCOPE.match(code, start, end)):

@@ -10,8 +10,6 @@
 (preproc_params (identifier) @parameter)
 
 ; Values. A pointer or an array stands for what it points to.
-(null) @nothing
-[(primitive_type) (sized_type_specifier)] @literal
 (parenthesized_expression (_) @inner) @same
 (pointer_expression argument: (_) @inner) @same
 (cast_expression type: (_) @argument) @same
