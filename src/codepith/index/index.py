@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from enum import Enum, auto
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import apsw
@@ -35,9 +34,10 @@ _LARGE_FILE_BYTES = 60_000
 _COMMIT_SECONDS = 0.4
 _COMMIT_BYTES = 8_000_000
 _ROUNDS = 5
-# A request waits for a first index until it is this old, and from then on only briefly.
+# A request waits for a first index until it is this old. From then on it waits briefly, and only near the end.
 _FIRST_INDEX_PATIENCE = 8.0
 _LATER_PATIENCE = 0.5
+_FILES_WORTH_A_BRIEF_WAIT = 500
 _STALLED_SECONDS = 60.0
 
 
@@ -76,6 +76,8 @@ class Index:
         self._started = time.monotonic()
         self._small_change = threading.Lock()
         self._first_refresh = threading.Event()
+        self._pool: Pool | None = None
+        self._starting_pool = threading.Lock()
 
     @property
     def store(self) -> Store:
@@ -93,6 +95,8 @@ class Index:
 
     def refresh(self, wait: Wait = Wait.A_WHILE, *, force: bool = False) -> Refreshed:
         read = removed = 0
+        if self.wake and not self._first_refresh.is_set() and not self.planner.ledger.rows:
+            self._workers().warm_up()  # It loads while the tree is listed.
         for _ in range(_ROUNDS):
             # One thread at a time, or a request would parse the file that the background is parsing.
             with self._small_change:
@@ -105,10 +109,10 @@ class Index:
                     f"{MOST_FILES}. Choose a narrower root, or list folders in .codepithignore."
                 )
             if is_bulk and self.wake and wait is not Wait.TO_THE_END and not plan.complete:
-                return self._while_first_index_runs(wait)
+                return self._while_first_index_runs(plan, wait)
             if is_bulk:
-                with self._bulk_lease(plan.store):
-                    plan = self.planner.plan(force=force)
+                with self._bulk_lease(plan.store) as waited:
+                    plan = self.planner.plan(force=force) if waited else plan
                     settled = self._apply(plan)
                 plan.store.trim_log()
             read, removed, force = read + len(plan.to_read), removed + len(plan.removed), False
@@ -128,18 +132,19 @@ class Index:
             self.planner.discard_store()
 
     def close(self) -> None:
-        if "_pool" in vars(self):
+        if self._pool:
             self._pool.close()
         if self._first_refresh.is_set():
             with suppress(apsw.Error, OSError):  # Only a head start for the next process is lost.
                 self.planner.save_survey()
         self.planner.close()
 
-    @cached_property
-    def _pool(self) -> "Pool":
+    def _workers(self) -> "Pool":
         from codepith.index.pool import Pool
 
-        return Pool(str(self.workspace.root), keep_warm=self.wake is not None)
+        with self._starting_pool:
+            self._pool = self._pool or Pool(str(self.workspace.root), keep_warm=self.wake is not None)
+            return self._pool
 
     def _finish(self, plan: Plan) -> None:
         if not plan.complete:
@@ -151,33 +156,36 @@ class Index:
         if self.wake and plan.to_read:
             self.wake()
 
-    def _while_first_index_runs(self, wait: Wait) -> Refreshed:
+    def _while_first_index_runs(self, plan: Plan, wait: Wait) -> Refreshed:
         assert self.wake
         self.wake()
-        deadline = max(self._started + _FIRST_INDEX_PATIENCE, time.monotonic() + _LATER_PATIENCE)
-        while wait is Wait.A_WHILE and time.monotonic() < deadline:
-            if self.planner.ledger.counters.complete:
-                return self.refresh(Wait.TO_THE_END)
-            checkpoint()
-            time.sleep(0.02)
+        patience = _LATER_PATIENCE if len(plan.to_read) <= _FILES_WORTH_A_BRIEF_WAIT else 0
+        deadline = max(self._started + _FIRST_INDEX_PATIENCE, time.monotonic() + patience)
+        if wait is Wait.A_WHILE and time.monotonic() < deadline:
+            while time.monotonic() < deadline:
+                if self.planner.ledger.counters.complete:
+                    return self.refresh(Wait.TO_THE_END)
+                checkpoint()
+                time.sleep(0.02)
+            plan = self.planner.plan()
         # What is indexed already must still be fresh.
-        plan = self.planner.plan()
         changed = {path: stamp for path, stamp in plan.to_read.items() if path in plan.rows}
         self._apply(plan._replace(to_read=changed))
         return Refreshed(len(changed), len(plan.removed), len(plan.to_read) - len(changed))
 
     @contextmanager
-    def _bulk_lease(self, store: Store) -> Iterator[None]:
-        """The lease only saves doing the work twice, so a holder that has stopped committing is ignored."""
+    def _bulk_lease(self, store: Store) -> Iterator[bool]:
+        """Yields whether it waited. The lease only saves work, so a holder that stops committing is ignored."""
         lease = store.lease("bulk")
-        serial, moved_at = -1, time.monotonic()
+        serial, moved_at, waited = -1, time.monotonic(), False
         while not (held := lease.try_acquire()) and time.monotonic() - moved_at < _STALLED_SECONDS:
             checkpoint()
             time.sleep(0.05)
+            waited = True
             if serial != (latest := self.planner.ledger.counters.serial):
                 serial, moved_at = latest, time.monotonic()
         try:
-            yield
+            yield waited
         finally:
             if held:
                 lease.release()
@@ -211,7 +219,7 @@ class Index:
         from codepith.index.reading import read_entry
 
         if self.wake or len(sizes) > _BULK_FILES or max(sizes.values()) > _LARGE_FILE_BYTES:
-            yield from self._pool.read(sizes, languages)
+            yield from self._workers().read(sizes, languages)
         else:
             yield [read_entry(str(self.workspace.root), path, languages) for path in sizes]
 

@@ -121,6 +121,11 @@ class Pool:
             for feeder in feeders:
                 feeder.join()
 
+    def warm_up(self) -> None:
+        with self._lock:
+            if len(self._spare) + len(self._busy) < self._spare_limit:
+                self._spare.append(Worker())
+
     def close(self) -> None:
         with self._lock:
             self._spare_limit = 0

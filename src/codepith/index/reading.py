@@ -1,8 +1,10 @@
 """Reads one file into everything that the index keeps of it. Runs in workers, or in place for a small change."""
 
 import os
+import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from codepith.index import terms
@@ -44,6 +46,18 @@ def read_content(root: str, path: str) -> Content:
     """The stamp is taken first, so a write during the read shows as a change later."""
     now, stamp = time.time_ns(), stamp_of(os.lstat(f"{root}/{path}"))
     return Content(read_regular(f"{root}/{path}"), None if is_recent(stamp, now) else stamp)
+
+
+def read_ahead(root: str, paths: Iterable[str]) -> None:
+    """Asks the system to fetch these files now, so that a cold disk works while the first is parsed."""
+    if sys.platform == "linux":
+        for path in paths:
+            with suppress(OSError):
+                descriptor = os.open(f"{root}/{path}", os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+                try:
+                    os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_WILLNEED)
+                finally:
+                    os.close(descriptor)
 
 
 def read_entry(root: str, path: str, languages: Mapping[str, str], problem: str = "") -> Entry:

@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import importlib
 import marshal
 import os
 import sys
@@ -30,15 +31,21 @@ def main() -> None:
     os.dup2(2, 1)  # Whatever a library prints must not reach the parent's pipe.
     parent = os.getppid()
 
-    from codepith.index.reading import read_entry
+    from codepith.index.reading import read_ahead, read_entry
+
+    for name in ("numpy", "codepith.syntax.extract"):  # Now, while the parent may still be listing files.
+        importlib.import_module(name)
 
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.disable()
     while True:
         root, paths, languages = receive(sys.stdin.buffer)
+        read_ahead(root, paths)
         entries, renew_at = [], 0.0
         for path in paths:
-            if (now := time.monotonic()) >= renew_at:  # Setting the alarm starts a thread: not for every file.
+            if (
+                now := time.monotonic()
+            ) >= renew_at:  # Setting the alarm starts a thread: not for every file.
                 if os.getppid() != parent:
                     return
                 faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
@@ -46,7 +53,7 @@ def main() -> None:
             entries.append(tuple(read_entry(root, path, languages)))
         faulthandler.cancel_dump_traceback_later()
         send(replies, entries)
-        gc.collect(1)  # Cycles can hold whole parse trees, whose size the collector cannot see.
+        gc.collect()  # Cycles can hold whole parse trees, whose size the collector cannot see.
 
 
 if __name__ == "__main__":
