@@ -33,6 +33,8 @@ WRITTEN = [
     case("after the last constant", "A.java", ENUM, ENUM.replace("X;", "X,\n  Y(1);"), after="X", body="Y(1)"),
     case("a method after it", "A.java", ENUM, ENUM.replace("X;", "X;\n  void g() {}"), after="X", body="void g() {}"),
     case("after the only field", "a.rs", "struct A {\n    a: i32\n}\n", "struct A {\n    a: i32,\n    b: i32\n}\n", after="a", body="b: i32"),
+    case("after a variant with an attribute", "a.rs", "enum A {\n    #[a]\n    X,\n}\n", "enum A {\n    #[a]\n    X,\n    Y,\n}\n", after="X", body="Y"),
+    case("before a field with one", "a.rs", "struct A {\n    #[a]\n    x: u8\n}\n", "struct A {\n    w: u8,\n    #[a]\n    x: u8\n}\n", before="x", body="w: u8"),
     case("before the only member", "a.c", "enum A {\n  X\n};\n", "enum A {\n  W,\n  X\n};\n", before="X", body="W"),
     case("first of two statements", "a.py", "A = 1; B = 2\n", "B = 2\n", name="A", delete=True),
     case("inner exports", "a.ts", "export namespace N {}\n", "export namespace N {\n  export const a = 1;\n}\n", name="N", body="namespace N {\n  export const a = 1;\n}"),

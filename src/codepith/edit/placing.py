@@ -163,7 +163,7 @@ def _statement(version: Version, definition: Definition) -> tuple[int, int, Node
     """The span of the whole statement, where the symbol is one of several names in it."""
     node = version.node_at(definition.start, definition.end)
     if node is None or node.byte_range != (definition.start, definition.end):
-        return definition.doc_start, definition.end, None
+        return definition.doc_start, definition.end, _after_attributes(version, definition, node)
     while (parent := node.parent) and parent.parent and parent.byte_range == node.byte_range:
         node = parent
     while (parent := node.parent) and parent.parent and definition.kind != Kind.MEMBER:
@@ -177,6 +177,13 @@ def _statement(version: Version, definition: Definition) -> tuple[int, int, Node
             break
         node = parent
     return min(node.start_byte, definition.doc_start), max(node.end_byte, definition.end), node
+
+
+def _after_attributes(version: Version, definition: Definition, around: Node | None) -> Node | None:
+    """The declaration's own node, where its attributes are nodes beside it, as in Rust."""
+    if around is None or definition.start not in version.attributes:
+        return None
+    return next((each for each in around.named_children if each.end_byte == definition.end), None)
 
 
 def _is_list_item(version: Version, node: Node) -> bool:
