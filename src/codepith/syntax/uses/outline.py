@@ -71,7 +71,9 @@ class Outline:
             _owner_of(each, definitions, parent) for each, parent in zip(definitions, named_in, strict=True)
         ]
         self._inherit(
-            owners, {self.inner_scopes[node.id] for node in self._undefined(captured, "function.free")}
+            owners,
+            {self.inner_scopes[node.id] for node in self._undefined(captured, "function.free")},
+            {self.scopes.at(node.start_byte) for node in captured.nodes("receiver")},
         )
         for definition, declaration, offset, owner in zip(
             definitions, self.declarations, offsets, owners, strict=False
@@ -127,7 +129,7 @@ class Outline:
             or name[0].start_byte not in self.named_at
         ]
 
-    def _inherit(self, owners: Sequence[str], free_functions: set[Scope]) -> None:
+    def _inherit(self, owners: Sequence[str], free_functions: set[Scope], extensions: set[Scope]) -> None:
         bare_members = self.rules.bare_members == "all"
         for scope in self.scopes.ordered:
             parent, ordinal = scope.parent, scope.ordinal
@@ -136,7 +138,9 @@ class Outline:
             scope.context, scope.self_ordinal = parent.context, parent.self_ordinal
             if ordinal >= len(owners):
                 self.declarations[ordinal].parent = parent.holder
-            if scope.kind == TYPE or (0 <= ordinal < len(owners) and owners[ordinal]):
+            if scope.kind == TYPE or (
+                0 <= ordinal < len(owners) and (owners[ordinal] or scope in extensions)
+            ):
                 scope.self_ordinal = ordinal
                 if bare_members or (scope.kind != TYPE and self.rules.outer_namespaces):
                     scope.context = str(ordinal)
@@ -213,6 +217,8 @@ class Outline:
             declaration.flags += blob.PRIVATE
         if self.rules.overriding and re.search(self.rules.overriding, definition.signature):
             declaration.flags += blob.OVERRIDING
+        if self.rules.twins and re.search(self.rules.twins, definition.signature):
+            declaration.flags += blob.TWIN
         if self.rules.namespaces and text[definition.end - 1 : definition.end] == b";":
             declaration.flags += blob.PROTOTYPE
 

@@ -26,6 +26,13 @@ class Rules(NamedTuple):
     overloads: bool = False  # A method hides only those inherited ones that take the same arguments.
     inherits_overloads: bool = False  # The same, where the arguments of calls are not counted.
     overriding: str = ""  # A regex. A method whose signature lacks it replaces no method of a base class.
+    twins: str = (
+        ""  # A regex. Namesakes whose signatures match are one thing, written once for each platform.
+    )
+    literal_type: str = (
+        ""  # The library type of every `@literal`, for the members that the project adds to it.
+    )
+    capital_members: bool = False  # Members are capitalised, so an unresolved `Name` need not be a type.
     ignores_case: bool = False
     # An unresolved name may be a namespace's: by its arguments' types, or since that namespace is inline.
     loose_namespaces: bool = False
