@@ -5,7 +5,7 @@ from typing import NamedTuple
 import apsw
 
 from codepith.model import File
-from codepith.workspace.survey import Stamp
+from codepith.workspace.stamps import Stamp
 
 # The stamp of a file that was read so soon after a write that another write could leave its times unchanged.
 UNTRUSTED = 0

@@ -10,7 +10,8 @@ from codepith.index.ledger import Ledger, Row, stamp_number
 from codepith.index.reading import read_content
 from codepith.index.store import Store
 from codepith.index.view import IndexView
-from codepith.workspace.survey import Stamp, Survey
+from codepith.workspace.stamps import Stamp
+from codepith.workspace.survey import Survey
 from codepith.workspace.text import content_hash
 from codepith.workspace.workspace import Workspace
 

@@ -113,13 +113,12 @@ def parse_masked(source: bytes, language: str, spans: Sequence[tuple[int, int]] 
     parser = Parser(load_grammar(language), included_ranges=ranges)
     if (sum(end - start for start, end in spans) or len(source)) < WATCHED_BYTES:
         return parser.parse(source).root_node
-    deadline, earliest = time.thread_time() + PARSE_SECONDS, time.monotonic() + PARSE_SECONDS
+    deadline = time.thread_time() + PARSE_SECONDS
+    earliest = time.monotonic() + PARSE_SECONDS  # This clock is cheaper to read, and never the slower.
 
     # The binding's progress callbacks can crash. An early end of input stops a parse safely.
     def read(offset: int, _: object) -> bytes:
-        is_late = (
-            time.monotonic() >= earliest and time.thread_time() >= deadline
-        )  # The first clock is cheaper.
+        is_late = time.monotonic() >= earliest and time.thread_time() >= deadline
         return b"" if is_late else source[offset : offset + _CHUNK_BYTES]
 
     tree = parser.parse(read)

@@ -6,9 +6,12 @@ from tree_sitter import Node
 
 from codepith.model import Kind
 from codepith.syntax.uses import blob, terms
-from codepith.syntax.uses.captures import Captured, Match
+from codepith.syntax.uses.captures import Captured
 from codepith.syntax.uses.expressions import Expressions
-from codepith.syntax.uses.outline import Declaration, Outline
+from codepith.syntax.uses.fields import bind_fields
+from codepith.syntax.uses.functions import describe_functions, type_callbacks
+from codepith.syntax.uses.gathering import gather
+from codepith.syntax.uses.outline import Outline
 from codepith.syntax.uses.rules import Rules
 from codepith.syntax.uses.scopes import (
     BLOCK,
@@ -23,8 +26,6 @@ from codepith.syntax.uses.scopes import (
     Scope,
 )
 from codepith.syntax.uses.terms import STEP, UNKNOWN
-
-_SOURCES = {"value": "", "element": STEP + terms.ITERATE, "entered": STEP + terms.ENTER}
 
 
 class Binder:
@@ -41,16 +42,24 @@ class Binder:
         self.imported: list[tuple[str, Binding]] = []
 
     def bind_all(self) -> None:
-        captured, scopes, text_of = self._captured, self._scopes, self._expressions.text_of
+        captured, outline = self._captured, self._outline
         self.claimed.update(node.start_byte for node in captured.nodes("ignore"))
-        self._describe_functions()
+        describe_functions(captured, outline)
         self._bind_imports()
         self._bind_local_definitions()
+        self._bind_variables()
+        self._note_narrowings()
+        self._bind_type_parameters()
+        type_callbacks(captured, outline)
+        bind_fields(captured, outline, self._expressions)
+
+    def _bind_variables(self) -> None:
+        captured, scopes, text_of = self._captured, self._scopes, self._expressions.text_of
         outer = {(scopes.at(node.start_byte), text_of(node)) for node in captured.nodes("outer")}
-        assigned = self._gather("assign")
+        assigned = gather("assign", self._captured, self._rules)
         hoisted = {node.id for node in captured.nodes("hoisted")}
         for fact in ("parameter", "bind", "bind.early", "bind.type"):
-            for node, binding in self._gather(fact):
+            for node, binding in gather(fact, self._captured, self._rules):
                 scope, name = scopes.at(binding.start), text_of(node)
                 while scope.kind == BLOCK and scope.parent and node.id in hoisted:
                     scope = scope.parent
@@ -66,6 +75,10 @@ class Binder:
                     self._declare(node, name, binding, scope)
         for node, binding in assigned:
             self._assign(node, binding)
+
+    def _note_narrowings(self) -> None:
+        """A later assignment to a typed variable, and a test of its type, both say more than the type."""
+        captured, scopes, text_of = self._captured, self._scopes, self._expressions.text_of
         for scope in scopes.ordered:
             for bindings in scope.bindings.values():
                 if len(bindings) > 1:
@@ -75,61 +88,6 @@ class Binder:
         for match in captured.facts["narrowed"]:
             region = range(match["region"][0].start_byte, match["region"][0].end_byte)
             scopes.narrowings.setdefault(text_of(match["narrowed"][0]), []).append((region, match["type"][0]))
-        self._bind_type_parameters()
-        self._bind_callbacks()
-        self._declare_fields()
-        self._store_fields()
-        for node in captured.nodes("optional"):
-            if member := self._outline.members.get(
-                f"{scopes.at(node.start_byte).self_ordinal}.{text_of(node)}"
-            ):
-                member.flags += blob.OPTIONAL
-
-    def _gather(self, fact: str) -> list[tuple[Node, Binding]]:
-        """One binding for each name, however many patterns describe it."""
-        if not self._captured.facts.get(fact):
-            return []
-        found: dict[int, tuple[Node, Binding]] = {}
-        field = self._rules.declarators
-        for match in self._captured.facts[fact]:
-            for captured in match[fact]:
-                node = _declared(captured, field) if field else captured
-                if node is None:
-                    continue
-                start = node.start_byte
-                if start not in found:
-                    found[start] = (node, Binding(start))
-                _fill(found[start][1], node, match)
-        return [found[start] for start in sorted(found)]
-
-    def _describe_functions(self) -> None:
-        captured, at = self._captured, self._scopes.at
-        for node in captured.nodes("returns"):
-            if function := self._function_around(node):
-                function.returns = node
-        for node in captured.nodes("variadic"):
-            at(node.start_byte).is_variadic = True
-        for node in captured.nodes("return"):
-            if function := self._function_around(node):
-                function.returned.append(node)
-        for node in captured.nodes("yield"):
-            if function := self._function_around(node):
-                function.yielded.append(node)
-        for fact, flag in (("getter", blob.GETTER), ("provider", blob.PROVIDER), ("lent", blob.LENT)):
-            for node in captured.nodes(fact):
-                scope = at(node.start_byte)
-                if definition := self._outline.named_at.get(node.start_byte):
-                    definition.flags += flag
-                elif scope.kind == FUNCTION and scope.ordinal >= 0:
-                    self._outline.declarations[scope.ordinal].flags += flag
-
-    def _function_around(self, node: Node) -> Scope | None:
-        own = self._outline.inner_scopes.get(node.id)
-        scope = own.parent if own else self._scopes.at(node.start_byte)
-        # An expression can start with a function literal that it is not inside.
-        while scope is not None and scope.parent and scope.end < node.end_byte:
-            scope = scope.parent
-        return scope.function if scope else None
 
     def _bind_imports(self) -> None:
         for fact in ("import", "import.default"):
@@ -252,7 +210,7 @@ class Binder:
     def _bind_type_parameters(self) -> None:
         found = []
         counts: dict[Scope, int] = {}
-        for node, binding in self._gather("typeparam"):
+        for node, binding in gather("typeparam", self._captured, self._rules):
             scope = self._scopes.at(binding.start)
             self.claimed.add(binding.start)
             counts[scope] = counts.get(scope, -1) + 1
@@ -265,95 +223,6 @@ class Binder:
                 group = self._expressions.group(terms.UNION, [bound])
                 bound = f"{terms.TYPE_PARAMETER}{scope.ordinal}:{position}:{group}"
             binding.term = bound
-
-    def _bind_callbacks(self) -> None:
-        """An untyped parameter of a function literal takes its type from where the function goes."""
-        for match in self._captured.facts["callback"]:
-            node = match["callback"][0]
-            scope = self._outline.inner_scopes.get(node.id)
-            untyped = [each for each in enumerate(scope.parameters) if not each[1].type] if scope else []
-            if not untyped:
-                continue
-            if "callee" not in match:
-                function = self._function_around(node)
-                source = match["type"][0] if "type" in match else function.returns if function else None
-                steps = f"{STEP}{terms.INSTANCE}{STEP}{terms.PARAMETER}"
-            else:
-                position = _position(node, match["arguments"][0]) if "arguments" in match else 0
-                source, steps = match["callee"][0], f"{STEP}{terms.PARAMETER}{position}"
-            for position, binding in untyped if source else ():
-                binding.term, binding.value, binding.steps = "", source, f"{steps}:{position}"
-
-    def _declare_fields(self) -> None:
-        """Members that are no definitions: a literal's entries, and parameters that become fields."""
-        outline = self._outline
-        for node, binding in self._gather("field"):
-            scope = self._scopes.at(binding.start)
-            parent = scope.ordinal if scope.kind == TYPE else scope.self_ordinal if binding.type else -1
-            if parent >= 0 and not binding.type and not _is_entry(node, scope):
-                continue
-            if parent >= 0 and binding.start not in outline.named_at:
-                name = self._expressions.text_of(node)
-                member = outline.members.get(f"{parent}.{name}") or outline.imply(name, Kind.FIELD, parent)
-                member.bindings.append(binding)
-
-    def _store_fields(self) -> None:
-        expressions = self._expressions
-        for node, binding in self._gather("store"):
-            expressions.roles.setdefault(node.id, terms.WRITES)
-            definition = self._outline.named_at.get(binding.start)
-            if not binding.value and not binding.type:
-                binding.term = UNKNOWN
-            if definition is None and not self._rules.static:
-                definition = self._own_field(node)
-            if definition is not None:
-                definition.bindings.append(binding)
-
-    def _own_field(self, node: Node) -> Declaration | None:
-        receiver, _, member = self._expressions.term(node).rpartition(STEP)
-        if receiver[:1] not in (terms.SELF, terms.OWN_TYPE) or STEP in receiver:
-            return None
-        parent, name = int(receiver[1:]), member[1:]
-        return self._outline.members.get(f"{parent}.{name}") or self._outline.imply(name, Kind.FIELD, parent)
-
-
-def _declared(node: Node, field: str) -> Node | None:
-    """The name inside a declarator, if it has one."""
-    while node.child_count:
-        inner = node.child_by_field_name(field) or node.child_by_field_name("name")
-        if inner is None and node.type.endswith(field):
-            inner = next(
-                (each for each in node.named_children if each.type.endswith((field, "identifier"))), None
-            )
-        if inner is None:
-            return node if node.type.endswith("name") else None
-        node = inner
-    return node
-
-
-def _fill(binding: Binding, node: Node, match: Match) -> None:
-    if len(match) == 1:
-        return
-    if "type" in match:
-        binding.type = match["type"][0]
-    for source, steps in _SOURCES.items():
-        if source in match:
-            binding.value, binding.steps = match[source][0], steps
-            binding.after = max(binding.start, binding.value.end_byte)
-            if "targets" in match:
-                binding.steps += f"{STEP}{terms.PICK}{_position(node, match['targets'][0])}"
-            return
-
-
-def _is_entry(node: Node, literal: Scope) -> bool:
-    """Whether the node names an entry of this literal, and not of one nested in it."""
-    around = node.parent
-    return any(each and each.start_byte == literal.start for each in (around, around and around.parent))
-
-
-def _position(node: Node, container: Node) -> int:
-    start = node.start_byte
-    return sum(1 for child in container.named_children if child.end_byte <= start and not child.is_extra)
 
 
 def _module_name(written: str) -> str:

@@ -26,12 +26,10 @@ class Rules(NamedTuple):
     overloads: bool = False  # A method hides only those inherited ones that take the same arguments.
     inherits_overloads: bool = False  # The same, where the arguments of calls are not counted.
     overriding: str = ""  # A regex. A method whose signature lacks it replaces no method of a base class.
-    twins: str = (
-        ""  # A regex. Namesakes whose signatures match are one thing, written once for each platform.
-    )
-    literal_type: str = (
-        ""  # The library type of every `@literal`, for the members that the project adds to it.
-    )
+    # A regex. Namesakes whose signatures match are one thing, written once for each platform.
+    twins: str = ""
+    # The library type of every `@literal`, for the members that the project adds to it.
+    literal_type: str = ""
     capital_members: bool = False  # Members are capitalised, so an unresolved `Name` need not be a type.
     ignores_case: bool = False
     # An unresolved name may be a namespace's: by its arguments' types, or since that namespace is inline.
@@ -70,16 +68,13 @@ class Rules(NamedTuple):
     unknown_types: Collection[str] = ()  # Library types that say nothing about a value.
     global_objects: Collection[str] = ()  # Library values whose members can hold anything.
     foreign_makers: Collection[str] = ()  # Library functions that give a library's value, like a constructor.
-    structural_bases: Collection[
-        str
-    ] = ()  # A type with such a base is implemented by any that has its members.
+    # A type with such a base is implemented by any that has its members.
+    structural_bases: Collection[str] = ()
     enum_bases: Collection[str] = ()  # Library bases that make a type's variables instances of it.
     empty_bases: Collection[str] = ()  # Library bases that add no members.
     # These say what a pattern could say too. A pattern costs a match at every such node; these cost nothing
     # until the node matters.
-    name_node: str = (
-        ""  # The `@object` or `@callee` of a plain member or call is a `@name` if it has this type.
-    )
+    name_node: str = ""  # The `@object` or `@callee` of a plain member or call is a `@name` if of this type.
     literal_nodes: Collection[str] = ()
     null_nodes: Collection[str] = ()
     # Functions that give "super", or for their first argument: its "type", a "cast" to it, or the "same".

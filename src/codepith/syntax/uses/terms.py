@@ -11,9 +11,8 @@ ITEM = "\x1e"  # Between the terms of a list.
 UNKNOWN = "?"
 NOTHING = "0"  # Null, or no value yet.
 LITERAL = "l"  # A value of a built-in type.
-VALUE_NAME = (
-    "v"  # A name that no local explains: the ordinal of the type or namespace around it, `:`, the name.
-)
+# A name that no local explains: the ordinal of the type or namespace around it, `:`, the name.
+VALUE_NAME = "v"
 TYPE_NAME = "t"
 CALLED_NAME = "f"
 INJECTED_NAME = "x"
