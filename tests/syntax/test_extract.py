@@ -41,6 +41,12 @@ def test_comments_either_document_a_definition_or_are_loose():
     ]
 
 
+def test_a_constructor_s_signature_stops_before_its_initialisers():
+    text = b"struct Box {\n  Box() : size(1) {}\n};\nBox::Box(int size)\n    : size(size), items{} {}\n"
+    signatures = [each.signature for each in extract(text, "cpp").definitions]
+    assert signatures == ["struct Box", "Box()", "Box::Box(int size)"]
+
+
 SHAPES = {
     "python": "class A:\n    def a(self):\n        x()\n\n    def b(self):\n        BROKEN\n\n    def c(self):\n"
     "        x()\n\ndef d():\n    x()\n",

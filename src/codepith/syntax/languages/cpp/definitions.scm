@@ -22,6 +22,9 @@
  (#match? @name "^[A-Z][A-Z0-9]*_[A-Z0-9_]+$"))
 (friend_declaration (declaration)) @local
 
+; A constructor's signature stops before its initialisers.
+((function_definition declarator: (_) @path (field_initializer_list) @body) @function (#set! descend "declarator"))
+
 ; Conversion operators.
 ([(function_definition declarator: (operator_cast) @name) (declaration declarator: (operator_cast) @name)] @function
  (#set! strip "(?s)\\s*\\(.*"))
