@@ -50,6 +50,15 @@ def run_quietly(*command: str | Path) -> None:
     subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=False)
 
 
+def git(root: Path, *arguments: str) -> str:
+    """Runs in a scratch repository, whatever the user's own settings are."""
+    settings = ("user.name=bench", "user.email=bench@example.invalid", "commit.gpgsign=false", "gc.auto=0")
+    options = [word for setting in settings for word in ("-c", setting)]
+    return subprocess.run(
+        ["git", *options, *arguments], cwd=root, check=True, capture_output=True, text=True
+    ).stdout
+
+
 def copy_tree(source: Path, target: Path) -> Path:
     shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns(".git", *INDEX_FOLDERS))
     return target

@@ -55,7 +55,7 @@ def measure(root: Path, ripgrep: str) -> Figures:
             is_partial = server.call("find_definition", name="main").startswith("partial")
             searches.append(time.perf_counter() - asked)
             elapsed = time.perf_counter() - started
-            time.sleep(2)
+            time.sleep(min(2, elapsed / 100))  # Short enough not to blur the time of a small tree.
         symbols = unique_functions(root, 220)
         names = [symbol.name for symbol in symbols]
         [definition] = median_seconds(names[:100], lambda name: server.call("find_definition", name=name))
@@ -86,8 +86,11 @@ def main() -> None:
     compile_package()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(CODEPITH_MODEL="none", CODEPITH_DATA_DIR=f"{scratch}/data")
-        small = measure(copy_tree(options.baseline, Path(scratch, "baseline")), options.ripgrep)
-        huge = measure(options.huge.resolve(), options.ripgrep)
+        baseline = copy_tree(options.baseline, Path(scratch, "baseline"))
+        # The machine's speed drifts over a long run, so the baseline is taken on both sides of it.
+        runs = [measure(root, options.ripgrep) for root in (baseline, options.huge.resolve(), baseline)]
+    before, huge, after = runs
+    small = before._replace(index_seconds=(before.index_seconds + after.index_seconds) / 2)
     table, name = Table(), options.baseline.name
     for title, field in (("text", "text_bytes"), ("code", "code_bytes")):
         ours, theirs = (each.index_seconds * 1e6 / getattr(each, field) for each in (huge, small))

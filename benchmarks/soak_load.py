@@ -2,7 +2,6 @@
 
 import os
 import random
-import subprocess
 import threading
 import time
 from collections import Counter
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.client import CODEPITH, Client, ToolFailed
+from benchmarks.measuring import git
 
 SHARED = "probes/shared.py"
 _BRANCHES = ("east", "west")
@@ -48,12 +48,6 @@ class Seat:
     def kill(self) -> None:
         self._killed = client = self.client
         client.process.kill()
-
-
-def git(root: Path, *arguments: str) -> None:
-    settings = ("user.name=soak", "user.email=soak@example.invalid", "commit.gpgsign=false", "gc.auto=0")
-    options = [word for setting in settings for word in ("-c", setting)]
-    subprocess.run(["git", *options, *arguments], cwd=root, check=True, capture_output=True)
 
 
 def prepare(root: Path, lanes: int) -> list[str]:

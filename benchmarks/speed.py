@@ -23,6 +23,7 @@ from benchmarks.measuring import (
     compile_package,
     copy_tree,
     folder_bytes,
+    git,
     median_seconds,
     run_quietly,
     seconds,
@@ -35,6 +36,7 @@ from codepith.model import Symbol
 from codepith.workspace.workspace import Workspace
 
 SAMPLE = 100
+SWITCHED_FILES = 200
 COMMON_NAMES = ("get", "save", "__init__")
 EMPTY_SERVER = [sys.executable, "-P", str(Path(__file__).with_name("empty_server.py"))]
 
@@ -136,28 +138,47 @@ class Run:
         sizes = folder_bytes(self.ours / ".codepith"), folder_bytes(self.theirs / ".codegraph")
         self.table.add("Index on disk", sizes[0], "codegraph", sizes[1], 0.5, "bytes")
 
-    def changes(self, ours: Client, symbols: Sequence[Symbol]) -> None:
-        """From the end of the writes to an answer that shows them."""
-        paths = sorted({self.ours / symbol.path for symbol in symbols if symbol.path.endswith(".py")})
+    def changes(self, ours: Client) -> None:
+        """From the end of a save, or of `git switch`, to an answer that shows it."""
+        sample = unique_functions(self.ours, 10 * SWITCHED_FILES)
+        paths = list(dict.fromkeys(self.ours / each.path for each in sample if each.path.endswith(".py")))
+        paths = paths[:SWITCHED_FILES]
 
-        def visible(changed: Sequence[Path], name: str) -> float:
+        def define(name: str, changed: Sequence[Path]) -> None:
             for path in changed:
                 with path.open("a") as stream:
                     stream.write(f"\ndef {name}(): ...\n")
+
+        def visible(name: str, count: int) -> float:
             started = time.perf_counter()
             reply = ours.call("find_definition", name=name, limit=1000)
             elapsed = time.perf_counter() - started
-            assert reply.count(f"function {name}:") == len(changed), reply
+            assert reply.count(f"function {name}:") == count, reply
             time.sleep(1)
             return elapsed
 
-        saved = statistics.median(
-            visible([path], f"saved_{number}") for number, path in enumerate(paths[:15])
-        )
+        saves = []
+        for number, path in enumerate(paths[:15]):
+            define(f"saved_{number}", [path])
+            saves.append(visible(f"saved_{number}", 1))
+        saved = statistics.median(saves)
         self.table.add("A saved file visible", saved, "slimdex's index", self.slimdex_index, 0.02)
-        switched = statistics.median(visible(paths[:200], f"switched_{number}") for number in range(3))
+
+        git(self.ours, "init")
+        git(self.ours, "add", ".")
+        branches = [f"branch_{number}" for number in range(4)]
+        for branch in branches:
+            git(self.ours, "switch", "--create", branch)
+            define(branch, paths)
+            git(self.ours, "commit", "--all", "--message", branch)
+        visible(branches.pop(), len(paths))
+        switches = []
+        for branch in branches:
+            git(self.ours, "switch", branch)
+            switches.append(visible(branch, len(paths)))
+        switched = statistics.median(switches)
         self.table.add(
-            f"{len(paths[:200])} changed files visible", switched, "slimdex's index", self.slimdex_index, 0.25
+            f"A switch of {len(paths)} files", switched, "slimdex's index", self.slimdex_index, 0.25
         )
 
     def start_up(self, symbols: Sequence[Symbol]) -> None:
@@ -237,7 +258,7 @@ def main() -> None:
             run.tools(ours, theirs, empty, symbols)
             if options.codegraph:
                 run.footprint(ours, symbols)
-            run.changes(ours, symbols)
+            run.changes(ours)
 
 
 if __name__ == "__main__":
