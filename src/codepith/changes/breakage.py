@@ -113,8 +113,8 @@ class Inspector:
 
 
 def _is_secondary(entity: Entity) -> bool:
-    """A constructor of a type that has another in its header, or by default as a C# struct does."""
+    """A constructor of a type that has another in its header, in its main block, or by default as a C# struct does."""
     if not is_constructor(entity.symbol) or entity.symbol.parent < 0:
         return False
     owner = entity.version.symbols[entity.symbol.parent]
-    return owner.kind == Kind.STRUCT or parameters_of(entity.version, owner) is not None
+    return owner.kind in (Kind.STRUCT, Kind.EXTENSION) or parameters_of(entity.version, owner) is not None

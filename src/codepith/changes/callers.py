@@ -22,7 +22,7 @@ class _Callee(NamedTuple):
     symbol: Symbol
     olds: Sequence[Parameters]  # Of each overload. With none, every call is taken to have fitted.
     news: Sequence[Parameters]
-    is_rewrapped: bool
+    is_doubtful: bool  # A new decorator, or an overload that cannot be read, may accept more.
     is_now_async: bool
 
 
@@ -38,8 +38,8 @@ class Callers:
 
     def judge(self, old: Entity | None, new: Entity, damage: Damage) -> None:
         symbol, convention = new.symbol, convention_of(new.symbol.file.language)
-        # A prototype elsewhere may hold the default values.
-        declared = [*new.symbols, *self._prototypes(symbol)]
+        # A prototype elsewhere may hold the default values, and an extension block more overloads.
+        declared = list(dict.fromkeys([*new.symbols, *self._relations.declarations(symbol)]))
         declared += self._relations.overridden(symbol) if convention.inherits_defaults else []
         olds = [*filter(None, (parameters_of(old.version, each) for each in old.symbols))] if old else []
         news = [*filter(None, map(self._parameters, declared))]
@@ -49,7 +49,8 @@ class Callers:
         if old and old.symbol.name != symbol.name and set(olds) == set(news):
             return
         is_now_async = old is not None and _is_async(new) and not _is_async(old)
-        callee = _Callee(symbol, olds, news, _wrappers(new) != _wrappers(old), is_now_async)
+        is_doubtful = _wrappers(new) != _wrappers(old) or len(news) < len(declared)
+        callee = _Callee(symbol, olds, news, is_doubtful, is_now_async)
         is_stricter = any(all(asks_more(was, its) for its in news) for was in olds)
         for use in self._relations.references(symbol):
             checkpoint()
@@ -76,7 +77,7 @@ class Callers:
         doubts = [suspicion(before, now, was, its) for before, was in fitted for now, its in fits]
         if not fits:
             # If it did not fit before either, it may mean another overload, or a decorator's parameters.
-            certain = call.certain and not convention.lenient and bool(fitted) and not callee.is_rewrapped
+            certain = call.certain and not convention.lenient and bool(fitted) and not callee.is_doubtful
             damage.breaks.append(Break(call, nows[-1][0].problem, certain))
         elif callee.is_now_async and call.certain and not self._is_awaited(call):
             damage.breaks.append(Break(call, "it is now async", False))

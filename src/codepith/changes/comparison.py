@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from codepith.changes.entities import Entity
+from codepith.changes.entities import Entity, is_open_block
 from codepith.changes.signatures import parameters_of
 from codepith.changes.versions import Version
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
@@ -140,11 +140,15 @@ def _compare_members(
         yield from _compare_members(before, old_ordinals, after, new_ordinals)
     paired = {id(entity) for pair in renames for entity in pair}
     for old in (entity for entity in gone if id(entity) not in paired):
-        if old.symbol.kind == Kind.EXTENSION:  # Callers name its members, never the block.
+        if is_open_block(old.symbol):
             yield from _compare_members(before, [each.ordinal for each in old.symbols], after, [])
         else:
             yield SymbolChange(Verb.REMOVED, old, None)
-    yield from (SymbolChange(Verb.ADDED, None, entity) for entity in come if id(entity) not in paired)
+    for new in (entity for entity in come if id(entity) not in paired):
+        if is_open_block(new.symbol) and new.symbol.kind != Kind.EXTENSION:
+            yield from _compare_members(before, [], after, [each.ordinal for each in new.symbols])
+        else:
+            yield SymbolChange(Verb.ADDED, None, new)
 
 
 def _has_new_signature(old: Entity, new: Entity) -> bool:

@@ -65,3 +65,11 @@ class Entity:
 def is_constructor(symbol: Symbol) -> bool:
     names = [*rules_of(symbol.file.language).constructors, *symbol.qualified.split(".")[-2:-1]]
     return symbol.kind == Kind.METHOD and symbol.name in names
+
+
+def is_open_block(symbol: Symbol) -> bool:
+    """An extension or a namespace: other files may have one of that name, and only its members are its own."""
+    is_namespace = symbol.kind == Kind.MODULE and rules_of(symbol.file.language).namespaces
+    return symbol.kind == Kind.EXTENSION or (
+        is_namespace and symbol.signature.startswith(("namespace", "package"))
+    )

@@ -101,6 +101,7 @@ def _render_symbols(symbols: Sequence[ChangedSymbol], most: int) -> Iterator[str
 @tool(render=render, group=Group.RELATE, lean=True, example="main")
 def changed_files(call: Call, args: ChangedFiles) -> Review:
     from codepith.changes.comparison import compare
+    from codepith.changes.entities import is_open_block
     from codepith.changes.working_tree import file_changes, find_base
     from codepith.graph.walks import WORK
 
@@ -115,7 +116,10 @@ def changed_files(call: Call, args: ChangedFiles) -> Review:
         for old, new in versions.values()
         if old.file.path != new.file.path
         for symbol in old.symbols
-        if symbol.parent < 0 and symbol.kind not in OUTLINE_KINDS | {Kind.TEST} and symbol not in listed
+        if symbol.parent < 0
+        and symbol.kind not in OUTLINE_KINDS | {Kind.TEST}
+        and symbol not in listed
+        and not is_open_block(symbol)
     ]
 
     consequences = assess(call, symbol_changes, displaced, max(args.limit, 30), WORK)
