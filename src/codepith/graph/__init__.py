@@ -6,6 +6,7 @@ else). One resolver serves all languages; only `graph.modules` holds code for pa
     relations = call.service(Graph).over(call.index)      # from codepith.graph.relations import Graph
 
     relations.references(symbol)        list[Reference], certain first, then source before tests, by position
+    relations.sites(symbol)             the same uses, each given its line only by `.located()`
     relations.references_to_missing(path, qualified)      what still uses a name that `path` no longer defines
     relations.declarations(symbol)      list[Symbol] that are one target: overloads, a prototype and its body
     relations.callees(symbol)           list[Link]: what its body calls (`roles=` for other uses)
@@ -20,4 +21,9 @@ else). One resolver serves all languages; only `graph.modules` holds code for pa
     relations.types_named(dotted)       list[Symbol] for `com.shop.Cart`, as wiring files name a type
 
 The result types are in `graph.results`. A constructor call is a use of the class and of its constructor.
+
+Inside, from the bottom up: `units` reads a file's facts. `resolver` turns a term into `values`: its root through
+`names`, `namespaces` and `exports`, and its steps through `steps`, with `hierarchy` and `declared` for types.
+`targets` judges a value against one symbol, and `references` and `links` apply that to files. `walks`, `chains`
+and `coverage` follow the answers over several calls.
 """

@@ -39,3 +39,7 @@ HOLDERS = frozenset({
     "Result"
 })  # fmt: skip
 GENERATORS = frozenset({GENERATOR, "Generator", "Iterator", "AsyncGenerator", "AsyncIterator"})
+# The first type arguments of these are the types of a function's parameters.
+FUNCTION_TYPES = frozenset({
+    "Action", "Func", "Predicate", "Consumer", "BiConsumer", "Function", "BiFunction", "BiPredicate"
+})  # fmt: skip

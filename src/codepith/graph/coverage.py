@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from codepith.graph.relations import Relations
-from codepith.graph.results import Doubt
+from codepith.graph.results import RANKS
 from codepith.graph.walks import DEPTH, Budget, Key, Reach, Walk, parent_of, walk_callers
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
@@ -58,12 +58,11 @@ def tests_in(view: IndexView, walk: Walk, starts: Sequence[Symbol]) -> list[Cove
     words = _words(
         " ".join(f"{each.qualified} {each.path.rpartition('/')[2].partition('.')[0]}" for each in starts)
     )
-    doubts = list(Doubt)
 
     def nearness(each: Covering) -> tuple[int, int, int]:
         """At one distance, a test that is named after the symbol is likelier to be about it."""
         shared = words & _words(f"{each.file.path} {each.test.qualified if each.test else ''}")
-        return doubts.index(Doubt(each.doubt)), each.depth, -len(shared)
+        return RANKS[each.doubt], each.depth, -len(shared)
 
     return sorted(found.values(), key=nearness)
 

@@ -18,6 +18,12 @@ class Heirs(NamedTuple):
 
 
 def heirs_of(resolver: "Resolver", ancestor: Decl) -> Heirs:
+    if ancestor not in resolver.heirs:
+        resolver.heirs[ancestor] = _search(resolver, ancestor)
+    return resolver.heirs[ancestor]
+
+
+def _search(resolver: "Resolver", ancestor: Decl) -> Heirs:
     hierarchy, units = resolver.hierarchy, resolver.units
     found, has_foreign = [ancestor], False
     mixed: list[tuple[Decl, ...]] = []

@@ -1,10 +1,11 @@
 """Looks down the hierarchy, which takes a search, and matches members across it."""
 
 from codepith.cancellation import checkpoint
-from codepith.graph.references import uses_of
+from codepith.graph.conformance import is_subtype, required
+from codepith.graph.references import spellings
 from codepith.graph.resolver import Resolver
 from codepith.graph.targets import Target
-from codepith.graph.units import Decl
+from codepith.graph.units import Decl, Unit
 from codepith.graph.values import Instance
 from codepith.syntax.uses import blob, terms
 
@@ -18,7 +19,7 @@ def supertypes(resolver: Resolver, decl: Decl) -> list[Decl]:
         names = {each.name for each in _own_methods(resolver, decl)}
         owners = [owner for name in sorted(names) for owner, _ in _declaring(resolver, name, decl)]
         found += [
-            each for each in owners if hierarchy.is_interface(each) and hierarchy.is_subtype(decl, each)
+            each for each in owners if hierarchy.is_interface(each) and is_subtype(resolver, decl, each)
         ]
     return list(dict.fromkeys(found))
 
@@ -26,59 +27,65 @@ def supertypes(resolver: Resolver, decl: Decl) -> list[Decl]:
 def _own_methods(resolver: Resolver, decl: Decl) -> list[Decl]:
     found = []
     for unit in dict.fromkeys([decl.unit, *resolver.units.using(decl.name, decl.unit.family)]):
-        owned = [unit.decl(int(row[1])) for row in unit.head.starting(blob.OWNED_KEY)]
-        found += [each for each in owned if resolver.hierarchy.owner_of(each) is decl]
+        found += [each for each in unit.owned() if resolver.hierarchy.owner_of(each) is decl]
     return found
 
 
-def declared_subtypes(resolver: Resolver, decl: Decl) -> list[Decl]:
-    """Those that name it as a base. One without a name of its own is not a symbol, and is left out."""
-    hierarchy, found = resolver.hierarchy, []
-    for reference in uses_of(resolver, Target(resolver, decl), terms.EXTENDS) if decl.name else ():
-        around = (
-            resolver.units.at(reference.file.path).decl(reference.enclosing)
-            if reference.enclosing >= 0
-            else None
-        )
-        while around is not None and not around.bases:
-            around = around.container
-        heir = hierarchy.type_at(around) if around else None
-        if heir and any(type(base) is Instance and base.decl is decl for base in hierarchy.bases(heir)):
-            found.append(heir)
-    return list(dict.fromkeys(found))
+def _declared_subtypes(resolver: Resolver, decl: Decl) -> list[Decl]:
+    found = (
+        heir_at(resolver, unit, int(offset), decl)
+        for unit, name in (spellings(resolver, Target(resolver, decl)) if decl.name else ())
+        for marked, offsets in unit.body.rows(name)
+        if marked[0] == terms.EXTENDS
+        for offset in offsets.split()
+    )
+    return [each for each in found if each]
+
+
+def heir_at(resolver: Resolver, unit: Unit, offset: int, base: Decl) -> Decl | None:
+    """The type that names a base at this offset, if that is `base`. A type with no name is left out."""
+    hierarchy, ordinal = resolver.hierarchy, unit.places.locate(offset)[2]
+    around = unit.decl(ordinal) if ordinal >= 0 else None
+    while around is not None and not around.bases:
+        around = around.container
+    heir = hierarchy.type_at(around) if around else None
+    is_derived = heir and any(type(each) is Instance and each.decl is base for each in hierarchy.bases(heir))
+    return heir if is_derived else None
 
 
 def subtypes(resolver: Resolver, decl: Decl) -> list[Decl]:
     hierarchy = resolver.hierarchy
     decl = hierarchy.type_at(decl) or decl
-    found = declared_subtypes(resolver, decl)
+    found = _declared_subtypes(resolver, decl)
     if decl.unit.rules.embedding and hierarchy.is_interface(decl):
-        owners = [owner for name in hierarchy.required(decl) for owner, _ in _declaring(resolver, name, decl)]
+        owners = [owner for name in required(resolver, decl) for owner, _ in _declaring(resolver, name, decl)]
         concrete = [each for each in dict.fromkeys(owners) if not hierarchy.is_interface(each)]
-        found += [each for each in concrete if hierarchy.is_subtype(each, decl)]
+        found += [each for each in concrete if is_subtype(resolver, each, decl)]
     return list(dict.fromkeys(found))
 
 
 def overridden(resolver: Resolver, member: Decl) -> list[Decl]:
-    return [other for owner, other in _namesakes(resolver, member) if _derives(resolver, member, owner, True)]
-
-
-def overrides(resolver: Resolver, member: Decl) -> list[Decl]:
+    owner = resolver.hierarchy.owner_of(member)
     return [
-        other for owner, other in _namesakes(resolver, member) if _derives(resolver, member, owner, False)
+        each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, owner, other)
     ]
 
 
-def _derives(resolver: Resolver, member: Decl, other: Decl, is_upward: bool) -> bool:
+def overrides(resolver: Resolver, member: Decl) -> list[Decl]:
+    owner = resolver.hierarchy.owner_of(member)
+    return [
+        each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, other, owner)
+    ]
+
+
+def _derives(resolver: Resolver, lower: Decl, upper: Decl) -> bool:
     hierarchy = resolver.hierarchy
-    owner = hierarchy.owner_of(member)
-    if owner is None or owner is other:
+    if lower is upper:
         return False
-    lower, upper = (owner, other) if is_upward else (other, owner)
     if not lower.unit.rules.embedding:
         # Where a type can say what it implements, a chance likeness is not an override.
         return upper in hierarchy.lineage(lower).types
-    return not hierarchy.is_interface(lower) and hierarchy.is_subtype(lower, upper)
+    return not hierarchy.is_interface(lower) and is_subtype(resolver, lower, upper)
 
 
 def _namesakes(resolver: Resolver, member: Decl) -> list[tuple[Decl, Decl]]:

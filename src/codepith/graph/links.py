@@ -1,20 +1,21 @@
-"""The other direction: what a file, or a part of it, uses and imports."""
+"""The other direction: what a file, or a part of it, uses."""
 
 from collections.abc import Collection, Iterator
 
 from codepith.cancellation import checkpoint
-from codepith.graph.references import ROLES, collect
+from codepith.graph.constructions import constructors_run
 from codepith.graph.resolver import Resolver
-from codepith.graph.results import Doubt, Import, Reference, Role
-from codepith.graph.targets import MAX_ALIASES, constructors_run
+from codepith.graph.results import Doubt, Role
+from codepith.graph.sites import ROLES, Site, sites_of
+from codepith.graph.targets import MAX_ALIASES
 from codepith.graph.units import Decl, Unit
-from codepith.graph.values import Absent, Module, Named, Outside, Value
+from codepith.graph.values import Absent, Module, Named, Value
 from codepith.syntax.uses import blob, terms
 
 
 def links_in(
     resolver: Resolver, unit: Unit, roles: Collection[Role], lines: range | None = None
-) -> Iterator[tuple[Decl, Reference]]:
+) -> Iterator[tuple[Decl, Site]]:
     """Each use that resolves to something in the project, with the first declaration of that."""
     wanted = {mark for mark, role in ROLES.items() if role in roles}
     if unit.body.is_empty:
@@ -28,25 +29,16 @@ def links_in(
         checkpoint()
         values = [each for each in resolver.denote(unit, marked[1:]) if type(each) is not Absent]
         targets = [_targets(resolver, unit, each, marked[0].lower() == terms.CALLS) for each in values]
-        is_certain = all(each == targets[0] for each in targets)
+        doubt = Doubt.NONE if all(each == targets[0] for each in targets) else Doubt.SEVERAL
         for decl in dict.fromkeys(decl for each in targets for decl in each):
-            found: list[Reference] = []
-            doubt = Doubt.NONE if is_certain else Doubt.SEVERAL
-            collect(
-                found,
-                unit,
-                name,
-                marked[0],
-                offsets,
-                doubt,
-                decl.name != name or blob.CONSTRUCTS in decl.flags,
-            )
-            yield from ((decl, each) for each in found)
+            indirect = decl.name != name or blob.CONSTRUCTS in decl.flags
+            for site in sites_of(unit, name, marked[0], offsets, doubt, indirect):
+                yield decl, site
 
 
 def _targets(resolver: Resolver, unit: Unit, value: Value, is_call: bool, depth: int = 0) -> list[Decl]:
     if type(value) is Module and is_call:
-        value = (resolver.names.in_module(unit, value, blob.DEFAULT_EXPORT) or (value,))[0]
+        value = (resolver.exports.default(unit, value) or (value,))[0]
     found = constructors_run(resolver, unit, value)[:1] if is_call else []
     if type(value) is not Named:
         return found
@@ -60,64 +52,3 @@ def _targets(resolver: Resolver, unit: Unit, value: Value, is_call: bool, depth:
         if len(held) == 1 and type(held[0]) in (Named, Module):
             found += _targets(resolver, holder.unit, held[0], True, depth + 1)
     return found
-
-
-def imports_of(resolver: Resolver, unit: Unit) -> list[Import]:
-    files = resolver.units.view.files
-    found: dict[tuple[int, str], dict[str, None]] = {}
-    for term, offset in unit.body.rows(blob.IMPORT_KEY):
-        root, *steps = term.split(terms.STEP)
-        if root[0] == terms.MODULE:
-            written = root[1:]
-            paths = list(unit.modules.find(written, unit.path).paths)
-            if steps:
-                paths += [each.path for each in resolver.denote(unit, term) if type(each) is Module]
-        else:
-            words = [root.partition(":")[2], *(step[1:] for step in steps)]
-            written = ".".join(filter(None, words))
-            paths = [path for each in resolver.denote(unit, term) for path in _homes(resolver, unit, each)]
-        line = unit.places.locate(int(offset))[0]
-        if root[0] == terms.MODULE:
-            # The names of one statement can run over many lines.
-            line = (
-                max((at for at, other in found if other == written and at <= line), default=line)
-                if steps
-                else line
-            )
-        known = found.setdefault((line, written), {})
-        known.update(dict.fromkeys(path for path in paths if path in files and path != unit.path))
-    return [
-        Import(line, written, tuple(files[path] for path in paths))
-        for (line, written), paths in found.items()
-    ]
-
-
-def _homes(resolver: Resolver, unit: Unit, value: Value) -> list[str]:
-    if type(value) is Module:
-        return [value.path]
-    if type(value) is Named:
-        return [each.unit.path for each in value.decls]
-    if type(value) is Outside and unit.rules.namespaces:
-        # Of a whole namespace, the files that this one uses.
-        used = {
-            decl.unit.path
-            for decl, _ in links_in(resolver, unit, tuple(Role))
-            if decl.namespace == value.name
-        }
-        return sorted(used)
-    return []
-
-
-def dependencies_of(resolver: Resolver, unit: Unit) -> list[str]:
-    paths = (
-        []
-        if unit.rules.namespaces
-        else [file.path for each in imports_of(resolver, unit) for file in each.files]
-    )
-    if unit.rules.namespaces:
-        for (term,) in unit.head.rows(blob.INCLUDE_KEY):
-            found = unit.modules.find(term[1:], unit.path)
-            paths += found.paths if found.namespace is None else ()
-        used = links_in(resolver, unit, tuple(Role))
-        paths += [decl.unit.path for decl, reference in used if reference.certain]
-    return sorted(path for path in set(paths) if path != unit.path and path in resolver.units.view.files)

@@ -4,21 +4,21 @@ import posixpath
 import re
 
 from codepith.cancellation import checkpoint
-from codepith.graph.references import collect
 from codepith.graph.resolver import Resolver
-from codepith.graph.results import Doubt, Reference
+from codepith.graph.results import Doubt
+from codepith.graph.sites import Site, sites_of
 from codepith.graph.units import Unit, family_of
 from codepith.graph.values import UNKNOWN, Absent, ForeignMember, Instance, Module, Outside, Value
 from codepith.syntax.registry import detect_language
 from codepith.syntax.uses import blob, terms
 
 
-def uses_of_missing(resolver: Resolver, path: str, qualified: str) -> list[Reference]:
+def uses_of_missing(resolver: Resolver, path: str, qualified: str) -> list[Site]:
     units = resolver.units
     file = units.view.files.get(path)
     family = family_of(file.language if file else detect_language(path, b""))
     owner, _, name = qualified.rpartition(".")
-    found: list[Reference] = []
+    found: list[Site] = []
     for unit in units.using(name, family):
         checkpoint()
         for marked, offsets in unit.body.rows(name):
@@ -26,7 +26,7 @@ def uses_of_missing(resolver: Resolver, path: str, qualified: str) -> list[Refer
             doubts = [_doubt(resolver, unit, marked[1:], each, path, owner) for each in values]
             if known := [each for each in doubts if each is not None]:
                 doubt = known[0] if len(known) == len(doubts) else Doubt.SEVERAL
-                collect(found, unit, name, marked[0], offsets, doubt, False)
+                found += sites_of(unit, name, marked[0], offsets, doubt, False)
     return found
 
 

@@ -1,17 +1,20 @@
 """The graph's public face: questions about symbols and files, answered for one snapshot of the index."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from threading import RLock
 from typing import TYPE_CHECKING
 
 from codepith.cancellation import checkpoint
 from codepith.graph import inheritance
-from codepith.graph.links import dependencies_of, imports_of, links_in
+from codepith.graph.constructions import constructions
+from codepith.graph.imports import dependencies_of, imports_of
+from codepith.graph.links import links_in
 from codepith.graph.missing import uses_of_missing
-from codepith.graph.references import constructions, in_order, uses_of
+from codepith.graph.references import uses_of
 from codepith.graph.resolver import Resolver
 from codepith.graph.results import Import, Link, Reference, Role
+from codepith.graph.sites import Site, in_order
 from codepith.graph.targets import Target, one_target
 from codepith.graph.units import Decl, Units, family_of
 from codepith.model import TYPE_KINDS, File, Symbol
@@ -20,7 +23,7 @@ from codepith.syntax.uses import blob
 if TYPE_CHECKING:
     from codepith.index.view import IndexView
 
-MAX_REMEMBERED = 200_000  # References, over all the answers that are kept.
+MAX_REMEMBERED = 200_000  # Sites, over all the answers that are kept.
 
 
 class Graph:
@@ -42,7 +45,7 @@ class _Session:
         self.lock = RLock()
         self.generation, self.revision = view.generation, view.revision
         self.resolver = Resolver(Units(view))
-        self.references: dict[Decl, list[Reference]] = {}
+        self.sites: dict[Decl, list[Site]] = {}
         self.dependencies: dict[int, list[str]] = {}  # By file id.
 
     def serves(self, view: "IndexView") -> bool:
@@ -61,7 +64,7 @@ class Relations:
             session.resolver.units.attach(self._view)
             if session.revision != self._view.revision:
                 session.revision = self._view.revision
-                session.references.clear()
+                session.sites.clear()
             yield session.resolver
 
     def is_resolved(self, file: File) -> bool:
@@ -69,19 +72,23 @@ class Relations:
         return bool(self._view.uses(file))
 
     def references(self, symbol: Symbol) -> list[Reference]:
+        return [each.located() for each in self.sites(symbol)]
+
+    def sites(self, symbol: Symbol) -> Sequence[Site]:
+        """The references, not yet given their lines: for counting many and showing few."""
         with self._resolving() as resolver:
-            decl, known = resolver.units.decl_of(symbol), self._session.references
+            decl, known = resolver.units.decl_of(symbol), self._session.sites
             if decl is None or not decl.name:
                 return []
             if decl not in known:
                 if sum(map(len, known.values())) > MAX_REMEMBERED:
                     known.clear()
-                known[decl] = _references(resolver, decl)
-            return list(known[decl])
+                known[decl] = _sites(resolver, decl)
+            return known[decl]
 
     def references_to_missing(self, path: str, qualified: str) -> list[Reference]:
         with self._resolving() as resolver:
-            return in_order(uses_of_missing(resolver, path, qualified))
+            return [each.located() for each in in_order(uses_of_missing(resolver, path, qualified))]
 
     def declarations(self, symbol: Symbol) -> list[Symbol]:
         return self._related(symbol, one_target) or [symbol]
@@ -123,7 +130,7 @@ class Relations:
             pairs = list(links_in(resolver, resolver.units.at(file.path), roles, lines))
             decls = list(dict.fromkeys(decl for decl, _ in pairs if blob.IMPLIED not in decl.flags))
             symbols = dict(zip(decls, resolver.units.symbols_of(decls), strict=True))
-        found = [Link(symbols[decl], each) for decl, each in pairs if decl in symbols]
+        found = [Link(symbols[decl], each.located()) for decl, each in pairs if decl in symbols]
         found = [each for each in found if not _is_at(each.reference, each.target)]
         return sorted(found, key=lambda each: (each.reference.line, each.reference.column))
 
@@ -166,24 +173,29 @@ class Relations:
             return found
 
 
-def _references(resolver: Resolver, decl: Decl) -> list[Reference]:
+def _sites(resolver: Resolver, decl: Decl) -> list[Site]:
     target = Target(resolver, decl)
     is_named_as_type = target.is_constructor and target.owner and target.owner.name == decl.name
     found = [] if is_named_as_type else uses_of(resolver, target)
     if target.is_constructor:
-        found += constructions(resolver, target, lambda each: inheritance.declared_subtypes(resolver, each))
+        found += constructions(resolver, target)
     # `Cart.total = function () {}` both declares a member and writes to it.
     if any(each.owner for each in target.decls):
         symbols = resolver.units.symbols_of(target.decls)
-        found = [each for each in found if not any(_is_at(each, symbol) for symbol in symbols)]
+        found = [
+            each
+            for each in found
+            if not any(
+                each.file.id == symbol.file.id and _is_at(each.located(), symbol) for symbol in symbols
+            )
+        ]
     return in_order(found)
 
 
 def _is_at(reference: Reference, symbol: Symbol) -> bool:
-    return (reference.line, reference.column, reference.file.path) == (
+    return reference.file.path == symbol.path and (reference.line, reference.column) == (
         symbol.line,
         symbol.column,
-        symbol.path,
     )
 
 

@@ -1,10 +1,14 @@
 """Resolves terms: the one evaluator that every language shares."""
 
 from codepith.graph.containers import GENERATOR, LIST, TUPLE
+from codepith.graph.declared import Declared
+from codepith.graph.exports import Exports
+from codepith.graph.generics import Generics
 from codepith.graph.heirs import Heirs
 from codepith.graph.hierarchy import Hierarchy
 from codepith.graph.names import Names
-from codepith.graph.steps import Steps
+from codepith.graph.namespaces import Namespaces
+from codepith.graph.steps import take_step
 from codepith.graph.units import Decl, Unit, Units
 from codepith.graph.values import (
     UNRESOLVED,
@@ -44,9 +48,12 @@ class Resolver:
         self.cuts = 0
         self._depth = self._work = 0
         self.hierarchy = Hierarchy(self)
-        self.heirs: dict[Decl, Heirs] = {}
+        self.declared = Declared(self)
+        self.generics = Generics(self)
+        self.namespaces = Namespaces(units)
+        self.exports = Exports(self)
         self.names = Names(self)
-        self.steps = Steps(self)
+        self.heirs: dict[Decl, Heirs] = {}
 
     def denote(self, unit: Unit, term: str) -> Values:
         """What the term refers to. For a variable that is its declaration, not yet its value."""
@@ -65,7 +72,11 @@ class Resolver:
         self._depth += 1
         try:
             head, _, step = term.rpartition(terms.STEP)
-            values = self.steps.take(unit, self.denote(unit, head), step) if head else self._root(unit, term)
+            if head:
+                values = memo.get(head) or self.denote(unit, head)
+                values = values if values == UNRESOLVED else take_step(self, unit, values, step)
+            else:
+                values = self._root(unit, term)
         finally:
             self._depth -= 1
             del memo[term]
@@ -79,9 +90,9 @@ class Resolver:
             context, _, name = text.partition(":")
             return self.names.bare(unit, tag, context, name)
         if tag == terms.EXPORTED:
-            return self.names.exported(unit, text)
+            return self.exports.exported(unit, text)
         if tag == terms.MODULE:
-            return self.names.module(unit, text)
+            return self.exports.module(unit, text)
         if tag == terms.OWN_MODULE:
             return (Module(unit.path),)
         if tag == terms.DECLARED:

@@ -26,6 +26,9 @@ class Doubt(StrEnum):
     UNKNOWN = "receiver's type unknown"
 
 
+RANKS: dict[str, int] = {doubt: rank for rank, doubt in enumerate(Doubt)}  # The surest first.
+
+
 class Reference(NamedTuple):
     file: File
     line: int

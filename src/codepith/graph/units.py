@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from codepith.graph.modules import ModuleLookup, Tree, lookup_for
+from codepith.graph.modules import Found, ModuleLookup, Tree, lookup_for
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.syntax.registry import language_named
 from codepith.syntax.uses import blob, terms
@@ -14,13 +14,15 @@ if TYPE_CHECKING:
     from codepith.graph.values import Values
     from codepith.index.view import IndexView
 
+_MODULE = Kind.MODULE.value
+
 
 class Decl:
     """There is one object for each declaration, so they compare by identity."""
 
     __slots__ = (
-        "bases", "flags", "holds", "is_callable", "is_type", "kind", "name", "ordinal", "owner", "parameters",
-        "parent", "returns", "unit",
+        "bases", "flags", "holds", "is_callable", "is_module", "is_type", "kind", "name", "ordinal", "owner",
+        "parameters", "parent", "returns", "unit",
     )  # fmt: skip
 
     def __init__(self, unit: "Unit", fields: list[str]) -> None:
@@ -29,6 +31,18 @@ class Decl:
         self.flags, self.holds, self.returns, self.owner, self.bases, self.parameters = fields[4:]
         self.is_type = self.kind in TYPE_KINDS
         self.is_callable = self.kind in CALLABLE_KINDS
+        self.is_module = self.kind == _MODULE
+
+    @property
+    def is_getter(self) -> bool:
+        """Whether naming it runs it."""
+        is_marked = blob.GETTER in self.flags or blob.PROVIDER in self.flags
+        return self.is_callable and (is_marked or self.unit.rules.bare_calls)
+
+    @property
+    def is_merged(self) -> bool:
+        """Whether namesakes in other places can be parts of it."""
+        return self.unit.rules.merged_types or blob.TWIN in self.flags
 
     @property
     def container(self) -> "Decl | None":
@@ -40,7 +54,7 @@ class Decl:
         container = self.container
         if container is None:
             return self.unit.namespace
-        return container.full_name if container.kind == Kind.MODULE else None
+        return container.full_name if container.is_module else None
 
     @property
     def full_name(self) -> str:
@@ -52,52 +66,76 @@ class Decl:
         return f"{self.unit.path}:{self.full_name}"
 
 
-class Unit:
-    """Valid while the file's shape lasts. The body is swapped when the rest of the file changes."""
+class Content:
+    """One version of a file's uses. Each part is unpacked when it is first needed."""
 
-    def __init__(self, units: "Units", file: File) -> None:
-        self.file, self.path, self._units = file, file.path, units
-        self.rules, self.family = rules_of(file.language), family_of(file.language)
-        self._blob = units.view.uses(file)
-        self.head = blob.read_head(self._blob)
-        self.has_owned = self.head.has_prefix(blob.OWNED_KEY)
-        self.package = self.head.first(blob.PACKAGE_KEY) if self.rules.namespaces else ""
-        self.namespace = self.modules.namespace_of(self.path, self.package) if self.rules.namespaces else ""
-        self.memo: dict[str, Values | None] = {}
-        self._decls: dict[int, Decl] = {}
+    __slots__ = ("_body", "_places", "packed")
+
+    def __init__(self, packed: bytes) -> None:
+        self.packed = packed
         self._body: blob.Table | None = None
         self._places: blob.Places | None = None
 
     @property
-    def modules(self) -> ModuleLookup:
-        return self._units.modules(self.file.language)
-
-    @cached_property
-    def owner_names(self) -> set[str]:
-        """The names on which this file defines functions, as `Cart` in `function Cart:total()`."""
-        owned = (self.decl(int(row[1])) for row in self.head.starting(blob.OWNED_KEY))
-        return {self._last_name(each.owner) for each in owned if each.is_callable}
-
-    def _last_name(self, term: str) -> str:
-        is_declared = term[0] == terms.DECLARED and terms.STEP not in term
-        return self.decl(int(term[1:])).name if is_declared else terms.last_name(term)
-
-    def swap(self, file: File) -> None:
-        self.file, self._blob = file, self._units.view.uses(file)
-        self._body = self._places = None
-        self.memo.clear()
-
-    @property
     def body(self) -> blob.Table:
         if self._body is None:
-            self._body = blob.read_body(self._blob)
+            self._body = blob.read_body(self.packed)
         return self._body
 
     @property
     def places(self) -> blob.Places:
         if self._places is None:
-            self._places = blob.read_places(self._blob)
+            self._places = blob.read_places(self.packed)
         return self._places
+
+
+class Unit:
+    """Valid while the file's shape lasts. The content is swapped when the rest of the file changes."""
+
+    def __init__(self, file: File, content: Content, modules: ModuleLookup) -> None:
+        self.file, self.path, self.content, self.modules = file, file.path, content, modules
+        self.rules, self.family = rules_of(file.language), family_of(file.language)
+        self.head = blob.read_head(content.packed)
+        self.package = self.head.first(blob.PACKAGE_KEY) if self.rules.namespaces else ""
+        self.namespace = modules.namespace_of(self.path, self.package) if self.rules.namespaces else ""
+        self.memo: dict[str, Values | None] = {}
+        self._decls: dict[int, Decl] = {}
+
+    def swap(self, file: File, content: Content) -> None:
+        self.file, self.content = file, content
+        self.memo.clear()
+
+    @property
+    def body(self) -> blob.Table:
+        return self.content.body
+
+    @property
+    def places(self) -> blob.Places:
+        return self.content.places
+
+    @cached_property
+    def has_owned(self) -> bool:
+        return self.head.has_prefix(blob.OWNED_KEY)
+
+    def owned(self) -> list[Decl]:
+        """The members that this file declares outside their types."""
+        return [self.decl(int(row[1])) for row in self.head.starting(blob.OWNED_KEY)]
+
+    @cached_property
+    def owner_names(self) -> set[str]:
+        """The names on which this file defines functions, as `Cart` in `function Cart:total()`."""
+        return {self._last_name(each.owner) for each in self.owned() if each.is_callable}
+
+    def _last_name(self, term: str) -> str:
+        is_declared = term[0] == terms.DECLARED and terms.STEP not in term
+        return self.decl(int(term[1:])).name if is_declared else terms.last_name(term)
+
+    def imported_modules(self) -> list[Found]:
+        return [self.modules.find(term[1:], self.path) for (term,) in self.head.rows(blob.INCLUDE_KEY)]
+
+    def included_paths(self) -> list[str]:
+        """The files that it imports one by one, and not as parts of a package."""
+        return [path for found in self.imported_modules() if found.namespace is None for path in found.paths]
 
     def decl(self, ordinal: int) -> Decl:
         decl = self._decls.get(ordinal)
@@ -144,19 +182,19 @@ class Units:
     def attach(self, view: "IndexView") -> None:
         """Moves to another snapshot of the same generation."""
         if view.revision != self.view.revision:
-            self.view = view
             for path, unit in self._units.items():
                 if (file := view.files[path]).id != unit.file.id:
-                    unit.swap(file)
+                    unit.swap(file, Content(view.uses(file)))
         self.view = self.tree.view = view
 
     def at(self, path: str) -> Unit:
         unit = self._units.get(path)
         if unit is None:
-            unit = self._units[path] = Unit(self, self.view.files[path])
+            file = self.view.files[path]
+            unit = self._units[path] = Unit(file, Content(self.view.uses(file)), self._modules(file.language))
         return unit
 
-    def modules(self, language: str) -> ModuleLookup:
+    def _modules(self, language: str) -> ModuleLookup:
         family = family_of(language)
         if family not in self._lookups:
             self._lookups[family] = lookup_for(family)(self.tree)

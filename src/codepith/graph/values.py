@@ -1,5 +1,6 @@
 """What a term can stand for. A term resolves to a tuple of these: its alternatives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -114,7 +115,7 @@ UNRESOLVED: Values = (UNKNOWN,)
 MAX_ALTERNATIVES = 24
 
 
-def merged(alternatives: list[Value]) -> Values:
+def merged(alternatives: Sequence[Value]) -> Values:
     if len(alternatives) < 2:
         return tuple(alternatives)
     distinct: list[Value] = []

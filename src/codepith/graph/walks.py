@@ -1,18 +1,19 @@
 """Follows calls over several steps, under a budget of work that does not depend on the clock or on caches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.graph.relations import Relations
-from codepith.graph.results import Doubt, Reference, Role
+from codepith.graph.results import RANKS, Doubt, Reference, Role
 from codepith.index.view import IndexView
 from codepith.model import Kind, Symbol
 from codepith.syntax.uses.rules import rules_of
 
 DEPTH = 3
 WORK = 1500
+MAX_RELATIVES = 2000
 
 Key = tuple[int, int]  # A file's id and an ordinal in it.
 
@@ -69,9 +70,7 @@ class Reach(NamedTuple):
 
 @dataclass
 class Walk:
-    reached: list[Reach] = field(
-        default_factory=list
-    )  # Each user once: the certain ones first, nearest first.
+    reached: list[Reach] = field(default_factory=list)  # Each user once: certain first, then nearest.
     unfollowed: list[Symbol] = field(default_factory=list)  # The budget did not cover their uses.
     goes_deeper: bool = False  # The last step found users whose own users were not looked for.
 
@@ -104,7 +103,7 @@ def walk_callers(
                 if step > 1 and (reference.role is Role.TYPE or not _is_followed(reference.doubt)):
                     continue
                 its_doubt = doubt or reference.doubt
-                if key not in best or _rank(its_doubt) < _rank(best[key].doubt):
+                if key not in best or RANKS[its_doubt] < RANKS[best[key].doubt]:
                     reach = Reach(enclosing_symbol(view, reference), reference, symbol, step, its_doubt)
                     best[key] = found[key] = reach
         level = [
@@ -115,7 +114,7 @@ def walk_callers(
     walk.goes_deeper = bool(level)
     walk.reached = sorted(
         best.values(),
-        key=lambda each: (_rank(each.doubt), each.depth, each.reference.file.path, each.reference.line),
+        key=lambda each: (RANKS[each.doubt], each.depth, each.reference.file.path, each.reference.line),
     )
     return walk
 
@@ -124,16 +123,21 @@ def _is_followed(doubt: Doubt) -> bool:
     return doubt in (Doubt.NONE, Doubt.DISPATCH)
 
 
-def _rank(doubt: Doubt) -> int:
-    return list(Doubt).index(doubt)
-
-
-def descendants(relations: Relations, symbol: Symbol, most: int = 2000) -> list[Symbol]:
+def descendants(relations: Relations, symbol: Symbol, most: int = MAX_RELATIVES) -> list[Symbol]:
     """Its subtypes at any distance, nearest first."""
-    found = {key_of(symbol): symbol}
-    pending = [symbol]
-    for base in pending:
-        for subtype in relations.subtypes(base) if len(found) <= most else ():
-            if found.setdefault(key_of(subtype), subtype) is subtype:
-                pending.append(subtype)
-    return pending[1:]
+    return _relatives(symbol, relations.subtypes, most)
+
+
+def ancestors(relations: Relations, symbol: Symbol) -> list[Symbol]:
+    """Its supertypes at any distance, nearest first."""
+    return _relatives(symbol, relations.supertypes, MAX_RELATIVES)
+
+
+def _relatives(symbol: Symbol, next_of: Callable[[Symbol], list[Symbol]], most: int) -> list[Symbol]:
+    seen, found = {key_of(symbol)}, [symbol]
+    for known in found:
+        for each in next_of(known) if len(found) <= most else ():
+            if key_of(each) not in seen:
+                seen.add(key_of(each))
+                found.append(each)
+    return found[1:]

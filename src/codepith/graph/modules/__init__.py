@@ -135,9 +135,9 @@ class ModuleLookup:
         """The path of a module that is reached as a member of another."""
         return None
 
-    def ambient(self, name: str, importer: str) -> str | None:
-        """The path of a module that can be named with no import."""
-        return None
+    def ambient(self, name: str, importer: str) -> Found:
+        """A module that can be named with no import."""
+        return Found()
 
     def namespace_of(self, path: str, package: str) -> str:
         """The namespace of a file's top-level names, given the package that it declares."""

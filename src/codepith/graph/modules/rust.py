@@ -18,8 +18,7 @@ class Lookup(ModuleLookup):
     def search(self, spelling: str, importer: str) -> Found:
         name = spelling.removeprefix("self::")
         path = self._root(importer) if name == "crate" else self.submodule(importer, name, is_declared=True)
-        path = path or self.ambient(name, importer)
-        return Found((path,)) if path else Found()
+        return Found((path,)) if path else self.ambient(name, importer)
 
     def submodule(self, module: str, name: str, is_declared: bool = False) -> str | None:
         """A child counts only where `mod` declares it, since its parent may use the name for something else."""
@@ -30,9 +29,9 @@ class Lookup(ModuleLookup):
         folder = posixpath.dirname(module) if self._owns_folder(module) else module.removesuffix(".rs")
         return self._first(joined(folder, f"{name}.rs"), joined(folder, f"{name}/mod.rs"))
 
-    def ambient(self, name: str, importer: str) -> str | None:
+    def ambient(self, name: str, importer: str) -> Found:
         roots = self._crates.get(name)
-        return nearest(roots, importer) if roots else None
+        return Found((nearest(roots, importer),)) if roots else Found()
 
     def _first(self, *paths: str) -> str | None:
         return next((path for path in paths if path in self.tree), None)

@@ -1,0 +1,47 @@
+"""A use by its offset. Working out lines costs as much as judging, so it waits until a use is shown."""
+
+from typing import NamedTuple
+
+from codepith.graph.results import RANKS, Doubt, Reference, Role
+from codepith.graph.units import Content, Unit
+from codepith.model import File
+from codepith.syntax.uses import terms
+
+ROLES = {
+    terms.CALLS: Role.CALL,
+    terms.READS: Role.READ,
+    terms.WRITES: Role.WRITE,
+    terms.TYPES: Role.TYPE,
+    terms.EXTENDS: Role.BASE,
+    terms.OVERRIDES: Role.OVERRIDE,
+    terms.IMPORTS: Role.IMPORT,
+}
+
+
+class Site(NamedTuple):
+    file: File
+    offset: int
+    content: Content
+    role: Role
+    name: str
+    doubt: Doubt
+    indirect: bool
+
+    def located(self) -> Reference:
+        file, offset, content, *rest = self
+        return Reference._make((file, *content.places.locate(offset), *rest))
+
+
+def sites_of(unit: Unit, name: str, mark: str, offsets: str, doubt: Doubt, indirect: bool) -> list[Site]:
+    """The sites of one row of a file's uses."""
+    rest = unit.content, ROLES[mark.lower()], name, doubt, indirect or mark.isupper()
+    return [Site(unit.file, int(offset), *rest) for offset in offsets.split()]
+
+
+def in_order(sites: list[Site]) -> list[Site]:
+    """Certain first, then by the kind of doubt, source before tests, and position. One for each place."""
+    sites.sort(key=lambda each: (RANKS[each.doubt], each.file.is_test, each.file.path, each.offset))
+    distinct: dict[tuple[int, int], Site] = {}
+    for each in sites:
+        distinct.setdefault((each.file.id, each.offset), each)
+    return list(distinct.values())
