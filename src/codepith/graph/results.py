@@ -15,6 +15,11 @@ class Role(StrEnum):
     OVERRIDE = "override"  # By a method that is no symbol, such as one of an anonymous class.
     IMPORT = "import"  # Exports too.
 
+    @property
+    def runs(self) -> bool:
+        """False for an import and for the name of an override, which only mention their target."""
+        return self not in (Role.IMPORT, Role.OVERRIDE)
+
 
 class Doubt(StrEnum):
     """Why a use is only possible."""

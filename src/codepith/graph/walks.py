@@ -23,8 +23,7 @@ def key_of(symbol: Symbol) -> Key:
 
 
 def runs(reference: Reference) -> bool:
-    """False for an import and for the name of an override, which only mention their target."""
-    return reference.role not in (Role.IMPORT, Role.OVERRIDE)
+    return reference.role.runs
 
 
 def enclosing_symbol(view: IndexView, reference: Reference) -> Symbol | None:

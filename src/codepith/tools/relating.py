@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from codepith.errors import UserError
 from codepith.graph.results import Reference
-from codepith.model import Symbol
+from codepith.model import CALLABLE_KINDS, Symbol
 from codepith.tools.context import Call
 from codepith.tools.targets import find_symbols, meant
-from codepith.tools.wording import counted, definition_line, window
+from codepith.tools.wording import counted, definition_line, some_of, window
 
 if TYPE_CHECKING:
     from codepith.graph.file_edges import FileEdges
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _LISTED = 20
 _CODE_CHARS = 100
-_SENTENCE_CHARS = 160
+_SPOKEN_NAME = re.compile(r"(?!__\w+__$)[#$]?\w[\w$:.-]*[?!=]?")
 
 
 class Doubtful(Protocol):
@@ -70,6 +70,19 @@ def choose(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str 
     return Choices(name or f"{path}:{line}", found[:_LISTED], len(found))
 
 
+def is_called_implicitly(symbol: Symbol) -> bool:
+    """An operator, a destructor or a method such as `__len__`: what runs it does not spell its name."""
+    from codepith.syntax.uses.rules import rules_of
+
+    is_special = symbol.kind in CALLABLE_KINDS and not _SPOKEN_NAME.fullmatch(symbol.name)
+    return is_special and symbol.name not in rules_of(symbol.file.language).constructors
+
+
+def render_implicit(symbol: Symbol) -> Iterator[str]:
+    if is_called_implicitly(symbol):
+        yield f"incomplete: code can run {symbol.name} without naming it, and such calls are not counted"
+
+
 def or_choices(render: Callable[[Outcome], Iterable[str]]) -> Callable[[Outcome | Choices], Iterable[str]]:
     return lambda outcome: _render_choices(outcome) if isinstance(outcome, Choices) else render(outcome)
 
@@ -91,10 +104,10 @@ class Site:
     doubt: str
 
 
-def site_of(call: Call, reference: Reference, doubt: str | None = None) -> Site:
+def site_of(call: Call, reference: Reference, doubt: str | None = None, max_chars: int = _CODE_CHARS) -> Site:
     view, file = call.index, reference.file
     enclosing = view.symbol(file, reference.enclosing).qualified if reference.enclosing >= 0 else ""
-    code, _ = window(view.lines(file)[reference.line - 1], reference.column, _CODE_CHARS)
+    code, _ = window(view.lines(file)[reference.line - 1], reference.column, max_chars)
     doubt = str(reference.doubt) if doubt is None else doubt
     return Site(file.path, reference.line, reference.column, enclosing, code, doubt)
 
@@ -113,14 +126,7 @@ def with_doubts(items: Iterable[Item], line_of: Callable[[Item], str]) -> Iterat
 
 
 def some_names(names: Iterable[str], most: int = 3) -> str:
-    distinct = list(dict.fromkeys(names))
-    rest = f" and {len(distinct) - most} more" if len(distinct) > most else ""
-    return ", ".join(distinct[:most]) + rest
-
-
-def first_sentence(doc: str) -> str:
-    sentence = re.split(r"(?<=[^.\s]{3}\.)\s", doc, maxsplit=1)[0]
-    return sentence if len(sentence) <= _SENTENCE_CHARS else sentence[:_SENTENCE_CHARS] + "…"
+    return some_of(list(dict.fromkeys(names)), most)
 
 
 def render_unfollowed(names: Sequence[str]) -> Iterator[str]:

@@ -6,13 +6,16 @@ from codepith.model import Symbol
 from codepith.tools.context import Call
 from codepith.tools.paging import Page, Paged, render_rest
 from codepith.tools.parameters import Help
+from codepith.tools.relating import relations_of, render_implicit, site_of, with_doubts
 from codepith.tools.table import Group, tool
 from codepith.tools.targets import Name, find_symbols, foremost
-from codepith.tools.wording import definition_line, under, window
+from codepith.tools.wording import definition_line, under
 
 if TYPE_CHECKING:
     from codepith.graph.relations import Relations
     from codepith.graph.results import Reference
+
+_CODE_CHARS = 120
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,33 +65,32 @@ def render_references(found: References) -> Iterator[str]:
     yield f"{head}, {found.certain} certain, {found.total - found.certain} possible{under(found.path_prefix)}"
     if not found.total:
         yield "A name in a string, a template or a settings file is not counted; search_code finds those."
-    doubt = ""
-    for use in found.items:
-        if use.doubt != doubt:
-            doubt = use.doubt
-            yield f"possible ({doubt})"
-        yield f"{use.path}:{use.line}:{use.column}{f' in {use.within}' if use.within else ''}: {use.text}"
+    yield from with_doubts(found.items, _use_line)
     yield from render_rest(found)
+    yield from render_implicit(found.symbol)
+
+
+def _use_line(use: Use) -> str:
+    inside = f" in {use.within}" if use.within else ""
+    return f"{use.path}:{use.line}:{use.column}{inside}: {use.text}"
 
 
 @tool(render=render_references, group=Group.RELATE, lean=True, example="Cart.total")
 def find_references(call: Call, args: FindReferences) -> References:
-    from codepith.graph.relations import Graph
-
-    relations = call.service(Graph).over(call.index)
+    relations = relations_of(call)
     symbols = foremost(find_symbols(call, args.name, path=args.path, line=args.line))
     if not _are_one(relations, symbols):
         return References((), 0, candidates=args.page(symbols))
-    symbol, references = symbols[0], relations.references(symbols[0])
+    symbol, sites = symbols[0], relations.sites(symbols[0])
     if args.path_prefix:
         is_under = call.workspace.prefix(args.path_prefix)
-        references = [each for each in references if is_under(each.file.path)]
+        sites = [each for each in sites if is_under(each.file.path)]
     return References(
-        [_described(call, each) for each in args.page(references).items],
-        len(references),
+        [_described(call, each.located()) for each in args.page(sites).items],
+        len(sites),
         args.offset,
         symbol,
-        sum(not each.doubt for each in references),
+        sum(not each.doubt for each in sites),
         args.path_prefix,
         relations.is_resolved(symbol.file),
     )
@@ -99,7 +101,5 @@ def _are_one(relations: "Relations", symbols: Sequence[Symbol]) -> bool:
 
 
 def _described(call: Call, reference: "Reference") -> Use:
-    file = reference.file
-    within = call.index.symbol(file, reference.enclosing).qualified if reference.enclosing >= 0 else ""
-    text, _ = window(call.index.lines(file)[reference.line - 1], reference.column, 120)
-    return Use(file.path, reference.line, reference.column, within, reference.role, reference.doubt, text)
+    site = site_of(call, reference, max_chars=_CODE_CHARS)
+    return Use(site.path, site.line, site.column, site.enclosing, reference.role, site.doubt, site.code)

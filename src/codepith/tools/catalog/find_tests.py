@@ -6,7 +6,15 @@ from codepith.model import Symbol
 from codepith.tools.context import Call
 from codepith.tools.covering import ListedTest, Run, line_for_test, listed_test, render_commands, run_of
 from codepith.tools.paging import Limit
-from codepith.tools.relating import Choices, choose, or_choices, relations_of, render_unfollowed, with_doubts
+from codepith.tools.relating import (
+    Choices,
+    choose,
+    or_choices,
+    relations_of,
+    render_implicit,
+    render_unfollowed,
+    with_doubts,
+)
 from codepith.tools.table import Group, tool
 from codepith.tools.targets import Name
 from codepith.tools.wording import counted, under
@@ -57,6 +65,7 @@ def render(found: Reaching) -> Iterator[str]:
         yield f"showing {len(found.tests)} of {total}; raise limit for more"
     yield from render_commands(found.run)
     yield from render_unfollowed(found.unfollowed)
+    yield from render_implicit(found.symbol)
 
 
 @tool(render=or_choices(render), group=Group.RELATE, example="Cart.total")

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -14,9 +15,9 @@ from codepith.tools.relating import (
     Site,
     choose,
     file_edges_of,
-    first_sentence,
     or_choices,
     relations_of,
+    render_implicit,
     render_unfollowed,
     site_line,
     site_of,
@@ -24,7 +25,7 @@ from codepith.tools.relating import (
 )
 from codepith.tools.table import Group, tool
 from codepith.tools.targets import Name
-from codepith.tools.wording import fitting, span_of
+from codepith.tools.wording import clipped, fitting, size_of, span_of
 
 if TYPE_CHECKING:
     from codepith.graph.relations import Relations
@@ -36,6 +37,8 @@ Section = Literal[
 _DEFAULT = ("definition", "signature", "callers", "imports")
 _LISTED = 20
 _BODY_LINES = 400
+_SENTENCE_CHARS = 160
+_SENTENCE_END = re.compile(r"(?<=[^.\s]{3}\.)\s")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +86,7 @@ def render(found: Surroundings) -> Iterator[str]:
     if "signature" in found._include and not found.body:
         blocks[0][0] += f": {symbol.signature}"
     if "definition" in found._include and symbol.doc and not found.body:
-        blocks[0].append(first_sentence(symbol.doc))
+        blocks[0].append(clipped(_SENTENCE_END.split(symbol.doc, maxsplit=1)[0], _SENTENCE_CHARS))
     for part in found.sections:
         shown = f", showing {len(part.items)}; {part._rest}" if len(part.items) < part.total else ""
         blocks.append([f"{part.name}: {part._summary or part.total or 'none'}{shown}", *part._lines])
@@ -93,7 +96,7 @@ def render(found: Surroundings) -> Iterator[str]:
 def _within(blocks: list[list[str]], max_chars: int) -> list[str]:
     """Short sections stay whole, and long ones share what is left."""
     left = max_chars + 1
-    sizes = [sum(len(line) + 1 for line in block) for block in blocks]
+    sizes = list(map(size_of, blocks))
     for done, position in enumerate(sorted(range(len(blocks)), key=sizes.__getitem__)):
         block, share = blocks[position], left // (len(blocks) - done)
         if sizes[position] > share:
@@ -101,7 +104,7 @@ def _within(blocks: list[list[str]], max_chars: int) -> list[str]:
             room = share - len(note.format(len(block))) - 2
             kept = fitting(block, room) or [block[0][: room - 1] + "…"]
             blocks[position] = [*kept, note.format(len(block) - len(kept))]
-        left -= sum(len(line) + 1 for line in blocks[position])
+        left -= size_of(blocks[position])
     return [line for block in blocks for line in block]
 
 
@@ -137,10 +140,8 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
         found.sections.append(_tests(call, relations, symbol, args.caller_limit))
     if "imports" in include:
         edges = file_edges_of(call)
-        names = [each.path for each in edges.needed_by(symbol.file) if each.certain] + edges.libraries(
-            symbol.file
-        )
-        found.sections.append(_paths("its file imports", names))
+        paths = [each.path for each in edges.needed_by(symbol.file) if each.certain]
+        found.sections.append(_paths("its file imports", paths + edges.libraries(symbol.file)))
     if "dependents" in include:
         paths = [each.path for each in file_edges_of(call).needing(symbol.file) if each.certain]
         found.sections.append(_paths("its file's dependents", paths))
@@ -148,15 +149,12 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
 
 
 def _callers(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
-    from codepith.graph.walks import runs
-
-    uses = list(filter(runs, relations.references(symbol)))
-    certain = sum(each.certain for each in uses)
-    sites = [site_of(call, each) for each in uses[:limit]]
+    uses = [each for each in relations.sites(symbol) if each.role.runs]
+    certain = sum(not each.doubt for each in uses)
+    sites = [site_of(call, each.located()) for each in uses[:limit]]
+    lines = [*with_doubts(sites, site_line), *render_implicit(symbol)]
     summary = f"{certain} certain, {len(uses) - certain} possible" if certain < len(uses) else ""
-    return Part(
-        "callers", sites, len(uses), list(with_doubts(sites, site_line)), summary, "find_references lists all"
-    )
+    return Part("callers", sites, len(uses), lines, summary, "find_references lists all")
 
 
 def _symbols(name: str, symbols: Sequence[Symbol], limit: int) -> Part:

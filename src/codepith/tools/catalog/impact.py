@@ -7,7 +7,15 @@ from codepith.tools.context import Call
 from codepith.tools.covering import Run, render_run, run_of
 from codepith.tools.paging import Limit
 from codepith.tools.parameters import Range
-from codepith.tools.relating import Choices, choose, or_choices, relations_of, render_unfollowed, with_doubts
+from codepith.tools.relating import (
+    Choices,
+    choose,
+    or_choices,
+    relations_of,
+    render_implicit,
+    render_unfollowed,
+    with_doubts,
+)
 from codepith.tools.table import Group, tool
 from codepith.tools.targets import Name
 from codepith.tools.wording import counted
@@ -79,6 +87,7 @@ def render(reach: Reach) -> Iterator[str]:
     if reach.goes_deeper:
         yield f"depth={reach.depth + 1} may find more"
     yield from render_unfollowed(reach.unfollowed)
+    yield from render_implicit(symbol)
 
 
 def _caller_line(caller: Caller) -> str:

@@ -14,6 +14,9 @@
  (#match? @_cast "_cast$"))
 ((call_expression function: (qualified_identifier name: (template_function name: (_) @_make arguments: (_ . (_) @argument @callee)))) @same
  (#match? @_make "^make_(unique|shared)$"))
+; Google Mock names a method apart from its object.
+((call_expression function: (identifier) @_macro arguments: (argument_list . (_) @object . (call_expression function: (identifier) @property)))
+ (#any-of? @_macro "EXPECT_CALL" "ON_CALL"))
 
 ; `a::b::c` nests to the right.
 (qualified_identifier scope: (_) @object name: [(identifier) (type_identifier)] @property) @member

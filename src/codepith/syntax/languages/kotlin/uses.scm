@@ -37,6 +37,8 @@
 (delegation_specifier [(user_type) @base (constructor_invocation . (_) @base) (explicit_delegation . (_) @base)])
 (type_parameter (identifier) @typeparam)
 (type_parameter (identifier) @typeparam . (_) @type)
+(if_expression condition: (is_expression left: (identifier) @narrowed "is" right: (_) @type) . (_) @region)
+(when_expression (when_subject . (identifier) @narrowed .) (when_entry . (type_test "is" (_) @type) . (_) @region .))
 (type_alias type: (_) @bind (_) @type .)
 
 ; Functions.
@@ -45,8 +47,8 @@
 [(block (class_declaration name: (_) @local) @anonymous) (lambda_literal (class_declaration name: (_) @local) @anonymous)]
 (function_declaration (function_value_parameters) . [(user_type) (nullable_type)] @returns)
 (function_body "=" (_) @return)
-[(source_file (function_declaration [(user_type) (nullable_type)] @owner . name: (_)))
- (class_body (function_declaration [(user_type) (nullable_type)] @owner . name: (_)))]
+[(source_file (function_declaration [(user_type) (nullable_type)] @owner @receiver . name: (_)))
+ (class_body (function_declaration [(user_type) (nullable_type)] @owner @receiver . name: (_)))]
 (property_declaration [(user_type) (nullable_type)] . (variable_declaration . (identifier) @lent))
 (parameter (identifier) @parameter . (_) @type)
 (class_parameter (identifier) @parameter . (_) @type)

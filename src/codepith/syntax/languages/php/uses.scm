@@ -45,7 +45,8 @@
 ((variable_name) @self (#eq? @self "$this"))
 ((relative_scope) @self.type (#any-of? @self.type "self" "static"))
 ((relative_scope) @super (#eq? @super "parent"))
-([(named_type (name) @self.type) (object_creation_expression (name) @self.type)] (#any-of? @self.type "self" "static"))
+([(named_type (name) @self.type) (object_creation_expression (name) @self.type) (scoped_property_access_expression scope: (name) @self.type)]
+ (#any-of? @self.type "self" "static"))
 ((primitive_type) @self.type (#eq? @self.type "static"))
 ((primitive_type) @nothing (#any-of? @nothing "null" "void" "false" "never"))
 ((primitive_type) @literal (#any-of? @literal "int" "float" "string" "bool"))
@@ -62,6 +63,10 @@
 [(named_type (_) @inner) (optional_type (_) @inner) (union_type (_) @inner) (intersection_type (_) @inner)] @same
 [(base_clause (_) @base) (class_interface_clause (_) @base) (use_declaration [(name) (qualified_name)] @base)]
 (attribute . (_) @type)
+(if_statement condition: (parenthesized_expression [
+  (binary_expression left: (variable_name) @narrowed operator: "instanceof" right: [(name) (qualified_name)] @type)
+  (binary_expression left: (binary_expression left: (variable_name) @narrowed operator: "instanceof" right: [(name) (qualified_name)] @type) operator: "&&")
+]) body: (_) @region)
 
 ; Functions.
 (anonymous_function) @function

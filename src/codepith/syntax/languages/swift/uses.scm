@@ -4,6 +4,10 @@
 ; `.member`, whose type comes from the context.
 (prefix_expression "." target: (simple_identifier) @property) @object @member
 (pattern "." . (simple_identifier) @property) @object
+[(if_statement "case" @object . "." . (simple_identifier) @property) (guard_statement "case" @object . "." . (simple_identifier) @property)
+ (while_statement "case" @object . "." . (simple_identifier) @property)]
+[(if_statement (user_type) @object . "." . (simple_identifier) @property) (guard_statement (user_type) @object . "." . (simple_identifier) @property)]
+(key_path_expression (type_identifier) @argument) @same
 ((call_expression . (_) @callee (call_suffix) @_suffix) @call (#not-match? @_suffix "^\\["))
 ((call_expression . (_) @object (call_suffix) @_suffix) @index (#match? @_suffix "^\\["))
 ; The grammar reads `a + b.f()` as `(a + b.f)()`.
@@ -11,7 +15,7 @@
   (additive_expression rhs: (_) @callee) (multiplicative_expression rhs: (_) @callee) (prefix_expression target: (_) @callee)])
 (constructor_expression constructed_type: (_) @callee) @call
 [(value_argument_label (_) @ignore) (parameter external_name: (_) @ignore) (tuple_type_item (simple_identifier) @ignore)
- (enum_type_parameters (simple_identifier) @ignore) (import_declaration (identifier (_) @ignore))]
+ (attribute (simple_identifier) @ignore . ":") (enum_type_parameters (simple_identifier) @ignore) (import_declaration (identifier (_) @ignore))]
 ((call_expression . (simple_identifier) @object (call_suffix (value_arguments (value_argument name: (value_argument_label (_) @label)))))
  (#match? @object "^[A-Z]"))
 [(statements) (if_statement) (for_statement) (while_statement) (switch_entry) (catch_block)] @scope
