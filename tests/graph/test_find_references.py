@@ -55,3 +55,10 @@ def test_no_uses_is_not_claimed_for_a_language_that_has_none_indexed(ask, root):
     assert ask(name="Pricing") == [
         "Pricing notes.md:1: uses are not indexed for markdown. search_code finds any text."
     ]
+
+
+def test_a_method_that_runs_unnamed_says_so(project, root):
+    write(root, {"bag.py": "class Bag:\n    def __len__(self): ...\nlen(Bag())\n"})
+    note = "incomplete: code can run __len__ without naming it, and such calls are not counted"
+    for tool in ("find_references", "impact", "find_tests"):
+        assert project.call(tool, name="Bag.__len__").text.splitlines()[-1] == note

@@ -190,3 +190,13 @@ def test_a_title_is_not_a_name(root):
     with opened(root) as (view, relations):
         found = relations.references(view.symbols_in(view.files["order.js"])[0])
     assert sites(found) == [("order.test.js", 1, True), ("order.test.js", 3, True)]
+
+
+def test_impls_for_library_types_resolve_without_cycles(root):
+    impls = "".join(f"impl Sink for io::Error{n} {{ type Error = io::Error; }}\n" for n in ("", 1, 2, 3))
+    source = f"use std::io;\ntrait Sink {{ type Error; }}\n{impls}struct A;\nimpl A {{ fn new() {{}} }}\n"
+    write(root, {"src/lib.rs": source + "fn f() { io::Error::new(); A::new(); }\n"})
+    with opened(root) as (view, relations):
+        assert sites(relations.references(symbol(view, "A.new"))) == [("src/lib.rs", 9, True)]
+        # An answer that a cycle cut short is not kept, and working it out again takes exponential time.
+        assert relations._session.resolver.cuts == 0

@@ -6,6 +6,7 @@ from codepith.model import Kind
 from codepith.syntax.uses import blob
 
 _NEVER_IN_NAMESPACES = frozenset({Kind.FIELD, Kind.EXTENSION})
+_MACRO_KINDS = frozenset({Kind.MACRO, Kind.CONSTANT})
 
 
 class Namespaces:
@@ -42,7 +43,8 @@ class Namespaces:
 
     def macros(self, viewer: Unit, name: str) -> list[Decl]:
         rows = self._units.named(name, viewer.family)
-        found = [self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind == Kind.MACRO]
+        found = [self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind in _MACRO_KINDS]
+        found = [each for each in found if each.kind == Kind.MACRO or blob.MACRO in each.flags]
         return self._nearest(viewer, found) if found else []
 
     def imported_packages(self, unit: Unit) -> dict[str, str]:

@@ -52,7 +52,7 @@ def one_target(resolver: Resolver, decl: Decl) -> list[Decl]:
             found += resolver.declared.own(owner, blob.CONSTRUCTOR)
     elif unit.rules.namespaces and decl.namespace is not None and blob.PRIVATE not in decl.flags:
         found += [each for each in resolver.namespaces.everywhere(decl) if _is_counterpart(each, decl)]
-    if decl.is_type and decl.is_merged:
+    if (decl.is_type or decl.is_module) and decl.is_merged:
         found += hierarchy.parts(hierarchy.canonical(decl))
     if unit.rules.separate_calls:
         found = [each for each in found if each.is_callable == decl.is_callable]
@@ -119,12 +119,8 @@ class Target:
             return self._absent(value)
         if type(value) is ForeignMember:
             return self._foreign(value)
-        if (
-            type(value) is Outside
-            and self._foreign_owner is not None
-            and value.name.count(".") > (not unit.rules.capital_members)
-        ):
-            return _UNPROVED  # A library's value, such as `Center.default`, may be of the extended type.
+        if type(value) is Outside and self._may_be_of_extended_type(unit, value):
+            return _UNPROVED
         if type(value) is Outside and value.name == self.decl.full_name and self._is_script_global():
             return Verdict(Doubt.SEVERAL)
         return None
@@ -136,6 +132,12 @@ class Target:
         if self.owner is None or not self.decl.unit.rules.open_traits:
             return False
         return self._hierarchy.is_interface(self.owner) and heirs_of(self._resolver, self.owner).has_foreign
+
+    def _may_be_of_extended_type(self, unit: Unit, name: Outside) -> bool:
+        """A library's value, such as `Center.default`, may be of the type that the target is added to."""
+        if self._foreign_owner is None or self.decl.is_type:
+            return False
+        return name.name.count(".") >= (1 if unit.rules.capital_members else 2)
 
     def _may_be_in_namespace(self, unit: Unit, name: Outside) -> bool:
         rules, namespace = self.decl.unit.rules, self.decl.namespace

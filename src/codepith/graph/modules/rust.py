@@ -7,8 +7,14 @@ from functools import cached_property
 from codepith.graph.modules import Found, ModuleLookup, ancestors, joined, nearest
 
 _ROOT_FILES = ("lib.rs", "main.rs")
-# Each file in one of these folders is a crate of its own.
-_TARGET_FOLDERS = ("tests", "examples", "benches", "src/bin")
+# Each file in one of these folders is a crate of its own, unless the manifest turns this switch off.
+_TARGET_FOLDERS = {
+    "tests": "autotests",
+    "examples": "autoexamples",
+    "benches": "autobenches",
+    "src/bin": "autobins",
+}
+_TARGET_PATH = re.compile(r"""(?m)^path\s*=\s*["']([^"']+\.rs)["']""")
 
 
 class Lookup(ModuleLookup):
@@ -40,10 +46,26 @@ class Lookup(ModuleLookup):
         folder, filename = posixpath.split(path)
         if filename in _ROOT_FILES or joined(folder, "Cargo.toml") in self.tree:
             return True
-        return any(
-            f"/{folder}".endswith(f"/{each}") and f"{folder.removesuffix(each)}Cargo.toml" in self.tree
-            for each in _TARGET_FOLDERS
-        )
+        if path in self._declared_roots:
+            return True
+        for ending, switch in _TARGET_FOLDERS.items():
+            manifest = f"{folder.removesuffix(ending)}Cargo.toml"
+            if f"/{folder}".endswith(f"/{ending}") and manifest in self.tree:
+                return not re.search(rf"(?m)^{switch}\s*=\s*false", self.tree.read(manifest))
+        return False
+
+    @cached_property
+    def _declared_roots(self) -> list[str]:
+        """The files that a manifest gives as a target's `path`."""
+        return [
+            joined(posixpath.dirname(manifest), path)
+            for manifest in self.tree.named("Cargo.toml")
+            for path in _TARGET_PATH.findall(self.tree.read(manifest))
+        ]
+
+    def _roots_in(self, folder: str) -> list[str]:
+        declared = [path for path in self._declared_roots if posixpath.dirname(path) == folder]
+        return [*(joined(folder, name) for name in _ROOT_FILES), *declared]
 
     def _owns_folder(self, path: str) -> bool:
         return posixpath.basename(path) == "mod.rs" or self._is_root(path)
@@ -53,12 +75,12 @@ class Lookup(ModuleLookup):
             return None
         own = posixpath.dirname(path) if self._owns_folder(path) else path
         folder = posixpath.dirname(own)
-        return self._first(*(joined(folder, name) for name in ("mod.rs", *_ROOT_FILES)), f"{folder}.rs")
+        return self._first(joined(folder, "mod.rs"), *self._roots_in(folder), f"{folder}.rs")
 
     def _root(self, path: str) -> str | None:
         if self._is_root(path):
             return path
-        return self._first(*(joined(folder, name) for folder in ancestors(path) for name in _ROOT_FILES))
+        return self._first(*(root for folder in ancestors(path) for root in self._roots_in(folder)))
 
     @cached_property
     def _crates(self) -> dict[str, list[str]]:

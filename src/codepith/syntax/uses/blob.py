@@ -32,6 +32,7 @@ CONSTRUCTS = "c"
 OPTIONAL = "q"
 OVERRIDING = "r"  # It says that it replaces an inherited member.
 TWIN = "w"  # It is one thing with the other twins of its full name.
+MACRO = "m"  # It is seen everywhere, whatever it is written in.
 LENT = "e"  # It can be called on values of types that do not declare it.
 ARITY = "/"  # Last. Then the least and the most arguments that it takes, with `-` between.
 LOCAL = "l"  # No lookup by name finds it.

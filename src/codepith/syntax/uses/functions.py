@@ -23,7 +23,12 @@ def describe_functions(captured: Captured, outline: Outline) -> None:
     for node in captured.nodes("yield"):
         if function := _function_around(node, outline):
             function.yielded.append(node)
-    for fact, flag in (("getter", blob.GETTER), ("provider", blob.PROVIDER), ("lent", blob.LENT)):
+    for fact, flag in (
+        ("getter", blob.GETTER),
+        ("provider", blob.PROVIDER),
+        ("lent", blob.LENT),
+        ("macro", blob.MACRO),
+    ):
         for node in captured.nodes(fact):
             scope = at(node.start_byte)
             if definition := outline.named_at.get(node.start_byte):

@@ -1,6 +1,7 @@
 ; include: c/shared_uses.scm
 
 (namespace_identifier) @name.type
+(preproc_def name: (_) @macro)
 (this) @self
 (placeholder_type_specifier) @nothing
 (subscript_expression argument: (_) @object) @index

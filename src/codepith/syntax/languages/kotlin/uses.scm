@@ -38,7 +38,7 @@
 (type_parameter (identifier) @typeparam)
 (type_parameter (identifier) @typeparam . (_) @type)
 (if_expression condition: (is_expression left: (identifier) @narrowed "is" right: (_) @type) . (_) @region)
-(when_expression (when_subject . (identifier) @narrowed .) (when_entry . (type_test "is" (_) @type) . (_) @region .))
+(when_expression (when_subject . (identifier) @narrowed .) (when_entry . (type_test "is" (_) @type) . "->" (_) @region))
 (type_alias type: (_) @bind (_) @type .)
 
 ; Functions.
