@@ -52,6 +52,7 @@ CASES |= {
     "a base for its own base": (*edited(HEIR, "A\nclass B(A)", "Z\nclass B(Z)"), ["broken: 1 use of B (new signature; f came from A)", LOST]),
     "a base for a library's": (*edited(HEIR, "from a import A\nclass B(A)", "from x import X\nclass B(X)"), ["possible breaks: 2 uses of B (new signature)", LOST]),
     "a library's base": (*edited({"b.py": "from x import A\nclass B(A): ...\n"}, "(A)", ""), [LOST]),
+    "a renamed base": (*edited({"b.py": "class Old:\n    def f(s): ...\nclass B(Old): ...\nB().f()\n"}, "Old", "New"), []),
     "an empty base": (*edited({"b.py": "class B(object): ...\n"}, "(object)", ""), []),
     "a base's constructor": (*edited({"b.py": "from a import A\nclass B(A): ...\nB(1)\n", "a.py": CLASS["a.py"]}, "(A)", ""), ["possible breaks: 1 use of B (new signature; still passes arguments)", LOST]),
     "a base in java": (*edited({"B.java": "class B extends A { void g() { f(); new B().f(); } }\n", "A.java": JAVA["A.java"]}, " extends A", ""), ["broken: 2 uses of B (new signature; f came from A)", LOST]),

@@ -8,6 +8,7 @@ from codepith.changes.conventions import convention_of
 from codepith.changes.damage import Break, left_behind
 from codepith.changes.entities import Entity, is_constructor
 from codepith.graph.relations import Relations
+from codepith.graph.walks import descendants
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, Kind, Symbol
 from codepith.syntax.parsing import spec_of
@@ -15,6 +16,7 @@ from codepith.syntax.uses.rules import rules_of
 
 _BASE_KINDS = TYPE_KINDS | {Kind.MODULE}  # Ruby's mixins are modules.
 _OPEN_KINDS = (Kind.INTERFACE, Kind.TRAIT)
+_ABSTRACT_TYPE = re.compile(r"\b(?:abstract|ABC)\b")
 
 
 def dropped_bases(old: Entity, new: Entity) -> list[str]:
@@ -63,13 +65,9 @@ class Ancestry:
     def lacking_heirs(self, method: Entity) -> Iterator[Break]:
         """The concrete subtypes of an abstract method's owner that neither have nor inherit their own."""
         symbol = method.symbol
-        if not is_abstract(method):
-            return
         overriding = {each.qualified.rpartition(".")[0] for each in self._relations.overrides(symbol)}
-        for heir in _closure([method.version.symbols[symbol.parent]], self._relations.subtypes)[1:]:
-            is_concrete = heir.kind not in _OPEN_KINDS and not re.search(
-                r"\b(?:abstract|ABC)\b", heir.signature
-            )
+        for heir in descendants(self._relations, method.version.symbols[symbol.parent]):
+            is_concrete = heir.kind not in _OPEN_KINDS and not _ABSTRACT_TYPE.search(heir.signature)
             if is_concrete and overriding.isdisjoint(
                 each.qualified for each in [heir, *self.ancestors(heir)]
             ):

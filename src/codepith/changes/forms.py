@@ -61,7 +61,6 @@ def _is_through_instance(use: Reference, passed: Arguments | None, through_type:
 def _may_hold_function(entity: Entity) -> bool:
     text = b"".join(entity.version.text[each.start : each.end] for each in entity.symbols)
     if entity.has_getter:
-        return (
-            _FUNCTION.search(re.sub(rb"\) *->", b"", text, count=1)) is not None
-        )  # Less its own return type.
+        text = text.replace(b") ->", b")", 1)  # The arrow before its own return type is no sign of one.
+        return bool(_FUNCTION.search(text))
     return bool(_FUNCTION.search(text) or _COMPUTED.search(text))

@@ -55,23 +55,14 @@ def _served_by_star(
     view: IndexView, relations: Relations, symbol: Symbol, sites: Sequence[Site]
 ) -> Iterator[Site]:
     """The sites that get the name through a `*` import, in their own file or in one that they import."""
-    importers = {use.file for use in relations.references(symbol) if use.role is Role.IMPORT}
-    holders = [symbol.file, *importers]
+    holders = {symbol.file, *(use.file for use in relations.references(symbol) if use.role is Role.IMPORT)}
     unlisted = [file for file in holders if not _is_listed(view, file, symbol.name)]
-    takers = set(_star_takers(view, relations, unlisted))
-    takers -= {file for file in holders if not _imports_only(relations, file, takers, holders)} | {
-        symbol.file
-    }
+    takers = set(_star_takers(view, relations, unlisted)) - holders
     for site in sites:
-        if site.file in takers or (
-            site.file != symbol.file and _imports_only(relations, site.file, takers, holders)
-        ):
+        sources = {source for each in relations.imports(site.file) for source in each.files}
+        is_relayed = site.file != symbol.file and sources & takers and not sources & holders
+        if site.file in takers or is_relayed:
             yield site
-
-
-def _imports_only(relations: Relations, file: File, takers: set[File], holders: Sequence[File]) -> bool:
-    sources = {source for each in relations.imports(file) for source in each.files}
-    return not sources.isdisjoint(takers) and sources.isdisjoint(set(holders) - takers)
 
 
 def _star_takers(view: IndexView, relations: Relations, sources: Sequence[File]) -> list[File]:
@@ -101,8 +92,9 @@ def _check_star_capture(view: IndexView, relations: Relations, symbol: Symbol, n
         return
     call = re.compile(rf"(?<![\w.]){re.escape(new_name)}\(")
     for file in (each for each in _star_takers(view, relations, [symbol.file]) if each in users):
-        if any(each.qualified == new_name for each in view.symbols_in(file)):
+        namesakes = {each.line: each for each in view.symbols_in(file) if each.name == new_name}
+        if any(each.parent < 0 for each in namesakes.values()):
             continue  # Its own definition wins.
         for number, line in enumerate(view.lines(file), 1):
-            if call.search(line) and not re.search(rf"\bdef {re.escape(new_name)}\b", line):
+            if call.search(line) and number not in namesakes:
                 raise clash(new_name, f"{file.path}:{number} {line.strip()[:160]}")

@@ -86,9 +86,15 @@ def assess(
             result.unchecked.append(symbol.qualified)
     result.still_fit = sum(damage.fitting for _, _, damage in damages)
     result.unchecked += [symbol.qualified for symbol, _, damage in damages if damage.unread]
-    result.lost_bases = {
-        each.qualified: damage.lost_bases for each, _, damage in damages if damage.lost_bases
+    # What still names a base that is itself gone is listed as that one's use.
+    gone = {
+        change.old.symbol.name
+        for change in changes
+        if change.old and change.old.symbol.kind in TYPE_KINDS and change.verb in ("removed", "renamed")
     }
+    for symbol, _, damage in damages:
+        if bases := [name for name in damage.lost_bases if name not in gone]:
+            result.lost_bases[symbol.qualified] = bases
 
     groups = [
         (symbol, cause, certain, breaks)
