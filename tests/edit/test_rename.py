@@ -170,8 +170,20 @@ def test_refused(root, project, files, new_name, message):
         },
         {"A.java": "interface A { void OLD(); }\nenum B implements A { C { public void OLD() {} } }\n"},
         {"a.vue": "<template>{{ OLD() }}</template>\n<script setup>\nfunction OLD() {}\n</script>\n"},
+        {
+            "src/a.rs": "pub struct A;\nimpl A { pub fn OLD() {} }\n",
+            "src/lib.rs": "mod a;\nfn f(a: u8) { a::A::OLD() }\n",
+        },
     ],
-    ids=["local class", "named argument", "literal", "anonymous class", "enum member", "template"],
+    ids=[
+        "local class",
+        "named argument",
+        "literal",
+        "anonymous class",
+        "enum member",
+        "template",
+        "a module and a local of one name",
+    ],
 )
 def test_what_is_no_symbol_and_no_use_is_never_left_behind_silently(root, project, files):
     write(root, filled(files, "total"))

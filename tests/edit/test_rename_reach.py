@@ -32,6 +32,7 @@ POSSIBLE = {
     "__all__ after a star": ("total", {"a.py": "def OLD(): ...\n", "b.py": "from a import *\n__all__ = ['OLD']\n"}),
     "shorthand": ("A.total", {"a.ts": "interface A { OLD: number }\nfunction f(total: number): A { return { SHORT }; }\nfunction g({ SHORT }: A) { return total; }\n"}),
     "go embedded": ("a.go:total", {**GO, "a.go": "package m\ntype OLD struct{}\n", "b.go": "package m\ntype B struct{ OLD }\nfunc f(b B) B { return B{OLD: b.OLD} }\n"}),
+    "a word for a macro": ("total", {"a.rs": "fn OLD() {}\ncheck!(a, OLD);\n"}),
     "ruby accessor": ("A.total", {"a.rb": "class A\n  attr_reader :OLD\n  def initialize; @OLD = 1; end\nend\n"}),
 }
 # fmt: on
@@ -135,6 +136,7 @@ def test_an_import_through_a_link_needs_a_decision(root, project):
     ("path", "text", "name"),
     [
         ("a.go", "package m\ntype A int\nfunc (A) String() string { return A(1).String() }\n", "String"),
+        ("a.rs", "struct A;\nimpl Ord for A { fn cmp(&self) {} }\nfn f(a: A) { a.cmp() }\n", "cmp"),
         ("a.js", "class A { toJSON() {} }\n", "toJSON"),
         ("a.rb", "class A\n  def to_s; end\nend\n", "to_s"),
         ("a.php", "<?php class A { function __toString() {} }\n", "__toString"),

@@ -1,14 +1,14 @@
 """What a type breaks by losing a base, and what it asks of its subtypes by gaining an abstract method."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from codepith.cancellation import checkpoint
 from codepith.changes.conventions import convention_of
 from codepith.changes.damage import Break, left_behind
 from codepith.changes.entities import Entity, is_constructor
 from codepith.graph.relations import Relations
-from codepith.graph.walks import descendants
+from codepith.graph.walks import ancestors, descendants
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, Kind, Symbol
 from codepith.syntax.parsing import spec_of
@@ -30,9 +30,6 @@ class Ancestry:
     def __init__(self, view: IndexView, relations: Relations) -> None:
         self._view, self._relations = view, relations
 
-    def ancestors(self, heir: Symbol) -> list[Symbol]:
-        return _closure([heir], self._relations.supertypes)[1:]
-
     def lost_members(self, heir: Symbol, bases: Sequence[str]) -> list[Symbol]:
         """Those of every type so named. A namesake's do no harm: only uses that now find nothing are listed."""
         family = spec_of(heir.file.language).family
@@ -42,8 +39,9 @@ class Ancestry:
             for each in self._view.symbols_named(name)
             if each.kind in _BASE_KINDS and each != heir and spec_of(each.file.language).family == family
         ]
-        kept = self.ancestors(heir)
-        lost = [each for each in _closure(named, self._relations.supertypes) if each not in kept]
+        kept = ancestors(self._relations, heir)
+        lines = (each for base in named for each in [base, *ancestors(self._relations, base)])
+        lost = [each for each in dict.fromkeys(lines) if each not in kept]
         return [member for base in lost for member in self._members(base)]
 
     def orphaned_uses(self, heir: Symbol, lost: Sequence[Symbol]) -> Iterator[Break]:
@@ -59,7 +57,9 @@ class Ancestry:
 
     def has_constructor(self, heir: Symbol) -> bool:
         return any(
-            is_constructor(each) for owner in [heir, *self.ancestors(heir)] for each in self._members(owner)
+            is_constructor(each)
+            for owner in [heir, *ancestors(self._relations, heir)]
+            for each in self._members(owner)
         )
 
     def lacking_heirs(self, method: Entity) -> Iterator[Break]:
@@ -69,7 +69,7 @@ class Ancestry:
         for heir in descendants(self._relations, method.version.symbols[symbol.parent]):
             is_concrete = heir.kind not in _OPEN_KINDS and not _ABSTRACT_TYPE.search(heir.signature)
             if is_concrete and overriding.isdisjoint(
-                each.qualified for each in [heir, *self.ancestors(heir)]
+                each.qualified for each in [heir, *ancestors(self._relations, heir)]
             ):
                 yield left_behind(heir, "does not implement it")
 
@@ -97,10 +97,3 @@ def is_abstract(method: Entity) -> bool:
         or (is_in_interface and is_bodiless)
         or bool(pattern and re.search(pattern, text))
     )
-
-
-def _closure(start: Sequence[Symbol], step: Callable[[Symbol], list[Symbol]]) -> list[Symbol]:
-    found = list(start)
-    for each in found:
-        found += [other for other in step(each) if other not in found]
-    return found

@@ -13,6 +13,7 @@ from codepith.changes.reach import has_adapted, lost_reach
 from codepith.changes.signatures import parameters_of
 from codepith.graph.relations import Relations
 from codepith.graph.results import Role
+from codepith.graph.walks import ancestors
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
 
@@ -95,7 +96,7 @@ class Inspector:
         heir, dropped = new.symbol, dropped_bases(old, new)
         if not dropped:
             return
-        kept = self._ancestry.ancestors(heir)
+        kept = ancestors(self._relations, heir)
         damage.lost_bases = [name for name in dropped if all(each.name != name for each in kept)]
         lost = self._ancestry.lost_members(heir, damage.lost_bases)
         damage.breaks += self._ancestry.orphaned_uses(heir, lost)

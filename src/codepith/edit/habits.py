@@ -32,6 +32,8 @@ class Habits(NamedTuple):
     hooks: str = (
         ""  # A regex for the names of methods that the standard library calls on any type that has them.
     )
+    trait_block: str = ""  # A regex for the signature of a block whose every method is asked for by a trait.
+    macro_input: str = ""  # The node of words that a macro may put anywhere.
     entry_points: str = ""  # Functions that the language calls by name.
     names_file_after_type: bool = False
 

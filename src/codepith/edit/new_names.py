@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from codepith.edit.habits import habits_of
 from codepith.errors import UserError
 from codepith.graph.relations import Relations
+from codepith.graph.walks import ancestors, descendants
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, File, Symbol
 from codepith.syntax.uses.rules import rules_of
@@ -25,7 +26,8 @@ def check_new_name(view: IndexView, relations: Relations, family: Sequence[Symbo
         raise UserError(f"{new_name} cannot be used as a name here: the language reserves it.")
     owners = {view.symbol(each.file, each.parent) for each in family if each.parent >= 0}
     # A subclass also has the members of its other bases.
-    kin = _closure(_closure(owners, relations.subtypes), relations.supertypes)
+    heirs = owners.union(*(descendants(relations, each) for each in owners if each.kind in TYPE_KINDS))
+    kin = heirs.union(*(ancestors(relations, each) for each in heirs if each.kind in TYPE_KINDS))
     for other in view.symbols_named(new_name):
         is_inherited = other.parent >= 0 and view.symbol(other.file, other.parent) in kin
         if (
@@ -39,15 +41,6 @@ def check_new_name(view: IndexView, relations: Relations, family: Sequence[Symbo
 
 def clash(new_name: str, place: str) -> UserError:
     return UserError(f"{new_name} is taken, so nothing was changed. Choose another name.\n{place}")
-
-
-def _closure(start: set[Symbol], step: Callable[[Symbol], list[Symbol]]) -> set[Symbol]:
-    found, pending = set(start), [each for each in start if each.kind in TYPE_KINDS]
-    while pending:
-        fresh = set(step(pending.pop())) - found
-        found |= fresh
-        pending += fresh
-    return found
 
 
 def _share_scope(member: Symbol, other: Symbol) -> bool:

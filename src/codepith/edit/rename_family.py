@@ -99,7 +99,11 @@ def overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_
     """It says that it overrides, yet nothing here is overridden; or a library calls it by name."""
     if method.kind != Kind.METHOD or relations.overridden(method):
         return False
-    if re.fullmatch(habits_of(method.file.language).hooks, method.name):
+    habits = habits_of(method.file.language)
+    block = view.symbol(method.file, method.parent).signature if method.parent >= 0 else ""
+    if re.fullmatch(habits.hooks, method.name) or (
+        habits.trait_block and re.search(habits.trait_block, block)
+    ):
         return True
     code = view.text(method.file)[method.start : method.end].decode()
     head = code.partition(method.name)[0]

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from codepith.edit import words
+from codepith.edit.habits import habits_of
 from codepith.edit.rename_family import check_renamable, family_of, overrides_outside, structural_twins
 from codepith.edit.version import Version, version_of
 from codepith.graph.relations import Relations
@@ -96,7 +97,16 @@ def _uses(
     for twin in structural_twins(view, family):
         uses = (use for use in relations.references(twin) if use.name == twin.name and not use.indirect)
         possible.update([Site(twin.file, twin.line, twin.column), *(Site(*use[:3]) for use in uses)])
+    if family[0].kind == Kind.FUNCTION and habits_of(family[0].file.language).macro_input:
+        loose = {site for site in _ordered(certain) if _is_loose_in_macro(view, site, family[0].name)}
+        certain -= loose
+        possible |= loose
     return certain, possible - certain, aliased - certain, is_embedded
+
+
+def _is_loose_in_macro(view: IndexView, site: Site, name: str) -> bool:
+    version = version_of(view.text(site.file), site.file.language, site.file.is_test)
+    return words.is_loose_in_macro(version, version.offset_of(site.line, site.column), name)
 
 
 class _Mentions:
@@ -157,6 +167,8 @@ class _Mentions:
         if words.is_unparsed(version, offset) or words.may_match_member(version, offset, symbol):
             return True
         if symbol.kind in words.MEMBER_KINDS and words.is_short_for_member(version, offset, symbol):
+            return True
+        if words.is_after_its_home(version, offset, symbol) and not self._means_another(site):
             return True
         if self._is_embedded:
             return (node is not None and node.type == "field_identifier") or words.is_label(version, offset)

@@ -1,6 +1,7 @@
 """What a word may be, by its place in the parse, where the graph has not called it a use."""
 
 import re
+from pathlib import PurePosixPath
 
 from codepith.edit.habits import habits_of
 from codepith.edit.version import Version
@@ -84,3 +85,20 @@ def may_match_member(version: Version, offset: int, member: Symbol) -> bool:
 def is_own_alias(version: Version, offset: int, name: str) -> bool:
     """The second word of `export { total as total }`, which the graph takes for the first."""
     return version.text.endswith(f" {name} as ".encode(), 0, offset)
+
+
+def is_after_its_home(version: Version, offset: int, symbol: Symbol) -> bool:
+    """`cart::total`, after the name of its type, file or folder."""
+    path = PurePosixPath(symbol.path)
+    homes = [path.stem, path.parent.name, *symbol.qualified.split(".")[-2:-1]]
+    before = re.search(rb"(\w+)::\Z", version.text[max(0, offset - 80) : offset])
+    return before is not None and before[1].decode() in homes
+
+
+def is_loose_in_macro(version: Version, offset: int, name: str) -> bool:
+    """A word of a macro's input that is neither called nor part of a path. The macro can make it mean anything."""
+    node = version.node_at(offset, offset + 1)
+    if node is None or node.parent is None or node.parent.type != habits_of(version.language).macro_input:
+        return False
+    is_used = version.text.startswith((b"(", b"::", b"!"), offset + len(name.encode()))
+    return not is_used and not version.text.endswith((b"::", b"."), 0, offset)
