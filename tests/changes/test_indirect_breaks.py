@@ -65,6 +65,8 @@ CASES |= {
     "a namespace that a library has too": ({"a.cs": "namespace System { class P {} }\n", "b.cs": "using System;\nclass B {}\n"}, {"a.cs": ""}, []),
     "a class with its namespace": ({"a.cs": "namespace N { class A {} }\n", "b.cs": "namespace N { class B { A a; } }\n"}, {"a.cs": ""}, ["broken: 1 use of N.A (removed)"]),
     "a constructor in an extension": (*edited({"a.swift": "struct A { var x: Int }\nextension A {\n}\nlet a = A(x: 1)\n"}, "A {\n}", "A {\n  init(y: Int) { self.init(x: y) }\n}"), []),
+    "a convenience": (*edited({"a.swift": "class A {\n}\nlet a = A()\n"}, "{\n", "{\n  convenience init(y: Int) { self.init() }\n"), []),
+    "an auxiliary": (*edited({"a.scala": "class A {\n}\nobject B { val a = new A() }\n"}, "A {\n", "A {\n  def this(y: Int) = this()\n"), []),
     "now a property": (*edited(METHOD, "    def", "    @property\n    def"), ["broken: 1 use of A.f (new signature; it is now a property)"]),
     "that gives a function": (*edited(METHOD, "    def f(self): return 1", "    @property\n    def f(self): return lambda: 1"), ["possible breaks: 1 use of A.f (new signature; it is now a property)"]),
     "now a number": (*edited(METHOD, "def f(self): return 1", "f = 1"), ["possible breaks: 1 use of A.f (changed; it is now a field)"]),

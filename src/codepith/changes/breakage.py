@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from codepith.changes.ancestry import Ancestry, dropped_bases, is_abstract
 from codepith.changes.callers import Callers
 from codepith.changes.comparison import SymbolChange, Verb
+from codepith.changes.conventions import convention_of
 from codepith.changes.damage import Break, Damage
 from codepith.changes.entities import Entity, is_constructor
 from codepith.changes.forms import Shift, shift_of
@@ -117,5 +118,8 @@ def _is_secondary(entity: Entity) -> bool:
     """A constructor of a type that has another in its header, in its main block, or by default as a C# struct does."""
     if not is_constructor(entity.symbol) or entity.symbol.parent < 0:
         return False
+    mark = convention_of(entity.symbol.file.language).secondary
+    if mark and re.search(mark, entity.symbol.signature):
+        return True
     owner = entity.version.symbols[entity.symbol.parent]
     return owner.kind in (Kind.STRUCT, Kind.EXTENSION) or parameters_of(entity.version, owner) is not None

@@ -18,6 +18,7 @@ class Convention(NamedTuple):
     getter: str = ""  # So are these two. They mark a method that stands for a property.
     setter: str = ""
     abstract: str = ""  # A regex over a method's whole text: every concrete subtype must have its own.
+    secondary: str = ""  # A regex for the signature of a constructor that leaves the default one in place.
     plain_decorators: str = ""  # A regex. Any other decorator may change what a call has to pass.
     rest_ends_positions: bool = False  # Parameters after `*args` are passed only by name.
     rest_takes_keywords: bool = False

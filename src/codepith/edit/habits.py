@@ -29,9 +29,7 @@ class Habits(NamedTuple):
     stub: Mapping[str, str] = MappingProxyType({})  # By a file's ending, that of the file with its types.
     shares_names_in_folder: bool = False  # Files of one folder see each other without imports.
     package_line: str = ""  # A regex. Namesakes in one package of one folder are meant for different builds.
-    hooks: str = (
-        ""  # A regex for the names of methods that the standard library calls on any type that has them.
-    )
+    hooks: str = ""  # A regex for the methods that the standard library calls by name.
     trait_block: str = ""  # A regex for the signature of a block whose every method is asked for by a trait.
     macro_input: str = ""  # The node of words that a macro may put anywhere.
     entry_points: str = ""  # Functions that the language calls by name.

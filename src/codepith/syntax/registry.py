@@ -19,7 +19,7 @@ _IDENTITY = frozenset(
 # `tests`, `__tests__`, `Shop.Tests` and `androidTest`, but not `contest`.
 _TEST_FOLDER = r"(?:^|/)(?:[Tt]ests?|__tests__|__mocks__|testdata|e2e|[^/]*[a-z._-]Tests?|[^/]*[_-]tests?)/"
 # The tables that end a spec. Detecting a file's language reads every spec, and needs none of these.
-_LATE_TABLES = ("uses", "edits", "calls", "tests")
+_LATE_TABLES = ("uses", "edits", "calls")
 _SHEBANG = rb"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?([A-Za-z-]+)"
 
 
@@ -78,7 +78,7 @@ def _halves(name: str) -> tuple[str, str]:
     """A spec's text, cut before its first late table."""
     with open(os.path.join(LANGUAGES_FOLDER, name, "spec.toml"), encoding="utf-8") as file:
         text = file.read()
-    starts = (text.find(f"\n{opening}{table}") for opening in ("[", "[[") for table in _LATE_TABLES)
+    starts = (text.find(f"\n[{table}") for table in _LATE_TABLES)
     cut = min((start for start in starts if start >= 0), default=len(text))
     return text[:cut], text[cut:]
 
