@@ -229,3 +229,9 @@ def test_a_root_does_not_claim_the_notes_of_a_renamed_neighbour(root):
         assert verdict(renamed, note) == "current"
         assert verdict(neighbour, note) == "unchecked (Cart.total is not indexed here)"
         assert neighbour.call("digest_get").text == "No digest is saved. digest_save stores one."
+
+
+@pytest.mark.parametrize("text", ["`合計`は税抜き", "`合計()` leaves out tax"])
+def test_a_name_in_an_unspaced_script_is_tied_between_backticks(root, project, text):
+    write(root, {"a.py": "def 合計(): ...\n"})
+    assert project.call("memory_save", text=text).data["about"] == ["a.py:合計"]

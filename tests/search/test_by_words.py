@@ -190,3 +190,9 @@ def test_a_name_is_found_with_its_marks(root, project, query, first):
         },
     )
     assert project.call("code_search", query=query).data["hits"][0]["name"] == first
+
+
+def test_a_long_line_is_cut_round_the_match(root, project):
+    write(root, {"app/[id]/notes.md": "# Notes\n" + "so " * 100 + "retry twice" + " on" * 100 + "\n"})
+    [hit] = project.call("code_search", query="retries", pathFilter="**/[id]/*.md").data["hits"]
+    assert hit["snippet"]["2"] == "…o " + "so " * 17 + "retry twice" + " on" * 32 + "…"

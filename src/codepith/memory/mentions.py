@@ -80,6 +80,9 @@ def _tokens(text: str) -> Iterator[tuple[str, int, bool]]:
             if len(words) > 1 and re.fullmatch(r"[^:]*/[^:]*\.\w+", quoted):
                 yield quoted, start, True  # A path with spaces or brackets.
                 continue
+            if not quoted.isascii() and (whole := re.fullmatch(r"([\w./]+)(?:\(\))?", quoted)):
+                yield whole[1], start, True  # Between backticks, every script is part of the name.
+                continue
             # In a quoted command or expression, most plain words are not ours.
             is_alone = len(words) == 1 or bool(re.fullmatch(r"\S+:\S+", quoted))
             for each in words:

@@ -46,6 +46,7 @@ class Answer:
     corrections: dict[str, str] = field(default_factory=dict)
     unknown_words: list[str] = field(default_factory=list)
     files_searched: int = 0
+    terms: list[str] = field(default_factory=list)  # Of the question, the most telling first.
 
 
 class Study(NamedTuple):
@@ -90,6 +91,7 @@ class Searcher:
             corrections=lexicon.corrections,
             unknown_words=list(lexicon.absent.values()),
             files_searched=searched,
+            terms=[lexicon.concepts[at] for at in np.argsort(-lexicon.shares, kind="stable")],
         )
 
     def study(

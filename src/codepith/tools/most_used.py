@@ -52,7 +52,7 @@ def most_used(call: Call, files: Sequence[File], top: int) -> MostUsed:
             is_complete = False
             continue
         declarations = relations.declarations(symbol)  # A reopened class, or a prototype and its body.
-        users = {each.file.id for each in relations.references(symbol) if each.certain} - {symbol.file.id}
+        users = {each.file.id for each in relations.sites(symbol) if not each.doubt} - {symbol.file.id}
         if users and not any(each.symbol in declarations for each in ranked):
             ranked = sorted([*ranked, Used(symbol, len(users))], key=lambda each: -each.files)[:top]
     return MostUsed(ranked, is_complete)

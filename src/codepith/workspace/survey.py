@@ -16,11 +16,9 @@ from codepith.version import __version__
 from codepith.workspace import skips
 from codepith.workspace.listing import Lister, Listing
 from codepith.workspace.rules import IGNORE_FILES, Rules, rules_from_settings
-from codepith.workspace.stamps import ABSENT, Stamp, is_recent, stamp_at, stamp_of
+from codepith.workspace.stamps import ABSENT, Stamp, stamp_at
 from codepith.workspace.watching import Events, Watcher, start_watcher
 from codepith.workspace.workspace import Workspace
-
-__all__ = ["Stamp", "Survey", "is_recent", "stamp_of"]
 
 _FORMAT = 2
 

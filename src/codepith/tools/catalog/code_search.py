@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +10,7 @@ from codepith.tools.context import Call
 from codepith.tools.parameters import Help, IsPath, Positional, Range
 from codepith.tools.searching import ask, caveats, nothing_found
 from codepith.tools.table import Group, tool
-from codepith.tools.wording import clipped
+from codepith.tools.wording import clipped, window
 
 if TYPE_CHECKING:
     from codepith.search.engine import Answer
@@ -76,7 +76,9 @@ def code_search(call: Call, args: CodeSearch) -> Matches:
     from codepith.search.engine import Scope
 
     answer = ask(call, args.query, args.limit, Scope(_file_test(call, args), code_only=args.code_only))
-    hits = [_match(call, hit, _snippet_lines(answer, rank)) for rank, hit in enumerate(answer.hits)]
+    hits = [
+        _match(call, hit, answer.terms, _snippet_lines(answer, rank)) for rank, hit in enumerate(answer.hits)
+    ]
     notes = caveats(call, answer)
     if not hits:
         filters = {
@@ -95,7 +97,7 @@ def _snippet_lines(answer: "Answer", rank: int) -> int:
     return _TRAILING_LINES if is_close and not answer.is_weak else 0
 
 
-def _match(call: Call, hit: "Hit", most_lines: int) -> Match:
+def _match(call: Call, hit: "Hit", terms: Sequence[str], most_lines: int) -> Match:
     lines = call.index.lines(hit.file)
     first = hit.symbol.line if hit.symbol else hit.start_line
     # A lone line is the one that matched, since the hit's own line already names the symbol.
@@ -103,7 +105,7 @@ def _match(call: Call, hit: "Hit", most_lines: int) -> Match:
     shown = sorted(
         list(dict.fromkeys(n for n in wanted if n <= len(lines) and lines[n - 1].strip()))[:most_lines]
     )
-    snippet = {number: clipped(lines[number - 1], _LINE_WIDTH) for number in shown}
+    snippet = {number: _round_the_match(lines[number - 1], terms) for number in shown}
     name = hit.symbol.qualified if hit.symbol else ""
     return Match(
         hit.file.path,
@@ -116,6 +118,16 @@ def _match(call: Call, hit: "Hit", most_lines: int) -> Match:
         hit.passage_parts,
         snippet,
     )
+
+
+def _round_the_match(line: str, terms: Sequence[str]) -> str:
+    """A paragraph is often one line, and its start may hold nothing of the question."""
+    # A stem may end in a letter that its word lacks: `retri`.
+    places = (line.lower().find(term.removesuffix("i") or term) for term in terms)
+    place = next((each for each in places if each >= 0), 0)
+    if len(line) <= _LINE_WIDTH or place < _LINE_WIDTH * 3 // 4:
+        return clipped(line, _LINE_WIDTH)
+    return window(line, place + 1, _LINE_WIDTH)[0]
 
 
 def _file_test(call: Call, args: CodeSearch) -> Callable[[File], bool] | None:
