@@ -200,3 +200,16 @@ def test_impls_for_library_types_resolve_without_cycles(root):
         assert sites(relations.references(symbol(view, "A.new"))) == [("src/lib.rs", 9, True)]
         # An answer that a cycle cut short is not kept, and working it out again takes exponential time.
         assert relations._session.resolver.cuts == 0
+
+
+def test_imports_inside_a_namespace_resolve_without_cycles(root):
+    usings = "".join(f"using Library{n}.Part;" for n in range(5))
+    body = "interface IRule {} interface IRule<T> : IRule { void Check(); }"
+    write(
+        root,
+        {"A.cs": f"namespace N {{ {usings} {body} class A : IRule<B> {{ void F(B b) {{ b.Check(); }} }} }}"},
+    )
+    with opened(root) as (view, relations):
+        assert sites(relations.references(symbol(view, "N.IRule.Check"))) == []
+        assert names(relations.supertypes(symbol(view, "N.A"))) == ["N.IRule"]
+        assert relations._session.resolver.cuts == 0

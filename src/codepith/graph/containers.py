@@ -4,6 +4,8 @@ LIST = "list"
 TUPLE = "tuple"
 ENTRIES = "entries"  # The pairs of a map.
 GENERATOR = "generator"
+PAIRS = frozenset({TUPLE, "Tuple", "pair", "Pair"})  # Whose `first` and `second` are their parts.
+MAP_ENDINGS = ("Map", "map", "Dictionary")
 
 # The last type argument: an element, or a map's value.
 GIVES_VALUE = frozenset({

@@ -49,7 +49,8 @@ def take_out(resolver: "Resolver", unit: Unit, value: Value, tag: str, text: str
     arguments = value.arguments
     if not arguments:
         return (value,) if tag == terms.ENTER or unit.rules.plain_libraries else UNRESOLVED
-    if value.name == containers.ENTRIES:
+    is_map = len(arguments) == 2 and value.name.endswith(containers.MAP_ENDINGS)
+    if value.name == containers.ENTRIES or (tag == terms.ITERATE and is_map and not unit.rules.iterates_keys):
         return (Foreign(containers.TUPLE, arguments),)
     if tag == terms.PICK and value.name.lower() == containers.TUPLE:
         arguments = arguments[int(text) : int(text) + 1]

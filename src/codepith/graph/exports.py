@@ -62,7 +62,7 @@ class Exports:
         step = terms.STEP + (terms.CALLED_MEMBER if called else terms.MEMBER) + name
         for star in reversed(stars):
             # What is imported may itself be found through these imports.
-            if unit.memo.get(star, ()) is None:
+            if unit.memo.get(star, ()) is None or self._is_type_without(unit, star, name):
                 continue
             found = [
                 each for each in self._resolver.denote(unit, star + step) if type(each) in (Named, Module)
@@ -70,6 +70,12 @@ class Exports:
             if found:
                 return tuple(found)
         return ()
+
+    def _is_type_without(self, unit: Unit, star: str, name: str) -> bool:
+        """Asking the type itself would climb its bases, whose names are sought through this same import."""
+        sources = self._resolver.denote(unit, star)
+        is_type = len(sources) == 1 and type(sources[0]) is Named and sources[0].decls[0].is_type
+        return is_type and not self._units.named(name, unit.family)
 
     def _imports_own(self, decl: Decl) -> bool:
         """A package that imports its own submodule."""

@@ -52,8 +52,17 @@ class Hierarchy:
         for value in self._resolver.denote(decl.unit, term):
             if type(value) is Named:
                 found = next((each for each in value.decls if each.is_type), value.decls[0])
-                return self.canonical(found)
+                return self._aliased(found) or self.canonical(found)
+            if type(value) is Instance and decl.unit.rules.static:
+                return value.decl  # The bound of a type parameter.
         return None
+
+    def _aliased(self, alias: Decl) -> Decl | None:
+        """The project's type that an alias stands for, where adding a member to one adds it to the other."""
+        if alias.kind != Kind.TYPE or not alias.holds or alias.unit.rules.open_types != "project":
+            return None
+        values = self._resolver.denote(alias.unit, alias.holds)
+        return values[0].decl if len(values) == 1 and type(values[0]) is Instance else None
 
     def foreign_owner(self, decl: Decl) -> str | None:
         """The name of the library's type that `decl` is added to, if it is."""
@@ -146,6 +155,8 @@ class Hierarchy:
         is_open = False
         for base in self.bases(decl):
             if type(base) is Instance:
+                if base.decl is decl:
+                    continue  # One part of a merged type names another: `Rule<T> : Rule`.
                 above = self.lineage(base.decl)
                 types += above.types
                 foreign += above.foreign

@@ -94,6 +94,8 @@ def _from_container(resolver: "Resolver", member: ForeignMember) -> Values:
     if member.of.name == containers.ENTRIES and name not in containers.KEEPS_ARGUMENTS:
         is_element = name in containers.GIVES_VALUE or name in containers.GIVES_FIRST
         return (Foreign(containers.TUPLE, arguments),) if is_element else ()
+    if name in ("first", "second") and member.of.name in containers.PAIRS and len(arguments) == 2:
+        return resolver.generics.force(arguments[name == "second"])
     if name in containers.GIVES_VALUE:
         return resolver.generics.force(arguments[-1])
     if name in containers.GIVES_FIRST:

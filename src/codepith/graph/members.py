@@ -93,6 +93,8 @@ def _member_of_named(resolver: "Resolver", unit: Unit, named: Named, name: str, 
     if not first.is_type and not any(each.is_type for each in named.decls):
         own = [each for decl in named.decls for each in resolver.declared.own(decl, name)]
         return resolver.names.named(own) or UNRESOLVED
+    if unit.rules.relative_namespaces and (inner := resolver.namespaces.member(unit, first.full_name, name)):
+        return resolver.names.named(inner)  # A namespace shares the type's name.
     found: Values = ()
     for each in instance_of(resolver, unit, named):
         if type(each) is Instance:

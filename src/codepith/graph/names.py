@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from codepith.graph.exports import values_of
@@ -45,7 +46,7 @@ class Names:
             if (not around.is_module or unit.rules.bare_calls) and (around.owner or not around.is_callable):
                 owner = self._hierarchy.type_at(around)
                 if owner is not None and (found := self._in_type(unit, owner, around, space, name)):
-                    return found
+                    return found + self._imported_overloads(unit, space, name)
                 inherited = inherited or self._inherited_unseen(unit, owner, space, name)
             around = around.container
         return self._in_scope(unit, None, space, name) or self._undeclared(
@@ -104,6 +105,14 @@ class Names:
             return tuple(each for each in values if type(each) is Named)
         return ()
 
+    def _imported_overloads(self, unit: Unit, space: str, name: str) -> Values:
+        """Where arguments choose between a method and an imported function, the call may be of either."""
+        if space != terms.CALLED_NAME or not unit.rules.hidden_receivers:
+            return ()
+        imported = self.named([each for each in unit.keyed(f"-1.{name}") if each.kind == blob.IMPORT_KIND])
+        # An extension is imported to be called on its own type, which need not be this one.
+        return tuple(each for each in imported if type(each) is Named and not each.decls[0].owner)
+
     def _inherited_unseen(self, unit: Unit, owner: Decl | None, space: str, name: str) -> Value | None:
         """The name as a member that the type gets from a library, if it can be one."""
         rules = unit.rules
@@ -117,13 +126,22 @@ class Names:
         if owner is None:
             return UNKNOWN
         lineage = self._hierarchy.lineage(owner)
-        if name[:1].isupper() and not owner.unit.rules.outer_namespaces:
+        is_capital = name[:1].isupper()
+        if is_capital and (lineage.foreign or owner.kind == Kind.EXTENSION) and self._is_added(owner, name):
+            return UNKNOWN
+        if is_capital and not owner.unit.rules.outer_namespaces:
             return None
         if lineage.is_open:
             return UNKNOWN
-        if lineage.foreign and not name[:1].isupper():
+        if lineage.foreign and not is_capital:
             return ForeignMember(name, Foreign(lineage.foreign[0].name), Instance(owner))
-        return None if owner.unit.rules.static or name[:1].isupper() else Absent(Instance(owner))
+        return None if owner.unit.rules.static or is_capital else Absent(Instance(owner))
+
+    def _is_added(self, viewer: Decl, name: str) -> bool:
+        """Whether the project adds a member of this name to a library's type."""
+        rows = self._units.named(name, viewer.unit.family) if viewer.unit.rules.open_traits else []
+        decls = (self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind == Kind.METHOD)
+        return any(map(self._hierarchy.foreign_owner, decls))
 
     def _may_hold_own_types(self, owner: Decl, space: str, name: str) -> bool:
         """A library's generic type, as a base or extended, can have members that hold the project's types."""
@@ -149,6 +167,11 @@ class Names:
                 if not rules.outer_namespaces or len(namespace) <= len(outermost):
                     break
         stars = _star_imports(unit, str(module.ordinal) if module else "")
+        if rules.namespaces:
+            # An import's first name is sought only through earlier ones, or each would try every order of the rest.
+            stars = list(
+                takewhile(lambda star: terms.last_name(star.partition(terms.STEP)[0]) != name, stars)
+            )
         if values := self._exports.through_stars(unit, stars, name, space == terms.CALLED_NAME):
             return values
         if rules.namespaces and module is None and unit.namespace:

@@ -42,6 +42,8 @@ def take_step(resolver: "Resolver", unit: Unit, values: Values, step: str) -> Va
             found += evaluate(resolver, unit, value)
         elif tag == terms.FITTING:
             found += fitting(resolver, value, int(text)) if type(value) is Named else (value,)
+        elif tag == terms.NAMESPACE:
+            found += (_inner_namespace(value, text),)
         elif tag == terms.LABEL:
             found += _labelled(resolver, value, text)
         elif tag == terms.PARAMETER:
@@ -64,6 +66,12 @@ def _labelled(resolver: "Resolver", callee: Value, name: str) -> Values:
             # A constructor that is written out may have a parameter of that name.
             return (Named(tuple(fields)), *([Foreign()] if resolver.declared.constructors(made) else []))
     return (Foreign(),)
+
+
+def _inner_namespace(outer: Value, name: str) -> Value:
+    if type(outer) is Named:
+        return Outside(f"{outer.decls[0].full_name}.{name}")
+    return Outside(f"{outer.name}.{name}".lstrip(".")) if type(outer) is Outside else UNKNOWN
 
 
 def _apply(unit: Unit, value: Value, group: str) -> Values:

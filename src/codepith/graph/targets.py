@@ -159,8 +159,9 @@ class Target:
 
     def _through_alias(self, named: Named, depth: int) -> Verdict | None:
         holder = named.decls[0]
-        # What a getter gives is not the getter.
-        if not (self.decl.is_callable or self.decl.is_type) or self.decl.is_getter or depth > MAX_ALIASES:
+        # A copy of a value, or of what a getter gives, is another thing, unless it only passes the name on.
+        is_copy = not (self.decl.is_callable or self.decl.is_type) or self.decl.is_getter
+        if (is_copy and not _is_passed_on(holder, self.decl.name)) or depth > MAX_ALIASES:
             return None
         if holder.is_callable or holder.is_type or not holder.holds or blob.TYPED in holder.flags:
             return None
@@ -185,10 +186,10 @@ class Target:
         return _UNPROVED if is_dynamic and (is_member or is_loose) and not self.is_constructor else None
 
     def _foreign(self, member: ForeignMember) -> Verdict | None:
-        if member.receiver is not None:
-            return _DISPATCHED if self._dispatch and self._dispatch.from_instance(member.receiver) else None
         if self._foreign_owner is not None:
             return _UNPROVED
+        if member.receiver is not None:
+            return _DISPATCHED if self._dispatch and self._dispatch.from_instance(member.receiver) else None
         if self._dispatch and self._dispatch.from_foreign(member.of):
             return _DISPATCHED
         return _UNPROVED if self._may_be_wrapped(member.of) else None
@@ -210,6 +211,12 @@ class Target:
         unit = self.decl.unit
         is_module = unit.head.has_prefix(blob.EXPORT_KEY) or unit.head.has_prefix(blob.INCLUDE_KEY)
         return unit.rules.explicit_exports and not self.decl.owner and not is_module
+
+
+def _is_passed_on(holder: Decl, name: str) -> bool:
+    """An entry of a literal that gathers names, as in `module.exports = { LIMIT }`."""
+    is_entry = blob.IMPLIED in holder.flags and holder.container is not None and not holder.container.name
+    return is_entry and holder.name == name
 
 
 def combined(verdicts: list[Verdict | None]) -> Verdict | None:

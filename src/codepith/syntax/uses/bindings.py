@@ -48,6 +48,7 @@ class Binder:
         self._bind_imports()
         self._bind_local_definitions()
         self._bind_variables()
+        self._bind_own_names()
         self._note_narrowings()
         self._bind_type_parameters()
         type_callbacks(captured, outline)
@@ -68,13 +69,22 @@ class Binder:
                 if outer and (scope, name) in outer:
                     assigned.append((node, binding))
                     continue
-                binding.is_early = fact in ("bind.early", "bind.type")
+                binding.is_early = fact in ("bind.early", "bind.type") or node.id in hoisted
                 if fact == "parameter":
                     self._bind_parameter(node, name, binding, scope)
                 else:
                     self._declare(node, name, binding, scope)
         for node, binding in assigned:
             self._assign(node, binding)
+
+    def _bind_own_names(self) -> None:
+        """A function literal's name is seen only inside it, and hides nothing if the symbol has that name too."""
+        for node in self._captured.nodes("bind.own"):
+            scope, name = self._scopes.at(node.start_byte), self._expressions.text_of(node)
+            self.claimed.add(node.start_byte)
+            is_symbol = scope.holder >= 0 and self._outline.declarations[scope.holder].name == name
+            if not is_symbol:
+                scope.bindings.setdefault(name, [Binding(node.start_byte, term=UNKNOWN)])
 
     def _note_narrowings(self) -> None:
         """A later assignment to a typed variable, and a test of its type, both say more than the type."""

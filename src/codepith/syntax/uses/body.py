@@ -138,7 +138,9 @@ class Body:
         for key, (node, receiver, whole, match) in self._captured.properties.items():
             role = roles.get(key, terms.READS)
             start, end = node.byte_range
-            if start in defined and not self._also_uses(defined[start], role):
+            if (match and "namespace" in match) or (
+                start in defined and not self._also_uses(defined[start], role)
+            ):
                 continue
             name = words[text[start:end]]
             if receiver and not match and key not in known and name[:1] != ":":

@@ -30,13 +30,13 @@ _FACTS = frozenset({
     "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
     "object.literal", "module", "name.quoted", "argument", "local", "local.member",
     "hoisted", "variadic", "narrowed", "bind.type", "template", "lent", "overridden", "loop", "label",
-    "receiver", "macro",
+    "receiver", "macro", "bind.own",
 })  # fmt: skip
 _COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({
     "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
-    "alias", "region", "mixin", "arguments",
+    "alias", "namespace", "region", "mixin", "arguments",
 })  # fmt: skip
 _KNOWN = _FORMS | _FACTS | _PARTS | _OTHERS
 

@@ -153,6 +153,7 @@ class Expressions:
         else:
             name = self.text_of(node).removeprefix(":")  # A symbol, as in `map(&:total)`.
         tag = terms.CALLED_MEMBER if self.roles.get(key) == terms.CALLS else terms.MEMBER
+        tag = terms.NAMESPACE if match and "namespace" in match else tag
         return f"{head if len(head) < MAX_TERM_LENGTH else UNKNOWN}{STEP}{tag}{name}"
 
     def _own(self, root: str, node: Node) -> str:

@@ -23,6 +23,7 @@ class Rules(NamedTuple):
     merged_types: bool = False  # Types of one full name are one type: partial, reopened or forward-declared.
     separate_calls: bool = False  # A variable and a method can share a name.
     callable_locals: bool = False  # Even so, a local that plainly holds a function hides a method.
+    hiding_locals: bool = False  # Or any local does.
     overloads: bool = False  # A method hides only those inherited ones that take the same arguments.
     inherits_overloads: bool = False  # The same, where the arguments of calls are not counted.
     overriding: str = ""  # A regex. A method whose signature lacks it replaces no method of a base class.
@@ -44,6 +45,7 @@ class Rules(NamedTuple):
     assignments_narrow: bool = False  # What is assigned to a typed variable says more than its type.
     bare_calls: bool = False  # Naming a method calls it.
     plain_libraries: bool = False  # A library's function does not return the project's types.
+    iterates_keys: bool = False  # A loop over a map gives its keys, not its pairs.
     table_types: bool = False  # A variable on which functions are defined is a type, and its own instance.
     field_prefix: str = ""  # A method with no body returns the field of this prefix and its name.
     hidden_members: bool = False  # A static type can gain members unseen, as by `Deref` or `operator->`.

@@ -135,6 +135,7 @@ class Scopes:
             (
                 space == CALLED_NAME
                 and rules.separate_calls
+                and not rules.hiding_locals
                 and not (rules.callable_locals and _is_function(first))
             )
             or (space == TYPE_NAME and rules.separate_types)

@@ -38,6 +38,7 @@ FUNCTION = "F"  # What it returns, then its parameters.
 # Steps.
 MEMBER = "."
 CALLED_MEMBER = ":"
+NAMESPACE = "n"  # A part of a path that names a namespace, though a type may share its name.
 LABEL = "k"  # The field that a named argument of a construction sets.
 CALL = "("
 FITTING = "/"  # Of overloads, those that take this many arguments.

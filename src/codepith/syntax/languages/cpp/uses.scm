@@ -6,7 +6,8 @@
 (placeholder_type_specifier) @nothing
 (subscript_expression argument: (_) @object) @index
 (new_expression type: (_) @callee) @call
-(declaration type: (_) @callee declarator: (init_declarator value: (argument_list)))
+(declaration type: (_) @callee declarator: (init_declarator declarator: (identifier) value: [(argument_list) (initializer_list)]))
+(compound_statement (declaration type: [(type_identifier) (qualified_identifier) (template_type)] @callee . declarator: (identifier)))
 (compound_literal_expression type: (_) @callee) @call
 (field_expression argument: (_) @object field: [
   (template_method name: (_) @property) (dependent_name (template_method name: (_) @property))]) @member

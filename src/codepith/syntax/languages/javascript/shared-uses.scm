@@ -52,7 +52,7 @@
 [(function_expression) (generator_function)] @function.free
 (arrow_function body: (expression) @return)
 (arrow_function parameter: (_) @parameter)
-(function_expression name: (_) @ignore)
+(function_expression name: (_) @bind.own)
 (return_statement (_) @return)
 (yield_expression (_) @yield)
 (method_definition "get" name: (_) @getter)

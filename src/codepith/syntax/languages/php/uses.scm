@@ -29,17 +29,17 @@
 (qualified_name (namespace_name) @object (name) @property) @member
 (qualified_name . "\\" @global @object . (name) @property) @member
 [
-  (qualified_name (namespace_name (name) @object . (name) @property))
-  (namespace_use_declaration (namespace_name (name) @object . (name) @property))
+  (qualified_name (namespace_name (name) @object . (name) @property @namespace))
+  (namespace_use_declaration (namespace_name (name) @object . (name) @property @namespace))
 ]
 (namespace_name (name) @inner .) @same
 (qualified_name . (namespace_name . (name) @name))
-(qualified_name "\\" @global @object . (namespace_name . (name) @property))
-(namespace_use_declaration "use" @global @object (namespace_use_clause (qualified_name (namespace_name . (name) @property))))
+(qualified_name "\\" @global @object . (namespace_name . (name) @property @namespace))
+(namespace_use_declaration "use" @global @object (namespace_use_clause (qualified_name (namespace_name . (name) @property @namespace))))
 (namespace_use_declaration "use" @global @object (namespace_use_clause . (name) @property))
-(namespace_use_declaration "use" @global @object (namespace_name . (name) @property))
+(namespace_use_declaration "use" @global @object (namespace_name . (name) @property @namespace))
 (namespace_use_declaration (namespace_name) @object body: (namespace_use_group (namespace_use_clause . (name) @property)))
-(namespace_use_declaration (namespace_name) @object body: (namespace_use_group (namespace_use_clause (qualified_name (namespace_name . (name) @property)))))
+(namespace_use_declaration (namespace_name) @object body: (namespace_use_group (namespace_use_clause (qualified_name (namespace_name . (name) @property @namespace)))))
 
 ; Values.
 ((variable_name) @self (#eq? @self "$this"))

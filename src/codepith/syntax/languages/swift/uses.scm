@@ -58,7 +58,8 @@
 (property_declaration name: (pattern . (simple_identifier) @bind) . (type_annotation) @type)
 (property_declaration name: (pattern . (simple_identifier) @bind) . "=" . (_) @value)
 (protocol_property_declaration name: (pattern (simple_identifier) @bind) . (type_annotation) @type)
-[(if_statement bound_identifier: (_) @bind . "=" . (_) @value) (guard_statement bound_identifier: (_) @bind . "=" . (_) @value)]
+[(if_statement bound_identifier: (_) @bind . "=" . (_) @value) (guard_statement bound_identifier: (_) @bind . "=" . (_) @value)
+ (while_statement bound_identifier: (_) @bind . "=" . (_) @value)]
 (for_statement item: (pattern . (simple_identifier) @bind) collection: (_) @element)
 (pattern bound_identifier: (_) @bind)
 (pattern (pattern . (simple_identifier) @bind .))
