@@ -146,3 +146,28 @@ def test_a_method_that_the_standard_library_calls_needs_a_decision(root, project
     write(root, {path: text})
     reply = project.call("rename_symbol", name=name, newName="Text")
     assert (reply.data["status"], reply.data["outside_override"]["name"]) == ("undecided", name)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (2, "is a constructor. Rename its class, at a.h:1"),
+        (3, "is a destructor"),
+        (4, "calls A.operator== by that name"),
+    ],
+)
+def test_special_members_outside_their_class(root, project, line, message):
+    source = '#include "a.h"\nA::A() {}\nA::~A() {}\nbool A::operator==(A a) { return 1; }\n'
+    write(root, {"a.h": "class A { A(); ~A(); bool operator==(A a); };\n", "a.cpp": source})
+    with pytest.raises(CodepithError, match=message):
+        project.call("rename_symbol", path="a.cpp", line=line, newName="B")
+
+
+def test_a_static_overload_keeps_its_calls(root, project):
+    files = {
+        "a.h": "namespace n {\nint total(int a, int b);\nclass A { int f(); };\n}\n",
+        "a.cpp": '#include "a.h"\nnamespace n {\nstatic int OLD(int a) { return a; }\nint A::f() { return OLD(1); }\n}\n',
+    }
+    write(root, filled(files, "total"))
+    project.call("rename_symbol", name="a.cpp:total", newName="amount", possible="include")
+    assert on_disk(root, files) == filled(files, "amount")

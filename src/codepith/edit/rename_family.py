@@ -13,21 +13,24 @@ from codepith.syntax.parsing import spec_of
 from codepith.syntax.uses.rules import rules_of
 
 
-def check_renamable(view: IndexView, symbol: Symbol) -> None:
+def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
+    symbol, rules = family[0], rules_of(family[0].file.language)
     if symbol.kind in OUTLINE_KINDS:
         raise UserError(
             f"{symbol.qualified} is a {symbol.kind}, whose uses are not tracked. Use replace_symbol."
         )
-    owner = view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
-    if owner and owner.kind in TYPE_KINDS and owner.name == symbol.name and symbol.kind in CALLABLE_KINDS:
-        raise UserError(f"{symbol.qualified} is a constructor. Rename its class, at line {owner.line}.")
-    is_embedded = re.fullmatch(
-        rf"\*?(?:\w+\.)?{re.escape(symbol.name)}(?:\[.*\])?(?: [`\"].*)?", symbol.signature
-    )
-    if symbol.kind == Kind.FIELD and rules_of(symbol.file.language).embedding and is_embedded:
+    # A C++ member that is defined outside its class is known by its prototype.
+    owners = [view.symbol(each.file, each.parent) for each in family if each.parent >= 0]
+    for owner in owners if symbol.kind in CALLABLE_KINDS else ():
+        if owner.kind in TYPE_KINDS and owner.name == symbol.name.removeprefix("~"):
+            what = "constructor" if owner.name == symbol.name else "destructor"
+            raise UserError(
+                f"{symbol.qualified} is a {what}. Rename its class, at {owner.path}:{owner.line}."
+            )
+    lone_type = rf"\*?(?:\w+\.)?{re.escape(symbol.name)}(?:\[.*\])?(?: [`\"].*)?"
+    if symbol.kind == Kind.FIELD and rules.embedding and re.fullmatch(lone_type, symbol.signature):
         raise UserError(f"{symbol.qualified} is an embedded field, named after its type. Rename that type.")
-    is_constructor = symbol.name in rules_of(symbol.file.language).constructors
-    if owner and (is_constructor or re.fullmatch(r"__\w+__", symbol.name)):
+    if owners and (symbol.name in rules.constructors or re.fullmatch(r"__\w+__|operator\W.*", symbol.name)):
         raise UserError(
             f"The language calls {symbol.qualified} by that name, so a rename would break its uses."
         )
