@@ -7,6 +7,9 @@ from codepith import CodepithError
 from tests.edit.test_rename import filled, on_disk
 from tests.trees import write
 
+PASTED = (
+    "void on_open(void) {}\nvoid on_close(void) {}\n#define RUN(e) on_ ## e()\nvoid f(void) { RUN(close); }\n"
+)
 STAR = {"a.py": "def Total(): ...\n"}
 GO = {"go.mod": "module m\n"}
 
@@ -117,12 +120,15 @@ def test_a_private_name_that_stays_in_reach(root, project, files):
     [
         ("test_a.py", "def test_a(): ...\n", "test_a", "check is no longer named as a test"),
         ("a.go", "package m\nfunc init() {}\n", "init", "the language called init by that name, and will not call check"),
+        ("a.c", PASTED, "on_close", "the macro RUN at a.c:3 may build the old name from parts"),
+        ("a.c", PASTED, "on_open", ""),
         ("a.go", "package m\ntype I interface{ F() }\n", "F", "a library's type that is used as I would no longer fit it"),
     ],
 )  # fmt: skip
 def test_a_name_that_had_a_meaning(root, project, path, text, name, warning):
     write(root, {path: text})
-    assert f"warning: {warning}" in project.call("rename_symbol", name=name, newName="check").text.split("\n")
+    lines = project.call("rename_symbol", name=name, newName="check").text.split("\n")
+    assert [line for line in lines if line.startswith("warning")] == [f"warning: {warning}"] * bool(warning)
 
 
 def test_an_import_through_a_link_needs_a_decision(root, project):
@@ -137,12 +143,13 @@ def test_an_import_through_a_link_needs_a_decision(root, project):
     [
         ("a.go", "package m\ntype A int\nfunc (A) String() string { return A(1).String() }\n", "String"),
         ("a.rs", "struct A;\nimpl Ord for A { fn cmp(&self) {} }\nfn f(a: A) { a.cmp() }\n", "cmp"),
+        ("a.cs", "class A : IDisposable { public void Dispose() {} void F() { Dispose(); } }\n", "Dispose"),
         ("a.js", "class A { toJSON() {} }\n", "toJSON"),
         ("a.rb", "class A\n  def to_s; end\nend\n", "to_s"),
         ("a.php", "<?php class A { function __toString() {} }\n", "__toString"),
     ],
 )
-def test_a_method_that_the_standard_library_calls_needs_a_decision(root, project, path, text, name):
+def test_a_method_that_a_library_calls_needs_a_decision(root, project, path, text, name):
     write(root, {path: text})
     reply = project.call("rename_symbol", name=name, newName="Text")
     assert (reply.data["status"], reply.data["outside_override"]["name"]) == ("undecided", name)

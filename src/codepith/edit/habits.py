@@ -30,6 +30,8 @@ class Habits(NamedTuple):
     shares_names_in_folder: bool = False  # Files of one folder see each other without imports.
     package_line: str = ""  # A regex. Namesakes in one package of one folder are meant for different builds.
     hooks: str = ""  # A regex for the methods that the standard library calls by name.
+    may_implement: str = ""  # A regex for the signature of a method that can serve an interface unmarked.
+    preprocessed: bool = False  # By C's preprocessor, whose `##` joins words into a name.
     trait_block: str = ""  # A regex for the signature of a block whose every method is asked for by a trait.
     macro_input: str = ""  # The node of words that a macro may put anywhere.
     entry_points: str = ""  # Functions that the language calls by name.

@@ -113,7 +113,8 @@ def overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_
     upward_call = rf"\b(?:super|base|parent)(?:\([^()]*\))?(?:\.|::){re.escape(method.name)}\b"
     if re.search(r"\b[Oo]verride\b", head) or re.search(upward_call, code):
         return True
-    return is_unused and relations.has_outside_ancestor(method)
+    may_implement = bool(habits.may_implement and re.search(habits.may_implement, method.signature))
+    return (is_unused or may_implement) and relations.has_outside_ancestor(method)
 
 
 def open_interface(view: IndexView, family: Sequence[Symbol]) -> Symbol | None:

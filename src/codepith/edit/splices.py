@@ -92,12 +92,13 @@ def _differences(text: bytes, splice: Splice) -> Iterator[Splice]:
     """Leaves out the lines that stay, so that they keep their own line ends, and bytes that we could not write."""
     old, new = text[splice.start : splice.end].splitlines(True), splice.text.splitlines(True)
     starts = list(accumulate(map(len, old), initial=splice.start))
-    for tag, first, last, new_first, new_last in Levenshtein.opcodes(old, new):
-        if tag == "replace":  # As many lines on both sides.
-            for line, replacement in zip(range(first, last), new[new_first:new_last], strict=True):
-                yield _narrowed(text, Splice(starts[line], starts[line + 1], replacement))
-        elif tag != "equal":
-            yield Splice(starts[first], starts[last], b"".join(new[new_first:new_last]))
+    for run in Levenshtein.opcodes(old, new):
+        lines = new[run.dest_start : run.dest_end]
+        if run.tag == "replace":  # As many lines on both sides.
+            for number, line in enumerate(lines, run.src_start):
+                yield _narrowed(text, Splice(starts[number], starts[number + 1], line))
+        elif run.tag != "equal":
+            yield Splice(starts[run.src_start], starts[run.src_end], b"".join(lines))
 
 
 def _narrowed(text: bytes, splice: Splice) -> Splice:

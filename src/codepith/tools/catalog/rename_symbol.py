@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, NamedTuple
 
 from codepith.edit.new_names import check_new_name
+from codepith.edit.pasting import pasting_macro
 from codepith.edit.reach_check import check_reach
 from codepith.edit.rename import plan_rename, write_rename
 from codepith.edit.rename_sites import Site, find_sites
@@ -122,10 +123,10 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     view = call.index
     if call.is_partial:
         raise UserError("A rename needs every file. Call index_repo, which waits for them, then call again.")
-    relations = call.service(Graph).over(view)
+    relations, search = call.service(Graph).over(view), call.service(TextSearch)
     found = _found(call, args)
     symbol, new_name = (meant(found) or found)[0], args.new_name.strip()
-    sites = find_sites(view, relations, call.service(TextSearch), symbol)
+    sites = find_sites(view, relations, search, symbol)
     if any(each not in sites.family and each.kind != Kind.EXTENSION for each in found):
         raise AmbiguousSymbol(args.name or f"{args.path}:{args.line}", found)
     check_new_name(view, relations, sites.family, new_name)
@@ -133,6 +134,11 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     chosen = [*sites.certain, *(sites.possible if includes else ())]
     check_reach(view, relations, symbol, chosen, new_name)
     plan = plan_rename(view, sites.family, chosen, new_name)
+    warnings = list(plan.warnings)
+    if macro := pasting_macro(view, search, symbol):
+        warnings.append(
+            f"the macro {macro.name} at {macro.path}:{macro.line} may build the old name from parts"
+        )
     rename = Rename(
         name=symbol.qualified,
         new_name=new_name,
@@ -146,7 +152,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
         other_mentions=sites.elsewhere,
         unread_files=sites.unread_files,
         outside_override=sites.outside_override,
-        warnings=plan.warnings,
+        warnings=warnings,
     )
     if args.dry_run:
         return replace(rename, status="dry run", diff=diff_of(plan.texts, context=0))
