@@ -40,6 +40,6 @@ def _conforms(resolver: "Resolver", decl: Decl, interface: Decl) -> bool:
 
 def required(resolver: "Resolver", interface: Decl) -> Iterator[str]:
     for each in resolver.hierarchy.lineage(interface).types:
-        for member in each.unit.children(each.ordinal):
+        for member in each.children:
             if blob.OPTIONAL not in member.flags:
                 yield member.name

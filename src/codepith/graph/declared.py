@@ -27,7 +27,7 @@ class Declared:
             for part in self._hierarchy.parts(decl):
                 found += part.unit.keyed(f"{part.ordinal}.{name}")
             if decl.unit.rules.ignores_case and name != blob.CONSTRUCTOR:
-                members = decl.unit.children(decl.ordinal)
+                members = decl.children
                 found = [
                     each
                     for each in members

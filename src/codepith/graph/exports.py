@@ -74,8 +74,11 @@ class Exports:
     def _is_type_without(self, unit: Unit, star: str, name: str) -> bool:
         """Asking the type itself would climb its bases, whose names are sought through this same import."""
         sources = self._resolver.denote(unit, star)
-        is_type = len(sources) == 1 and type(sources[0]) is Named and sources[0].decls[0].is_type
-        return is_type and not self._units.named(name, unit.family)
+        if len(sources) != 1 or type(sources[0]) is not Named or not sources[0].decls[0].is_type:
+            return False
+        if unit.rules.bare_members == "all":
+            return not self._units.named(name, unit.family)  # Inherited members are imported too.
+        return all(each.name != name for each in sources[0].decls[0].children)
 
     def _imports_own(self, decl: Decl) -> bool:
         """A package that imports its own submodule."""

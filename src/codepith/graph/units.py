@@ -49,6 +49,10 @@ class Decl:
         return self.unit.decl(self.parent) if self.parent >= 0 else None
 
     @property
+    def children(self) -> list["Decl"]:
+        return [self.unit.decl(int(row[1])) for row in self.unit.head.starting(f"{self.ordinal}.")]
+
+    @property
     def namespace(self) -> str | None:
         """Where it is found by name, or None if it is inside a type or a function."""
         container = self.container
@@ -151,9 +155,6 @@ class Unit:
                 decl = self._decls[int(fields[0])] = Decl(self, fields)
             found.append(decl)
         return found
-
-    def children(self, parent: int) -> list[Decl]:
-        return [self.decl(int(row[1])) for row in self.head.starting(f"{parent}.")]
 
     def deriving_from(self, name: str) -> list[Decl]:
         """The declarations with a base that is written with this name."""

@@ -33,6 +33,8 @@ def read_words(node: Node, expressions: Expressions) -> Iterator[tuple[int, str,
             term = expressions.module_around(node, name == "super")
         elif name in ("self", "Self", "this", "super"):
             term = UNKNOWN
+        elif match.string.startswith(b"::", match.end()):
+            term = expressions.name(name, offset, terms.TYPE_NAME)
         else:
             term = expressions.name(name, offset, terms.CALLED_NAME if match["call"] else terms.VALUE_NAME)
         end = match.end("word")

@@ -3,6 +3,8 @@
 (field_expression value: (_) @object field: (field_identifier) @property) @member
 (scoped_identifier path: (_) @object name: (identifier) @property) @member
 (scoped_type_identifier path: (_) @object name: (_) @property @type) @member
+; A path never starts at a variable.
+[(scoped_identifier path: (identifier) @name.type) (scoped_type_identifier path: (identifier) @name.type)]
 (scoped_identifier !path name: (_) @inner) @same
 (call_expression function: (_) @callee) @call
 (macro_invocation macro: (_) @callee)
