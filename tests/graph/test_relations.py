@@ -213,3 +213,13 @@ def test_imports_inside_a_namespace_resolve_without_cycles(root):
         assert sites(relations.references(symbol(view, "N.IRule.Check"))) == []
         assert names(relations.supertypes(symbol(view, "N.A"))) == ["N.IRule"]
         assert relations._session.resolver.cuts == 0
+
+
+def test_every_name_of_a_large_file_is_found(root):
+    words = [f"{stem}{n}" for stem in ("a", "é", "Z", "_") for n in range(150)]
+    calls = "".join(f"{word}(); {word}.x\n" for word in words)
+    write(root, {"a.py": calls + "".join(f"def {word}(): ...\n" for word in words)})
+    with opened(root) as (view, relations):
+        for line, word in enumerate(words, 1):
+            found = sites(relations.references(symbol(view, word)))
+            assert found == [("a.py", line, True), ("a.py", line, True)]

@@ -90,7 +90,7 @@ def _call_named(resolver: "Resolver", unit: Unit, named: Named, depth: int) -> V
             found += resolver.denote(each.unit, each.returns + EVALUATED)
         elif each.holds:
             callees += resolver.denote(each.unit, each.holds + EVALUATED)
-        elif each.name[:1].isupper() and each.unit.has_owned and not each.unit.rules.static:
+        elif each.name[:1].isupper() and each.unit.head.has_owned and not each.unit.rules.static:
             found.append(Instance(each, is_exact=True))  # A constructor function with a prototype.
         else:
             found.append(UNKNOWN)
@@ -122,7 +122,7 @@ def instance_of(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) 
     types = [each for each in value.decls if each.is_type or each.is_module]
     if not types:
         if value.decls[0].is_callable and not rules.static:
-            return (Instance(value.decls[0]),) if value.decls[0].unit.has_owned else UNRESOLVED
+            return (Instance(value.decls[0]),) if value.decls[0].unit.head.has_owned else UNRESOLVED
         # A variable that holds a type.
         holder = value.decls[0]
         if not holder.holds or rules.static:

@@ -25,7 +25,7 @@ class Declared:
             cuts = self._resolver.cuts
             found = []
             for part in self._hierarchy.parts(decl):
-                found += part.unit.keyed(f"{part.ordinal}.{name}")
+                found += part.unit.members(part.ordinal, name)
             if decl.unit.rules.ignores_case and name != blob.CONSTRUCTOR:
                 members = decl.children
                 found = [
@@ -45,13 +45,13 @@ class Declared:
     def _owned(self, decl: Decl, name: str) -> list[Decl]:
         unit, reach = decl.unit, decl.unit.rules.open_types
         if not reach:
-            return unit.keyed(blob.OWNED_KEY + name) if unit.has_owned else []
+            return unit.owned_named(name)
         folder = unit.path[: unit.path.rfind("/") + 1] if reach == "package" else ""
         rows = self._units.named(decl.name if name == blob.CONSTRUCTOR else name, unit.family)
         paths = dict.fromkeys(
             path for path, _, kind in rows if path.startswith(folder) and kind in _OWNABLE_KINDS
         )
-        return [each for path in paths for each in self._units.at(path).keyed(blob.OWNED_KEY + name)]
+        return [each for path in paths for each in self._units.at(path).owned_named(name)]
 
     def added_to_foreign(self, type_name: str, name: str, family: str) -> tuple[Decl, ...]:
         """Members that the project adds to a library's type."""
@@ -65,7 +65,11 @@ class Declared:
         found = self._members.get(key)
         if found is None:
             cuts = self._resolver.cuts
-            found = self._seek(self._hierarchy.lineage(decl).types[inherited_only:], name, called)
+            own = () if inherited_only or decl.unit.rules.separate_calls else self.own(decl, name)
+            if not all(map(_is_only_assigned, own)):
+                found = tuple(own)  # Its bases need not be resolved.
+            else:
+                found = self._seek(self._hierarchy.lineage(decl).types[inherited_only:], name, called)
             if self._resolver.cuts == cuts:
                 self._members[key] = found
         return found

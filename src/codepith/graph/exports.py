@@ -34,16 +34,16 @@ class Exports:
         return self.member(viewer, module, blob.DEFAULT_EXPORT)
 
     def exported(self, unit: Unit, name: str) -> Values:
-        resolver, head = self._resolver, unit.head
-        if rows := head.rows(blob.EXPORT_KEY + name):
+        resolver, extras = self._resolver, unit.head.extras
+        if rows := extras.rows(blob.EXPORT_KEY + name):
             return _joined([value for (term,) in rows for value in resolver.denote(unit, term)])
-        whole = head.first(blob.EXPORT_KEY + blob.WHOLE_EXPORT)
-        stars = [term for term, _ in head.rows(blob.STAR_EXPORT_KEY)]
+        whole = extras.first(blob.EXPORT_KEY + blob.WHOLE_EXPORT)
+        stars = [term for term, _ in extras.rows(blob.STAR_EXPORT_KEY)]
         if name == blob.DEFAULT_EXPORT and unit.rules.explicit_exports:
             return resolver.denote(unit, whole) if whole else (Module(unit.path),)
         submodule = unit.modules.submodule(unit.path, name)
-        if not unit.rules.explicit_exports or not (stars or head.has_prefix(blob.EXPORT_KEY)):
-            decls = [each for each in unit.keyed(f"-1.{name}") if each.kind != Kind.EXTENSION]
+        if not unit.rules.explicit_exports or not (stars or extras.has_prefix(blob.EXPORT_KEY)):
+            decls = [each for each in unit.members(-1, name) if each.kind != Kind.EXTENSION]
             if submodule is not None:
                 decls = [each for each in decls if not self._imports_own(each)]
             if decls:

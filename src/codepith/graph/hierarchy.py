@@ -83,7 +83,7 @@ class Hierarchy:
             return [decl]
         unit = decl.unit
         if not unit.rules.namespaces:
-            found = [each for each in unit.keyed(f"{decl.parent}.{decl.name}") if each.kind in _MERGING_KINDS]
+            found = [each for each in unit.members(decl.parent, decl.name) if each.kind in _MERGING_KINDS]
             return found if decl in found else [decl]
         if decl not in self._parts:
             rows = self._units.named(decl.name, unit.family)
@@ -108,9 +108,7 @@ class Hierarchy:
                     if extension is not decl and (owner is decl or (owner is extension and not decl.is_type)):
                         parts.append(extension)
         elif decl.is_callable:
-            parts += [
-                each for each in unit.keyed(f"{decl.parent}.{decl.name}") if each.kind == Kind.EXTENSION
-            ]
+            parts += [each for each in unit.members(decl.parent, decl.name) if each.kind == Kind.EXTENSION]
         return parts
 
     def bases(self, decl: Decl) -> list[Value]:

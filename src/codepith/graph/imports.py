@@ -11,7 +11,7 @@ from codepith.syntax.uses import blob, terms
 def imports_of(resolver: Resolver, unit: Unit) -> list[Import]:
     files = resolver.units.view.files
     found: dict[tuple[int, str], dict[str, None]] = {}
-    for term, offset in unit.body.rows(blob.IMPORT_KEY):
+    for term, offset in unit.body.extras.rows(blob.IMPORT_KEY):
         root, *steps = term.split(terms.STEP)
         if root[0] == terms.MODULE:
             written = root[1:]

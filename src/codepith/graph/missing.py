@@ -40,7 +40,7 @@ def _doubt(resolver: Resolver, unit: Unit, term: str, value: Value, path: str, o
     if type(receiver) is Instance and not receiver.decl.name and not owner:
         # The object that a module stands for, as in `module.exports = { total }`.
         home = receiver.decl.unit
-        whole = home.head.first(blob.EXPORT_KEY + blob.WHOLE_EXPORT)
+        whole = home.head.extras.first(blob.EXPORT_KEY + blob.WHOLE_EXPORT)
         is_module = whole.partition(terms.STEP)[0] == f"{terms.DECLARED}{receiver.decl.ordinal}"
         return Doubt.NONE if is_module and home.path == path else None
     if type(receiver) is Instance:
@@ -57,7 +57,7 @@ def _doubt(resolver: Resolver, unit: Unit, term: str, value: Value, path: str, o
 
 def _is_default_import(unit: Unit, term: str) -> bool:
     name = terms.last_name(term)
-    imported = [term, *(each.holds for each in unit.keyed(f"-1.{name}") if each.kind == blob.IMPORT_KIND)]
+    imported = [term, *(each.holds for each in unit.members(-1, name) if each.kind == blob.IMPORT_KIND)]
     return any(terms.last_name(each) == blob.DEFAULT_EXPORT for each in imported)
 
 
@@ -77,7 +77,9 @@ def _exports(resolver: Resolver, module: str, path: str, seen: set[str]) -> bool
     seen.add(module)
     unit = resolver.units.at(module)
     sources = [
-        each for term, _ in unit.head.rows(blob.STAR_EXPORT_KEY) for each in resolver.denote(unit, term)
+        each
+        for term, _ in unit.head.extras.rows(blob.STAR_EXPORT_KEY)
+        for each in resolver.denote(unit, term)
     ]
     return any(type(each) is Module and _exports(resolver, each.path, path, seen) for each in sources)
 
@@ -93,7 +95,9 @@ def _is_orphan(resolver: Resolver, unit: Unit, term: str, value: Outside, path: 
         if not unit.rules.namespaces:
             return _exports(resolver, unit.path, path, set())
         stars = [
-            each for star, _ in unit.head.rows(blob.STAR_IMPORT_KEY) for each in resolver.denote(unit, star)
+            each
+            for star, _ in unit.head.extras.rows(blob.STAR_IMPORT_KEY)
+            for each in resolver.denote(unit, star)
         ]
         if home is None:
             return posixpath.dirname(unit.path) == posixpath.dirname(path) or not unit.namespace

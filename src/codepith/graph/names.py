@@ -109,7 +109,7 @@ class Names:
         """Where arguments choose between a method and an imported function, the call may be of either."""
         if space != terms.CALLED_NAME or not unit.rules.hidden_receivers:
             return ()
-        imported = self.named([each for each in unit.keyed(f"-1.{name}") if each.kind == blob.IMPORT_KIND])
+        imported = self.named([each for each in unit.members(-1, name) if each.kind == blob.IMPORT_KIND])
         # An extension is imported to be called on its own type, which need not be this one.
         return tuple(each for each in imported if type(each) is Named and not each.decls[0].owner)
 
@@ -155,7 +155,7 @@ class Names:
     def _in_scope(self, unit: Unit, module: Decl | None, space: str, name: str) -> Values:
         """At the top of the file, or of a namespace or module that it declares."""
         rules = unit.rules
-        if found := _fitting(unit.keyed(f"{module.ordinal if module else -1}.{name}"), space, unit):
+        if found := _fitting(unit.members(module.ordinal if module else -1, name), space, unit):
             return self.named(found)
         namespace = module.full_name if module else unit.namespace
         if rules.namespaces:
@@ -214,7 +214,7 @@ class Names:
 
 
 def _star_imports(unit: Unit, context: str) -> list[str]:
-    return [term for term, where in unit.head.rows(blob.STAR_IMPORT_KEY) if where == context]
+    return [term for term, where in unit.head.extras.rows(blob.STAR_IMPORT_KEY) if where == context]
 
 
 def _fitting(decls: list[Decl], space: str, viewer: Unit) -> list[Decl]:

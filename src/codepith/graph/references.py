@@ -27,7 +27,7 @@ def spellings(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, str]]:
                 continue
             done.add((unit, name))
             yield unit, name
-            for term, alias, reach in unit.body.rows(blob.ALIAS_KEY + name):
+            for term, alias, reach in unit.body.extras.rows(blob.ALIAS_KEY + name):
                 if reach == blob.MEMBER_ALIAS and not decl.is_callable:
                     continue
                 entry = (alias, unit if reach == blob.FILE_ALIAS else None)

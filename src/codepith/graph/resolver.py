@@ -74,7 +74,7 @@ class Resolver:
             head, _, step = term.rpartition(terms.STEP)
             if head:
                 values = memo.get(head) or self.denote(unit, head)
-                values = values if values == UNRESOLVED else take_step(self, unit, values, step)
+                values = values if values is UNRESOLVED else take_step(self, unit, values, step)
             else:
                 values = self._root(unit, term)
         finally:

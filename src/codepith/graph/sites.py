@@ -28,19 +28,21 @@ class Site(NamedTuple):
     indirect: bool
 
     def located(self) -> Reference:
-        file, offset, content, *rest = self
-        return Reference._make((file, *content.places.locate(offset), *rest))
+        file, offset, content, role, name, doubt, indirect = self
+        return Reference(file, *content.places.locate(offset), role, name, doubt, indirect)
 
 
 def sites_of(unit: Unit, name: str, mark: str, offsets: str, doubt: Doubt, indirect: bool) -> list[Site]:
     """The sites of one row of a file's uses."""
-    rest = unit.content, ROLES[mark.lower()], name, doubt, indirect or mark.isupper()
-    return [Site(unit.file, int(offset), *rest) for offset in offsets.split()]
+    file, content, role, indirect = unit.file, unit.content, ROLES[mark.lower()], indirect or mark.isupper()
+    return [Site(file, int(offset), content, role, name, doubt, indirect) for offset in offsets.split()]
 
 
 def in_order(sites: list[Site]) -> list[Site]:
     """Certain first, then by the kind of doubt, source before tests, and position. One for each place."""
-    sites.sort(key=lambda each: (RANKS[each.doubt], each.file.is_test, each.file.path, each.offset))
+    sites.sort(
+        key=lambda each: (RANKS[each.doubt], each.file.is_test, each.file.path, each.offset, each.indirect)
+    )
     distinct: dict[tuple[int, int], Site] = {}
     for each in sites:
         distinct.setdefault((each.file.id, each.offset), each)

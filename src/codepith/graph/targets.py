@@ -43,7 +43,7 @@ def one_target(resolver: Resolver, decl: Decl) -> list[Decl]:
         unit = decl.unit
     if blob.LOCAL in decl.flags:
         return [decl]
-    found = [decl, *unit.keyed(f"{decl.parent}.{decl.name}")]
+    found = [decl, *unit.members(decl.parent, decl.name)]
     if blob.CONSTRUCTS in decl.flags:
         found = [decl]
     if owner := hierarchy.owner_of(decl):
@@ -209,7 +209,9 @@ class Target:
     def _is_script_global(self) -> bool:
         """A file with no imports or exports may be a script, whose names are seen by all other scripts."""
         unit = self.decl.unit
-        is_module = unit.head.has_prefix(blob.EXPORT_KEY) or unit.head.has_prefix(blob.INCLUDE_KEY)
+        is_module = unit.head.extras.has_prefix(blob.EXPORT_KEY) or unit.head.extras.has_prefix(
+            blob.INCLUDE_KEY
+        )
         return unit.rules.explicit_exports and not self.decl.owner and not is_module
 
 

@@ -77,11 +77,11 @@ class Content:
 
     def __init__(self, packed: bytes) -> None:
         self.packed = packed
-        self._body: blob.Table | None = None
+        self._body: blob.Body | None = None
         self._places: blob.Places | None = None
 
     @property
-    def body(self) -> blob.Table:
+    def body(self) -> blob.Body:
         if self._body is None:
             self._body = blob.read_body(self.packed)
         return self._body
@@ -100,26 +100,23 @@ class Unit:
         self.file, self.path, self.content, self.modules = file, file.path, content, modules
         self.rules, self.family = rules_of(file.language), family_of(file.language)
         self.head = blob.read_head(content.packed)
-        self.package = self.head.first(blob.PACKAGE_KEY) if self.rules.namespaces else ""
+        self.package = self.head.extras.first(blob.PACKAGE_KEY) if self.rules.namespaces else ""
         self.namespace = modules.namespace_of(self.path, self.package) if self.rules.namespaces else ""
         self.memo: dict[str, Values | None] = {}
         self._decls: dict[int, Decl] = {}
+        self._members: dict[str, dict[str, list[list[str]]]] = {}
 
     def swap(self, file: File, content: Content) -> None:
         self.file, self.content = file, content
         self.memo.clear()
 
     @property
-    def body(self) -> blob.Table:
+    def body(self) -> blob.Body:
         return self.content.body
 
     @property
     def places(self) -> blob.Places:
         return self.content.places
-
-    @cached_property
-    def has_owned(self) -> bool:
-        return self.head.has_prefix(blob.OWNED_KEY)
 
     def owned(self) -> list[Decl]:
         """The members that this file declares outside their types."""
@@ -135,7 +132,7 @@ class Unit:
         return self.decl(int(term[1:])).name if is_declared else terms.last_name(term)
 
     def imported_modules(self) -> list[Found]:
-        return [self.modules.find(term[1:], self.path) for (term,) in self.head.rows(blob.INCLUDE_KEY)]
+        return [self.modules.find(term[1:], self.path) for (term,) in self.head.extras.rows(blob.INCLUDE_KEY)]
 
     def included_paths(self) -> list[str]:
         """The files that it imports one by one, and not as parts of a package."""
@@ -147,9 +144,19 @@ class Unit:
             decl = self._decls[ordinal] = Decl(self, self.head.row(ordinal))
         return decl
 
-    def keyed(self, key: str) -> list[Decl]:
+    def members(self, parent: int, name: str) -> list[Decl]:
+        """The declarations of this name directly inside another, or for -1 at the top of the file."""
+        by_parent = self._members.get(name)
+        if by_parent is None:
+            by_parent = self._members[name] = self.head.members(name)
+        return self._decls_of(by_parent.get(str(parent), ())) if by_parent else []
+
+    def owned_named(self, name: str) -> list[Decl]:
+        return self._decls_of(self.head.rows(blob.OWNED_KEY + name)) if self.head.has_owned else []
+
+    def _decls_of(self, rows: Iterable[list[str]]) -> list[Decl]:
         found = []
-        for fields in self.head.rows(key):
+        for fields in rows:
             decl = self._decls.get(int(fields[0]))
             if decl is None:
                 decl = self._decls[int(fields[0])] = Decl(self, fields)
@@ -158,7 +165,7 @@ class Unit:
 
     def deriving_from(self, name: str) -> list[Decl]:
         """The declarations with a base that is written with this name."""
-        found = [] if self.body.is_empty else self.body.rows(name)
+        found = self.body.rows(name)
         offsets = [
             int(each) for marked, places in found if marked[0] == terms.EXTENDS for each in places.split()
         ]
@@ -167,7 +174,7 @@ class Unit:
 
     def group(self, reference: str) -> tuple[str, list[str]]:
         """A group's tag and terms."""
-        text = self.head.first(reference) or self.body.first(reference)
+        text = self.head.extras.first(reference) or self.body.extras.first(reference)
         return text[0], text[1:].split(terms.ITEM)
 
 

@@ -166,6 +166,8 @@ def ancestors(path: str) -> Iterator[str]:
 
 def nearest(paths: Sequence[str], importer: str) -> str:
     """The path that shares the most folders with the importer, then the shallowest."""
+    if len(paths) == 1:
+        return paths[0]
     return min(paths, key=lambda path: (-shared_folders(importer, path), path.count("/"), path))
 
 

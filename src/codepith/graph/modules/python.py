@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from codepith.graph.modules import Found, ModuleLookup, ancestors, joined, nearest
+from codepith.graph.modules import Found, ModuleLookup, Tree, ancestors, joined, nearest
 from codepith.syntax.uses.blob import MODULE_KEY
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -12,6 +12,11 @@ _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
 class Lookup(ModuleLookup):
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._above: dict[str, tuple[str, ...]] = {}
+        self._modules: dict[str, str | None] = {}
+
     def search(self, spelling: str, importer: str) -> Found:
         relative = spelling.lstrip(".").replace(".", "/")
         if dots := len(spelling) - len(spelling.lstrip(".")):
@@ -19,12 +24,12 @@ class Lookup(ModuleLookup):
             path = self._module_at(base)
             return Found((path,)) if path is not None else Found()
         first = relative.partition("/")[0]
-        roots = [each for each in ancestors(importer) if not self._is_package(each)]
+        roots = self._roots_above(importer)
         # The standard library wins over a stray file of its name, unless that is beside the importer's package.
         if first in sys.stdlib_module_names:
             roots = roots[:1]
         elif others := [each for each in self._roots if self._module_at(_under(each, first)) is not None]:
-            roots.append(nearest([each + "/" for each in others], importer).rstrip("/"))
+            roots = (*roots, nearest([each + "/" for each in others], importer).rstrip("/"))
         found = [path for root in roots if (path := self._module_at(_under(root, relative))) is not None]
         files = [path for path in found if path in self.tree]
         if not files and first not in sys.stdlib_module_names:
@@ -33,11 +38,17 @@ class Lookup(ModuleLookup):
             found = []
         return Found((files or found)[:1])
 
+    def _roots_above(self, importer: str) -> tuple[str, ...]:
+        folder = importer.rpartition("/")[0]
+        if folder not in self._above:
+            self._above[folder] = tuple(each for each in ancestors(importer) if not self._is_package(each))
+        return self._above[folder]
+
     def _module_at(self, base: str) -> str | None:
-        for ending in _ENDINGS:
-            if (path := (base + ending).lstrip("/")) in self.tree:
-                return path
-        return base if base in self.tree.folders else None
+        if base not in self._modules:
+            files = (path for ending in _ENDINGS if (path := (base + ending).lstrip("/")) in self.tree)
+            self._modules[base] = next(files, base if base in self.tree.folders else None)
+        return self._modules[base]
 
     def _is_package(self, folder: str) -> bool:
         return bool(folder) and f"{folder}/__init__.py" in self.tree
@@ -45,9 +56,8 @@ class Lookup(ModuleLookup):
     @cached_property
     def _roots(self) -> list[str]:
         """Where installed projects keep their packages."""
-        projects = {path.rpartition("/")[0] for name in _PROJECT_FILES for path in self.tree.named(name)} | {
-            ""
-        }
+        manifests = [path for name in _PROJECT_FILES for path in self.tree.named(name)]
+        projects = {"", *(path.rpartition("/")[0] for path in manifests)}
         roots = {_under(project, layout) for project in projects for layout in ("src", "lib", "")}
         return sorted(roots & self.tree.folders)
 

@@ -1,7 +1,7 @@
 """The stored form of a file's uses: three compressed parts, each read only when needed.
 
 The head holds all that other files can depend on, and no positions. The body holds the uses. Both are rows of
-tab-separated text that start with a key, so one row is found by a string search and the rest is never parsed.
+tab-separated text that start with a key, so one row is found by a search and the rest is never parsed.
 The third part turns an offset into a line, a column and an enclosing symbol.
 """
 
@@ -10,9 +10,10 @@ import zlib
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, pairwise
 
 _SIZES = struct.Struct("<II")
+_SCANNED = 1000  # Searching this many characters is quicker than halving them again.
 
 # The head starts with one row for each declaration, in order of ordinal. Its fields:
 #   key, ordinal, name, kind, parent, flags, what it holds, what it returns, owner, bases, parameters
@@ -71,11 +72,12 @@ def join_rows(rows: Iterable[str]) -> str:
 
 
 class Table:
-    __slots__ = ("_lines", "_text")
+    """Rows in no order."""
+
+    __slots__ = ("_text",)
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._lines: list[str] | None = None
 
     def rows(self, key: str) -> list[list[str]]:
         """The fields after the key, for each row that has it."""
@@ -92,12 +94,22 @@ class Table:
         start = self._text.find(f"\n{key}\t")
         return self._text[start + len(key) + 2 : self._text.find("\n", start + 1)] if start >= 0 else ""
 
-    @property
-    def is_empty(self) -> bool:
-        return not self._text
-
     def has_prefix(self, prefix: str) -> bool:
         return f"\n{prefix}" in self._text
+
+
+class Head(Table):
+    """The declarations. An empty row sets them apart from the `extras`: exports, imports and groups."""
+
+    __slots__ = ("_lines", "extras", "has_owned", "is_empty")
+
+    def __init__(self, text: str) -> None:
+        end = text.rfind("\n\n") + 1
+        self._text, self.extras = text[:end], Table(text[end:])
+        self._lines: list[str] | None = None
+        self.is_empty = not text
+        # One character is found many times faster than two.
+        self.has_owned = OWNED_KEY in self._text and self.has_prefix(OWNED_KEY)
 
     def starting(self, prefix: str) -> Iterator[list[str]]:
         """Every field of each row whose key starts so."""
@@ -106,14 +118,59 @@ class Table:
     def row(self, position: int) -> list[str]:
         return self._split()[position].split("\t")[1:]
 
-    def uses(self) -> Iterator[list[str]]:
-        """The rows of a body that are uses, which an empty row sets apart from the rest."""
-        return (line.split("\t") for line in takewhile(bool, self._split()))
+    def members(self, name: str) -> dict[str, list[list[str]]]:
+        """For each parent, the fields of its declarations of this name. One pass serves every type of a file."""
+        text, needle = self._text, f".{name}\t"
+        found: dict[str, list[list[str]]] = {}
+        position = text.find(needle)
+        while position >= 0:
+            start, end = text.rfind("\n", 0, position) + 1, text.find("\n", position)
+            if "\t" not in (parent := text[start:position]):
+                found.setdefault(parent, []).append(text[position + len(needle) : end].split("\t"))
+            position = text.find(needle, end)
+        return found
 
     def _split(self) -> list[str]:
         if self._lines is None:
             self._lines = self._text.split("\n")[1:-1]
         return self._lines
+
+
+class Body:
+    """The uses, sorted by name. An empty row sets them apart from the `extras`: aliases, imports and groups."""
+
+    __slots__ = ("_end", "_text", "extras")
+
+    def __init__(self, text: str) -> None:
+        self._text, self._end = text, text.rfind("\n\n")
+        self.extras = Table(text[self._end + 1 :])
+
+    @property
+    def is_empty(self) -> bool:
+        return self._end <= 0
+
+    def rows(self, name: str) -> list[list[str]]:
+        """The marked term and the offsets of each use of the name."""
+        text, needle, low, high = self._text, f"\n{name}\t", 0, self._end
+        size = len(needle)
+        while high - low > _SCANNED:
+            middle = (low + high) // 2
+            start = text.find("\n", middle)
+            if start < high and text[start : start + size] < needle:
+                low = start
+            else:
+                high = middle
+        found = []
+        start = text.find(needle, low, text.find("\n", high) + size) if high > 0 else -1
+        while 0 <= start < self._end and text.startswith(needle, start):
+            end = text.find("\n", start + 1)
+            found.append(text[start + size : end].split("\t"))
+            start = end
+        return found
+
+    def uses(self) -> Iterator[list[str]]:
+        """The name, the marked term and the offsets of every use."""
+        return (line.split("\t") for line in self._text[: self._end].split("\n")[1:])
 
 
 class Places:
@@ -138,12 +195,12 @@ class Places:
         return line, offset - self._line_starts[line - 1] + 1, owner
 
 
-def read_head(blob: bytes) -> Table:
-    return Table(_part(blob, 0).decode())
+def read_head(blob: bytes) -> Head:
+    return Head(_part(blob, 0).decode())
 
 
-def read_body(blob: bytes) -> Table:
-    return Table(_part(blob, 1).decode())
+def read_body(blob: bytes) -> Body:
+    return Body(_part(blob, 1).decode())
 
 
 def read_places(blob: bytes) -> Places:
@@ -153,5 +210,6 @@ def read_places(blob: bytes) -> Places:
 def _part(blob: bytes, position: int) -> bytes:
     if not blob:
         return b""
-    edges = [*accumulate(_SIZES.unpack_from(blob), initial=_SIZES.size), len(blob)]
+    head_size, body_size = _SIZES.unpack_from(blob)
+    edges = _SIZES.size, _SIZES.size + head_size, _SIZES.size + head_size + body_size, len(blob)
     return zlib.decompress(blob[edges[position] : edges[position + 1]])

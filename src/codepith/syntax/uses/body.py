@@ -57,6 +57,7 @@ class Body:
                 continue
             places = map(to_characters, offsets) if to_characters else offsets
             rows.append(f"{name}\t{role}{term}\t{' '.join(map(str, places))}")
+        rows.sort()
         rows.append("")
         self.names.update(map(itemgetter(0), self._uses))
         if self._rules.ignores_case:

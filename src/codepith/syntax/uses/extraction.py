@@ -21,7 +21,7 @@ _ROLES = (
     *((fact, terms.TYPES) for fact in ("type", "returns", "argument", "owner")),
     *((fact, terms.IMPORTS) for fact in ("import", "import.all", "import.path", "export", "export.default")),
 )
-_EMPTY = blob.pack(blob.join_rows(()), blob.join_rows([""]), [1], [(0, -1)])
+_EMPTY = blob.pack(blob.join_rows([""]), blob.join_rows([""]), [1], [(0, -1)])
 
 
 def extract_uses(

@@ -19,6 +19,7 @@ class Head:
     def rows(self) -> list[str]:
         self._attach_types()
         rows = [self._declaration(each) for each in self._outline.declarations]
+        rows.append("")
         self.exports = list(self._exports())
         rows += dict.fromkeys(f"{blob.EXPORT_KEY}{name}\t{term}" for name, term, _ in self.exports)
         rows += self._imports()
