@@ -223,3 +223,31 @@ def test_every_name_of_a_large_file_is_found(root):
         for line, word in enumerate(words, 1):
             found = sites(relations.references(symbol(view, word)))
             assert found == [("a.py", line, True), ("a.py", line, True)]
+
+
+def test_a_chain_goes_through_any_overload(project, root):
+    source = "class L {\nvoid Info() { Write(1); }\nvoid Write() {}\nvoid Write(int n) { Emit(); }\n"
+    source += "void Emit() {}\nvoid Emit(int n) {}\n}"
+    write(root, {"L.cs": source})
+    assert project.call("call_path", source="L.Info", target="L.Emit").text.splitlines()[1:] == [
+        "L.cs:2 in L.Info: void Info() { Write(1); }",
+        "L.cs:4 in L.Write: void Write(int n) { Emit(); }",
+    ]
+
+
+def test_a_full_path_is_a_dependency_and_a_reopened_module_is_none(root):
+    write(
+        root,
+        {
+            "src/main.rs": "mod a;\nmod b;\n",
+            "src/a.rs": "enum E { X }\nuse self::E::*;\nfn f() { crate::b::g(); }\n",
+            "src/b.rs": "pub fn g() {}\n",
+            "one.rb": "module Blog\n  class One; end\nend\n",
+            "two.rb": "module Blog\n  class Two; end\nend\n",
+            "use.rb": "Blog::Two.new\n",
+        },
+    )
+    with opened(root) as (view, relations):
+        assert [each.path for each in relations.dependencies(view.files["use.rb"])] == ["two.rb"]
+        assert "src/b.rs" in [each.path for each in relations.dependencies(view.files["src/a.rs"])]
+        assert all(each.files for each in relations.imports(view.files["src/a.rs"]))

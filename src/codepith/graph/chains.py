@@ -75,13 +75,13 @@ class _ChainSearch:
                 for key, hop in self._hops(caller, with_guesses, unproved.get(key_of(caller), ())).items():
                     if key not in ways or key in self._targets:
                         known_count, known = found.get(key, (0, []))
-                        longer = sorted([*known, *([*chain, hop] for chain in chains)], key=_guesses)
-                        found[key], callees[key] = (known_count + count, longer[:_MOST_CHAINS]), hop.callee
-            if arrived := [way for key, way in found.items() if key in self._targets]:
+                        longer = _best([*known, *([*chain, hop] for chain in chains)])
+                        found[key], callees[key] = (known_count + count, longer), hop.callee
+            # Overloads are reached by the same calls, so only one of them counts.
+            reached = {callees[key].qualified: way for key, way in found.items() if key in self._targets}
+            if arrived := list(reached.values()):
                 result.total = sum(count for count, _ in arrived)
-                result.chains = sorted((each for _, chains in arrived for each in chains), key=_guesses)[
-                    :_MOST_CHAINS
-                ]
+                result.chains = _best([each for _, chains in arrived for each in chains])
                 return result
             ways |= found
             level = [each for each in callees.values() if each.kind not in TYPE_KINDS]
@@ -117,9 +117,8 @@ class _ChainSearch:
 
         def add(reference: Reference, callee: Symbol, doubt: str) -> None:
             for each in self._relations.declarations(callee) or [callee]:
-                hops.setdefault(
-                    key_of(each), Hop(caller, reference.file, reference.line, reference.column, callee, doubt)
-                )
+                hop = Hop(caller, reference.file, reference.line, reference.column, each, doubt)
+                hops.setdefault(key_of(each), hop)
 
         calls = self._relations.callees(caller)
         for callee, reference in calls:
@@ -139,5 +138,10 @@ class _ChainSearch:
         return hops
 
 
-def _guesses(chain: Sequence[Hop]) -> int:
-    return sum(bool(hop.doubt) for hop in chain)
+def _best(chains: list[list[Hop]]) -> list[list[Hop]]:
+    """Those with the fewest guesses. One call that fits several overloads makes one chain."""
+    distinct = {
+        tuple((hop.file.id, hop.line, hop.column, hop.callee.qualified) for hop in each): each
+        for each in chains
+    }
+    return sorted(distinct.values(), key=lambda chain: sum(bool(hop.doubt) for hop in chain))[:_MOST_CHAINS]

@@ -3,7 +3,7 @@
 from codepith.graph.links import links_in
 from codepith.graph.resolver import Resolver
 from codepith.graph.results import Import, Role
-from codepith.graph.units import Unit
+from codepith.graph.units import Decl, Unit
 from codepith.graph.values import Module, Named, Outside, Value
 from codepith.syntax.uses import blob, terms
 
@@ -26,6 +26,8 @@ def imports_of(resolver: Resolver, unit: Unit) -> list[Import]:
         if root[0] == terms.MODULE and steps:
             # The names of one statement can run over many lines.
             line = max((at for at, other in found if other == written and at <= line), default=line)
+        if set(paths) == {unit.path}:
+            continue  # Names from elsewhere in this file, such as an enum's variants.
         known = found.setdefault((line, written), {})
         known.update(dict.fromkeys(path for path in paths if path in files and path != unit.path))
     return [
@@ -51,9 +53,18 @@ def _homes(resolver: Resolver, unit: Unit, value: Value) -> list[str]:
 
 
 def dependencies_of(resolver: Resolver, unit: Unit) -> list[str]:
-    if unit.rules.namespaces:
-        paths = [decl.unit.path for decl, site in links_in(resolver, unit, tuple(Role)) if not site.doubt]
-        paths += unit.included_paths()
+    rules = unit.rules
+    if rules.namespaces:
+        paths = unit.included_paths()
     else:
         paths = [file.path for each in imports_of(resolver, unit) for file in each.files]
+    if rules.namespaces or rules.static:
+        # A full name needs no import.
+        used = {decl for decl, site in links_in(resolver, unit, tuple(Role)) if not site.doubt}
+        paths += [decl.unit.path for decl in used if not _is_reopened(resolver, decl)]
     return sorted(path for path in set(paths) if path != unit.path and path in resolver.units.view.files)
+
+
+def _is_reopened(resolver: Resolver, decl: Decl) -> bool:
+    """A namespace that many files add to has no home among them."""
+    return decl.is_module and len(resolver.hierarchy.parts(decl)) > 1

@@ -7,7 +7,7 @@ from codepith.graph.constructions import constructors_run
 from codepith.graph.resolver import Resolver
 from codepith.graph.results import Doubt, Role
 from codepith.graph.sites import ROLES, Site, sites_of
-from codepith.graph.targets import MAX_ALIASES
+from codepith.graph.targets import MAX_ALIASES, meanings
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import Absent, Module, Named, Value
 from codepith.syntax.uses import blob, terms
@@ -27,7 +27,7 @@ def links_in(
         if span and not (offsets := " ".join(each for each in offsets.split() if int(each) in span)):
             continue
         checkpoint()
-        values = [each for each in resolver.denote(unit, marked[1:]) if type(each) is not Absent]
+        values = [each for each in meanings(resolver, unit, marked[1:]) if type(each) is not Absent]
         targets = [_targets(resolver, unit, each, marked[0].lower() == terms.CALLS) for each in values]
         doubt = Doubt.NONE if all(each == targets[0] for each in targets) else Doubt.SEVERAL
         for decl in dict.fromkeys(decl for each in targets for decl in each):

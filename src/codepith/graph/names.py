@@ -49,8 +49,15 @@ class Names:
                     return found + self._imported_overloads(unit, space, name)
                 inherited = inherited or self._inherited_unseen(unit, owner, space, name)
             around = around.container
-        return self._in_scope(unit, None, space, name) or self._undeclared(
-            unit, space, context, name, inherited
+        found = self._in_scope(unit, None, space, name)
+        if unit.rules.hidden_receivers and any(map(self._needs_receiver, found)):
+            return (*found, UNKNOWN)
+        return found or self._undeclared(unit, space, context, name, inherited)
+
+    def _needs_receiver(self, value: Value) -> bool:
+        """An extension of a type that is not around the name: only a lambda's receiver can be of that type."""
+        return type(value) is Named and all(
+            each.owner and self._hierarchy.owner_of(each) for each in value.decls
         )
 
     def _undeclared(self, unit: Unit, space: str, context: str, name: str, inherited: Value | None) -> Values:
@@ -98,11 +105,23 @@ class Names:
         )
         if found:
             return self.named(found, Instance(owner, is_self=True))
-        # A member that is defined outside its type sees what the type sees.
-        is_apart = around.owner and owner.parent >= 0 and owner.container is not around.container
-        if is_apart and not unit.rules.hidden_receivers:
-            values = self._resolver.denote(owner.unit, f"{space}{owner.parent}:{name}")
-            return tuple(each for each in values if type(each) is Named)
+        is_apart = around.owner and not unit.rules.hidden_receivers
+        return self._around_type(unit, owner, around, space, name) if is_apart else ()
+
+    def _around_type(self, unit: Unit, owner: Decl, member: Decl, space: str, name: str) -> Values:
+        """A member defined outside its type sees what surrounds the type, as its own file sees that."""
+        shared = member.container.full_name if member.container else ""
+        outer = owner.container
+        while outer is not None and outer.full_name != shared:
+            if outer.is_module:
+                found = self.named(
+                    _fitting(self._namespaces.member(unit, outer.full_name, name), space, unit)
+                )
+            else:
+                found = self._in_type(unit, self._hierarchy.canonical(outer), outer, space, name)
+            if found:
+                return found
+            outer = outer.container
         return ()
 
     def _imported_overloads(self, unit: Unit, space: str, name: str) -> Values:

@@ -11,6 +11,7 @@ from codepith.graph.results import Doubt
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import (
     UNKNOWN,
+    UNRESOLVED,
     Absent,
     Foreign,
     ForeignMember,
@@ -19,6 +20,7 @@ from codepith.graph.values import (
     Named,
     Outside,
     Value,
+    Values,
 )
 from codepith.model import Kind
 from codepith.syntax.uses import blob, terms
@@ -69,6 +71,15 @@ def _is_counterpart(other: Decl, decl: Decl) -> bool:
     return decl.unit.rules.merged_types and blob.PROTOTYPE in other.flags + decl.flags
 
 
+def meanings(resolver: Resolver, unit: Unit, term: str) -> Values:
+    """What a use can refer to. Never empty."""
+    values = resolver.denote(unit, term) or UNRESOLVED
+    if len(values) > 1 and unit.rules.static:
+        # A module and a function can share a name, and only one is a symbol.
+        return tuple(each for each in values if type(each) is not Module) or values
+    return values
+
+
 class Target:
     def __init__(self, resolver: Resolver, decl: Decl) -> None:
         self._resolver, self._hierarchy = resolver, resolver.hierarchy
@@ -87,10 +98,7 @@ class Target:
 
     def judge(self, unit: Unit, term: str) -> Verdict | None:
         """None if the term is proved to be something else."""
-        values = self._resolver.denote(unit, term) or (UNKNOWN,)
-        if len(values) > 1 and unit.rules.static:
-            # A module and a function can share a name, and only one is a symbol.
-            values = tuple(each for each in values if type(each) is not Module) or values
+        values = meanings(self._resolver, unit, term)
         if len(values) == 1:
             return self._judge(unit, values[0], 0)
         return combined([self._judge(unit, each, 0) for each in values])

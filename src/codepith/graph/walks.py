@@ -22,10 +22,6 @@ def key_of(symbol: Symbol) -> Key:
     return symbol.file.id, symbol.ordinal
 
 
-def runs(reference: Reference) -> bool:
-    return reference.role.runs
-
-
 def enclosing_symbol(view: IndexView, reference: Reference) -> Symbol | None:
     return view.symbol(reference.file, reference.enclosing) if reference.enclosing >= 0 else None
 
@@ -96,7 +92,7 @@ def walk_callers(
                 continue
             for reference in relations.references(symbol):
                 key = reference.file.id, reference.enclosing
-                if not runs(reference) or key in origins:
+                if not reference.role.runs or key in origins:
                     continue
                 # Naming a type in an annotation runs none of its code.
                 if step > 1 and (reference.role is Role.TYPE or not _is_followed(reference.doubt)):
