@@ -16,6 +16,7 @@ from codepith.graph.values import (
     Foreign,
     Named,
     Outside,
+    OwnType,
     Value,
     Values,
     merged,
@@ -60,12 +61,18 @@ def take_step(resolver: "Resolver", unit: Unit, values: Values, step: str) -> Va
 
 
 def _labelled(resolver: "Resolver", callee: Value, name: str) -> Values:
-    if type(callee) is Named and callee.decls[0].is_type:
+    """The field that a named argument sets, where the callee is a type."""
+    if type(callee) is OwnType:
+        made = callee.decl
+    elif type(callee) is Named and callee.decls[0].is_type:
         made = resolver.hierarchy.canonical(callee.decls[0])
-        if fields := [each for each in resolver.declared.member(made, name, False) if not each.is_callable]:
-            # A constructor that is written out may have a parameter of that name.
-            return (Named(tuple(fields)), *([Foreign()] if resolver.declared.constructors(made) else []))
-    return (Foreign(),)
+    else:
+        return (Foreign(),)
+    fields = tuple(each for each in resolver.declared.member(made, name, False) if not each.is_callable)
+    if not fields:
+        return (Foreign(),)
+    # A constructor that is written out may have a parameter of that name.
+    return (Named(fields), Foreign()) if resolver.declared.constructors(made) else (Named(fields),)
 
 
 def _inner_namespace(outer: Value, name: str) -> Value:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
 
+from tree_sitter import Node
+
 from codepith.syntax.uses import blob, terms
 from codepith.syntax.uses.bindings import Binder
 from codepith.syntax.uses.captures import Captured
@@ -24,6 +26,8 @@ _SPACES = {
     terms.EXTENDS: terms.TYPE_NAME,
     **dict.fromkeys((terms.READS, terms.WRITES, terms.IMPORTS), terms.VALUE_NAME),
 }
+# How a type's term ends: in a capitalised name, or as the type of `self`.
+_TYPE_TERM = re.compile(rf"_?[A-Z]\w*|^{terms.OWN_TYPE}\d+")
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -185,8 +189,7 @@ class Body:
                 name = self._outline.declarations[scope.function.ordinal].name
                 term = f"{terms.SUPER}{scope.self_ordinal}{_CALLED}{name}"
                 uses[name, terms.CALLS.upper(), term].append(node.start_byte)
-        for match in captured.facts["label"]:
-            node, callee = match["label"][0], expressions.term(match["object"][0])
+        for node, callee in self._labels():
             name = expressions.text_of(node)
             uses[name, terms.WRITES, f"{callee}{STEP}{terms.LABEL}{name}"].append(node.start_byte)
         for node in captured.nodes("name.quoted"):
@@ -196,6 +199,20 @@ class Body:
                     term = expressions.quoted(found[0][: word.end()], node.start_byte)
                     offset = node.start_byte + len(text[: found.start() + word.start()].encode())
                     uses[word[0], terms.TYPES, term].append(offset)
+
+    def _labels(self) -> Iterator[tuple[Node, str]]:
+        """The name of each named argument that may set a field, with the term of what is called."""
+        expressions, kind = self._expressions, self._rules.label_node
+        for match in self._captured.facts["label"]:
+            yield match["label"][0], expressions.term(match["object"][0])
+        for form, match in self._captured.forms.values() if kind else ():
+            if form != "call":
+                continue
+            callee = expressions.terms.get(match["callee"][0].id, "")
+            if _TYPE_TERM.fullmatch(callee, callee.rfind(":") + 1):
+                for argument in match["call"][0].children[-1].children:
+                    if argument.type == kind and (label := argument.child(0)):
+                        yield label, callee
 
     def _aliases(self, exports: list[tuple[str, str, str]]) -> Iterator[tuple[str, str, str, str]]:
         """The original name, the term, the new name and its reach, wherever something gains a second name."""

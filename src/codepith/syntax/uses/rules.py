@@ -77,6 +77,7 @@ class Rules(NamedTuple):
     # These say what a pattern could say too. A pattern costs a match at every such node; these cost nothing
     # until the node matters.
     name_node: str = ""  # The `@object` or `@callee` of a plain member or call is a `@name` if of this type.
+    label_node: str = ""  # Where a type is called, such an argument starts with a `@label`.
     literal_nodes: Collection[str] = ()
     null_nodes: Collection[str] = ()
     # Functions that give "super", or for their first argument: its "type", a "cast" to it, or the "same".

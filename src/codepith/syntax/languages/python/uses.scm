@@ -58,8 +58,6 @@
 (attribute object: (_) @object attribute: (_) @property) @member
 (call function: (_) @callee) @call
 (decorator [(identifier) (attribute)] @callee)
-((call function: [(identifier) (attribute)] @object arguments: (argument_list (keyword_argument name: (_) @label)))
- (#match? @object "(^|\\.)_?[A-Z]\\w*$"))
 [(for_statement) (while_statement)] @loop
 (class_pattern . (dotted_name . (identifier) @object .) (case_pattern (keyword_pattern . (identifier) @property)))
 (block) @branch
