@@ -23,8 +23,8 @@ class Declared:
         found = self._own.get((decl, name))
         if found is None:
             cuts = self._resolver.cuts
-            found = []
-            for part in self._hierarchy.parts(decl):
+            found, parts = [], self._hierarchy.parts(decl)
+            for part in parts:
                 found += part.unit.members(part.ordinal, name)
             if decl.unit.rules.ignores_case and name != blob.CONSTRUCTOR:
                 members = decl.children
@@ -34,9 +34,8 @@ class Declared:
                     if each.name.lower() == name.lower() and blob.CONSTRUCTS not in each.flags
                 ]
             for each in self._owned(decl, name):
-                if (each.unit is decl.unit and each.parent == decl.ordinal) or self._hierarchy.owner_of(
-                    each
-                ) is decl:
+                # An extension is also a member of the type that it is written in.
+                if each.container in parts or self._hierarchy.owner_of(each) is decl:
                     found.append(each)
             if self._resolver.cuts == cuts:
                 self._own[decl, name] = found

@@ -56,8 +56,21 @@ def take_step(resolver: "Resolver", unit: Unit, values: Values, step: str) -> Va
                 found += take_out(resolver, unit, each, tag, text)
     if len(found) < 2:
         return found
+    if unit.rules.namespaces and (namesakes := _as_namesakes(found)):
+        return (namesakes,)
     # Of a union's types, those without the member cannot be the one meant.
     return merged([each for each in found if type(each) is not Absent] or found)
+
+
+def _as_namesakes(values: Values) -> Named | None:
+    """One member of types that share a full name, as Go's do under different build tags. A use is of each."""
+    named = [each for each in values if type(each) is Named]
+    homes = {each.decls[0].unit for each in named}
+    if len(homes) < len(values) or len({each.decls[0].full_name for each in named}) > 1:
+        return None
+    if len({each.receiver and each.receiver.decl.full_name for each in named}) > 1:
+        return None
+    return Named(tuple(decl for each in named for decl in each.decls), named[0].receiver)
 
 
 def _labelled(resolver: "Resolver", callee: Value, name: str) -> Values:

@@ -42,7 +42,10 @@ class Decl:
     @property
     def is_merged(self) -> bool:
         """Whether namesakes in other places can be parts of it."""
-        return self.unit.rules.merged_types or blob.TWIN in self.flags
+        rules = self.unit.rules
+        if rules.merged_types or blob.TWIN in self.flags:
+            return True
+        return bool(rules.twins and self.container and self.container.is_merged)
 
     @property
     def container(self) -> "Decl | None":

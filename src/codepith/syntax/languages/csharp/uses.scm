@@ -10,6 +10,7 @@
 (member_binding_expression name: (_) @inner) @same
 (invocation_expression function: (_) @callee) @call
 (object_creation_expression type: (_) @callee) @call
+(object_creation_expression type: [(identifier) @name.type (generic_name (identifier) @name.type)])
 (object_creation_expression type: (_) @object @type initializer: (initializer_expression (assignment_expression left: (identifier) @property)))
 (implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @property) @object))
 (constructor_initializer ["this" "base"] @callee)
