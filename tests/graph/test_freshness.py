@@ -100,3 +100,10 @@ def test_the_shape_moves_only_with_what_others_can_see():
     before = shape("def f():\n    g(1)\n    return A()\n")
     assert shape("\n\ndef f():\n    x = h(2)\n    x.y()\n    return A()\n") == before
     assert shape("def f():\n    g(1)\n    return B()\n") != before
+
+
+def test_a_using_that_becomes_global_reaches_other_files(project, root):
+    files = {"Cart.cs": "namespace Shop; class Cart {}", "Till.cs": "class Till { Cart cart; }"}
+    for using, certain in (("using Shop;", 0), ("global using Shop;", 1), ("using Shop;", 0)):
+        write(root, {**files, "Usings.cs": using})
+        assert project.call("find_references", name="Cart").data["certain"] == certain

@@ -9,12 +9,10 @@ from codepith.graph.exports import values_of
 from codepith.graph.modules import shared_folders
 from codepith.graph.overloads import inherited_overloads
 from codepith.graph.units import Decl, Unit
+from codepith.graph.unseen import unseen_member
 from codepith.graph.values import (
     UNKNOWN,
     UNRESOLVED,
-    Absent,
-    Foreign,
-    ForeignMember,
     Instance,
     Named,
     Outside,
@@ -28,14 +26,12 @@ from codepith.syntax.uses import blob, terms
 if TYPE_CHECKING:
     from codepith.graph.resolver import Resolver
 
-_INTERFACE_NAME = re.compile("I[A-Z]")
-
 
 class Names:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver, self._units, self._hierarchy = resolver, resolver.units, resolver.hierarchy
         self._namespaces, self._exports = resolver.namespaces, resolver.exports
-        self._sharing: dict[str, list[Unit]] = {}
+        self._shared: dict[str, dict[Unit, list[str]]] = {}  # By family: the terms of each file.
 
     def bare(self, unit: Unit, space: str, context: str, name: str) -> Values:
         inherited: Value | None = None  # What it is if nothing in the project declares it.
@@ -47,7 +43,7 @@ class Names:
                 owner = self._hierarchy.type_at(around)
                 if owner is not None and (found := self._in_type(unit, owner, around, space, name)):
                     return found + self._imported_overloads(unit, space, name)
-                inherited = inherited or self._inherited_unseen(unit, owner, space, name)
+                inherited = inherited or unseen_member(self._resolver, unit, owner, space, name)
             around = around.container
         found = self._in_scope(unit, None, space, name)
         if unit.rules.hidden_receivers and any(map(self._needs_receiver, found)):
@@ -87,13 +83,13 @@ class Names:
         """Each program of a tree has its own, so the nearest count first."""
         if not self._units.named(name, viewer.family):
             return ()
-        if viewer.family not in self._sharing:
+        if viewer.family not in self._shared:
             using = self._units.using(viewer.rules.shared_imports, viewer.family)
-            self._sharing[viewer.family] = [each for each in using if _star_imports(each, "")]
-        for unit in sorted(
-            self._sharing[viewer.family], key=lambda each: -shared_folders(viewer.path, each.path)
-        ):
-            if found := self._exports.through_stars(unit, _star_imports(unit, ""), name):
+            rows = ((unit, unit.head.extras.rows(blob.SHARED_IMPORT_KEY)) for unit in using)
+            self._shared[viewer.family] = {unit: [row[0] for row in found] for unit, found in rows if found}
+        shared = self._shared[viewer.family]
+        for unit in sorted(shared, key=lambda each: -shared_folders(viewer.path, each.path)):
+            if found := self._exports.through_stars(unit, shared[unit], name):
                 return found
         return ()
 
@@ -132,45 +128,6 @@ class Names:
         # An extension is imported to be called on its own type, which need not be this one.
         return tuple(each for each in imported if type(each) is Named and not each.decls[0].owner)
 
-    def _inherited_unseen(self, unit: Unit, owner: Decl | None, space: str, name: str) -> Value | None:
-        """The name as a member that the type gets from a library, if it can be one."""
-        rules = unit.rules
-        if rules.bare_members != "all" or space == terms.TYPE_NAME:
-            return None
-        if space == terms.CALLED_NAME and (found := self._inherited_method(owner, name)):
-            return found
-        return UNKNOWN if rules.static and owner and self._may_hold_own_types(owner, space, name) else None
-
-    def _inherited_method(self, owner: Decl | None, name: str) -> Value | None:
-        if owner is None:
-            return UNKNOWN
-        lineage = self._hierarchy.lineage(owner)
-        is_capital = name[:1].isupper()
-        if is_capital and (lineage.foreign or owner.kind == Kind.EXTENSION) and self._is_added(owner, name):
-            return UNKNOWN
-        if is_capital and not owner.unit.rules.outer_namespaces:
-            return None
-        if lineage.is_open:
-            return UNKNOWN
-        if lineage.foreign and not is_capital:
-            return ForeignMember(name, Foreign(lineage.foreign[0].name), Instance(owner))
-        return None if owner.unit.rules.static or is_capital else Absent(Instance(owner))
-
-    def _is_added(self, viewer: Decl, name: str) -> bool:
-        """Whether the project adds a member of this name to a library's type."""
-        rows = self._units.named(name, viewer.unit.family) if viewer.unit.rules.open_traits else []
-        decls = (self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind == Kind.METHOD)
-        return any(map(self._hierarchy.foreign_owner, decls))
-
-    def _may_hold_own_types(self, owner: Decl, space: str, name: str) -> bool:
-        """A library's generic type, as a base or extended, can have members that hold the project's types."""
-        generic = [each.name for each in self._hierarchy.lineage(owner).foreign if each.arguments]
-        if space == terms.VALUE_NAME and name == owner.unit.namespace.partition(".")[0]:
-            return False  # A package.
-        if space == terms.VALUE_NAME and name[:1].isupper():
-            return owner.unit.rules.capital_members and not all(map(_INTERFACE_NAME.match, generic))
-        return bool(generic) or owner.kind == Kind.EXTENSION
-
     def _in_scope(self, unit: Unit, module: Decl | None, space: str, name: str) -> Values:
         """At the top of the file, or of a namespace or module that it declares."""
         rules = unit.rules
@@ -185,12 +142,7 @@ class Names:
                 namespace = namespace.rpartition(".")[0]
                 if not rules.outer_namespaces or len(namespace) <= len(outermost):
                     break
-        stars = _star_imports(unit, str(module.ordinal) if module else "")
-        if rules.namespaces:
-            # An import's first name is sought only through earlier ones, or each would try every order of the rest.
-            stars = list(
-                takewhile(lambda star: terms.last_name(star.partition(terms.STEP)[0]) != name, stars)
-            )
+        stars = _star_imports(unit, str(module.ordinal) if module else "", name)
         if values := self._exports.through_stars(unit, stars, name, space == terms.CALLED_NAME):
             return values
         if rules.namespaces and module is None and unit.namespace:
@@ -232,8 +184,13 @@ class Names:
         return UNRESOLVED
 
 
-def _star_imports(unit: Unit, context: str) -> list[str]:
-    return [term for term, where in unit.head.extras.rows(blob.STAR_IMPORT_KEY) if where == context]
+def _star_imports(unit: Unit, context: str, name: str) -> list[str]:
+    """The imports of a scope through which a name can be found."""
+    stars = [term for term, where in unit.head.extras.rows(blob.STAR_IMPORT_KEY) if where == context]
+    if not unit.rules.namespaces:
+        return stars
+    # An import's first name is sought only through earlier ones, or each would try every order of the rest.
+    return list(takewhile(lambda star: terms.last_name(star.partition(terms.STEP)[0]) != name, stars))
 
 
 def _fitting(decls: list[Decl], space: str, viewer: Unit) -> list[Decl]:

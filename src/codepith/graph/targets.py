@@ -45,9 +45,7 @@ def one_target(resolver: Resolver, decl: Decl) -> list[Decl]:
         unit = decl.unit
     if blob.LOCAL in decl.flags:
         return [decl]
-    found = [decl, *unit.members(decl.parent, decl.name)]
-    if blob.CONSTRUCTS in decl.flags:
-        found = [decl]
+    found = [decl] if blob.CONSTRUCTS in decl.flags else [decl, *unit.members(decl.parent, decl.name)]
     if owner := hierarchy.owner_of(decl):
         found += resolver.declared.own(owner, decl.name)
         if blob.CONSTRUCTS in decl.flags:
@@ -169,14 +167,13 @@ class Target:
         holder = named.decls[0]
         # A copy of a value, or of what a getter gives, is another thing, unless it only passes the name on.
         is_copy = not (self.decl.is_callable or self.decl.is_type) or self.decl.is_getter
-        if (is_copy and not _is_passed_on(holder, self.decl.name)) or depth > MAX_ALIASES:
+        is_setting = self.decl.is_type and named.receiver  # Such as `model = Book`, which subtypes change.
+        if ((is_copy or is_setting) and not _is_passed_on(holder, self.decl.name)) or depth > MAX_ALIASES:
             return None
         if holder.is_callable or holder.is_type or not holder.holds or blob.TYPED in holder.flags:
             return None
         if not terms.last_name(holder.holds) and holder.holds[0] not in (terms.DECLARED, terms.GROUP):
             return None
-        if self.decl.is_type and named.receiver:
-            return None  # A setting that subtypes change, such as `model = Book`.
         values = self._resolver.denote(holder.unit, holder.holds)
         return combined([self._judge(holder.unit, each, depth + 1) for each in values])
 
@@ -217,9 +214,7 @@ class Target:
     def _is_script_global(self) -> bool:
         """A file with no imports or exports may be a script, whose names are seen by all other scripts."""
         unit = self.decl.unit
-        is_module = unit.head.extras.has_prefix(blob.EXPORT_KEY) or unit.head.extras.has_prefix(
-            blob.INCLUDE_KEY
-        )
+        is_module = any(map(unit.head.extras.has_prefix, (blob.EXPORT_KEY, blob.INCLUDE_KEY)))
         return unit.rules.explicit_exports and not self.decl.owner and not is_module
 
 

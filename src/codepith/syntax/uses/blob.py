@@ -44,6 +44,7 @@ EXPORT_KEY = ">"  # Then the name.
 WHOLE_EXPORT = "="  # In place of the name: what the module itself stands for.
 DEFAULT_EXPORT = "default"
 STAR_IMPORT_KEY = "*"
+SHARED_IMPORT_KEY = "*!"
 STAR_EXPORT_KEY = "**"
 INCLUDE_KEY = "+"
 PACKAGE_KEY = "&"

@@ -30,7 +30,7 @@ _FACTS = frozenset({
     "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
     "object.literal", "module", "name.quoted", "argument", "local", "local.member",
     "hoisted", "variadic", "narrowed", "bind.type", "template", "lent", "overridden", "loop", "label",
-    "receiver", "macro", "bind.own",
+    "receiver", "macro", "bind.own", "import.shared",
 })  # fmt: skip
 _COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
 _PARTS = frozenset({"inner", "argument"})

@@ -121,7 +121,11 @@ class Head:
 
     def _imports(self) -> Iterator[str]:
         captured, expressions, at = self._captured, self._expressions, self._outline.scopes.at
-        for fact, key in (("import.all", blob.STAR_IMPORT_KEY), ("export.all", blob.STAR_EXPORT_KEY)):
+        for fact, key in (
+            ("import.all", blob.STAR_IMPORT_KEY),
+            ("import.shared", blob.SHARED_IMPORT_KEY),
+            ("export.all", blob.STAR_EXPORT_KEY),
+        ):
             for node in captured.nodes(fact):
                 yield f"{key}\t{expressions.term(node)}\t{at(node.start_byte).context}"
         for node in captured.nodes("module"):

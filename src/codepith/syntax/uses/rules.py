@@ -51,7 +51,7 @@ class Rules(NamedTuple):
     hidden_members: bool = False  # A static type can gain members unseen, as by `Deref` or `operator->`.
     hidden_receivers: bool = False  # A bare name can be a member of a receiver that nothing names.
     titled_tests: str = ""  # A regex. A test so named is a call with a title, and declares no name.
-    shared_imports: str = ""  # A file that uses this name lends its `@import.all` to every file.
+    shared_imports: str = ""  # Every file with an `@import.shared` uses this name.
     global_macros: bool = False  # A macro is seen without an import.
     declarators: str = ""  # A bound name lies down this field, as in C's `*name[3]`.
     private: str = ""  # A regex. A definition whose signature matches cannot be overridden or seen elsewhere.

@@ -71,4 +71,5 @@
 ; Imports.
 (using_directive name: (_) @import (_) @value .)
 (using_directive "global" @name)
+(using_directive "global" !name [(identifier) (qualified_name)] @import.shared)
 (using_directive !name [(identifier) (qualified_name)] @import.all)
