@@ -118,7 +118,7 @@ class _Mentions:
         self._view, self._relations, self._symbol = view, relations, symbol
         self._certain, self._is_embedded = certain, is_embedded
         self._naming_files = {site.file for site in certain}
-        self._proved: dict[File, dict[Site, Symbol]] = {}
+        self._proved: dict[File, set[Site]] = {}
 
     def is_unresolved(self, file: File) -> bool:
         """Where the language's uses are not resolved, any word in its code could be one."""
@@ -168,22 +168,14 @@ class _Mentions:
             return True
         if symbol.kind in words.MEMBER_KINDS and words.is_short_for_member(version, offset, symbol):
             return True
-        if words.is_after_its_home(version, offset, symbol) and not self._meaning(site):
-            return True
-        # Overloads are told apart by the types of arguments, which the graph does not judge.
-        if symbol.kind == Kind.FUNCTION and site.file == symbol.file and (other := self._meaning(site)):
-            return other.qualified == symbol.qualified and not habits_of(site.file.language).one_per_name
         if self._is_embedded:
             return (node is not None and node.type == "field_identifier") or words.is_label(version, offset)
-        return symbol.kind == Kind.FIELD and words.is_label(version, offset) and not self._meaning(site)
+        return symbol.kind == Kind.FIELD and words.is_label(version, offset) and not self._means_another(site)
 
-    def _meaning(self, site: Site) -> Symbol | None:
-        """The other symbol that the graph proves it to be."""
+    def _means_another(self, site: Site) -> bool:
         if site.file not in self._proved:
-            self._proved[site.file] = {
-                Site(*use[:3]): target for target, use in self._relations.links(site.file)
-            }
-        return self._proved[site.file].get(site)
+            self._proved[site.file] = {Site(*use[:3]) for _, use in self._relations.links(site.file)}
+        return site in self._proved[site.file]
 
 
 def _is_code(file: File) -> bool:

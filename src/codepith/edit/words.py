@@ -1,7 +1,6 @@
 """What a word may be, by its place in the parse, where the graph has not called it a use."""
 
 import re
-from pathlib import PurePosixPath
 
 from codepith.edit.habits import habits_of
 from codepith.edit.version import Version
@@ -85,14 +84,6 @@ def may_match_member(version: Version, offset: int, member: Symbol) -> bool:
 def is_own_alias(version: Version, offset: int, name: str) -> bool:
     """The second word of `export { total as total }`, which the graph takes for the first."""
     return version.text.endswith(f" {name} as ".encode(), 0, offset)
-
-
-def is_after_its_home(version: Version, offset: int, symbol: Symbol) -> bool:
-    """`cart::total`, after the name of its type, file or folder."""
-    path = PurePosixPath(symbol.path)
-    homes = [path.stem, path.parent.name, *symbol.qualified.split(".")[-2:-1]]
-    before = re.search(rb"(\w+)::\Z", version.text[max(0, offset - 80) : offset])
-    return before is not None and before[1].decode() in homes
 
 
 def is_loose_in_macro(version: Version, offset: int, name: str) -> bool:
