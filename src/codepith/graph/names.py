@@ -43,6 +43,8 @@ class Names:
                 owner = self._hierarchy.type_at(around)
                 if owner is not None and (found := self._in_type(unit, owner, around, space, name)):
                     return found + self._imported_overloads(unit, space, name)
+                if not around.is_module and (found := self._through_imports(unit, around, space, name)):
+                    return found
                 inherited = inherited or unseen_member(self._resolver, unit, owner, space, name)
             around = around.container
         found = self._in_scope(unit, None, space, name)
@@ -142,12 +144,15 @@ class Names:
                 namespace = namespace.rpartition(".")[0]
                 if not rules.outer_namespaces or len(namespace) <= len(outermost):
                     break
-        stars = _star_imports(unit, str(module.ordinal) if module else "", name)
-        if values := self._exports.through_stars(unit, stars, name, space == terms.CALLED_NAME):
+        if values := self._through_imports(unit, module, space, name):
             return values
         if rules.namespaces and module is None and unit.namespace:
             return self.named(_fitting(self._namespaces.member(unit, "", name), space, unit))
         return ()
+
+    def _through_imports(self, unit: Unit, scope: Decl | None, space: str, name: str) -> Values:
+        stars = _star_imports(unit, str(scope.ordinal) if scope else "", name)
+        return self._exports.through_stars(unit, stars, name, space == terms.CALLED_NAME)
 
     def named(self, decls: Sequence[Decl], receiver: Instance | None = None) -> Values:
         """Imports are seen through."""
@@ -189,6 +194,8 @@ def _star_imports(unit: Unit, context: str, name: str) -> list[str]:
     stars = [term for term, where in unit.head.extras.rows(blob.STAR_IMPORT_KEY) if where == context]
     if not unit.rules.namespaces:
         return stars
+    # An import of a local holds only in its block, which is not recorded.
+    stars = [each for each in stars if each[0] != terms.DECLARED]
     # An import's first name is sought only through earlier ones, or each would try every order of the rest.
     return list(takewhile(lambda star: terms.last_name(star.partition(terms.STEP)[0]) != name, stars))
 

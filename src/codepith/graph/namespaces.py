@@ -23,11 +23,12 @@ class Namespaces:
 
     def nearby_member(self, viewer: Unit, namespace: str, name: str) -> list[Decl]:
         """In `a.b`, the namespace `c` may also be `a.b.c` or `a.c`."""
-        around = viewer.namespace if viewer.rules.outer_namespaces else ""
         found = self.member(viewer, namespace, name)
-        while around and not found:
-            found = self.member(viewer, f"{around}.{namespace}", name)
-            around = around.rpartition(".")[0]
+        if found or not viewer.rules.outer_namespaces or not self._by_namespace(viewer, name):
+            return found
+        for around in viewer.namespaces_around:
+            if found := self.member(viewer, f"{around}.{namespace}", name):
+                break
         return found
 
     def nested(self, outer: Decl, name: str) -> list[Decl]:

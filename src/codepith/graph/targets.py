@@ -88,7 +88,7 @@ class Target:
         self.is_constructor = blob.CONSTRUCTS in decl.flags and self.owner is not None
         self._foreign_owner = self._hierarchy.foreign_owner(decl) if decl.unit.rules.open_types else None
         is_member = self.owner is not None or bool(decl.owner) or decl.kind in (Kind.METHOD, Kind.FIELD)
-        is_loose = blob.LOCAL in decl.flags and blob.BOUND not in decl.flags
+        is_loose = blob.LENT in decl.flags or (blob.LOCAL in decl.flags and blob.BOUND not in decl.flags)
         # Whether `x.name` can reach it when nothing is known of `x`. Where modules are values, `x` may be one.
         self._is_reachable = is_member or is_loose or not (decl.unit.rules.static or blob.LOCAL in decl.flags)
         can_override = blob.PRIVATE not in decl.flags and not self.is_constructor

@@ -130,6 +130,14 @@ class Unit:
         """The names on which this file defines functions, as `Cart` in `function Cart:total()`."""
         return {self._last_name(each.owner) for each in self.owned() if each.is_callable}
 
+    @cached_property
+    def namespaces_around(self) -> list[str]:
+        """Those that the file declares and those that hold them, the innermost first."""
+        modules = (self.decl(int(row[1])) for row in self.head.starting("") if row[3] == _MODULE)
+        paths = [name.split(".") for name in (self.namespace, *(each.full_name for each in modules)) if name]
+        found = {".".join(parts[:length]) for parts in paths for length in range(1, len(parts) + 1)}
+        return sorted(found, key=lambda name: (-name.count("."), name))
+
     def _last_name(self, term: str) -> str:
         is_declared = term[0] == terms.DECLARED and terms.STEP not in term
         return self.decl(int(term[1:])).name if is_declared else terms.last_name(term)
