@@ -141,3 +141,10 @@ def test_an_empty_root_has_a_brief(project):
         "repo: 0 files, 0 lines, 0 symbols",
         "no notes yet; memory_save keeps what the next conversation should know",
     ]
+
+
+def test_brief_warns_of_a_setting_that_was_not_used(root, project):
+    write(root, {"codepith.toml": 'max_cards = "many"'})
+    assert project.call("brief").text.splitlines()[0] == (
+        "warning: codepith.toml: max_cards must be a positive number, not 'many'; ignored"
+    )

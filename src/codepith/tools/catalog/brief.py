@@ -35,6 +35,7 @@ class Size:
 
 _SIZES = {"compact": Size(2500, 10, 150, 4, 200), "full": Size(10_000, 25, 400, 12, 600)}
 _LAST_LINE_CHARS = 80
+_WARNINGS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +84,9 @@ def _situation(briefing: Briefing) -> Iterator[str]:
 
 @tool(render=render, group=Group.REMEMBER, lean=True, example="--detail full")
 def brief(call: Call, args: Brief) -> Briefing:
-    size, view, problems = _SIZES[args.detail], call.index, []
+    size, view = _SIZES[args.detail], call.index
+    # A client shows no stderr, and the status tools are not in the lean profile.
+    problems = [f"warning: {each}" for each in call.workspace.settings.warnings[:_WARNINGS]]
     notes, total, digest, activity = [], 0, None, summarise([])
     try:
         notebook = open_notes(call)
