@@ -24,11 +24,11 @@ def score(project: Project, repository: Repository, case: Case) -> dict[str, flo
         return {"off-topic called weak": weak}
     if case.category == "message":
         return {"message first": any(target.is_hit_by(*hit) for hit in hits[:1] for target in case.targets)}
-    if case.category == "by symbol":
+    if case.symbols:
         found = any(
             case.is_answered_by(repository.from_top(hit["path"]), hit["name"]) for hit in data["hits"]
         )
-        return {"symbol among the hits": found, "by-symbol called weak": weak}
+        return {f"{case.category}, among the hits": found, f"{case.category}, called weak": weak}
     gain = ndcg(hits, case.targets)
     return {"NDCG@10": gain, f"{case.category} questions": gain, "labelled called weak": weak}
 

@@ -14,6 +14,8 @@ from typing import NamedTuple
 DATA = Path(__file__).parent / "data"
 DEPTH = 10
 
+# A paraphrase says what a function does, in words that avoid its name.
+_SYMBOL_QUESTIONS = {"by symbol": "symbol_questions.json", "paraphrase": "paraphrased_questions.json"}
 _MESSAGES_A_REPOSITORY = 12
 _RAISES = re.compile(
     r"""(?:raise|throw|Errorf|errors\.New|panic!?)\b[^"'\n]*(?:\n[^"'\n]*)?(["'])([^\n\\]{25,120}?)\1"""
@@ -75,10 +77,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def repositories(labels: Path, corpora: Path, *, whole: bool = False) -> list[Repository]:
     """Those with labelled questions, and any other that has questions about symbols and is among the corpora."""
-    by_symbol = {
-        name: [Case(each["query"], "by symbol", symbols=each["answers"]) for each in questions]
-        for name, questions in json.loads((DATA / "symbol_questions.json").read_text("utf-8")).items()
-    }
+    by_symbol: dict[str, list[Case]] = {}
+    for category, file_name in _SYMBOL_QUESTIONS.items():
+        for name, questions in json.loads((DATA / file_name).read_text("utf-8")).items():
+            cases = [Case(each["query"], category, symbols=each["answers"]) for each in questions]
+            by_symbol.setdefault(name, []).extend(cases)
     found = []
     for file in sorted(labels.glob("*.json")):
         data = json.loads(file.read_text("utf-8"))

@@ -26,11 +26,11 @@ from codepith.search.signals import Measured
 from codepith.workspace.workspace import Workspace
 
 _SHRINKAGE = 3.0
-_STEPS = 40
+_STEPS, _SETTLED = 40, 0.005
 # The labelled questions lead. Our own keep the fit from forgetting symbols and messages.
 _IMPORTANCE = {"by symbol": 0.5, "message": 0.5}
 # Calling a real question weak is the worse mistake.
-_OFF_TOPIC_IMPORTANCE = 0.8
+_FIT_IMPORTANCE = {"off topic": 0.8, "paraphrase": 0.5}
 
 
 class Sample(NamedTuple):
@@ -115,7 +115,7 @@ def fit_choices(samples: Sequence[Sample], file_weights: Weights) -> Iterator[Ch
                 repository.name,
                 signals,
                 np.array([not is_off, is_off]),
-                _OFF_TOPIC_IMPORTANCE if is_off else 1,
+                _FIT_IMPORTANCE.get(case.category, 1),
             )
 
 
@@ -152,6 +152,8 @@ def fit(choices: Sequence[Choice], table: Table, has_meaning: bool) -> Weights:
         curvature = (signals.T * chance * importance[group]) @ signals - (expected.T * importance) @ expected
         step = np.linalg.solve(curvature + np.diag(penalty), gradient)
         weights -= step / max(1.0, 2 * float(np.abs(step * spread).max()))
+        if np.abs(step).max() < _SETTLED:
+            break
     return {**given, **dict(zip(free, np.round(weights, 1).tolist(), strict=True))}
 
 
@@ -162,8 +164,10 @@ class Fitted(NamedTuple):
 
 
 def fit_all(samples: Sequence[Sample], has_meaning: bool) -> Fitted:
-    files = fit(list(file_choices(samples)), ranking.FILE_WEIGHTS, has_meaning)
-    passages = fit(list(passage_choices(samples)), ranking.PASSAGE_WEIGHTS, has_meaning)
+    # Paraphrases avoid names on purpose, and would teach the ranking that names do not matter.
+    natural = [each for each in samples if each.case.category != "paraphrase"]
+    files = fit(list(file_choices(natural)), ranking.FILE_WEIGHTS, has_meaning)
+    passages = fit(list(passage_choices(natural)), ranking.PASSAGE_WEIGHTS, has_meaning)
     return Fitted(files, passages, fit(list(fit_choices(samples, files)), ranking.FIT_WEIGHTS, has_meaning))
 
 
@@ -192,9 +196,10 @@ def score(sample: Sample, weights: Fitted) -> dict[str, float]:
         return {"off-topic called weak": weak}
     if case.category == "message":
         return {"message first": bool(right[rows[:1]].any())}
-    if case.category == "by symbol":
-        tops = {f"symbol in top {count}": bool(right[symbols[:count]].any()) for count in (1, 3, 8)}
-        return {**tops, "by-symbol called weak": weak}
+    if case.symbols:
+        tops = {f"in top {count}": bool(right[symbols[:count]].any()) for count in (1, 3, 8)}
+        figures = {**tops, "among the hits": bool(right[rows].any()), "called weak": weak}
+        return {f"{case.category}, {name}": value for name, value in figures.items()}
     return {"NDCG@10": ndcg(hits if measured else [], case.targets), "labelled called weak": weak}
 
 

@@ -196,3 +196,25 @@ def test_a_long_line_is_cut_round_the_match(root, project):
     write(root, {"app/[id]/notes.md": "# Notes\n" + "so " * 100 + "retry twice" + " on" * 100 + "\n"})
     [hit] = project.call("code_search", query="retries", pathFilter="**/[id]/*.md").data["hits"]
     assert hit["snippet"]["2"] == "…o " + "so " * 17 + "retry twice" + " on" * 32 + "…"
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("delete a ticket", "remove_ticket"),
+        ("store a ticket", "save_ticket"),
+        ("verify a ticket", "check_ticket"),
+    ],
+)
+def test_a_name_may_use_another_word_for_the_same_thing(root, project, query, first):
+    write(
+        root,
+        {"a.py": "".join(f"def {verb}_ticket(): ...\n" for verb in ("print", "save", "remove", "check"))},
+    )
+    assert project.call("code_search", query=query).data["hits"][0]["name"] == first
+
+
+@pytest.mark.parametrize(("path", "weak"), [("tests/test_samples.py", True), ("samples.py", False)])
+def test_sample_words_in_tests_do_not_make_a_stray_match_strong(root, project, path, weak):
+    write(root, {"bread.py": "def bake_rye(): ...\n", path: "a = 'sourdough'\n" + "\n" * 50 + "b = 'loaf'\n"})
+    assert project.call("code_search", query="bake rye sourdough loaf").data["weak"] is weak

@@ -14,7 +14,7 @@ from codepith.search.signals import Measured
 
 _MOST_A_FILE = 2
 # A second passage of a file tells the reader less than a first passage of another.
-_SECOND_IN_FILE = 4.0
+_SECOND_IN_FILE = 3.0
 _NEAR_ACROSS_LANGUAGES = 0.4
 _KEY_LINES = 3
 _IN_PHRASE = 0.5

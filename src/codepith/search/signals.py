@@ -33,6 +33,8 @@ _TYPICAL_PASSAGE_TERMS = 80
 _QUOTE_WORDS, _QUOTE_FROM, _QUOTE_TO = 4, 0.5, 1.0
 # In `best_passage`, against 1 for its words.
 _CARD_PART, _LENGTH_PART = 0.8, 0.1
+# A word that no file holds has no share of the question, but its synonyms get this much of an even one.
+_ABSENT_SHARE = 0.7
 # In `near_cards`, a card counts for e times less with each such step down in cosine.
 _COSINE_STEP = 0.05
 _MOST_LIFT = 0.25  # A crowd of distant cards must not outweigh one near card.
@@ -114,7 +116,7 @@ def measure(
         "in_passage": best(np.minimum(counts.in_body, 1).sum(axis=1)) / concepts,
         "in_names": in_names.sum(axis=1) / concepts,
         "repeated": np.log1p(in_file).sum(axis=1) / concepts,
-        "absent": np.full(len(files), len(lexicon.absent) / concepts),
+        "absent": _absent(corpus, lexicon, roles),
     }
 
     eligible = (definition > 0) | (
@@ -132,6 +134,7 @@ def _of_passages(
     question: Question, lexicon: Lexicon, counts: Counts, card: Floats, definition: Floats
 ) -> Signals:
     in_name = counts.in_name @ lexicon.shares
+    shares_for_synonyms = np.where(lexicon.shares > 0, lexicon.shares, _ABSENT_SHARE / len(lexicon.shares))
     quoted = np.clip((counts.phrase - _QUOTE_FROM) / (_QUOTE_TO - _QUOTE_FROM), 0, 1)
     return {
         "is_question": definition * question.is_identifier,
@@ -141,12 +144,26 @@ def _of_passages(
         "words": saturate(counts.in_body, counts.length[:, None] / _TYPICAL_PASSAGE_TERMS, k=1.0)
         @ lexicon.shares,
         "in_name": in_name,
+        "synonym_in_name": (counts.synonym_in_name * (1 - counts.in_name)) @ shares_for_synonyms,
         "phrase": counts.phrase,
         "quoted": quoted * (len(lexicon.sequence) >= _QUOTE_WORDS),
         "length": np.log1p(counts.length),
         "is_symbol": (counts.ordinal != NO_ORDINAL) * 1.0,
         "is_callable": (counts.sort == Sort.CALLABLE) * 1.0,
     }
+
+
+def _absent(corpus: Corpus, lexicon: Lexicon, roles: Integers) -> Floats:
+    """By file: the share of the question's words that neither source nor any file of its role holds.
+
+    Tests and docs are full of sample words, so a large tree holds nearly every word somewhere.
+    """
+    by_form: Flags = np.logical_or.reduce(lexicon.postings, axis=1)
+    shares = np.zeros(max(Role) + 1)
+    for role in set(roles.tolist()):
+        is_held = (by_form & ((corpus.roles == Role.SOURCE) | (corpus.roles == role))).any(axis=1)
+        shares[role] = np.mean(is_held @ lexicon.affinity == 0)
+    return shares[roles]
 
 
 def _name_matched(counts: Counts) -> Floats:

@@ -10,9 +10,11 @@ from codepith.index.passages import NO_ORDINAL, NO_PASSAGE, SPAN_COLUMNS, Sort
 from codepith.index.terms import LINE_BREAK, Tier, code_of
 from codepith.search.corpus import Flags, Floats, Integers
 from codepith.search.lexicon import Lexicon
+from codepith.search.synonyms import synonyms_of
 
 # Lines outside every passage are searched in runs of this many.
 WINDOW_LINES = 24
+_CODES = 1 << 16
 _STOP_WORD_RARITY = 0.5
 _LEAST_POSSIBLE = 0.35  # A pair or two left of a long question make no phrase.
 
@@ -30,6 +32,7 @@ class Counts:
     length: Integers  # In terms, without inner passages.
     in_body: Floats  # Then by concept.
     in_name: Floats  # Then by concept.
+    synonym_in_name: Flags  # Then by concept.
     name_length: Integers
     name_matched: Floats  # How many of the name's terms stand for a concept.
     phrase: Floats  # The share of the question's neighbouring words that are neighbours here too.
@@ -63,7 +66,7 @@ def count_terms(db: apsw.Connection, file_ids: list[int], places: Integers, lexi
     window = stored_counts[line_file] + line_in_file // WINDOW_LINES
     line_owner = first_of_file[line_file] + np.where(owners == NO_PASSAGE, window, owners)
 
-    form_of_code = np.zeros(1 << 16, np.uint8 if len(lexicon.forms) < 255 else np.uint16)
+    form_of_code = np.zeros(_CODES, np.uint8 if len(lexicon.forms) < 255 else np.uint16)
     for number, term in reversed(list(enumerate(lexicon.forms, 1))):
         form_of_code[code_of(term)] = number
     really_holds = lexicon.postings[:, Tier.PRESENT][:, places] | ~lexicon.is_meaningful[:, None]
@@ -100,6 +103,7 @@ def count_terms(db: apsw.Connection, file_ids: list[int], places: Integers, lexi
         length=length,
         in_body=by_form(owner, form) @ lexicon.affinity,
         in_name=np.minimum(in_name @ lexicon.affinity, 1),
+        synonym_in_name=_synonyms(lexicon, names, name_owner, rows),
         name_length=name_length,
         name_matched=np.minimum(in_name, 1) @ lexicon.affinity.max(axis=1, initial=0),
         phrase=phrase,
@@ -114,6 +118,18 @@ def _spread(counts: Integers) -> tuple[Integers, Integers]:
     """For groups of these sizes: each member's group, and its position within it."""
     group = np.repeat(np.arange(len(counts)), counts)
     return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+
+
+def _synonyms(lexicon: Lexicon, names: Integers, name_owner: Integers, rows: int) -> Flags:
+    """Not checked against the postings: a collision of codes is rare, and only reorders a file's passages."""
+    found = np.zeros((rows, len(lexicon.concepts)), np.bool_)
+    breaks = np.flatnonzero(names == LINE_BREAK)
+    for column, concept in enumerate(lexicon.concepts):
+        if others := synonyms_of(concept).difference(lexicon.concepts):
+            is_synonym = np.zeros(_CODES, np.bool_)
+            is_synonym[[code_of(term) for term in others]] = True
+            found[name_owner[np.searchsorted(breaks, np.flatnonzero(is_synonym.take(names)))], column] = True
+    return found
 
 
 def _phrases(
