@@ -41,6 +41,22 @@ def test_comments_either_document_a_definition_or_are_loose():
     ]
 
 
+@pytest.mark.parametrize(
+    ("above", "declaration", "doc"),
+    [
+        ("x();\nlongerThanAPreamble();\n/** Adds. */\n\n", "function add() {}", "Adds."),
+        ("x();\nlongerThanAPreamble();\n/** Adds. */\n\n\n", "function add() {}", ""),
+        ("x();\nlongerThanAPreamble();\n/* Adds. */\n\n", "function add() {}", ""),
+        ("x();\nlongerThanAPreamble();\n/** Imports. */\n\n", "const add = 1;", ""),
+        ("x();\nlongerThanAPreamble();\n/** @typedef {number} Sum */\n\n", "function add() {}", ""),
+        ("'use strict';\n\n/** Arithmetic. */\n\n", "function add() {}", ""),
+    ],
+)
+def test_a_doc_block_binds_across_one_blank_line(above, declaration, doc):
+    [found] = extract(f"{above}{declaration}\n".encode(), "javascript").definitions
+    assert found.doc == doc
+
+
 def test_a_constructor_s_signature_stops_before_its_initialisers():
     text = b"struct Box {\n  Box() : size(1) {}\n};\nBox::Box(int size)\n    : size(size), items{} {}\n"
     signatures = [each.signature for each in extract(text, "cpp").definitions]

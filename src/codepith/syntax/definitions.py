@@ -51,7 +51,7 @@ def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: boo
             signature = _signature(head, kind)
             if end < ceiling and spec.terminators and chr(text[end]) in spec.terminators:
                 end += not _follows_comma(text, trivia, start, kind)
-            start, doc_start = trivia.lead(start, floor)
+            start, doc_start = trivia.lead(start, floor, kind)
         doc = trivia.claim_doc(doc_start, start) if doc_start < start else ""
         if "doc" in captures:
             doc = trivia.docstring(*captures["doc"][0].byte_range) or doc

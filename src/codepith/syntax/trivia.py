@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 
+from codepith.model import VALUE_KINDS, Kind
 from codepith.syntax.captures import Captured
 
 MAX_DOC_CHARACTERS = 300
@@ -12,6 +13,11 @@ _COMMENT_MARKS = re.compile(
     r"|</?(?:summary|remarks|para|p)>|[-=*#/~_]{4,}",
     re.MULTILINE,
 )
+_DOC_BLOCK = re.compile(rb"/\*\*(?![*/])")
+_ABOUT_MORE = re.compile(
+    rb"[@\\](?:file|module|package|licen[sc]e|typedef|callback|(?:def|addto)group|name\b|[{}])|DOC:|[Cc]opyright"
+)
+_PREAMBLE_BYTES = len("'use strict';")  # A block with no more than this before it heads the file.
 _STRING_OPENING = re.compile(rb"[A-Za-z]{0,2}(\"\"\"|'''|\"|')")
 
 
@@ -42,7 +48,7 @@ class Trivia:
             end = self.before_space(comment)
         return max(start, end)
 
-    def lead(self, start: int, floor: int) -> tuple[int, int]:
+    def lead(self, start: int, floor: int, kind: str) -> tuple[int, int]:
         """Where the attributes before `start` begin, and where the doc comment above those does."""
         text = self._text
         doc_start = reached = start
@@ -52,13 +58,26 @@ class Trivia:
             if (attribute := self._attribute_ending.get(end, -1)) >= floor:
                 start = doc_start = reached = attribute
             elif (comment := self._comment_ending.get(end, -1)) >= floor and comment not in self._free:
-                if doc_start == reached and text.count(b"\n", end, reached) < 2 and self._opens_line(comment):
+                gap = text.count(b"\n", end, reached)
+                is_near = gap < 2 or (gap == 2 and reached == start and self._spans_a_gap(comment, end, kind))
+                if doc_start == reached and is_near and self._opens_line(comment):
                     doc_start = comment
                 elif not self._attribute_ending:
                     return start, doc_start
                 reached = comment  # An attribute may still stand above.
             else:
                 return start, doc_start
+
+    def _spans_a_gap(self, start: int, end: int, kind: str) -> bool:
+        """JSDoc and its kin bind across a blank line. Above a value or a file, such a block is most often a title."""
+        is_about_one = (
+            kind not in VALUE_KINDS and kind != Kind.MODULE and self.before_space(start) > _PREAMBLE_BYTES
+        )
+        return (
+            is_about_one
+            and _DOC_BLOCK.match(self._text, start) is not None
+            and not _ABOUT_MORE.search(self._text, start, end)
+        )
 
     def _opens_line(self, offset: int) -> bool:
         return not self._text[self._text.rfind(b"\n", 0, offset) + 1 : offset].strip()
