@@ -142,6 +142,17 @@ def test_answers_while_a_first_index_is_stuck(root, monkeypatch):
         assert project.call("find_definition", name="f7").text == FOUND
 
 
+def test_a_late_rebuild_is_waited_for_like_a_first_index(root, monkeypatch):
+    write(root, modules(600))
+    with Project(root, background=True) as project:
+        project.call("index_repo")
+        clock = time.monotonic
+        monkeypatch.setattr(time, "monotonic", lambda: clock() + 3600)
+        monkeypatch.setattr("codepith.index.index._FIRST_INDEX_PATIENCE", 120)
+        project._engine.services.index.planner.discard_store()
+        assert project.call("find_definition", name="f7").text == FOUND
+
+
 def copy_of_package(tmp_path):
     home = tmp_path / "site"
     shutil.copytree(codepith.__path__[0], home / "codepith", ignore=shutil.ignore_patterns("__pycache__"))

@@ -20,6 +20,16 @@ def homes(project, name):
     return [item["path"] for item in project.call("find_definition", name=name).data["items"]]
 
 
+def test_search_suffixes_bring_markup_into_code_search(root, live):
+    def hits():
+        return [hit["path"] for hit in live.call("code_search", query="zebra").data["hits"]]
+
+    write(root, {"zoo.xml": "<animal>zebra</animal>"})
+    assert hits() == []
+    write(root, {"codepith.toml": 'search_suffixes = [".xml"]'})
+    assert hits() == ["zoo.xml"]
+
+
 def test_changed_added_renamed_and_deleted_files(root, live):
     write(root, {"a.py": "def one(): ..."})
     assert homes(live, "one") == ["a.py"]

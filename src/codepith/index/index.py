@@ -13,6 +13,7 @@ from codepith.cancellation import checkpoint
 from codepith.errors import UserError
 from codepith.index.document import Document, open_document
 from codepith.index.planning import Plan, Planner
+from codepith.index.reading import Entry, Recipe, read_entry
 from codepith.index.store import DAMAGE, Store
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.index.writing import Commit
@@ -21,7 +22,6 @@ from codepith.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from codepith.index.pool import Pool
-    from codepith.index.reading import Entry
 
 MOST_FILES = 500_000
 
@@ -73,7 +73,6 @@ class Index:
         self.planner = Planner(workspace, wake)
         self.progress = progress
         self.wake = wake
-        self._started = time.monotonic()
         self._small_change = threading.Lock()
         self._first_refresh = threading.Event()
         self._pool: Pool | None = None
@@ -143,7 +142,7 @@ class Index:
         from codepith.index.pool import Pool
 
         with self._starting_pool:
-            self._pool = self._pool or Pool(str(self.workspace.root), keep_warm=self.wake is not None)
+            self._pool = self._pool or Pool(keep_warm=self.wake is not None)
             return self._pool
 
     def _finish(self, plan: Plan) -> None:
@@ -160,7 +159,7 @@ class Index:
         assert self.wake
         self.wake()
         patience = _LATER_PATIENCE if len(plan.to_read) <= _FILES_WORTH_A_BRIEF_WAIT else 0
-        deadline = max(self._started + _FIRST_INDEX_PATIENCE, time.monotonic() + patience)
+        deadline = max(plan.store.opened_at + _FIRST_INDEX_PATIENCE, time.monotonic() + patience)
         if wait is Wait.A_WHILE and time.monotonic() < deadline:
             while time.monotonic() < deadline:
                 if self.planner.ledger.counters.complete:
@@ -201,7 +200,7 @@ class Index:
         sizes = {path: plan.to_read[path][0] for path in order}
         waiting: list[Entry] = []
         done, committed_at = 0, time.monotonic()
-        with closing(self._read(sizes, plan.languages)) as batches:
+        with closing(self._read(plan.recipe, sizes)) as batches:
             for batch in batches:
                 waiting += batch
                 done += len(batch)
@@ -213,18 +212,14 @@ class Index:
                     self.progress("Indexing files", done, len(sizes))
         return settled
 
-    def _read(
-        self, sizes: Mapping[str, int], languages: Mapping[str, str]
-    ) -> "Generator[list[Entry], None, None]":
-        from codepith.index.reading import read_entry
-
+    def _read(self, recipe: Recipe, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
         if self.wake or len(sizes) > _BULK_FILES or max(sizes.values()) > _LARGE_FILE_BYTES:
-            yield from self._workers().read(sizes, languages)
+            yield from self._workers().read(recipe, sizes)
         else:
-            yield [read_entry(str(self.workspace.root), path, languages) for path in sizes]
+            yield [read_entry(recipe, path) for path in sizes]
 
-    def _read_one(self, path: str, size: int) -> "Entry":
-        [[entry]] = self._read({path: size}, self.workspace.settings.languages)
+    def _read_one(self, path: str, size: int) -> Entry:
+        [[entry]] = self._read(Recipe.of(self.workspace), {path: size})
         return entry
 
 
@@ -234,9 +229,9 @@ def _is_bulk(plan: Plan) -> bool:
     return len(plan.to_read) > 1 and sum(stamp[0] for stamp in plan.to_read.values()) > _BULK_BYTES
 
 
-def _commit(plan: Plan, removed: Iterable[str], restamped: Mapping[str, int], entries: "list[Entry]") -> bool:
+def _commit(plan: Plan, removed: Iterable[str], restamped: Mapping[str, int], entries: list[Entry]) -> bool:
     with plan.store.writing() as db:
-        commit = Commit(db, plan.rows, plan.mapping)
+        commit = Commit(db, plan.rows, plan.recipe.digest())
         for path in removed:
             commit.remove(path)
         for path, stamp in restamped.items():

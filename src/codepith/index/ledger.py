@@ -29,7 +29,7 @@ class Row(NamedTuple):
     serial: int
     skipped: str  # Why its content is not indexed.
     problem: str  # Why it is indexed as plain text although its language is known.
-    mapping: int  # A digest of the settings that chose its language.
+    recipe: int  # A digest of the settings that it was read with.
 
 
 def read_counters(db: apsw.Connection) -> Counters:

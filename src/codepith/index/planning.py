@@ -1,13 +1,12 @@
 """Compares the disk with the index, and says what differs."""
 
 import threading
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from codepith.index.ledger import Ledger, Row, stamp_number
-from codepith.index.reading import read_content
+from codepith.index.reading import Recipe, read_content
 from codepith.index.store import Store
 from codepith.index.view import IndexView
 from codepith.workspace.stamps import Stamp
@@ -20,8 +19,7 @@ class Plan(NamedTuple):
     store: Store
     rows: Mapping[str, Row]  # The index as it was when the plan was made.
     complete: bool
-    languages: Mapping[str, str]
-    mapping: int
+    recipe: Recipe
     removed: list[str]
     restamped: dict[str, int]  # Touched, with the same content.
     to_read: dict[str, Stamp]
@@ -45,7 +43,7 @@ class Planner:
         # Every path on which the two sides may differ. A path leaves only when they are seen to agree.
         self._suspects: set[str] = set()
         self._doubted: set[str] = set()
-        self._mapping = 0
+        self._digest = 0
 
     @property
     def store(self) -> Store:
@@ -93,12 +91,12 @@ class Planner:
             survey, ledger = self.survey, self.ledger
             assert self._store
             self._suspects |= survey.poll()
-            languages = self._workspace.settings.languages
-            mapping = zlib.crc32(repr(sorted(languages.items())).encode())
-            if force or mapping != self._mapping:
+            recipe = Recipe.of(self._workspace)
+            digest = recipe.digest()
+            if force or digest != self._digest:
                 self._suspects.update(survey.files)
-                self._mapping = mapping
-            plan = Plan(self._store, ledger.rows, ledger.counters.complete, languages, mapping, [], {}, {})
+                self._digest = digest
+            plan = Plan(self._store, ledger.rows, ledger.counters.complete, recipe, [], {}, {})
             suspects = self._suspects | self._doubted
             self._suspects = {path for path in suspects if self._differs(plan, survey, path, force)}
             self._doubted &= plan.to_read.keys()
@@ -110,7 +108,7 @@ class Planner:
             if row:
                 plan.removed.append(path)
             return row is not None
-        if row and row.mapping == plan.mapping and not force:
+        if row and row.recipe == self._digest and not force:
             if row.stamp == stamp_number(stamp) and path not in self._doubted:
                 return False
             if row.file.size == stamp[0]:

@@ -12,7 +12,7 @@ from queue import Empty, Full, Queue
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
-from codepith.index.reading import Entry, read_entry
+from codepith.index.reading import Entry, Recipe, read_entry
 from codepith.index.worker import receive, send
 
 _BATCH_FILES = 48
@@ -48,11 +48,11 @@ class Worker:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
-    def read(self, root: str, paths: Sequence[str], languages: Mapping[str, str]) -> list[Entry] | None:
+    def read(self, recipe: Recipe, paths: Sequence[str]) -> list[Entry] | None:
         """None if the process died."""
         assert self._process.stdin and self._process.stdout
         try:
-            send(self._process.stdin, (root, list(paths), dict(languages)))
+            send(self._process.stdin, (tuple(recipe), list(paths)))
             return [Entry(*values) for values in receive(self._process.stdout)]
         except (EOFError, OSError, ValueError):
             return None
@@ -79,16 +79,13 @@ def import_path() -> str:
 
 
 class Pool:
-    def __init__(self, root: str, *, keep_warm: bool) -> None:
-        self._root = root
+    def __init__(self, *, keep_warm: bool) -> None:
         self._spare_limit = int(keep_warm)
         self._spare: list[Worker] = []
         self._busy: dict[Worker, threading.Event] = {}
         self._lock = threading.Lock()
 
-    def read(
-        self, sizes: Mapping[str, int], languages: Mapping[str, str]
-    ) -> Generator[list[Entry], None, None]:
+    def read(self, recipe: Recipe, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
         """Yields batches of entries, roughly in the order given. Closing the generator stops the work."""
         batches = list(_batches(sizes))
         todo = iter(batches)
@@ -100,7 +97,7 @@ class Pool:
             worker = _Slot(self, stop)
             try:
                 for batch in todo:
-                    _offer(done, self._read_batch(worker, batch, languages), stop)
+                    _offer(done, self._read_batch(worker, recipe, batch), stop)
             except Exception as error:
                 with suppress(InterruptedError):
                     _offer(done, error, stop)
@@ -155,19 +152,19 @@ class Pool:
                 if its_stop is stop:
                     worker.kill()
 
-    def _read_batch(self, slot: "_Slot", paths: Sequence[str], languages: Mapping[str, str]) -> list[Entry]:
+    def _read_batch(self, slot: "_Slot", recipe: Recipe, paths: Sequence[str]) -> list[Entry]:
         """A dead worker costs one file: the batch is tried again file by file, to find which."""
-        entries = slot.read(self._root, paths, languages)
+        entries = slot.read(recipe, paths)
         if entries is not None:
             return entries
-        if slot.read(self._root, [], languages) is None:
+        if slot.read(recipe, []) is None:
             raise UserError(
                 f"A parser process cannot start. See why with: {sys.executable} -m codepith.index.worker"
             )
         entries = []
         for path in paths:
-            alone = slot.read(self._root, [path], languages)
-            entries += alone or [read_entry(self._root, path, languages, "hung or crashed its parser")]
+            alone = slot.read(recipe, [path])
+            entries += alone or [read_entry(recipe, path, "hung or crashed its parser")]
         return entries
 
 
@@ -178,9 +175,9 @@ class _Slot:
         self._pool, self._stop = pool, stop
         self._worker: Worker | None = None
 
-    def read(self, root: str, paths: Sequence[str], languages: Mapping[str, str]) -> list[Entry] | None:
+    def read(self, recipe: Recipe, paths: Sequence[str]) -> list[Entry] | None:
         self._worker = self._worker or self._pool.take(self._stop)
-        entries = self._worker.read(root, paths, languages)
+        entries = self._worker.read(recipe, paths)
         if entries is None:
             self.give_back(alive=False)
         return entries

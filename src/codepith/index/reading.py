@@ -3,9 +3,10 @@
 import os
 import sys
 import time
+import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codepith.index import terms
 from codepith.index.grams import gram_filter
@@ -15,6 +16,25 @@ from codepith.syntax.registry import detect_language, is_test_path
 from codepith.workspace import skips
 from codepith.workspace.stamps import Stamp, is_recent, read_regular, stamp_of
 from codepith.workspace.text import NotText, content_hash, decode, is_minified, skip_reason
+
+if TYPE_CHECKING:
+    from codepith.workspace.workspace import Workspace
+
+
+class Recipe(NamedTuple):
+    """All that decides an entry, besides the file. Plain values only: it crosses to a worker."""
+
+    root: str
+    languages: Mapping[str, str]
+    search_suffixes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, workspace: "Workspace") -> "Recipe":
+        settings = workspace.settings
+        return cls(str(workspace.root), dict(settings.languages), settings.search_suffixes)
+
+    def digest(self) -> int:
+        return zlib.crc32(repr((sorted(self.languages.items()), sorted(self.search_suffixes))).encode())
 
 
 class Content(NamedTuple):
@@ -60,10 +80,10 @@ def read_ahead(root: str, paths: Iterable[str]) -> None:
                     os.close(descriptor)
 
 
-def read_entry(root: str, path: str, languages: Mapping[str, str], problem: str = "") -> Entry:
+def read_entry(recipe: Recipe, path: str, problem: str = "") -> Entry:
     """Given a `problem`, the file is read as plain text."""
     try:
-        raw, stamp = read_content(root, path)
+        raw, stamp = read_content(recipe.root, path)
     except OSError:
         return Entry(path, skipped=skips.UNREADABLE)
     entry = Entry(path, stamp, content_hash(raw), len(raw))
@@ -73,11 +93,12 @@ def read_entry(root: str, path: str, languages: Mapping[str, str], problem: str 
         return entry._replace(skipped=skips.BINARY)
     if is_minified(text) and (reason := skip_reason(path, raw)):
         return entry._replace(skipped=reason)
-    language = detect_language(path, text, languages)
+    language = detect_language(path, text, recipe.languages)
     is_test = is_test_path(path, language)
     facts = FileFacts()
     if language and not problem:
         facts, problem = _extract(text, language, is_test)
+    has_terms = terms.covers(path, recipe.search_suffixes)
     return entry._replace(
         problem=problem,
         language=language,
@@ -88,7 +109,7 @@ def read_entry(root: str, path: str, languages: Mapping[str, str], problem: str 
         mentions=_mentions(facts.names),
         uses=facts.uses,
         grams=gram_filter(text),
-        terms=terms.prepare(path, text, language, facts, is_test),
+        terms=terms.prepare(path, text, language, facts, is_test) if has_terms else None,
     )
 
 

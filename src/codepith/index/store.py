@@ -31,6 +31,7 @@ class Store:
         self._lock = threading.Lock()
         self._closed = False
         self._home = ""
+        self.opened_at = time.monotonic()
         if not self._adopt():
             with self.lease("create").held():
                 if not self._adopt():

@@ -55,8 +55,8 @@ _SEPARATORS_TO_SPACES = bytes(b if b >= 0x80 or b == 0x0A or chr(b).isalnum() el
 # Markup and translation catalogues repeat the code's words many times over. Text search covers them.
 _LEFT_OUT = (".xml", ".svg", ".po", ".pot", ".xlf", ".xliff")
 
-# Postings by tier, then the columns of `term_files` and of `term_streams`. None for a file left out.
-Prepared = tuple[tuple[str, ...], tuple[int, int, int], tuple[bytes, str, bytes, bytes, bytes]] | None
+# Postings by tier, then the columns of `term_files` and of `term_streams`.
+Prepared = tuple[tuple[str, ...], tuple[int, int, int], tuple[bytes, str, bytes, bytes, bytes]]
 
 
 def code_of(term: str) -> int:
@@ -120,9 +120,9 @@ def _tokens(text: bytes) -> list[bytes]:
     return text.translate(_SEPARATORS_TO_SPACES).replace(b"\n", b" \x01 ").split()
 
 
-def is_left_out(path: str) -> bool:
+def covers(path: str, search_suffixes: tuple[str, ...]) -> bool:
     lowered = path.lower()
-    return lowered.endswith(_LEFT_OUT) and not lowered.endswith("-meta.xml")
+    return not lowered.endswith(_LEFT_OUT) or lowered.endswith(("-meta.xml", *search_suffixes))
 
 
 def prepare(path: str, text: bytes, language: str, facts: FileFacts, is_test: bool) -> Prepared:
@@ -130,8 +130,6 @@ def prepare(path: str, text: bytes, language: str, facts: FileFacts, is_test: bo
     import numpy as np
 
     global _vocabulary
-    if is_left_out(path):
-        return None
     passages = divide(text, facts)
     name_lines = "".join([name.replace("\n", " ") + "\n" for name in passages.names]).encode()
     with _preparing:
@@ -148,8 +146,6 @@ def prepare(path: str, text: bytes, language: str, facts: FileFacts, is_test: bo
 
 
 def insert(db: "apsw.Connection", file_id: int, prepared: Prepared) -> None:
-    if prepared is None:
-        return
     postings, totals, streams = prepared
     rows = [(file_id << TIER_BITS | tier, terms) for tier, terms in enumerate(postings) if terms]
     db.executemany("INSERT INTO term_postings(rowid, terms) VALUES (?, ?)", rows)

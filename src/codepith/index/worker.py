@@ -31,7 +31,7 @@ def main() -> None:
     os.dup2(2, 1)  # Whatever a library prints must not reach the parent's pipe.
     parent = os.getppid()
 
-    from codepith.index.reading import read_ahead, read_entry
+    from codepith.index.reading import Recipe, read_ahead, read_entry
 
     for name in ("numpy", "codepith.syntax.extract"):  # Now, while the parent may still be listing files.
         importlib.import_module(name)
@@ -39,8 +39,9 @@ def main() -> None:
     gc.freeze()
     gc.disable()
     while True:
-        root, paths, languages = receive(sys.stdin.buffer)
-        read_ahead(root, paths)
+        settings, paths = receive(sys.stdin.buffer)
+        recipe = Recipe(*settings)
+        read_ahead(recipe.root, paths)
         entries, renew_at = [], 0.0
         for path in paths:
             if (
@@ -50,7 +51,7 @@ def main() -> None:
                     return
                 faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
                 renew_at = now + _RENEW_SECONDS
-            entries.append(tuple(read_entry(root, path, languages)))
+            entries.append(tuple(read_entry(recipe, path)))
         faulthandler.cancel_dump_traceback_later()
         send(replies, entries)
         gc.collect()  # Cycles can hold whole parse trees, whose size the collector cannot see.

@@ -16,8 +16,8 @@ _INSERT_SYMBOL = f"INSERT INTO symbols VALUES (?{', ?' * len(Definition._fields)
 class Commit:
     """One write transaction. It leaves alone any row that another writer has touched since `seen` was read."""
 
-    def __init__(self, db: apsw.Connection, seen: Mapping[str, Row], mapping: int) -> None:
-        self._db, self._seen, self._mapping = db, seen, mapping
+    def __init__(self, db: apsw.Connection, seen: Mapping[str, Row], recipe: int) -> None:
+        self._db, self._seen, self._recipe = db, seen, recipe
         self._counters = read_counters(db)
         self._serial = self._counters.serial + 1
         self._next_id = self._counters.next_id
@@ -46,7 +46,7 @@ class Commit:
         self._shape_moved |= not old or (old.file.shape, old.file.language, old.skipped) != outline
         file_id, self._next_id = self._next_id, self._next_id + 1
         file = (entry.path, entry.language, entry.hash, entry.size, entry.lines, len(entry.definitions))
-        record = (stamp_number(entry.stamp), self._serial, entry.skipped, entry.problem, self._mapping)
+        record = (stamp_number(entry.stamp), self._serial, entry.skipped, entry.problem, self._recipe)
         self._db.execute(
             "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (file_id, *file, entry.is_test, entry.shape, *record),
@@ -77,7 +77,8 @@ class Commit:
         if entry.mentions:
             db.execute("INSERT INTO mentions(rowid, names) VALUES (?, ?)", (file_id, entry.mentions))
         db.execute("INSERT INTO grams VALUES (?, ?)", (file_id, entry.grams))
-        terms.insert(db, file_id, entry.terms)
+        if entry.terms:
+            terms.insert(db, file_id, entry.terms)
 
     def _delete(self, row: Row) -> None:
         db, file_id = self._db, row.file.id
