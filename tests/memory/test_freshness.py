@@ -216,6 +216,8 @@ def test_notes_and_the_digest_follow_a_renamed_root(root, new_name):
             "stale (apply_discount is gone)",
         ]
         assert after.call("digest_get").data["files"] == {"cart.py": "changed", "pay.py": "unchanged"}
+        (after.root / "pay.py").unlink()
+        assert after.call("digest_get").data["files"] == {"cart.py": "changed", "pay.py": "gone"}
 
 
 def test_a_root_does_not_claim_the_notes_of_a_renamed_neighbour(root):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,13 +78,16 @@ class Notebook:
         return ""
 
     def digest(self) -> Digest | None:
-        """This root's, which may have been saved under its former name."""
+        """This root's. One saved under its former name is copied, while its files can still be recognised."""
         with self.reading() as store:
             if digest := store.digest():
                 return digest
             others = store.other_digests()
         here = self._workspace.root, store.root
-        return next((each for former, each in others.items() if was_saved_here(*here, former, each)), None)
+        if digest := next((each for old, each in others.items() if was_saved_here(*here, old, each)), None):
+            with suppress(StoreUnusable), self.writing() as store:  # A read-only store can still be read.
+                merge(store, [], digest)
+        return digest
 
     def has_loose(self) -> bool:
         with self.reading() as store:

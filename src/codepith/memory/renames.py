@@ -1,6 +1,6 @@
 """Recognises what was stored under this root's former name, when the root is a folder of a repository.
 
-Nothing is recorded: the old name can come back with another branch. `prefix` is the root's path from git's top.
+Notes are not rewritten: the old name can come back with another branch. `prefix` is the root's path from git's top.
 """
 
 import os
