@@ -155,6 +155,13 @@ def test_a_method_that_a_library_calls_needs_a_decision(root, project, path, tex
     assert (reply.data["status"], reply.data["outside_override"]["name"]) == ("undecided", name)
 
 
+def test_a_variant_that_is_matched_by_its_bare_name(root, project):
+    files = {"a.rs": "enum E { OLD, B }\nfn f(e: E) -> u8 { use E::*; match e { OLD => 1, B => 2 } }\n"}
+    write(root, filled(files, "Total"))
+    project.call("rename_symbol", name="Total", newName="Sum", possible="include")
+    assert on_disk(root, files) == filled(files, "Sum")
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
