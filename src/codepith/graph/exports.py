@@ -60,16 +60,17 @@ class Exports:
 
     def through_stars(self, unit: Unit, stars: list[str], name: str, called: bool = False) -> Values:
         step = terms.STEP + (terms.CALLED_MEMBER if called else terms.MEMBER) + name
+        found: list[Value] = []
         for star in reversed(stars):
             # What is imported may itself be found through these imports.
             if unit.memo.get(star, ()) is None or self._is_type_without(unit, star, name):
                 continue
-            found = [
-                each for each in self._resolver.denote(unit, star + step) if type(each) in (Named, Module)
-            ]
-            if found:
-                return tuple(found)
-        return ()
+            values = self._resolver.denote(unit, star + step)
+            found += [each for each in values if type(each) in (Named, Module)]
+            # Rust's hide none before them. Two give one name only from different blocks, which are not recorded.
+            if found and (unit.rules.namespaces or not unit.rules.static):
+                break
+        return merged(found)
 
     def _is_type_without(self, unit: Unit, star: str, name: str) -> bool:
         """Asking the type itself would climb its bases, whose names are sought through this same import."""
