@@ -168,8 +168,6 @@ class _Mentions:
             return True
         if symbol.kind in words.MEMBER_KINDS and words.is_short_for_member(version, offset, symbol):
             return True
-        if words.is_constant_pattern(version, offset, symbol):
-            return not self._means_another(site)
         if self._is_embedded:
             return (node is not None and node.type == "field_identifier") or words.is_label(version, offset)
         return symbol.kind == Kind.FIELD and words.is_label(version, offset) and not self._means_another(site)

@@ -43,15 +43,6 @@ def is_short_for_member(version: Version, offset: int, member: Symbol) -> bool:
     return node is not None and node.parent is not None and "shorthand" in node.type + node.parent.type
 
 
-def is_constant_pattern(version: Version, offset: int, symbol: Symbol) -> bool:
-    """`Digit =>`. The graph takes it for a new variable, which is what it would become if left behind."""
-    node = version.node_at(offset, offset + 1)
-    is_constant = symbol.kind in (Kind.MEMBER, Kind.CONSTANT) and symbol.name[0].isupper()
-    if not is_constant or node is None or node.parent is None or "pattern" not in node.parent.type:
-        return False
-    return any(each.type == "match_pattern" for each in version.ancestors(offset))
-
-
 def is_label(version: Version, offset: int) -> bool:
     """`total:` or `total =` among arguments, in a literal or in a pattern."""
     node = version.node_at(offset, offset + 1)
