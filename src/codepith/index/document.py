@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 
 from codepith.errors import UserError
-from codepith.index.reading import Entry, count_lines, read_content
+from codepith.index.entries import Entry, count_lines, read_content
 from codepith.index.view import ChangedMeanwhile, IndexView, split_lines
 from codepith.model import File, Symbol
 from codepith.workspace.text import NotText, content_hash, decode
@@ -55,7 +55,7 @@ class Document:
         with self._snapshot() as view:
             file = view.files.get(self.path)
             if file and file.hash == digest:
-                return file, view.symbols_in(file), view.problem(file)
+                return file, view.symbols_in(file), view.problems.get(self.path, "")
         if size > self._workspace.settings.max_file_bytes:
             entry = Entry(self.path, hash=digest, problem="is over the size limit")
         else:

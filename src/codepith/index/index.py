@@ -12,11 +12,10 @@ import apsw
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
 from codepith.index.document import Document, open_document
+from codepith.index.entries import Entry, Recipe
 from codepith.index.planning import Plan, Planner
-from codepith.index.reading import Entry, Recipe, read_entry
 from codepith.index.store import DAMAGE, Store
 from codepith.index.view import ChangedMeanwhile, IndexView
-from codepith.index.writing import Commit
 from codepith.syntax.registry import is_test_path
 from codepith.workspace.workspace import Workspace
 
@@ -213,6 +212,8 @@ class Index:
         return settled
 
     def _read(self, recipe: Recipe, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
+        from codepith.index.reading import read_entry
+
         if self.wake or len(sizes) > _BULK_FILES or max(sizes.values()) > _LARGE_FILE_BYTES:
             yield from self._workers().read(recipe, sizes)
         else:
@@ -230,6 +231,8 @@ def _is_bulk(plan: Plan) -> bool:
 
 
 def _commit(plan: Plan, removed: Iterable[str], restamped: Mapping[str, int], entries: list[Entry]) -> bool:
+    from codepith.index.writing import Commit
+
     with plan.store.writing() as db:
         commit = Commit(db, plan.rows, plan.recipe.digest())
         for path in removed:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
+from codepith.index.entries import Recipe, read_content
 from codepith.index.ledger import Ledger, Row, stamp_number
-from codepith.index.reading import Recipe, read_content
 from codepith.index.store import Store
 from codepith.index.view import IndexView
 from codepith.workspace.stamps import Stamp

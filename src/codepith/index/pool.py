@@ -7,32 +7,19 @@ import sys
 import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, Full, Queue
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
-from codepith.index.reading import Entry, Recipe, read_entry
+from codepith.index.entries import Entry, Recipe
+from codepith.index.processes import import_path, usable_cores
+from codepith.index.reading import read_entry
 from codepith.index.worker import receive, send
 
 _BATCH_FILES = 48
 _BATCH_BYTES = 400_000
 _MOST_WORKERS = 8  # One process commits for all of them, and cannot keep up with more.
 _POLL_SECONDS = 0.05
-
-
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with suppress(OSError, ValueError):  # No container, or one without a limit.
-            words: list[str] = []
-            for name in files:
-                with open(f"/sys/fs/cgroup/{name}", encoding="ascii") as stream:
-                    words += stream.read().split()
-            quota, period = map(int, words)
-            if quota > 0:
-                return min(cores, math.ceil(quota / period))
-    return cores
 
 
 class Worker:
@@ -66,16 +53,6 @@ class Worker:
         for stream in filter(None, (self._process.stdin, self._process.stdout)):
             with suppress(OSError):
                 stream.close()
-
-
-def import_path() -> str:
-    package_home = str(Path(__file__).parents[2])
-    inherited = [
-        entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if os.path.isabs(entry)
-    ]
-    # An installed package is found anyway, and its folder must not come before the standard library.
-    is_installed = os.path.basename(package_home) in ("site-packages", "dist-packages")
-    return os.pathsep.join(inherited if is_installed else [package_home, *inherited])
 
 
 class Pool:

@@ -2,70 +2,17 @@
 
 import os
 import sys
-import time
-import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codepith.index import terms
+from codepith.index.entries import Entry, Recipe, count_lines, read_content
 from codepith.index.grams import gram_filter
 from codepith.index.schema import ORDINAL_MASK, mention_token
 from codepith.model import FileFacts
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.workspace import skips
-from codepith.workspace.stamps import Stamp, is_recent, read_regular, stamp_of
 from codepith.workspace.text import NotText, content_hash, decode, is_minified, skip_reason
-
-if TYPE_CHECKING:
-    from codepith.workspace.workspace import Workspace
-
-
-class Recipe(NamedTuple):
-    """All that decides an entry, besides the file. Plain values only: it crosses to a worker."""
-
-    root: str
-    languages: Mapping[str, str]
-    search_suffixes: tuple[str, ...]
-
-    @classmethod
-    def of(cls, workspace: "Workspace") -> "Recipe":
-        settings = workspace.settings
-        return cls(str(workspace.root), dict(settings.languages), settings.search_suffixes)
-
-    def digest(self) -> int:
-        return zlib.crc32(repr((sorted(self.languages.items()), sorted(self.search_suffixes))).encode())
-
-
-class Content(NamedTuple):
-    raw: bytes
-    stamp: Stamp | None  # None if it is too recent to trust.
-
-
-class Entry(NamedTuple):
-    """Plain values only: it crosses from a worker through `marshal`."""
-
-    path: str
-    stamp: Stamp | None = None
-    hash: bytes = b""
-    size: int = 0
-    skipped: str = ""
-    problem: str = ""
-    language: str = ""
-    lines: int = 0
-    is_test: bool = False
-    shape: int = 0
-    definitions: tuple[tuple[Any, ...], ...] = ()
-    mentions: str = ""
-    uses: bytes = b""
-    grams: bytes = b""
-    terms: Any = None
-
-
-def read_content(root: str, path: str) -> Content:
-    """The stamp is taken first, so a write during the read shows as a change later."""
-    now, stamp = time.time_ns(), stamp_of(os.lstat(f"{root}/{path}"))
-    return Content(read_regular(f"{root}/{path}"), None if is_recent(stamp, now) else stamp)
 
 
 def read_ahead(root: str, paths: Iterable[str]) -> None:
@@ -111,10 +58,6 @@ def read_entry(recipe: Recipe, path: str, problem: str = "") -> Entry:
         grams=gram_filter(text),
         terms=terms.prepare(path, text, language, facts, is_test) if has_terms else None,
     )
-
-
-def count_lines(text: bytes) -> int:
-    return text.count(b"\n") + (not text.endswith(b"\n") and text != b"")
 
 
 def _extract(text: bytes, language: str, is_test: bool) -> tuple[FileFacts, str]:

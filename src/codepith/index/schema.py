@@ -5,7 +5,6 @@ import zlib
 from functools import cache
 from importlib.util import find_spec
 
-from codepith.index import terms
 from codepith.model import Definition
 
 FORMAT = 1
@@ -34,7 +33,13 @@ CREATE TABLE grams(file INTEGER PRIMARY KEY, bits);
 CREATE VIRTUAL TABLE mentions USING fts5(
     names, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '{_PUNCTUATION}'"
 );
-{terms.SCHEMA}
+CREATE VIRTUAL TABLE term_postings USING fts5(
+    terms, content='', contentless_delete=1, detail=none, tokenize='ascii'
+);
+CREATE TABLE term_files(file_id INTEGER PRIMARY KEY, length, role, cards);
+CREATE TABLE term_streams(file_id INTEGER PRIMARY KEY, spans, openings, owners, names, body);
+CREATE TABLE card_vectors(file_id, model, passages, vectors);
+CREATE UNIQUE INDEX card_vectors_by_file ON card_vectors(file_id, model);
 """
 
 _ONE_TOKEN = str.maketrans(dict.fromkeys([*map(chr, range(33)), "'", '"', "\x7f"], "_"))

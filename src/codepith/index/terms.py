@@ -23,16 +23,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-SCHEMA = """
-CREATE VIRTUAL TABLE term_postings USING fts5(
-    terms, content='', contentless_delete=1, detail=none, tokenize='ascii'
-);
-CREATE TABLE term_files(file_id INTEGER PRIMARY KEY, length, role, cards);
-CREATE TABLE term_streams(file_id INTEGER PRIMARY KEY, spans, openings, owners, names, body);
-CREATE TABLE card_vectors(file_id, model, passages, vectors);
-CREATE UNIQUE INDEX card_vectors_by_file ON card_vectors(file_id, model);
-"""
-
 
 class Tier(IntEnum):
     """A file has one row of postings for each tier, with the rowid `file_id << TIER_BITS | tier`."""

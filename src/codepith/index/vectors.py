@@ -13,7 +13,7 @@ from codepith.embedding.loader import ModelLoader, ModelState
 from codepith.embedding.priority import lower_thread_priority
 from codepith.embedding.store import VectorCache, text_hash
 from codepith.index.cards import CARD_TOKENS, cards_of
-from codepith.index.pool import usable_cores
+from codepith.index.processes import usable_cores
 from codepith.index.roles import Role
 from codepith.index.team.store import TeamStore
 

@@ -1,7 +1,7 @@
 """One consistent snapshot of the index. Everything above this layer reads through it."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -39,9 +39,6 @@ class IndexView:
 
     def file_by_id(self, file_id: int) -> File:
         return self.files_by_id[file_id]
-
-    def problem(self, file: File) -> str:
-        return self.problems.get(file.path, "")
 
     def skipped(self) -> dict[str, str]:
         """The files left out for their content, with the reason."""
@@ -117,7 +114,3 @@ def split_lines(text: bytes) -> list[str]:
 def symbol_hash(text: bytes, symbol: Symbol | Definition) -> str:
     """What a reader is shown, and an edit can be made to depend on."""
     return blake2b(text[symbol.doc_start : symbol.end], digest_size=4).hexdigest()
-
-
-def source_first(symbols: Iterable[Symbol]) -> list[Symbol]:
-    return sorted(symbols, key=lambda symbol: (symbol.is_test, symbol.file.path, symbol.ordinal))

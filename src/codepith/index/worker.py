@@ -31,7 +31,8 @@ def main() -> None:
     os.dup2(2, 1)  # Whatever a library prints must not reach the parent's pipe.
     parent = os.getppid()
 
-    from codepith.index.reading import Recipe, read_ahead, read_entry
+    from codepith.index.entries import Recipe
+    from codepith.index.reading import read_ahead, read_entry
 
     for name in ("numpy", "codepith.syntax.extract"):  # Now, while the parent may still be listing files.
         importlib.import_module(name)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import apsw
 
 from codepith.index import terms
+from codepith.index.entries import Entry
 from codepith.index.ledger import Row, read_counters, stamp_number
-from codepith.index.reading import Entry
 from codepith.index.schema import ORDINAL_BITS, symbol_ids
 from codepith.model import Definition
 

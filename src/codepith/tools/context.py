@@ -111,10 +111,15 @@ class Call:
 
     def document(self, user_path: str) -> Document:
         """One file as it is on disk now. Waits for no other file. Asking again gives the same version."""
-        path = self.workspace.relative(user_path)
+        path = self.guarded(user_path)
         if self._document is None or self._document.path != path:
             self._document = self.services.index.document(path)
         return self._document
+
+    def guarded(self, user_path: str) -> str:
+        """The workspace's guard, which the document in hand has passed already."""
+        is_open = self._document is not None and self._document.path == user_path
+        return user_path if is_open else self.workspace.relative(user_path)
 
     def service(self, build: Callable[[Index], Service]) -> Service:
         return self.services.get(build)

@@ -92,7 +92,7 @@ def _files_shown(call: Call, asked: str, text: str) -> list[str]:
     """The file that was asked for, or those whose code the reply shows. One that it only lists is no saving."""
     if asked:
         view = call.held_index
-        return [asked if view and asked in view.files else call.workspace.relative(asked)]
+        return [asked if view and asked in view.files else call.guarded(asked)]
     return _HIT_ABOVE_CODE.findall("\n" + text)
 
 

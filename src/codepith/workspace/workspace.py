@@ -17,6 +17,7 @@ class Workspace:
         self.root = existing_folder(root)
         self.environ = environ
         self.git = Git(self.root, environ)
+        self._base = os.path.join(self.root, "")
         self._settings_paths = [os.path.join(self.root, name) for name in SETTINGS_FILES]
         self._load_settings()
 
@@ -37,16 +38,16 @@ class Workspace:
             if "\0" in user_path:
                 raise ValueError("it holds a NUL")
             user_path.encode()
-            real = Path(os.path.realpath(self.root / user_path))
+            real = os.path.join(os.path.realpath(os.path.join(self._base, user_path)), "")
         except (OSError, ValueError):
             raise UserError(f"{user_path!a} is not a valid path.") from None
         has_foreign_drive = user_path[1:3] == ":/" and os.name != "nt"
-        if has_foreign_drive or not real.is_relative_to(self.root):
+        if has_foreign_drive or not os.path.normcase(real).startswith(os.path.normcase(self._base)):
             raise UserError(
                 f"{user_path} is outside the root, {self.root}. Give a path inside it, "
                 "or start codepith in the other folder."
             )
-        parts = real.relative_to(self.root).parts
+        parts = real[len(self._base) :].split(os.sep)[:-1]
         # Windows and macOS open .git under other spellings.
         if any(part.lower().partition(":")[0].rstrip(". ") in (".git", "git~1") for part in parts):
             raise UserError(f"{user_path} is inside .git, which no tool reads or writes.")

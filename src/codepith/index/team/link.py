@@ -14,7 +14,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from codepith.cancellation import checkpoint
-from codepith.index.pool import import_path
+from codepith.index.processes import import_path
 from codepith.index.team.address import StoreFailed
 from codepith.index.worker import receive, send
 

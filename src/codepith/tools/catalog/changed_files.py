@@ -149,7 +149,7 @@ def _versions(call: Call, changes: Sequence["FileChange"]) -> "dict[str, tuple[V
         if change.remark:
             continue
         file = view.files.get(change.path)
-        if change.new and (file is None or view.problem(file)):
+        if change.new and (file is None or file.path in view.problems):
             change.remark = "not indexed"
         elif file is None or file.language:
             if (room := room - len(change.old)) < 0 and change.old:

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from codepith.index.view import source_first
+from codepith.index.names import likelihood
 from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.bodies import Body, body_of, render_body
 from codepith.tools.context import Call
@@ -134,7 +134,7 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
         below = relations.subtypes(symbol) if is_type else relations.overrides(symbol)
         found.sections.append(_symbols("supertypes" if is_type else "overrides", above, _LISTED))
         found.sections.append(
-            _symbols("subtypes" if is_type else "overridden by", source_first(below), _LISTED)
+            _symbols("subtypes" if is_type else "overridden by", sorted(below, key=likelihood), _LISTED)
         )
     if "tests" in include:
         found.sections.append(_tests(call, relations, symbol, args.caller_limit))

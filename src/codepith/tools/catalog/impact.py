@@ -100,7 +100,7 @@ def _caller_line(caller: Caller) -> str:
 def impact(call: Call, args: Impact) -> Reach | Choices:
     from codepith.graph.coverage import tests_in
     from codepith.graph.walks import Budget, descendants, walk_callers
-    from codepith.index.view import source_first
+    from codepith.index.names import likelihood
 
     symbol = choose(call, args.name)
     if isinstance(symbol, Choices):
@@ -127,7 +127,7 @@ def impact(call: Call, args: Impact) -> Reach | Choices:
         len(certain),
         len(callers) - len(certain),
         len({each.path for each in certain}),
-        source_first(heirs)[: args.limit],
+        sorted(heirs, key=likelihood)[: args.limit],
         len(heirs),
         relations.overridden(symbol),
         run_of(call, tests_in(view, walk, [symbol])),
