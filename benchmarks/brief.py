@@ -14,6 +14,7 @@ from benchmarks.measuring import (
     Table,
     compile_package,
     copy_tree,
+    git,
     median_seconds,
     run_quietly,
     unique_functions,
@@ -27,9 +28,8 @@ _ROUNDS = 21
 def prepare(source: Path, root: Path, notes: int) -> Path:
     """A committed copy whose notes each name a function and a file. The newest notes are the same in both."""
     copy_tree(source, root)
-    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
-    for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Import"]):
-        subprocess.run(["git", *identity, *command], cwd=root, check=True)
+    for command in (["init"], ["add", "-A"], ["commit", "-m", "Import"]):
+        git(root, *command)
     functions = unique_functions(root, 1000)
     pairs = zip(cycle(functions), cycle(functions[::-1]), strict=False)
     texts = [

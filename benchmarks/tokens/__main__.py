@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import client
+from benchmarks.measuring import git
 from benchmarks.tokens.chart import Point, chart
 from benchmarks.tokens.recipes import RECIPES, Agent
 from benchmarks.tokens.tasks import HALVES, KINDS, Task, check_against_source, is_found, load
@@ -50,13 +51,6 @@ def token_counter() -> Count:
     return lambda text: len(
         tokenizer.encode(re.sub(r"[ \t]{2,}", "\t", text), padding=None, truncation=None).ids
     )
-
-
-def git(root: Path, *words: str) -> str:
-    identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid")
-    return subprocess.run(
-        ["git", *identity, *words], cwd=root, check=True, capture_output=True, text=True
-    ).stdout
 
 
 def prepared(source: Path, work: Path) -> Path:

@@ -90,7 +90,8 @@ def test_help_lists_every_command_once(capsys):
 def test_a_lookup_imports_no_heavy_library(root):
     run_cli(root, "index-repo")
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "-C", str(root), "find-definition", "Cart"]
-    imported = {line.split("|")[-1].strip() for line in subprocess.getoutput(shlex.join(command)).split("\n")}
+    report = subprocess.run(command, capture_output=True, text=True).stderr
+    imported = {line.split("|")[-1].strip() for line in report.split("\n")}
     assert "apsw" in imported
     assert imported & {"mcp", "numpy", "rich", "tree_sitter", "onnxruntime", "filelock"} == set()
 

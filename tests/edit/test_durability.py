@@ -13,6 +13,7 @@ import pytest
 
 from codepith import CodepithError, Project
 from tests.servers import Server, run_cli
+from tests.systems import IS_WINDOWS, posix_only
 from tests.trees import commit, write
 
 NAMES = "ABC"
@@ -20,9 +21,10 @@ OLD = {f"{name.lower()}.py": f"{name} = 1\n" for name in NAMES}
 NEW = {f"{name.lower()}.py": f"{name} = 2\n" for name in NAMES}
 EDITS = [{"name": name, "path": f"{name.lower()}.py", "body": f"{name} = 2"} for name in NAMES]
 
+KILLED = signal.SIGTERM if IS_WINDOWS else -signal.SIGKILL  # The exit status.
 # A real process that is killed just before its nth call of the kind that makes a write last.
 DOOMED = f"""
-import os, signal, sys
+import os, sys, psutil
 from codepith import Project
 
 def doomed(real):
@@ -30,7 +32,7 @@ def doomed(real):
         global left
         left -= 1
         if left == 0:
-            os.kill(os.getpid(), signal.SIGKILL)
+            psutil.Process().kill()
         return real(*arguments, **options)
     return call
 
@@ -54,7 +56,7 @@ def test_killed_at_every_step(root):
     seen = []
     for step in range(1, 20):
         write(root, OLD)
-        if run_doomed(root, step, "fsync", "replace") != -signal.SIGKILL:
+        if run_doomed(root, step, "fsync", "replace") != KILLED:
             break
         assert all(on_disk(root)[path] in (OLD[path], NEW[path]) for path in OLD)
         torn = sum(on_disk(root)[path] == NEW[path] for path in OLD)
@@ -69,7 +71,7 @@ def test_killed_at_every_step(root):
 def test_killed_again_while_recovering(root):
     write(root, OLD)
     commit(root)
-    assert run_doomed(root, 3, "replace") == run_doomed(root, 2, "replace") == -signal.SIGKILL
+    assert run_doomed(root, 3, "replace") == run_doomed(root, 2, "replace") == KILLED
     assert [on_disk(root)[path] for path in OLD] == ["A = 1\n", "B = 2\n", "C = 1\n"]
     done = run_cli(root, "find-definition", "B")
     assert "An interrupted edit (replace a.py:A and 2 more) was rolled back." in done.stdout + done.stderr
@@ -85,6 +87,7 @@ def test_recovery_leaves_a_file_that_has_changed_since(root):
     assert on_disk(root) == {**OLD, "a.py": "A = 'mine'\n"}
 
 
+@posix_only
 def test_a_write_that_runs_out_of_room(root):
     """The kernel's limit on a file's size stands in for a full disk. Repeated lines pack into little."""
     padding = "'''" + "padding\n" * 150_000 + "'''\n"

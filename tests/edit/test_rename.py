@@ -58,7 +58,7 @@ def filled(files, name, key=""):
 
 
 def on_disk(root, files):
-    return {path: (root / path).read_text() for path in files}
+    return {path: (root / path).read_text("utf-8") for path in files}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from codepith import CodepithError
 from tests.edit.test_rename import filled, on_disk
+from tests.systems import link
 from tests.trees import write
 
 PASTED = (
@@ -133,7 +134,7 @@ def test_a_name_that_had_a_meaning(root, project, path, text, name, warning):
 
 def test_an_import_through_a_link_needs_a_decision(root, project):
     write(root, {"a.py": "def total(): ...\n", "b.py": "from link import total\ntotal()\n"})
-    (root / "link.py").symlink_to("a.py")
+    link(root / "link.py", "a.py")
     reply = project.call("rename_symbol", name="total", newName="amount")
     assert (reply.data["status"], reply.data["possible"]["total"]) == ("undecided", 2)
 

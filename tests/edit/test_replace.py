@@ -10,6 +10,7 @@ import pytest
 from codepith import CodepithError, Project
 from tests.edit import slips
 from tests.edit.slips import case
+from tests.systems import link, posix_only
 from tests.trees import commit, git, write
 
 CART = "class Cart:\n    def total(self):\n        return 1\n\n    def tax(self):\n        return 2\n"
@@ -236,10 +237,11 @@ def test_text_that_the_encoding_cannot_hold(root, project):
         project.call("replace_symbol", name="A", body="A = '語'")
 
 
+@posix_only
 def test_modes_and_links_are_kept(root, project):
     write(root, {"real/a.py": "A = 1\n"})
     (root / "real/a.py").chmod(0o751)
-    (root / "link.py").symlink_to("real/a.py")
+    link(root / "link.py", "real/a.py")
     project.call("replace_symbol", path="link.py", line=1, body="A = 2")
     assert (os.readlink(root / "link.py"), (root / "real/a.py").read_text()) == ("real/a.py", "A = 2\n")
     assert ((root / "real/a.py").stat().st_mode & 0o777, os.listdir(root / "real")) == (0o751, ["a.py"])

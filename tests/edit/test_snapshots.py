@@ -10,6 +10,7 @@ from codepith.edit.snapshots import list_records, snapshot_if_due
 from codepith.workspace.text import content_hash
 from codepith.workspace.workspace import Workspace
 from tests.servers import run_cli
+from tests.systems import link
 from tests.trees import commit, git, write
 
 
@@ -53,7 +54,7 @@ def test_a_restore_does_not_follow_a_link_out(root, project):
     write(root, {"sub/a.py": "1"})
     saved = project.call("snapshot").data
     (root / "sub").rename(root.parent / "outside")
-    (root / "sub").symlink_to(root.parent / "outside")
+    link(root / "sub", root.parent / "outside")
     write(root.parent, {"outside/a.py": "2"})
     assert run_cli(root, "snapshots", "restore", saved["id"]).returncode == 2
     assert (root.parent / "outside/a.py").read_text() == "2"

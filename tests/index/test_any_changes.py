@@ -10,6 +10,7 @@ import pytest
 from codepith.index.index import Index
 from codepith.workspace.workspace import Workspace
 from tests.index.dumps import dump_view, fresh_dump
+from tests.systems import IS_WINDOWS
 from tests.trees import write
 
 FOLDERS = ["", "a/", "a/b/", "c/", "tests/"]
@@ -43,7 +44,7 @@ def change(rng, root):
     first, second = (root / name for name in rng.sample(["a", "c", "tests"], 2))
     if action == "edit":
         old.write_bytes(content(rng, old.name))
-    elif action == "disguise":
+    elif action == "disguise" and not IS_WINDOWS:
         before = old.stat()
         old.write_bytes(old.read_bytes().replace(*(word.encode() for word in rng.sample(WORDS, 2))))
         os.utime(old, ns=(before.st_atime_ns, before.st_mtime_ns))

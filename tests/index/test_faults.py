@@ -15,6 +15,7 @@ import codepith
 from codepith import Project
 from tests.index.dumps import dump, fresh_dump
 from tests.servers import COMMAND, Server
+from tests.systems import link
 from tests.trees import write
 
 FOUND = "m7.py:1:5 function f7: def f7()"
@@ -98,7 +99,7 @@ def test_a_link_in_place_of_the_index_is_not_written_through(root, tmp_path):
     precious, path = tmp_path / "precious", index_file(root)
     precious.write_text("keep")
     path.unlink()
-    path.symlink_to(precious)
+    link(path, precious)
     with Project(root) as project:
         assert project.call("find_definition", name="f7").text == FOUND
     assert precious.read_text() == "keep"

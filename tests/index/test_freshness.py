@@ -7,6 +7,7 @@ import pytest
 
 from codepith import Project
 from tests.servers import Server, run_cli
+from tests.systems import needs_change_time
 from tests.trees import commit, git, write
 
 
@@ -42,6 +43,7 @@ def test_changed_added_renamed_and_deleted_files(root, live):
     assert homes(live, "two") == []
 
 
+@needs_change_time
 def test_same_size_with_mtime_restored(root, live):
     path = root / "a.py"
     path.write_text("def f00(): ...")

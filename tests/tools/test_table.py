@@ -9,6 +9,7 @@ from codepith import CodepithError, Project
 from codepith.server.listing import instructions, listed_tools
 from codepith.tools.parameters import parameters_of
 from codepith.tools.table import Effect, all_tools
+from tests.systems import IS_WINDOWS
 from tests.trees import commit, write
 
 PATH_PARAMETERS = [
@@ -47,11 +48,14 @@ def test_no_path_leaves_the_root(root, project, tool, name):
     write(root.parent, {"outside.py": "def f(): ..."})
     write(root, {"a.py": "def f(): ..."})
     commit(root)
-    (root / "link.py").symlink_to(root.parent / "outside.py")
+    ways_out = ["../outside.py", str(root.parent / "outside.py"), ".git/config"]
+    if not IS_WINDOWS:
+        (root / "link.py").symlink_to(root.parent / "outside.py")
+        ways_out.append("link.py")
     needed = [
         each for each in parameters_of(tool.arguments) if each.required or each.name in ("name", "body")
     ]
-    for path in ("../outside.py", str(root.parent / "outside.py"), "link.py", ".git/config"):
+    for path in ways_out:
         with pytest.raises(CodepithError, match=r"outside the root|inside \.git"):
             project.call(tool.name, **{**{each.name: "f" for each in needed}, name: path})
 

@@ -8,6 +8,7 @@ import pytest
 from codepith.workspace.patterns import compile_patterns
 from codepith.workspace.survey import Survey
 from codepith.workspace.workspace import Workspace
+from tests.systems import IGNORES_PERMISSIONS, posix_only
 from tests.trees import commit, git, write
 
 
@@ -25,6 +26,7 @@ def touch(root, paths):
     write(root, dict.fromkeys(paths.split(), "x = 1\n"))
 
 
+@posix_only  # Some of its names are not valid on Windows.
 def test_random_ignore_files_agree_with_git(root):
     rng = random.Random(7)
     folders = ["", "a/", "ab/", "a/b/", "a/b/a/", "b/[a]/", "b/a b/"]
@@ -118,6 +120,7 @@ def test_nested_repositories_and_worktrees(root):
     assert code(root / "trees/second") == ["a.py"]
 
 
+@posix_only
 def test_odd_entries_are_counted_and_never_opened(root):
     touch(root, "a.py")
     for name, target in {
@@ -141,7 +144,7 @@ def test_odd_entries_are_counted_and_never_opened(root):
     }
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="permissions do not stop this user")
+@pytest.mark.skipif(IGNORES_PERMISSIONS, reason="permissions do not stop this user")
 def test_an_unreadable_folder(root):
     touch(root, "a.py closed/b.py")
     (root / "closed").chmod(0)

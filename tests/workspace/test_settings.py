@@ -3,6 +3,7 @@ import json
 import pytest
 
 from codepith.workspace.settings import load_settings
+from tests.systems import link
 from tests.trees import write
 
 
@@ -97,7 +98,7 @@ def test_mistakes_are_warnings(root, name, text, warning):
 
 def test_a_link_out_is_not_read(root):
     write(root.parent, {"other.toml": "max_cards = 1"})
-    (root / "codepith.toml").symlink_to(root.parent / "other.toml")
+    link(root / "codepith.toml", root.parent / "other.toml")
     settings = load_settings(root, {})
     assert settings.max_cards == 200_000
     assert settings.warnings == ("codepith.toml was not used: it links to a file outside the root",)

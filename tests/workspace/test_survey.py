@@ -14,6 +14,7 @@ import pytest
 
 from codepith.workspace.survey import Survey
 from codepith.workspace.workspace import Workspace
+from tests.systems import needs_change_time
 from tests.trees import commit, git, write
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="inotify")
@@ -35,9 +36,7 @@ def test_each_kind_of_change_is_seen_at_once(root, survey):
     settle()
     assert survey.poll() == {"a/b/c.py", "d.py"}
     assert survey.poll() == set()
-    before = (root / "d.py").stat()
     write(root, {"d.py": "2"})
-    os.utime(root / "d.py", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert survey.poll() == {"d.py"}
     (root / "a").rename(root / "z")
     assert survey.poll() == {"a/b/c.py", "z/b/c.py"}
@@ -80,6 +79,17 @@ def test_the_root_is_replaced(root, survey):
     assert survey.poll() == {"b.py"}
     write(root, {"c.py": ""})
     assert survey.poll() == {"c.py"}
+
+
+@needs_change_time
+def test_a_write_that_keeps_the_size_and_the_mtime(root, survey):
+    write(root, {"d.py": "1"})
+    settle()
+    survey.poll()
+    before = (root / "d.py").stat()
+    write(root, {"d.py": "2"})
+    os.utime(root / "d.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert survey.poll() == {"d.py"}
 
 
 def test_a_write_through_a_hard_link(root, survey):
@@ -215,6 +225,11 @@ def test_activity_wakes_the_caller(root):
         for name in ("a.py", "b.py"):
             survey.poll()
             woken.clear()
-            write(root, {name: ""})
-            assert woken.wait(10)
+            for _ in range(
+                1 if sys.platform == "linux" else 3
+            ):  # Elsewhere the watcher starts in its own time.
+                write(root, {name: ""})
+                if woken.wait(10):
+                    break
+            assert woken.is_set()
             assert name in survey.poll()

@@ -7,6 +7,7 @@ from codepith.errors import UserError
 from codepith.workspace.git import GitError
 from codepith.workspace.root import find_root, is_too_broad
 from codepith.workspace.workspace import Workspace
+from tests.systems import IGNORES_PERMISSIONS, link
 from tests.trees import commit, git, write
 
 
@@ -22,7 +23,8 @@ def test_root_discovery(root):
 
 
 def test_a_repository_in_the_home_folder_is_not_a_root(root, monkeypatch):
-    monkeypatch.setenv("HOME", str(root))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(root))
     write(root, {"project/a.py": ""})
     commit(root)
     assert find_root(root / "project", {}) == root / "project"
@@ -31,22 +33,30 @@ def test_a_repository_in_the_home_folder_is_not_a_root(root, monkeypatch):
 
 def test_the_guard_normalises(root):
     write(root, {"src/a.py": ""})
-    (root / "link.py").symlink_to("src/a.py")
-    spellings = ["src/a.py", "./src//a.py", "src\\a.py", str(root / "src/a.py"), "x/../src/a.py", "link.py"]
+    spellings = ["src/a.py", "./src//a.py", "src\\a.py", str(root / "src/a.py"), "x/../src/a.py"]
     assert {Workspace(root).relative(path) for path in spellings} == {"src/a.py"}
     assert {Workspace(root).relative(path) for path in ("", ".", str(root))} == {""}
 
 
 @pytest.mark.parametrize(
     "path",
-    ["../x", "..\\x", "/x", "C:\\x", "out/x", ".git/config", "a/.GIT/x", "into/config", "a\0b", "\udc80"],
+    ["../x", "..\\x", "/x", "C:\\x", "../repo2/x", ".git/config", "a/.GIT/x", "a\0b", "\udc80"],
 )
 def test_the_guard_refuses(root, path):
     commit(root)
-    (root / "out").symlink_to(root.parent)
-    (root / "into").symlink_to(".git")
     with pytest.raises(UserError, match=r"outside the root|inside \.git|not a valid path"):
         Workspace(root).relative(path)
+
+
+def test_the_guard_follows_links(root):
+    write(root, {"src/a.py": ""})
+    commit(root)
+    for name, target in (("link.py", "src/a.py"), ("out", root.parent), ("into", ".git")):
+        link(root / name, target)
+    assert Workspace(root).relative("link.py") == "src/a.py"
+    for path, reason in (("out/x", "outside the root"), ("into/config", r"inside \.git")):
+        with pytest.raises(UserError, match=reason):
+            Workspace(root).relative(path)
 
 
 def test_prefixes(root):
@@ -70,19 +80,19 @@ def test_the_index_folder_ignores_itself(root):
     assert git(root, "status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize("link", [".codepith", ".codepith/index.db"])
-def test_the_index_folder_is_never_a_way_out(root, link):
+@pytest.mark.parametrize("name", [".codepith", ".codepith/index.db"])
+def test_the_index_folder_is_never_a_way_out(root, name):
     elsewhere = root.parent / "elsewhere"
     elsewhere.mkdir()
-    (root / link).parent.mkdir(exist_ok=True)
-    (root / link).symlink_to(elsewhere)
+    (root / name).parent.mkdir(exist_ok=True)
+    link(root / name, elsewhere)
     workspace = Workspace(root)
     assert workspace.index_folder().is_relative_to(workspace.cache_folder())
     assert os.listdir(elsewhere) == []
 
 
 def test_a_read_only_root_keeps_its_index_in_the_cache(root):
-    if os.geteuid() == 0:
+    if IGNORES_PERMISSIONS:
         (root / ".codepith").write_text("")  # Permissions do not stop this user, but a file in the way does.
     root.chmod(0o555)
     workspace = Workspace(root)
