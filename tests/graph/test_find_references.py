@@ -62,3 +62,18 @@ def test_a_method_that_runs_unnamed_says_so(project, root):
     note = "incomplete: code can run __len__ without naming it, and such calls are not counted"
     for tool in ("find_references", "impact", "find_tests"):
         assert project.call(tool, name="Bag.__len__").text.splitlines()[-1] == note
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name", "is_implicit"),
+    [
+        ("bag.cpp", "struct Bag { Bag& operator=(const Bag& other); };\n", "Bag.operator=", True),
+        ("Bag.kt", "class Bag {\n    operator fun plus(other: Bag) = this\n}\n", "Bag.plus", True),
+        ("Bag.kt", "class Bag {\n    fun fold(operator: Int) = this\n}\n", "Bag.fold", False),
+        ("query.js", "function $(selector) {}\n", "$", False),
+    ],
+)
+def test_an_operator_is_told_from_a_plain_name(project, root, path, text, name, is_implicit):
+    write(root, {path: text})
+    last = project.call("find_references", name=name).text.splitlines()[-1]
+    assert last.startswith("incomplete: ") == is_implicit

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _LISTED = 20
 _CODE_CHARS = 100
-_SPOKEN_NAME = re.compile(r"(?!__\w+__$)[#$]?\w[\w$:.-]*[?!=]?")
+_SPOKEN_NAME = re.compile(r"(?!__\w+__$)#?[\w$][\w$:.-]*[?!=]?")
+_OPERATOR = re.compile(r"[^(]*\boperator(?: +\w|[=!])")  # One whose name looks like any other.
 
 
 class Doubtful(Protocol):
@@ -74,7 +75,9 @@ def is_called_implicitly(symbol: Symbol) -> bool:
     """An operator, a destructor or a method such as `__len__`: what runs it does not spell its name."""
     from codepith.syntax.uses.rules import rules_of
 
-    is_special = symbol.kind in CALLABLE_KINDS and not _SPOKEN_NAME.fullmatch(symbol.name)
+    if symbol.kind not in CALLABLE_KINDS:
+        return False
+    is_special = not _SPOKEN_NAME.fullmatch(symbol.name) or bool(_OPERATOR.match(symbol.signature))
     return is_special and symbol.name not in rules_of(symbol.file.language).constructors
 
 
