@@ -44,7 +44,9 @@ def mutate(root, originals, chance):
     return target.write_text("\n".join(lines), encoding="utf-8")
 
 
-@pytest.mark.parametrize("fixture", ["python_imports", "python_inheritance", "typescript", "go", "java"])
+@pytest.mark.parametrize(
+    "fixture", ["python_imports", "python_inheritance", "typescript", "go", "java", "block_scopes"]
+)
 def test_references_after_random_edits_equal_a_fresh_build(fixture, root, tmp_path):
     folder, chance = FIXTURES / fixture, random.Random(fixture)
     files = [path for path in folder.rglob("*") if path.is_file()]

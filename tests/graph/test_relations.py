@@ -1,3 +1,4 @@
+from codepith.graph.walks import Budget, walk_callers
 from tests.graph.marks import opened
 from tests.trees import write
 
@@ -251,3 +252,25 @@ def test_a_full_path_is_a_dependency_and_a_reopened_module_is_none(root):
         assert [each.path for each in relations.dependencies(view.files["use.rb"])] == ["two.rb"]
         assert "src/b.rs" in [each.path for each in relations.dependencies(view.files["src/a.rs"])]
         assert all(each.files for each in relations.imports(view.files["src/a.rs"]))
+
+
+def test_a_walk_follows_both_a_field_and_a_method_of_one_name(root):
+    source = """class Cart {
+    static int rate() { return 1; }
+    int total = rate();
+    int total() { return rate(); }
+    int reads() { return total; }
+    int calls() { return total(); }
+}
+"""
+    write(root, {"Cart.java": source})
+    with opened(root) as (view, relations):
+        walk = walk_callers(view, relations, [symbol(view, "Cart.rate")], Budget(view))
+        assert [each.user.name for each in walk.reached] == ["total", "total", "reads", "calls"]
+
+
+def test_a_removed_name_is_missed_only_where_its_glob_import_holds(root):
+    user = "package app\nobject A {\n  def f() = { import shop._; Cart }\n  def g() = { Cart }\n}\n"
+    write(root, {"shop/Shop.scala": "package shop\nobject Other\n", "app/A.scala": user})
+    with opened(root) as (_, relations):
+        assert [each.line for each in relations.references_to_missing("shop/Shop.scala", "Cart")] == [3]

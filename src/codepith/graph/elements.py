@@ -16,6 +16,7 @@ from codepith.graph.values import (
     Value,
     Values,
 )
+from codepith.model import Kind
 from codepith.syntax.uses import terms
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 def take_out(resolver: "Resolver", unit: Unit, value: Value, tag: str, text: str) -> Values:
     """Iterating, indexing, unpacking, entering and unwrapping."""
     if type(value) is Instance:
+        if tag == terms.UNWRAP and value.decl.kind == Kind.EXTENSION:
+            return UNRESOLVED  # What a library's type or a reference holds has other members than it.
         rules = value.decl.unit.rules
         names = {
             terms.ENTER: rules.enter_methods, terms.INDEX: rules.index_methods,

@@ -67,8 +67,7 @@ class Exports:
                 continue
             values = self._resolver.denote(unit, star + step)
             found += [each for each in values if type(each) in (Named, Module)]
-            # Rust's hide none before them. Two give one name only from different blocks, which are not recorded.
-            if found and (unit.rules.namespaces or not unit.rules.static):
+            if found and not (unit.rules.unordered_globs or unit.rules.weak_globs):
                 break
         return merged(found)
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from codepith.cancellation import checkpoint
+from codepith.graph.globs import blocks_of
 from codepith.graph.resolver import Resolver
 from codepith.graph.results import Doubt
 from codepith.graph.sites import Site, sites_of
@@ -94,11 +95,9 @@ def _is_orphan(resolver: Resolver, unit: Unit, term: str, value: Outside, path: 
             return _is_inside(resolver, unit, term, path, owner)
         if not unit.rules.namespaces:
             return _exports(resolver, unit.path, path, set())
-        stars = [
-            each
-            for star, _ in unit.head.extras.rows(blob.STAR_IMPORT_KEY)
-            for each in resolver.denote(unit, star)
-        ]
+        sources = [star for star, _ in unit.head.extras.rows(blob.STAR_IMPORT_KEY)]
+        sources += [star for block in blocks_of(unit, _context(term)) for star in block.sources]
+        stars = [each for star in sources for each in resolver.denote(unit, star)]
         if home is None:
             return posixpath.dirname(unit.path) == posixpath.dirname(path) or not unit.namespace
         return home.namespace in ("", unit.namespace) or Outside(home.namespace) in stars
@@ -112,9 +111,15 @@ def _is_orphan(resolver: Resolver, unit: Unit, term: str, value: Outside, path: 
     return bool(words) and any(each[-len(words) :] == words for each in (steps, stem, folder))
 
 
+def _context(term: str) -> str:
+    """Where the name that starts a term is written, if a name does."""
+    root = term.partition(terms.STEP)[0]
+    return root[1:].partition(":")[0] if terms.last_name(root) else ""
+
+
 def _is_inside(resolver: Resolver, unit: Unit, term: str, path: str, owner: str) -> bool:
     """Whether a bare name is written inside the type or namespace that lost it, or inside a subtype."""
-    context = term[1:].partition(":")[0]
+    context = _context(term).partition(terms.BLOCK)[0]
     around = unit.decl(int(context)) if context.isdigit() and terms.MEMBER not in term else None
     while around is not None:
         decl = resolver.hierarchy.type_at(around)

@@ -194,8 +194,6 @@ def _star_imports(unit: Unit, context: str, name: str) -> list[str]:
     stars = [term for term, where in unit.head.extras.rows(blob.STAR_IMPORT_KEY) if where == context]
     if not unit.rules.namespaces:
         return stars
-    # An import of a local holds only in its block, which is not recorded.
-    stars = [each for each in stars if each[0] != terms.DECLARED]
     # An import's first name is sought only through earlier ones, or each would try every order of the rest.
     return list(takewhile(lambda star: terms.last_name(star.partition(terms.STEP)[0]) != name, stars))
 

@@ -10,7 +10,7 @@ from codepith.syntax.uses import blob, terms
 if TYPE_CHECKING:
     from codepith.graph.resolver import Resolver
 
-_TYPE_NAME = re.compile(rf"(?:^{terms.TYPE_NAME}\d*:|{terms.STEP}\{terms.MEMBER})(\w+)")
+_TYPE_NAME = re.compile(rf"(?:^{terms.TYPE_NAME}[^:]*:|{terms.STEP}\{terms.MEMBER})(\w+)")
 
 
 def fitting(resolver: "Resolver", named: Named, count: int) -> Values:

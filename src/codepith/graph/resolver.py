@@ -4,6 +4,7 @@ from codepith.graph.containers import GENERATOR, LIST, TUPLE
 from codepith.graph.declared import Declared
 from codepith.graph.exports import Exports
 from codepith.graph.generics import Generics
+from codepith.graph.globs import through_blocks
 from codepith.graph.heirs import Heirs
 from codepith.graph.hierarchy import Hierarchy
 from codepith.graph.names import Names
@@ -88,6 +89,8 @@ class Resolver:
         tag, text = term[0], term[1:]
         if tag in _NAME_ROOTS:
             context, _, name = text.partition(":")
+            if terms.BLOCK in context:
+                return through_blocks(self, unit, tag, context, name)
             return self.names.bare(unit, tag, context, name)
         if tag == terms.EXPORTED:
             return self.exports.exported(unit, text)

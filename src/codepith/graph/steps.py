@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from codepith.graph import containers
 from codepith.graph.calls import call, instance_of
 from codepith.graph.elements import callback_parameter, take_out
 from codepith.graph.holdings import concrete, evaluate
@@ -14,6 +15,7 @@ from codepith.graph.values import (
     Absent,
     Argument,
     Foreign,
+    Instance,
     Named,
     Outside,
     OwnType,
@@ -47,6 +49,8 @@ def take_step(resolver: "Resolver", unit: Unit, values: Values, step: str) -> Va
             found += (_inner_namespace(value, text),)
         elif tag == terms.LABEL:
             found += _labelled(resolver, value, text)
+        elif tag == terms.KEY:
+            found += resolver.denote(unit, text) if _has_plain_keys(resolver, value, text) else (Foreign(),)
         elif tag == terms.PARAMETER:
             found += callback_parameter(resolver, unit, value, text)
         elif tag == terms.APPLY or (tag == terms.INDEX and text and _is_type(value)):
@@ -86,6 +90,17 @@ def _labelled(resolver: "Resolver", callee: Value, name: str) -> Values:
         return (Foreign(),)
     # A constructor that is written out may have a parameter of that name.
     return (Named(fields), Foreign()) if resolver.declared.constructors(made) else (Named(fields),)
+
+
+def _has_plain_keys(resolver: "Resolver", literal: Value, key: str) -> bool:
+    """Whether a literal's key is an expression, as a map's is, and not a field."""
+    name = terms.last_name(key)
+    if type(literal) is Instance:
+        if any(not each.is_callable for each in resolver.declared.member(literal.decl, name, False)):
+            return False
+        literal = resolver.generics.as_foreign(literal) or UNKNOWN
+    # A library's fields are out of reach unless they are capitalised.
+    return type(literal) is Foreign and (literal.name == containers.LIST or not name[:1].isupper())
 
 
 def _inner_namespace(outer: Value, name: str) -> Value:

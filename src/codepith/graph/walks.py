@@ -83,9 +83,11 @@ def walk_callers(
     level = [(symbol, Doubt.NONE) for symbol in starts]
     for step in range(1, depth + 1):
         found: dict[Key, Reach] = {}
-        # Overloads have the same uses.
-        level = list({(each.file.id, each.qualified, doubt): (each, doubt) for each, doubt in level}.values())
-        for symbol, doubt in sorted(level, key=lambda each: (bool(each[1]), budget.cost(each[0]))):
+        # Overloads have the same uses, but a field and a method of one name do not.
+        distinct = {(each.file.id, each.qualified, each.kind, doubt): (each, doubt) for each, doubt in level}
+        for symbol, doubt in sorted(
+            distinct.values(), key=lambda each: (bool(each[1]), budget.cost(each[0]))
+        ):
             checkpoint()
             if not budget.spend(symbol) and (step > 1 or len(starts) > 1):
                 walk.unfollowed.append(symbol)

@@ -167,7 +167,8 @@ class Binder:
             return
         # A default is one value among whatever callers pass.
         binding.term = UNKNOWN
-        if scope.parent and scope.parent.kind == TYPE and len(scope.parameters) == 1:
+        is_first = len(scope.parameters) == 1 and node.id not in self._captured.forms  # Not if `@unknown`.
+        if is_first and scope.parent and scope.parent.kind == TYPE:
             if name in rules.self_names:
                 binding.term = f"{terms.SELF}{scope.self_ordinal}"
             elif name in rules.class_names:

@@ -43,7 +43,8 @@ BOUND = "b"  # Local, and known by its name to the scope around it.
 EXPORT_KEY = ">"  # Then the name.
 WHOLE_EXPORT = "="  # In place of the name: what the module itself stands for.
 DEFAULT_EXPORT = "default"
-STAR_IMPORT_KEY = "*"
+STAR_IMPORT_KEY = "*"  # Fields: term, context. A block's has its number in the key, and may have a third:
+RECEIVER = "r"
 SHARED_IMPORT_KEY = "*!"
 STAR_EXPORT_KEY = "**"
 INCLUDE_KEY = "+"

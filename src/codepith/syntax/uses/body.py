@@ -86,12 +86,8 @@ class Body:
 
     def _record_names(self) -> None:
         """This loop and the next run for most of a file's words, so they take shortcuts."""
-        captured, expressions, uses, scopes = (
-            self._captured,
-            self._expressions,
-            self._uses,
-            self._outline.scopes,
-        )
+        captured, expressions, uses = self._captured, self._expressions, self._uses
+        scopes, globs = self._outline.scopes, expressions.globs
         claimed, roles, known = self._binder.claimed, expressions.roles, expressions.terms
         forms, properties, type_names = captured.forms, captured.properties, captured.type_names
         text, words, bound = self._text, expressions.words, scopes.bound_names()
@@ -117,7 +113,8 @@ class Body:
                 if len(bindings) != 1 or start < bindings[0].after or space != terms.VALUE_NAME:
                     bindings = scopes.reaching(name, scope, start, space)
             if not bindings:
-                term = known[key] = f"{space}{scope.context}:{name}"
+                context = globs.context(scope, start) if globs.numbered else scope.context
+                term = known[key] = f"{space}{context}:{name}"
                 uses[name, role, term + fittings.get(key, "") if fittings else term].append(start)
             elif bindings[0].kind != VARIABLE or role == terms.CALLS:
                 self._record_local(name, role, bindings, start)
@@ -160,6 +157,14 @@ class Body:
                 name, start = last[1:], start + expressions.is_symbol(start)
             if head and head != skipped:
                 uses[name, role, term + fittings.get(key, "") if fittings else term].append(start)
+            if match and "key" in match:
+                self._record_key(name, head, start)
+
+    def _record_key(self, name: str, literal: str, start: int) -> None:
+        """A literal's key is a field or else a plain name, and only the literal's type says which."""
+        term = self._expressions.name(name, start, terms.VALUE_NAME)
+        if term[0] == terms.VALUE_NAME and STEP not in term and last_name(term) == name:
+            self._uses[name, terms.READS, f"{literal}{STEP}{terms.KEY}{term}"].append(start)
 
     def _also_uses(self, declaration: Declaration, role: str | None) -> bool:
         """A definition's name is a use too if it is an embedded type, or sets a member of something."""

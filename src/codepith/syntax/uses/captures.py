@@ -30,13 +30,13 @@ _FACTS = frozenset({
     "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
     "object.literal", "module", "name.quoted", "argument", "local", "local.member",
     "hoisted", "variadic", "narrowed", "bind.type", "template", "lent", "overridden", "loop", "label",
-    "receiver", "macro", "bind.own", "import.shared",
+    "receiver", "macro", "bind.own", "import.shared", "receiver.implicit",
 })  # fmt: skip
 _COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({
     "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
-    "alias", "namespace", "region", "mixin", "arguments",
+    "alias", "namespace", "region", "mixin", "arguments", "key",
 })  # fmt: skip
 _KNOWN = _FORMS | _FACTS | _PARTS | _OTHERS
 

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from codepith.syntax.uses import terms
 from codepith.syntax.uses.captures import Captured, Match
+from codepith.syntax.uses.globs import Globs
 from codepith.syntax.uses.rules import Rules
 from codepith.syntax.uses.scopes import NAMESPACE, Binding, Scope, Scopes
 from codepith.syntax.uses.terms import INSTANCE, ITEM, NOTHING, STEP, UNKNOWN
@@ -43,8 +44,9 @@ class _Words(dict[bytes, str]):
 
 
 class Expressions:
-    def __init__(self, text: bytes, captured: Captured, scopes: Scopes, rules: Rules) -> None:
+    def __init__(self, text: bytes, captured: Captured, scopes: Scopes, globs: Globs, rules: Rules) -> None:
         self._text, self._captured, self._scopes, self._rules = text, captured, scopes, rules
+        self.globs = globs
         self.roles: dict[int, str] = {}  # Of the name or property in which an expression ends.
         self.inner_scopes: dict[int, Scope] = {}  # Of function and type literals.
         self.groups: dict[str, int] = {}
@@ -120,14 +122,9 @@ class Expressions:
             return self.term(captured.properties[captured.members[key]][0])
         if key in captured.names:
             return self.name(self.text_of(node), node.start_byte, self.space_of(key))
-        kind = node.type
-        return (
-            terms.LITERAL
-            if kind in self._rules.literal_nodes
-            else NOTHING
-            if kind in self._rules.null_nodes
-            else UNKNOWN
-        )
+        if node.type in self._rules.literal_nodes:
+            return terms.LITERAL
+        return NOTHING if node.type in self._rules.null_nodes else UNKNOWN
 
     def space_of(self, key: int) -> str:
         role = self.roles.get(key)
@@ -138,7 +135,7 @@ class Expressions:
     def name(self, name: str, offset: int, space: str) -> str:
         scope = self._scopes.at(offset)
         bindings = self._scopes.reaching(name, scope, offset, space)
-        return self.bound(bindings) if bindings else f"{space}{scope.context}:{name}"
+        return self.bound(bindings) if bindings else f"{space}{self.globs.context(scope, offset)}:{name}"
 
     def is_symbol(self, offset: int) -> bool:
         return self._text.startswith(b":", offset)
@@ -157,8 +154,10 @@ class Expressions:
         return f"{head if len(head) < MAX_TERM_LENGTH else UNKNOWN}{STEP}{tag}{name}"
 
     def _own(self, root: str, node: Node) -> str:
-        ordinal = self._scopes.at(node.start_byte).self_ordinal
-        return f"{root}{ordinal}" if ordinal >= 0 else UNKNOWN
+        scope = self._scopes.at(node.start_byte)
+        if root == terms.SELF and (receiver := self.globs.receiver(scope)):
+            return self.term(receiver)
+        return f"{root}{scope.self_ordinal}" if scope.self_ordinal >= 0 else UNKNOWN
 
     def module_around(self, node: Node, is_outer: bool) -> str:
         """The innermost module, or the one that holds it. A file is a module too."""

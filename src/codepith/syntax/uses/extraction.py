@@ -12,6 +12,7 @@ from codepith.syntax.uses.bindings import Binder
 from codepith.syntax.uses.body import Body
 from codepith.syntax.uses.captures import capture
 from codepith.syntax.uses.expressions import Expressions
+from codepith.syntax.uses.globs import Globs
 from codepith.syntax.uses.head import Head
 from codepith.syntax.uses.outline import Outline
 from codepith.syntax.uses.rules import rules_of
@@ -36,7 +37,7 @@ def extract_uses(
     rules, lines = rules_of(layers[0].language), _Lines(text)
     captured = capture(layers)
     outline = Outline(text, definitions, [lines.offset_of(each) for each in definitions], captured, rules)
-    expressions = Expressions(text, captured, outline.scopes, rules)
+    expressions = Expressions(text, captured, outline.scopes, Globs(captured, outline), rules)
     expressions.inner_scopes = outline.inner_scopes
     expressions.mark([node.id for node in captured.nodes("base")], terms.EXTENDS)
     expressions.mark(captured.callees, terms.CALLS)

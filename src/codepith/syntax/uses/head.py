@@ -1,6 +1,7 @@
 """Writes the head: what a file declares, imports and exports, with no positions."""
 
 from collections.abc import Iterator
+from string import digits
 
 from codepith.model import CALLABLE_KINDS, Kind
 from codepith.syntax.uses import blob, terms
@@ -121,13 +122,18 @@ class Head:
 
     def _imports(self) -> Iterator[str]:
         captured, expressions, at = self._captured, self._expressions, self._outline.scopes.at
+        local = {glob.source.id for glob in expressions.globs.numbered}
+        for number, (source, scope, is_receiver) in enumerate(expressions.globs.numbered):
+            mark = blob.RECEIVER if is_receiver else ""
+            yield f"{blob.STAR_IMPORT_KEY}{number}\t{expressions.term(source)}\t{scope.context}\t{mark}"
         for fact, key in (
             ("import.all", blob.STAR_IMPORT_KEY),
             ("import.shared", blob.SHARED_IMPORT_KEY),
             ("export.all", blob.STAR_EXPORT_KEY),
         ):
             for node in captured.nodes(fact):
-                yield f"{key}\t{expressions.term(node)}\t{at(node.start_byte).context}"
+                if node.id not in local:
+                    yield f"{key}\t{expressions.term(node)}\t{at(node.start_byte).context}"
         for node in captured.nodes("module"):
             if at(node.start_byte).function is None:
                 yield f"{blob.INCLUDE_KEY}\t{expressions.term(node).partition(STEP)[0]}"
@@ -139,5 +145,6 @@ def _outside(term: str, declaration: Declaration) -> str:
     """A base or an owner is named from around the declaration: its members cannot be known before these are."""
     inside = declaration.inside
     if inside and inside.parent and terms.last_name(term.partition(STEP)[0]):
-        return term[0] + inside.parent.context + term[term.index(":") :]
+        context, _, rest = term[1:].partition(":")
+        return f"{term[0]}{inside.parent.context}{context.lstrip(digits)}:{rest}"
     return term

@@ -15,6 +15,10 @@ class Rules(NamedTuple):
     namespaces: bool = False
     outer_namespaces: bool = False  # Code in `a.b` also sees the names of `a`.
     relative_namespaces: bool = False  # In `a`, a name `b` that nothing declares is the namespace `a.b`.
+    unordered_globs: bool = (
+        False  # A glob import holds in all of its block, and hides no other of that block.
+    )
+    weak_globs: bool = False  # A glob import hides nothing: it only adds to the names that are in reach.
     explicit_exports: bool = False  # Other files see only what is captured as `@export`.
     static: bool = False  # A type has only the members that are declared.
     structural: bool = False  # A type implements any interface whose methods it has.
@@ -42,6 +46,7 @@ class Rules(NamedTuple):
     # Other names by which a definition is used, as `setTotal` for `total`: see `graph.spellings`.
     spellings: Collection[Mapping[str, str]] = ()
     separate_types: bool = False  # A variable never hides a type.
+    variable_paths: bool = False  # Except in lower case: an import or a type can start at a variable.
     assignments_narrow: bool = False  # What is assigned to a typed variable says more than its type.
     bare_calls: bool = False  # Naming a method calls it.
     plain_libraries: bool = False  # A library's function does not return the project's types.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from codepith.syntax.uses.rules import Rules
-from codepith.syntax.uses.terms import CALLED_NAME, TYPE_NAME
+from codepith.syntax.uses.terms import CALLED_NAME, TYPE_NAME, VALUE_NAME
 
 TYPE_ONLY = " "  # Before the name of a local type that a variable may share.
 FILE, NAMESPACE, TYPE, FUNCTION, BLOCK = range(5)
@@ -32,21 +32,8 @@ class Binding:
 
 class Scope:
     __slots__ = (
-        "bindings",
-        "context",
-        "end",
-        "function",
-        "holder",
-        "is_variadic",
-        "kind",
-        "ordinal",
-        "parameters",
-        "parent",
-        "returned",
-        "returns",
-        "self_ordinal",
-        "start",
-        "yielded",
+        "bindings", "context", "end", "function", "holder", "is_variadic", "kind", "ordinal", "parameters",
+        "parent", "returned", "returns", "self_ordinal", "start", "yielded",
     )  # fmt: skip
 
     def __init__(self, start: int, end: int, kind: int, ordinal: int = -1) -> None:
@@ -104,6 +91,8 @@ class Scopes:
 
     def reaching(self, name: str, origin: Scope, offset: int, space: str) -> Sequence[Binding]:
         """The bindings whose value a use of `name` at `offset` may see. None, if the name is free."""
+        if space == TYPE_NAME and self._rules.variable_paths and name[:1].islower():
+            space = VALUE_NAME
         scope: Scope | None = origin
         while scope is not None:
             bindings = scope.bindings.get(name)

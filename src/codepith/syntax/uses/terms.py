@@ -12,6 +12,8 @@ UNKNOWN = "?"
 NOTHING = "0"  # Null, or no value yet.
 LITERAL = "l"  # A value of a built-in type.
 # A name that no local explains: the ordinal of the type or namespace around it, `:`, the name.
+# After the ordinal, for each block around it that has globs, innermost first: BLOCK, then their numbers.
+BLOCK, GLOB = "*", ","
 VALUE_NAME = "v"
 TYPE_NAME = "t"
 CALLED_NAME = "f"
@@ -40,6 +42,7 @@ MEMBER = "."
 CALLED_MEMBER = ":"
 NAMESPACE = "n"  # A part of a path that names a namespace, though a type may share its name.
 LABEL = "k"  # The field that a named argument of a construction sets.
+KEY = "K"  # Then a bare name's term: that, if the value is a map or a list, whose keys are no fields.
 CALL = "("
 FITTING = "/"  # Of overloads, those that take this many arguments.
 INSTANCE = "!"

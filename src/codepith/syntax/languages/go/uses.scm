@@ -7,13 +7,15 @@
 
 ; Values.
 (composite_literal type: (_) @argument) @same
-(composite_literal type: [(type_identifier) (qualified_type) (generic_type) (struct_type)] @object @type body: (literal_value (keyed_element key: (literal_element (identifier) @property @store))))
+(composite_literal type: (struct_type) @object @type body: (literal_value (keyed_element key: (literal_element (identifier) @property @store))))
 (composite_literal
-  type: [(slice_type element: (_) @object @type) (array_type element: (_) @object @type)]
-  body: (literal_value (literal_element (literal_value (keyed_element key: (literal_element (identifier) @property @store))))))
-(composite_literal
-  type: (map_type value: [(type_identifier) (qualified_type) (pointer_type)] @object @type)
-  body: (literal_value (keyed_element value: (literal_element (literal_value (keyed_element key: (literal_element (identifier) @property @store)))))))
+  type: [(type_identifier) (qualified_type) (generic_type)] @object @type
+  body: (literal_value (keyed_element key: (literal_element (identifier) @property @store @key))))
+; A literal with no type is an element of the one around it.
+(composite_literal type: (_) @argument body: (_) @same)
+(literal_value (literal_element (literal_value) @index)) @object
+(literal_value (keyed_element value: (literal_element (literal_value) @index))) @object
+(literal_element (literal_value (keyed_element key: (literal_element (identifier) @property @store @key))) @object)
 [(type_assertion_expression type: (_) @argument) (type_conversion_expression type: (_) @argument)] @same
 ((call_expression function: (identifier) @_name arguments: (argument_list . (_) @argument)) @same (#any-of? @_name "new" "make"))
 ((call_expression function: (identifier) @_name arguments: (argument_list . (_) @inner)) @same (#eq? @_name "append"))

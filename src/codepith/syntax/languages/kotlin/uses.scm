@@ -56,6 +56,12 @@
 (lambda_parameters (variable_declaration . (identifier) @parameter))
 (lambda_parameters (variable_declaration . (identifier) @parameter . (_) @type))
 (call_expression . (navigation_expression) @callee . (annotated_lambda (lambda_literal) @callback))
+((call_expression . (navigation_expression . (_) @receiver.implicit (identifier) @_method .) . (annotated_lambda (lambda_literal) @region))
+ (#any-of? @_method "apply" "run") (#not-eq? @receiver.implicit "kotlin"))
+((call_expression
+   . (call_expression . (identifier) @_function . (value_arguments . (value_argument . (_) @receiver.implicit .) .))
+   . (annotated_lambda (lambda_literal) @region))
+ (#eq? @_function "with"))
 
 ; Bindings.
 (property_declaration (variable_declaration . (identifier) @bind))

@@ -108,6 +108,8 @@
 (typed_default_parameter name: (_) @parameter type: (_) @type)
 [(list_splat_pattern (identifier) @bind) (dictionary_splat_pattern (identifier) @bind)]
 (parameters [(list_splat_pattern (identifier) @bind @literal @value) (dictionary_splat_pattern (identifier) @bind @literal @value)])
+((decorated_definition (decorator (identifier) @_name) definition: (_ parameters: (parameters . (identifier) @unknown)))
+ (#eq? @_name "staticmethod"))
 ((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @getter)) (#match? @_name "property$"))
 ((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @provider)) (#match? @_name "^(\\w+\\.)?fixture($|\\()"))
 

@@ -27,7 +27,10 @@
 [(field_expression value: (self) @self) (unary_expression (self) @self) (let_declaration value: (self) @self)]
 ([(identifier) (type_identifier)] @self.type (#eq? @self.type "Self"))
 [(string_literal) (primitive_type)] @literal
-[(parenthesized_expression (_) @inner) (reference_expression value: (_) @inner) (unary_expression "*" (_) @inner)] @same
+[(parenthesized_expression (_) @inner) (reference_expression value: (_) @inner)] @same
+; `*self` is still `Self`, except in an `impl` for a reference. `**self` is whatever `Self` points to.
+((unary_expression "*" (_) @inner) @same (#not-any-of? @inner "self" "*self"))
+(unary_expression "*" (self) @inner) @unwrap
 (type_cast_expression type: (_) @argument) @same
 (await_expression (_) @inner) @same
 (try_expression (_) @inner) @unwrap
