@@ -11,6 +11,8 @@ def case(label, path, old, new, **arguments):
 LICENCE = "# Copyright X\n# Old.\ndef f(): ...\nA = 1\n"
 ENUM = "enum A {\n  X;\n\n  void f() {}\n}\n"
 MIXED = "class A {\n    int a;\n    int b;\n    int c;\n    int d;\n\tvoid f() {\n\t\tg();\n\t}\n}\n"
+APART = "import a from 'a';\n\n/** Old. */\n\nfunction f() {}\n\nfunction g() {}\n"
+APART_METHOD = "class Basket {\n  int a;\n\n  /**\n   * Old.\n   */\n\n  @A\n  void f() {}\n}\n"
 CALLS = "function a() {\n  b();\n}\n"
 
 # fmt: off
@@ -24,6 +26,19 @@ WRITTEN = [
     case("exported apart", "a.js", "export function f() {}\n", "function f() {}\nexport { f };\n", name="f", body="function f() {}\nexport { f };"),
     case("licence and a new doc", "a.py", LICENCE, "# Copyright X\n# New.\ndef f(): ...\nA = 1\n", name="f", body="# New.\ndef f(): ..."),
     case("licence sent back", "a.py", LICENCE, LICENCE.replace("...", "pass"), name="f", body="# Copyright X\n# Old.\ndef f(): pass"),
+    case("licence sent back with numbers", "a.py", LICENCE, LICENCE.replace("...", "pass"), name="f", body="1: # Copyright X\n2: # Old.\n3: def f(): pass"),
+    case("licence with a new year", "a.py", LICENCE, LICENCE.replace("X", "2030 X"), name="f", body="# Copyright 2030 X\n# Old.\ndef f(): ..."),
+    case("licence, and its word in the code", "a.py", LICENCE, "# Copyright X\n# New.\ndef f(copyright): ...\nA = 1\n", name="f", body="# New.\ndef f(copyright): ..."),
+    case("licence, and a pragma in the body", "a.py", LICENCE, "# Copyright X\n# pylint: disable=a\ndef f(): ...\nA = 1\n", name="f", body="# pylint: disable=a\ndef f(): ..."),
+    case("licence, and its word in an insertion", "a.py", LICENCE, LICENCE.replace("# Old", "COPYRIGHT = 2\n\n# Old"), before="f", body="COPYRIGHT = 2"),
+    case("distant doc kept", "a.js", APART, APART.replace("f()", "f(a)"), name="f", body="function f(a) {}"),
+    case("distant doc sent back", "a.js", APART, APART.replace("f()", "f(a)"), name="f", body="/** Old. */\n\nfunction f(a) {}"),
+    case("distant doc replaced", "a.js", APART, APART.replace("Old. */\n", "New. */"), name="f", body="/** New. */\nfunction f() {}"),
+    case("distant doc and a deletion", "a.js", APART, "import a from 'a';\n\nfunction g() {}\n", name="f", delete=True),
+    case("distant doc and an insertion", "a.js", APART, APART.replace("/**", "function e() {}\n\n/**"), before="f", body="function e() {}"),
+    case("distant doc stays with its symbol", "a.js", APART, APART.replace("/**", "function e() {}\n\n/**"), name="f", body="function e() {}\n\nfunction f() {}"),
+    case("distant doc of a method kept", "A.java", APART_METHOD, APART_METHOD.replace("f()", "f(int a)"), name="f", body="void f(int a) {}"),
+    case("distant doc of a method replaced", "A.java", APART_METHOD, APART_METHOD.replace("Old", "New"), name="f", body="/**\n * New.\n */\n\nvoid f() {}"),
     case("licence and a deletion", "a.py", LICENCE, "# Copyright X\nA = 1\n", name="f", delete=True),
     case("coding line and a deletion", "a.py", "# coding: latin-1\ndef f(): ...\nA = 1\n", "# coding: latin-1\nA = 1\n", name="f", delete=True),
     case("magic comment and a new doc", "a.rb", "# frozen_string_literal: true\ndef f; end\n", "# frozen_string_literal: true\n# New.\ndef f; 1 end\n", name="f", body="# New.\ndef f; 1 end"),
@@ -69,6 +84,9 @@ REFUSED = [
 ]
 
 NOTED = [
+    case("a distant doc deleted", "a.js", APART, "removed the comment that stood a blank line above it: Old.", name="f", delete=True),
+    case("a distant doc replaced", "A.java", APART_METHOD, "removed the comment that stood a blank line above it: Old.", name="f", body="/** New. */\n@A\nvoid f() {}"),
+    case("a distant doc kept", "a.js", APART, "kept the doc comment or decorators above it", name="f", body="function f(a) {}"),
     case("export", "a.js", "export function f() {}\n", "kept `export`", name="f", body="function f() {}"),
     case("pub", "a.rs", "pub fn f() {}\n", "it no longer has `pub`", name="f", body="fn f() {}"),
     case("one decorator", "a.py", "@a\n@b\ndef f(): ...\n", "it no longer has `@b`", name="f", body="@a\ndef f(): ..."),

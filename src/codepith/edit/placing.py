@@ -22,15 +22,28 @@ _HEADER = re.compile(
 )
 
 
-def below_header(version: Version, definition: Definition, body: str) -> Definition:
-    """A licence or a pragma at the top of a file is not the doc comment of the declaration that follows."""
+def below_header(version: Version, definition: Definition, body: bytes) -> Definition:
+    """A licence or a pragma at the top of a file is not the doc comment of the declaration that follows.
+
+    `body` is the code that replaces the declaration, if any does.
+    """
     is_first = version.code_before(definition.doc_start) < len(b"<?php")
     marks = list(_HEADER.finditer(version.text, definition.doc_start, definition.start)) if is_first else []
     comment = version.comment_at(marks[-1].start()) if marks else None
-    if comment is None or _HEADER.search(body.encode(errors="replace")):
+    if comment is None or (body and _brings_header(version, definition, body)):
         return definition
     rest = version.text[comment.end_byte : definition.start]
     return definition._replace(doc_start=definition.start - len(rest.lstrip(SPACE)))
+
+
+def _brings_header(version: Version, old: Definition, body: bytes) -> bool:
+    """Whether its leading comments have every such mark of the old ones. Its code may hold the same words."""
+
+    def marks(holder: Version) -> set[bytes]:
+        found = _HEADER.findall(holder.text, old.doc_start, holder.code_after(old.doc_start))
+        return {re.split(rb"[:=]", mark.lower())[0] for mark in found}
+
+    return marks(version) <= marks(version.changed([Splice(old.doc_start, old.end, body)]))
 
 
 def replacement(version: Version, old: Definition, body: bytes) -> Splice:

@@ -11,6 +11,7 @@ from codepith.model import Definition, Kind
 
 _REACH_WORD = re.compile(rb"@\w+|\b(?:exports|pub|public|local|template)\b")
 _NAMED = 5
+_QUOTED_CHARS = 60
 
 
 def on_replacement(
@@ -43,6 +44,16 @@ def _losses(old: Version, new: Version, target: Definition, namesake: Definition
     members = (each for each in old.defined_in(target.start + 1, target.end) if each.parent >= 0)
     if gone := list(dict.fromkeys(each.name for each in members if each.qualified not in left)):
         yield f"it no longer holds {_some(gone)}"
+
+
+def on_distant_doc(old: Version, target: Definition, written: bytes) -> Iterator[str]:
+    """A block with a blank line below it is taken for the doc comment, but may have been a title."""
+    lead = old.text[target.doc_start : target.start]
+    comment = lead.rstrip()
+    if lead.count(b"\n", len(comment)) > 1 and comment not in written:
+        words = " ".join(re.sub(r"(?m)^[\s/*]+|\*/$", "", comment.decode()).split())
+        quoted = words[:_QUOTED_CHARS] + "…" * (len(words) > _QUOTED_CHARS)
+        yield f"removed the comment that stood a blank line above it: {quoted}"
 
 
 def on_namesakes(new: Version, span: tuple[int, int], replaced: str) -> Iterator[str]:

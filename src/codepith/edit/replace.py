@@ -97,12 +97,8 @@ def plan_file(path: str, raw: bytes, requests: Sequence[Request], allow_errors: 
     """Works out one file's new bytes, or refuses. Does no I/O."""
     source, file = decode(raw), requests[0].target.file
     old = version_of(source.text, file.language, file.is_test)
-    targets = [placing.below_header(old, _located(old, raw, each), each.body) for each in requests]
     planned = sorted(
-        (
-            (_splice(old, target, request), target, request)
-            for target, request in zip(targets, requests, strict=True)
-        ),
+        ((*_placed(old, _located(old, raw, request), request), request) for request in requests),
         key=lambda each: each[0][:2],
     )
     splices = _without_overlap(old, planned)
@@ -171,14 +167,17 @@ def _located(version: Version, raw: bytes, request: Request) -> Definition:
     return found[0]
 
 
-def _splice(version: Version, target: Definition, request: Request) -> Splice:
-    if request.action == Action.DELETE:
-        return placing.deletion(version, target)
+def _placed(version: Version, found: Definition, request: Request) -> tuple[Splice, Definition]:
+    """The splice, and the target without the file's header."""
     if request.action == Action.REPLACE:
-        body = cleaned(request.body, version, version.text[target.doc_start : target.end])
-        return placing.replacement(version, target, body)
+        body = cleaned(request.body, version, version.text[found.doc_start : found.end])
+        target = placing.below_header(version, found, body)
+        return placing.replacement(version, target, body), target
+    target = placing.below_header(version, found, b"")
+    if request.action == Action.DELETE:
+        return placing.deletion(version, target), target
     body = cleaned(request.body, version, b"")
-    return placing.insertion(version, target, body, is_after=request.action == Action.AFTER)
+    return placing.insertion(version, target, body, is_after=request.action == Action.AFTER), target
 
 
 def _without_overlap(version: Version, planned: Sequence[tuple[Splice, Definition, Request]]) -> list[Splice]:
@@ -210,6 +209,8 @@ def _outcome(
     defined = new.defined_in(start, end)
     replaces = request.action == Action.REPLACE
     notes = list(remarks.on_replacement(old, new, target, span, request.body)) if replaces else []
+    if request.action in (Action.REPLACE, Action.DELETE):
+        notes += remarks.on_distant_doc(old, target, text)
     notes += remarks.on_namesakes(new, span, target.qualified if replaces else "")
     first = start + len(text) - len(text.lstrip(b", \t\n"))
     symbols = [Symbol(file, new.definitions.index(each), *each) for each in defined]
