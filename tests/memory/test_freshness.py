@@ -233,6 +233,19 @@ def test_a_root_does_not_claim_the_notes_of_a_renamed_neighbour(root):
         assert neighbour.call("digest_get").text == "No digest is saved. digest_save stores one."
 
 
+def test_boilerplate_does_not_hand_a_digest_to_a_neighbour(root):
+    common = {"__init__.py": "", "LICENSE": "MIT\n", "settings.toml": "strict = true\n"}
+    write(root / "shop", {**common, "cart.py": CART})
+    write(root / "blog", {**common, "post.py": "class Post: ...\n"})
+    commit(root)
+    with Project(root / "shop") as before:
+        before.call("digest_save", text="Carts are paid for.")
+    (root / "shop").rename(root / "store")
+    with Project(root / "store") as renamed, Project(root / "blog") as neighbour:
+        assert neighbour.call("digest_get").text == "No digest is saved. digest_save stores one."
+        assert renamed.call("digest_get").data["text"] == "Carts are paid for."
+
+
 @pytest.mark.parametrize("text", ["`合計`は税抜き", "`合計()` leaves out tax"])
 def test_a_name_in_an_unspaced_script_is_tied_between_backticks(root, project, text):
     write(root, {"a.py": "def 合計(): ...\n"})

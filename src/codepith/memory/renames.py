@@ -4,10 +4,10 @@ Notes are not rewritten: the old name can come back with another branch. `prefix
 """
 
 import os
-from itertools import islice
 from pathlib import Path
 
 from codepith.memory.records import Digest
+from codepith.syntax.registry import detect_language, language_named
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import NotText, content_hash, decode
 
@@ -26,11 +26,18 @@ def path_after_rename(root: Path, prefix: str, from_top: str) -> str:
 
 
 def was_saved_here(root: Path, prefix: str, former: str, digest: Digest) -> bool:
-    """Whether the digest of a vanished root is this root's: half of its files are here, unchanged."""
+    """Whether the digest of a vanished root is this root's: half of its source files are here, unchanged."""
     if not digest.hashes or not _is_gone(root, prefix, former):
         return False
-    sample = list(islice(digest.hashes.items(), _SAMPLED_FILES))
+    files = list(digest.hashes.items())
+    sample = ([each for each in files if _is_telling(*each)] or files)[:_SAMPLED_FILES]
     return 2 * sum(_has_content(root / path, fingerprint) for path, fingerprint in sample) >= len(sample)
+
+
+def _is_telling(path: str, fingerprint: str) -> bool:
+    """The packages of one repository often have the same licence, settings and empty files."""
+    language = language_named(detect_language(path, b""))
+    return language is not None and language.is_code and fingerprint != content_hash(b"").hex()
 
 
 def _is_gone(root: Path, prefix: str, folder: str) -> bool:
