@@ -148,3 +148,8 @@ def test_brief_warns_of_a_setting_that_was_not_used(root, project):
     assert project.call("brief").text.splitlines()[0] == (
         "warning: codepith.toml: max_cards must be a positive number, not 'many'; ignored"
     )
+
+
+def test_brief_counts_the_warnings_that_it_leaves_out(root, project):
+    write(root, {"codepith.toml": "".join(f"unknown_{n} = 1\n" for n in range(5))})
+    assert project.call("brief").text.splitlines()[3] == "showing 3 of 5 warnings; index_repo lists all"

@@ -358,3 +358,11 @@ def test_a_file_sent_as_a_name_and_a_blank_name(shop):
     )
     assert failure(shop, "find_definition", name=" ").startswith("find_definition needs a non-empty name")
     assert shop.call("search_code", pattern=" " * 12).data["total"] == 1
+
+
+def test_a_field_does_not_hide_the_much_used_method_of_its_name(root, project):
+    cart = "class Cart {\n  int total() { return 1; }\n  int total;\n}\n"
+    write(
+        root, {"lib/Cart.java": cart, "lib/Pay.java": "class Pay { int f(Cart c) { return c.total(); } }\n"}
+    )
+    assert project.call("repo_map", path="lib").text.split("\n")[-1] == "lib/Cart.java:2 Cart.total 1"

@@ -17,9 +17,8 @@ def path_test(workspace: Workspace, paths: Collection[str], written: str) -> Pat
     """The first reading that selects a file: a prefix, folder names, part of a path, a glob, all but `!x`."""
     starts, part = workspace.prefix(written), workspace.relative(written)
     globs = ["*/" + each.replace("**/", "*") for each in _without_choices(part)]
-    globs += [
-        each.replace("[", "[[]") for each in globs if "[" in each
-    ]  # Web frameworks name folders `[id]`.
+    # Web frameworks name folders `[id]`.
+    globs += [each.replace("[", "[[]") for each in globs if "[" in each]
     readings: list[PathTest] = [
         starts,
         lambda path: f"/{part}/" in f"/{path}/",

@@ -11,7 +11,7 @@ from codepith.index.grams import holding_all
 from codepith.index.index import Index
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import OUTLINE_KINDS, File, Symbol
-from codepith.search.pattern import Pattern as Pattern
+from codepith.search.pattern import Pattern
 from codepith.syntax.registry import language_named
 from codepith.workspace.text import NotText, decode
 

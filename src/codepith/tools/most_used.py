@@ -37,8 +37,8 @@ def most_used(call: Call, files: Sequence[File], top: int) -> MostUsed:
     budget = Budget(view, _MAP_WORK)
     is_complete = sum(file.symbols for file in source) <= _MOST_CANDIDATES
     if is_complete:
-        named = {(file, each.qualified): each for file in source for each in view.symbols_in(file)}
-        candidates = [each for each in named.values() if _is_ranked(each)]
+        symbols = (each for file in source for each in view.symbols_in(file) if _is_ranked(each))
+        candidates = list({(each.file, each.qualified): each for each in symbols}.values())
         # The files that hold a name bound its count. For a method the bound is loose, so methods wait.
         candidates.sort(key=lambda each: (each.kind == Kind.METHOD, -budget.cost(each)))
     else:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -82,11 +82,17 @@ def _situation(briefing: Briefing) -> Iterator[str]:
         yield f"digest of {briefing.digest}; digest_get reads it"
 
 
+def _warnings(warnings: Sequence[str]) -> Iterator[str]:
+    """A client shows no stderr, and the status tools are not in the lean profile."""
+    yield from (f"warning: {each}" for each in warnings[:_WARNINGS])
+    if len(warnings) > _WARNINGS:
+        yield f"showing {_WARNINGS} of {len(warnings)} warnings; index_repo lists all"
+
+
 @tool(render=render, group=Group.REMEMBER, lean=True, example="--detail full")
 def brief(call: Call, args: Brief) -> Briefing:
     size, view = _SIZES[args.detail], call.index
-    # A client shows no stderr, and the status tools are not in the lean profile.
-    problems = [f"warning: {each}" for each in call.workspace.settings.warnings[:_WARNINGS]]
+    problems = list(_warnings(call.workspace.settings.warnings))
     notes, total, digest, activity = [], 0, None, summarise([])
     try:
         notebook = open_notes(call)
