@@ -25,9 +25,8 @@ class Runner(NamedTuple):
     languages: Sequence[str]
     command: Sequence[str]
     files: str = ""  # A regex for the paths that it runs.
-    markers: Mapping[
-        str, str
-    ] = {}  # It runs in the nearest folder with one of these files, matching its regex.
+    # It runs in the nearest folder with one of these files, matching its regex.
+    markers: Mapping[str, str] = {}
     at_root: bool = False  # Or at the root, if that has a marker too.
     top: Sequence[str] = ()  # Or in the outermost folder with one of these, adding `in_module`.
     in_module: Sequence[str] = ()
