@@ -356,7 +356,8 @@ def test_a_file_sent_as_a_name_and_a_blank_name(shop):
     assert failure(shop, "get_symbol_context", name="shop/cart.py") == (
         "shop/cart.py is a file, not a symbol. get_file_skeleton lists its symbols."
     )
-    assert failure(shop, "find_definition", name=" ").startswith("find_definition needs a non-empty name")
+    assert shop.call("find_definition", name=" ").data["total"] == 0
+    assert shop.call("search_symbols", query=" ").data["total"] == 0
     assert shop.call("search_code", pattern=" " * 12).data["total"] == 1
 
 

@@ -45,9 +45,8 @@ def main() -> None:
         read_ahead(recipe.root, paths)
         entries, renew_at = [], 0.0
         for path in paths:
-            if (
-                now := time.monotonic()
-            ) >= renew_at:  # Setting the alarm starts a thread: not for every file.
+            # Setting the alarm starts a thread, which is too dear for every file.
+            if (now := time.monotonic()) >= renew_at:
                 if os.getppid() != parent:
                     return
                 faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)

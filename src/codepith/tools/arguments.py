@@ -104,7 +104,7 @@ def _text(parameter: Parameter, raw: Any) -> Any:
     if isinstance(raw, bool) or not isinstance(raw, str | int | float | PathLike):
         raise _wrong(parameter, "a string", raw)
     text = str(raw)
-    if text.isspace() and parameter.required and not parameter.may_be_blank:
+    if text.isspace() and parameter.not_blank:
         return None
     if parameter.choices:
         if text.strip().lower() not in parameter.choices:

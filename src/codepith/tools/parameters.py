@@ -59,8 +59,8 @@ class IsPath:
     """In a terminal, it may be written from the current folder. `path` and `pathPrefix` always may."""
 
 
-class MayBeBlank:
-    """White space alone is a value. For any other required text, it counts as missing."""
+class NotBlank:
+    """Text of only spaces counts as missing."""
 
 
 class Unlisted:
@@ -81,7 +81,7 @@ class Parameter(NamedTuple):
     listed: bool
     letter: str
     is_path: bool
-    may_be_blank: bool
+    not_blank: bool
 
     @property
     def meaning(self) -> str:
@@ -137,7 +137,7 @@ def _parameter(field: dataclasses.Field[Any], hint: Any) -> Parameter:
         listed=Unlisted not in marks,
         letter=by_type[Letter].letter if Letter in by_type else "",
         is_path=IsPath in marks or field.name in ("path", "path_prefix"),
-        may_be_blank=MayBeBlank in marks,
+        not_blank=NotBlank in marks,
     )
 
 

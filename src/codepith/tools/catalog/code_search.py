@@ -7,7 +7,7 @@ from codepith.model import File
 from codepith.search.path_filter import path_test
 from codepith.syntax.registry import all_languages, language_named
 from codepith.tools.context import Call
-from codepith.tools.parameters import Help, IsPath, Positional, Range
+from codepith.tools.parameters import Help, IsPath, NotBlank, Positional, Range
 from codepith.tools.searching import ask, caveats, nothing_found
 from codepith.tools.table import Group, tool
 from codepith.tools.wording import clipped, window
@@ -26,7 +26,7 @@ _LINE_WIDTH = 160
 class CodeSearch:
     """Find code by what it does. Takes plain words, an identifier or an error message."""
 
-    query: Annotated[str, Positional]
+    query: Annotated[str, NotBlank, Positional]
     limit: Annotated[int, Range(most=100)] = 10
     path_filter: Annotated[str, Help("Folder, glob or part of a path"), IsPath] = ""
     language: str = ""

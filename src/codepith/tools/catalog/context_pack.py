@@ -6,7 +6,7 @@ from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.context import Call
 from codepith.tools.excerpts import Cutter, Excerpt, render_excerpt
 from codepith.tools.nearby_notes import note_lines
-from codepith.tools.parameters import Help, Positional, Range
+from codepith.tools.parameters import Help, NotBlank, Positional, Range
 from codepith.tools.relating import relations_of
 from codepith.tools.searching import ask, caveats, nothing_found
 from codepith.tools.table import Group, tool
@@ -29,7 +29,7 @@ _LEFT_OUT_CHARS = 42 + len(_PROSE_NOTE)
 class ContextPack:
     """Explain a topic in one call: ranked symbols, the calls between them, the best bodies, notes."""
 
-    query: Annotated[str, Positional]
+    query: Annotated[str, NotBlank, Positional]
     budget: Annotated[int, Help("Characters"), Range(least=500, most=60_000)] = 6000
     symbols: Annotated[int, Range(most=40)] = 8
     bodies: Annotated[int, Range(least=0, most=40)] = _USUAL_BODIES

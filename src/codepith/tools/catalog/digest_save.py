@@ -6,7 +6,7 @@ from codepith.memory.digests import covered_files, take_hashes
 from codepith.memory.records import Digest, timestamp
 from codepith.tools.context import Call
 from codepith.tools.notes import open_notes
-from codepith.tools.parameters import Help, IsPath, Longest, Positional
+from codepith.tools.parameters import Help, IsPath, Longest, NotBlank, Positional
 from codepith.tools.table import Effect, Group, tool
 from codepith.tools.wording import counted, some_of
 
@@ -15,7 +15,7 @@ from codepith.tools.wording import counted, some_of
 class DigestSave:
     """Store the one architecture sheet, replacing the last: modules, flows, conventions."""
 
-    text: Annotated[str, Longest(50_000), Positional]
+    text: Annotated[str, Longest(50_000), NotBlank, Positional]
     covers: Annotated[tuple[str, ...], Help("Files and folders; default all"), IsPath] = ()
 
 

@@ -11,7 +11,7 @@ from codepith.memory.records import MAX_NOTE_CHARS, Note, clean_tags, seconds_of
 from codepith.memory.tying import MAX_ANCHORS, Anchorer
 from codepith.tools.context import Call
 from codepith.tools.notes import note_with_id, open_notes, preview
-from codepith.tools.parameters import Help, Longest, Positional
+from codepith.tools.parameters import Help, Longest, NotBlank, Positional
 from codepith.tools.table import Effect, Group, tool
 from codepith.tools.wording import some_of
 
@@ -22,7 +22,7 @@ _CONTEXT_CALLS = 8
 class MemorySave:
     """Keep a decision or trap for later conversations. Name its symbols and files: it goes stale with them."""
 
-    text: Annotated[str, Longest(MAX_NOTE_CHARS), Positional]
+    text: Annotated[str, Longest(MAX_NOTE_CHARS), NotBlank, Positional]
     tags: Annotated[tuple[str, ...], Longest(50)] = ()
     id: Annotated[str, Help("Correct this note")] = ""
 

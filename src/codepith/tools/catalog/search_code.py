@@ -11,7 +11,7 @@ from codepith.search.text import TextMatch, TextSearch
 from codepith.tools.context import Call
 from codepith.tools.health import skipped_paths
 from codepith.tools.paging import Page, Paged, render_rest
-from codepith.tools.parameters import Help, Letter, MayBeBlank, Positional
+from codepith.tools.parameters import Help, Letter, Positional
 from codepith.tools.table import Group, tool
 from codepith.tools.wording import clipped, counted, under, window
 from codepith.workspace import skips
@@ -25,7 +25,7 @@ _SKIPPED_TEXT = (skips.TOO_LARGE, skips.MINIFIED, skips.LOCK_FILE, skips.UNREADA
 class SearchCode(Paged):
     """Exact text or an RE2 regex in any text file. Each match comes with its enclosing symbol."""
 
-    pattern: Annotated[str, Positional, MayBeBlank]
+    pattern: Annotated[str, Positional]
     regex: Annotated[bool, Letter("E")] = False
     ignore_case: Annotated[bool, Letter("i")] = False
     path_prefix: str = ""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from codepith.model import Symbol
 from codepith.tools.context import Call
-from codepith.tools.parameters import Positional, Range
+from codepith.tools.parameters import NotBlank, Positional, Range
 from codepith.tools.searching import ask, caveats, nothing_found
 from codepith.tools.table import Group, tool
 from codepith.tools.wording import span_of
@@ -14,7 +14,7 @@ from codepith.tools.wording import span_of
 class SearchIntent:
     """code_search's ranking, symbols only, one line each."""
 
-    query: Annotated[str, Positional]
+    query: Annotated[str, NotBlank, Positional]
     limit: Annotated[int, Range(most=100)] = 10
     path_prefix: str = ""
 

@@ -22,7 +22,7 @@ class SearchSymbols(Paged):
 
 @tool(render=render_listing, group=Group.FIND, example="chkpass --kind function")
 def search_symbols(call: Call, args: SearchSymbols) -> Listing:
-    index, kind, query = call.index, kind_named(args.kind), args.query.strip()
+    index, kind, query = call.index, kind_named(args.kind), args.query.strip() or args.query
     page = args.page(names.resembling(index, _as_stored(index, query), kind=kind, under=args.path_prefix))
     items = [index.symbol(index.file_by_id(file_id), ordinal) for file_id, ordinal in page.items]
     if not page:  # Perhaps it is written as `Class.method`.
