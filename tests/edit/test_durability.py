@@ -64,7 +64,7 @@ def test_killed_at_every_step(root):
             project.call("read_lines", path="a.py", start=1, end=1)
         assert on_disk(root) == (NEW if torn == len(OLD) else OLD)
         seen.append(torn)
-    assert set(seen) == {0, 1, 2, 3}
+    assert set(seen) == ({0, 1, 2} if IS_WINDOWS else {0, 1, 2, 3})  # Windows cannot sync a folder.
     assert on_disk(root) == NEW
 
 
