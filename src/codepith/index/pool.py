@@ -17,7 +17,7 @@ from codepith.index.reading import read_entry
 from codepith.index.worker import receive, send
 
 _BATCH_FILES = 48
-_BATCH_BYTES = 400_000
+_BATCH_BYTES, _LAST_BATCH_BYTES = 400_000, 30_000
 _MOST_WORKERS = 8  # One process commits for all of them, and cannot keep up with more.
 _POLL_SECONDS = 0.05
 
@@ -81,7 +81,9 @@ class Pool:
             finally:
                 worker.give_back()
 
-        count = min(usable_cores(), _MOST_WORKERS, math.ceil(len(batches) / 2))
+        # Starting a worker costs about as much as a full batch.
+        full_batches = max(len(sizes) / _BATCH_FILES, sum(sizes.values()) / _BATCH_BYTES)
+        count = min(usable_cores(), _MOST_WORKERS, len(batches), math.ceil(full_batches / 2))
         feeders = [threading.Thread(target=feed, name="codepith-parse", daemon=True) for _ in range(count)]
         for feeder in feeders:
             feeder.start()
@@ -166,12 +168,15 @@ class _Slot:
 
 
 def _batches(sizes: Mapping[str, int]) -> Iterator[list[str]]:
+    """They shrink towards the end, so that the workers finish together."""
     batch: list[str] = []
-    total = 0
+    total, left = 0, sum(sizes.values())
     for path, size in sizes.items():
         batch.append(path)
-        total += size
-        if len(batch) >= _BATCH_FILES or total >= _BATCH_BYTES:
+        total, left = total + size, left - size
+        if len(batch) >= _BATCH_FILES or total >= min(
+            _BATCH_BYTES, max(left // _MOST_WORKERS, _LAST_BATCH_BYTES)
+        ):
             yield batch
             batch, total = [], 0
     if batch:
