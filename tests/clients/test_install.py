@@ -13,9 +13,8 @@ from codepith.clients import jsonc
 from codepith.clients.catalog import CLIENTS, Host, client_named
 from codepith.clients.guidance import GUIDANCE
 from codepith.clients.state import client_states
+from tests.systems import posix_only
 from tests.trees import write
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
 
 OTHERS_JSON = """// My settings.
 {

@@ -61,6 +61,13 @@ def on_disk(root, files):
     return {path: (root / path).read_text("utf-8") for path in files}
 
 
+def check_refused(root, project, files, name, new_name, message):
+    write(root, files)
+    with pytest.raises(CodepithError, match=message):
+        project.call("rename_symbol", name=name, newName=new_name)
+    assert on_disk(root, files) == files
+
+
 @pytest.mark.parametrize(
     ("files", "name"),
     [
@@ -153,10 +160,7 @@ DEFINED = {"a.py": "def total(): ...\n"}
     ],
 )
 def test_refused(root, project, files, new_name, message):
-    write(root, files)
-    with pytest.raises(CodepithError, match=message):
-        project.call("rename_symbol", name="total", newName=new_name)
-    assert on_disk(root, files) == files
+    check_refused(root, project, files, "total", new_name, message)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@
 import pytest
 
 from codepith import CodepithError
-from tests.edit.test_rename import filled, on_disk
+from tests.edit.test_rename import check_refused, filled, on_disk
 from tests.systems import link
 from tests.trees import write
 
@@ -95,10 +95,7 @@ def test_the_importers_of_an_exported_key_still_work(root, project):
     ],
 )  # fmt: skip
 def test_refused(root, project, files, new_name, message):
-    write(root, files)
-    with pytest.raises(CodepithError, match=message):
-        project.call("rename_symbol", name="Total", newName=new_name)
-    assert on_disk(root, files) == files
+    check_refused(root, project, files, "Total", new_name, message)
 
 
 @pytest.mark.parametrize(

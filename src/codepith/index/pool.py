@@ -174,9 +174,8 @@ def _batches(sizes: Mapping[str, int]) -> Iterator[list[str]]:
     for path, size in sizes.items():
         batch.append(path)
         total, left = total + size, left - size
-        if len(batch) >= _BATCH_FILES or total >= min(
-            _BATCH_BYTES, max(left // _MOST_WORKERS, _LAST_BATCH_BYTES)
-        ):
+        enough = min(_BATCH_BYTES, max(left // _MOST_WORKERS, _LAST_BATCH_BYTES))
+        if len(batch) >= _BATCH_FILES or total >= enough:
             yield batch
             batch, total = [], 0
     if batch:
