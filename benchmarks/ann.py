@@ -30,7 +30,7 @@ from codepith.index.team import neighbours, store
 from codepith.index.team.link import Link
 from codepith.index.vectors import Embedder
 from codepith.search.engine import Searcher
-from codepith.tools.status import store_line
+from codepith.tools.render.status import store_line
 from codepith.workspace.workspace import Workspace
 
 _TARGET = 0.95

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.client import CODEPITH
-from codepith.tools.table import tool_names
+from codepith.tools.core.table import tool_names
 
 SOURCES = {
     "cart.py": "def total(prices):\n    return sum(prices)\n",

@@ -21,8 +21,8 @@ from typing import NamedTuple
 
 from benchmarks.edit_damage import damaged
 from benchmarks.edit_judges import JUDGES, accepted, has_judge
-from codepith.edit.replace import Action, Request, apply_requests, plan_file
-from codepith.edit.undo import undo
+from codepith.edit.refactor.replace import Action, Request, apply_requests, plan_file
+from codepith.edit.store.undo import undo
 from codepith.edit.version import Version, version_of
 from codepith.errors import UserError
 from codepith.model import CALLABLE_KINDS, File, Kind, Symbol

@@ -63,7 +63,7 @@ class FileFacts(NamedTuple):
     definitions: tuple[Definition, ...] = ()
     comments: tuple[tuple[int, int], ...] = ()  # Offsets of comment blocks that document no definition.
     names: tuple[str, ...] = ()  # The keys under which the file can be found: every name that it uses.
-    uses: bytes = b""  # Scopes, imports and uses. Only `syntax.uses` knows the layout.
+    uses: bytes = b""  # Scopes, imports and uses. Only `facts.codec` knows the layout.
     shape: int = 0  # A signed 63-bit digest of all that other files can depend on: declarations and imports.
     has_errors: bool = False
 

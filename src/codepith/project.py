@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from codepith.errors import CodepithError
-from codepith.tools.context import Session
-from codepith.tools.engine import Engine
+from codepith.tools.core.context import Session
+from codepith.tools.core.engine import Engine
 from codepith.workspace.workspace import Workspace
 
 

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from codepith.changes.call_sites import arguments_at
-from codepith.changes.conventions import convention_of
-from codepith.changes.fitting import fit
-from codepith.changes.signatures import parameters_of
-from codepith.changes.versions import past_version
+from codepith.analysis.breakage.call_sites import arguments_at
+from codepith.analysis.breakage.fitting import fit
+from codepith.analysis.breakage.signatures import parameters_of
+from codepith.analysis.breakage.versions import past_version
+from codepith.syntax.conventions import convention_of
 from codepith.workspace.workspace import Workspace
 
 CASES = [

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from codepith.cli.app import SHORT_NAMES, run
-from codepith.tools.table import all_tools, tool_names
+from codepith.tools.core.table import all_tools, tool_names
 from tests.servers import COMMAND, run_cli
 from tests.trees import commit, write
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from codepith.changes.conventions import Convention, convention_of
-from codepith.edit.habits import Habits, habits_of
+from codepith.syntax.conventions import Convention, convention_of
+from codepith.syntax.habits import Habits, habits_of
 from codepith.syntax.registry import all_languages, table_of
 
 

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from codepith import CodepithError, Project
-from codepith.edit.history import State, locked_history
-from codepith.edit.snapshots import list_records, snapshot_if_due
+from codepith.edit.store.history import State, locked_history
+from codepith.edit.store.snapshots import list_records, snapshot_if_due
 from codepith.workspace.text import content_hash
 from codepith.workspace.workspace import Workspace
 from tests.servers import run_cli

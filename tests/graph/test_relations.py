@@ -1,4 +1,4 @@
-from codepith.graph.walks import Budget, walk_callers
+from codepith.analysis.walks import Budget, walk_callers
 from tests.graph.marks import opened
 from tests.trees import write
 

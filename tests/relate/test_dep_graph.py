@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from codepith import CodepithError
-from codepith.tools.diagram import Edge, mermaid
+from codepith.tools.render.diagram import Edge, mermaid
 from tests.trees import write
 
 

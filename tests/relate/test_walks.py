@@ -1,6 +1,6 @@
 import pytest
 
-from codepith.graph.walks import WORK
+from codepith.analysis.walks import WORK
 from tests.trees import write
 
 SHOP = {

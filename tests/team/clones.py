@@ -6,7 +6,7 @@ from itertools import product
 
 from codepith.index.index import Index, Wait
 from codepith.index.vectors import Embedder
-from codepith.tools.status import store_line
+from codepith.tools.render.status import store_line
 from codepith.workspace.workspace import Workspace
 from tests.trees import write
 

@@ -12,7 +12,7 @@ import pytest
 from codepith.index.index import Wait
 from codepith.index.team.link import Link
 from codepith.search.engine import Scope, Searcher
-from codepith.tools.status import store_line
+from codepith.tools.render.status import store_line
 from tests.team.clones import clone, embedder_of, large_tree, run_index
 from tests.team.s3 import BUCKET, credentials, running_s3
 from tests.trees import write

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from codepith.index.team.address import cause_of
-from codepith.tools.status import store_line
+from codepith.tools.render.status import store_line
 from tests.servers import Server
 from tests.team.clones import SHOP, clone, embedder_of, reported, run_index
 from tests.team.s3 import HOST, credentials

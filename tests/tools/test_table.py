@@ -7,8 +7,8 @@ import pytest
 
 from codepith import CodepithError, Project
 from codepith.server.listing import instructions, listed_tools
-from codepith.tools.parameters import parameters_of
-from codepith.tools.table import Effect, all_tools
+from codepith.tools.core.parameters import parameters_of
+from codepith.tools.core.table import Effect, all_tools
 from tests.systems import IS_WINDOWS
 from tests.trees import commit, write
 

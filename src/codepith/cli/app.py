@@ -35,7 +35,7 @@ def _own_commands() -> list[str]:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from codepith.tools.table import tool_names
+        from codepith.tools.core.table import tool_names
 
         return [*_own_commands(), *SHORT_NAMES, *(name.replace("_", "-") for name in tool_names())]
 
@@ -45,7 +45,7 @@ class _Commands(click.Group):
             command: click.Command = importlib.import_module(f"codepith.cli.commands.{name}").command
             return command
         from codepith.cli.tool_commands import command_for
-        from codepith.tools.table import find_tool, tool_names
+        from codepith.tools.core.table import find_tool, tool_names
 
         name = SHORT_NAMES.get(name, name)
         return command_for(find_tool(name), cmd_name) if name in tool_names() else None
@@ -64,7 +64,7 @@ class _Commands(click.Group):
         return args[0], command, args[1:]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from codepith.tools.table import all_tools
+        from codepith.tools.core.table import all_tools
 
         sections = {"Commands": [*SHORT_NAMES, *_own_commands()]}
         for tool in all_tools():

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from codepith.cli.options import resolve_root
-from codepith.tools.context import Session
-from codepith.tools.engine import Engine
-from codepith.tools.runner import Reply
+from codepith.tools.core.context import Session
+from codepith.tools.core.engine import Engine
+from codepith.tools.core.runner import Reply
 from codepith.workspace.workspace import Workspace
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from codepith.cli.options import from_here, json_option, root_option
-from codepith.tools.parameters import MAX_QUERY_CHARS, Parameter, parameters_of
-from codepith.tools.table import Tool
+from codepith.tools.core.parameters import MAX_QUERY_CHARS, Parameter, parameters_of
+from codepith.tools.core.table import Tool
 
 
 def command_for(tool: Tool, name: str) -> click.Command:

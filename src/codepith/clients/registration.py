@@ -8,7 +8,7 @@ from codepith.clients import formats
 from codepith.clients.catalog import Client, Host, Rooting
 from codepith.clients.change import Change, read, within
 from codepith.errors import UserError
-from codepith.tools.launcher import launcher
+from codepith.tools.core.launcher import launcher
 
 Scope = Literal["user", "project"]
 

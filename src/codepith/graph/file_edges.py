@@ -6,8 +6,8 @@ from codepith.index.view import IndexView
 from codepith.model import File
 
 if TYPE_CHECKING:
+    from codepith.graph.frameworks.wiring import Wiring
     from codepith.graph.relations import Relations
-    from codepith.graph.wiring import Wiring
 
 
 class Neighbour(NamedTuple):

@@ -6,19 +6,19 @@ from threading import RLock
 from typing import TYPE_CHECKING
 
 from codepith.cancellation import checkpoint
-from codepith.graph import inheritance
-from codepith.graph.constructions import constructions
-from codepith.graph.imports import dependencies_of, imports_of
-from codepith.graph.links import links_in
-from codepith.graph.missing import uses_of_missing
-from codepith.graph.references import uses_of
-from codepith.graph.resolver import Resolver
+from codepith.facts import codec as blob
+from codepith.graph.infer.resolver import Resolver
 from codepith.graph.results import Import, Link, Reference, Role
-from codepith.graph.sites import Site, in_order
-from codepith.graph.targets import Target, one_target
 from codepith.graph.units import Decl, Units, family_of
+from codepith.graph.usages import inheritance
+from codepith.graph.usages.constructions import constructions
+from codepith.graph.usages.imports import dependencies_of, imports_of
+from codepith.graph.usages.links import links_in
+from codepith.graph.usages.missing import uses_of_missing
+from codepith.graph.usages.references import uses_of
+from codepith.graph.usages.sites import Site, in_order
+from codepith.graph.usages.targets import Target, one_target
 from codepith.model import TYPE_KINDS, File, Symbol
-from codepith.syntax.uses import blob
 
 if TYPE_CHECKING:
     from codepith.index.view import IndexView

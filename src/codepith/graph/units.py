@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from codepith.facts import codec as blob
+from codepith.facts import terms
 from codepith.graph.modules import Found, ModuleLookup, Tree, lookup_for
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.syntax.registry import language_named
-from codepith.syntax.uses import blob, terms
-from codepith.syntax.uses.rules import rules_of
+from codepith.syntax.rules import rules_of
 
 if TYPE_CHECKING:
     from codepith.graph.values import Values

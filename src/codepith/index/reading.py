@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from codepith.index import terms
 from codepith.index.entries import Entry, Recipe, count_lines, read_content
-from codepith.index.grams import gram_filter
 from codepith.index.schema import ORDINAL_MASK, mention_token
+from codepith.index.text.grams import gram_filter
 from codepith.model import FileFacts
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.workspace import skips

@@ -58,7 +58,7 @@ def version() -> str:
     """Changes with the code, queries and grammars that produce facts, so nobody has to remember to bump it."""
     package = os.path.dirname(os.path.dirname(__file__))
     paths = [os.path.join(package, "model.py"), os.path.join(package, "workspace", "text.py")]
-    for layer in ("syntax", "index"):
+    for layer in ("facts", "syntax", "index"):
         for folder, folders, names in os.walk(os.path.join(package, layer)):
             folders[:] = [name for name in folders if not name.startswith(("__", "fixture"))]
             paths += [os.path.join(folder, name) for name in names if not name.startswith("fixture")]

@@ -9,10 +9,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from codepith.analysis.walks import Budget, enclosing_symbol
 from codepith.embedding.encoder import Encoder
 from codepith.graph.relations import Relations
 from codepith.graph.results import Role
-from codepith.graph.walks import Budget, enclosing_symbol
 from codepith.index.view import IndexView
 from codepith.index.words import split_words
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from codepith.tools.parameters import schema_of
-from codepith.tools.table import Effect, Tool, all_tools, tool_names
+from codepith.tools.core.parameters import schema_of
+from codepith.tools.core.table import Effect, Tool, all_tools, tool_names
 
 _READING = (
     "codepith returns only the code that matters, always fresh from disk. Prefer it to grep and to reading files "

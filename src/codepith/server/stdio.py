@@ -24,7 +24,7 @@ from codepith.server.roots import ROOTS_REQUEST, RootChoice, ask_for_roots
 from codepith.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from codepith.tools.engine import Engine
+    from codepith.tools.core.engine import Engine
 
 Context = ServerRequestContext[Any]
 
@@ -64,8 +64,8 @@ class _Connection:
 
     def engine(self) -> "Engine":
         # Imported here, after the handshake.
-        from codepith.tools.context import Session
-        from codepith.tools.engine import Engine
+        from codepith.tools.core.context import Session
+        from codepith.tools.core.engine import Engine
 
         with self._opening:
             if self._workspace is None:

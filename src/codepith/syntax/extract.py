@@ -5,12 +5,12 @@ from hashlib import blake2b
 from codepith.model import VALUE_KINDS, Definition, FileFacts
 from codepith.syntax.captures import Captured, capture
 from codepith.syntax.definitions import describe
+from codepith.syntax.lower.extraction import extract_uses
 from codepith.syntax.nesting import place
 from codepith.syntax.parsing import Layer, MarkupLayer, parse, spec_of
 from codepith.syntax.recovery import isolate_errors, repaired, salvage
 from codepith.syntax.sections import sections
 from codepith.syntax.trivia import Trivia
-from codepith.syntax.uses.extraction import extract_uses
 
 _Reading = tuple[tuple[Definition, ...], Trivia]
 # Once one block explains every error, a lower count is most likely the end of spilled local functions.

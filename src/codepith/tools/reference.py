@@ -6,8 +6,8 @@ from itertools import groupby
 from types import UnionType
 from typing import get_args, get_type_hints
 
-from codepith.tools.parameters import Parameter, Range, parameters_of
-from codepith.tools.table import Effect, Tool, all_tools
+from codepith.tools.core.parameters import Parameter, Range, parameters_of
+from codepith.tools.core.table import Effect, Tool, all_tools
 
 _OPENING = """\
 # Tools

@@ -10,7 +10,7 @@ from codepith.clients.hook_settings import hook_path, plan_hook
 from codepith.clients.registration import Scope, earlier_folder, plan_install, served_folder
 from codepith.clients.state import client_states
 from codepith.errors import UserError
-from codepith.tools.launcher import launcher
+from codepith.tools.core.launcher import launcher
 from codepith.workspace.root import is_too_broad
 
 _EPILOG = f"""Clients: {", ".join(client.name for client in CLIENTS)}.

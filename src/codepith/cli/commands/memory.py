@@ -11,10 +11,10 @@ from codepith.cli.running import opened
 from codepith.errors import UserError
 from codepith.memory import exchange
 from codepith.memory.merging import merge
-from codepith.tools.context import Call
-from codepith.tools.notes import open_notes, tie_loose_notes
-from codepith.tools.runner import FAILURES, failure_text
-from codepith.tools.wording import counted
+from codepith.tools.core.context import Call
+from codepith.tools.core.runner import FAILURES, failure_text
+from codepith.tools.render.notes import open_notes, tie_loose_notes
+from codepith.tools.render.wording import counted
 
 _EPILOG = f"""FILE is {exchange.DEFAULT_FILE} at the root unless named; - is standard output or input.
 

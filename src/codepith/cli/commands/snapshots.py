@@ -19,9 +19,9 @@ def command() -> None:
 @root_option
 def list_snapshots(snapshot_id: str, edits: bool, as_json: bool, root: str | None) -> int:
     """List snapshots, newest first, or the files of one."""
-    from codepith.edit.history import State
-    from codepith.edit.snapshots import find_record, list_records
-    from codepith.tools.wording import counted
+    from codepith.edit.store.history import State
+    from codepith.edit.store.snapshots import find_record, list_records
+    from codepith.tools.render.wording import counted
 
     workspace = Workspace(resolve_root(root, to_index=False))
     if snapshot_id:
@@ -51,7 +51,7 @@ def list_snapshots(snapshot_id: str, edits: bool, as_json: bool, root: str | Non
 @root_option
 def restore_snapshot(snapshot_id: str, paths: tuple[str, ...], root: str | None) -> None:
     """Put back a snapshot's files, or only PATHS from the root. What they overwrite is saved first."""
-    from codepith.edit.snapshots import restore
+    from codepith.edit.store.snapshots import restore
 
     record = restore(Workspace(resolve_root(root, to_index=False)), snapshot_id, paths)
     if record is None:

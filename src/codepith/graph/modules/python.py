@@ -4,8 +4,8 @@ import sys
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
+from codepith.facts.codec import MODULE_KEY
 from codepith.graph.modules import Found, ModuleLookup, Tree, ancestors, joined, nearest
-from codepith.syntax.uses.blob import MODULE_KEY
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
-from codepith.tools.context import Call
-from codepith.tools.parameters import Longest, Positional
-from codepith.tools.runner import FAILURES, failure_text, run_within
-from codepith.tools.table import Effect, Group, find_tool, tool
-from codepith.tools.wording import fitting
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Longest, Positional
+from codepith.tools.core.runner import FAILURES, failure_text, run_within
+from codepith.tools.core.table import Effect, Group, find_tool, tool
+from codepith.tools.render.wording import fitting
 
 _REPLY_CHARS = 60_000
 

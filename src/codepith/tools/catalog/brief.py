@@ -8,12 +8,12 @@ from codepith.memory.digests import check_digest
 from codepith.memory.journal import Journal
 from codepith.memory.overview import Overview, WorkInProgress, overview_of, work_in_progress
 from codepith.memory.verdicts import CheckedNote
-from codepith.tools.context import Call
-from codepith.tools.journaling import record_outside_changes
-from codepith.tools.notes import check_notes, digest_verdict, note_line, open_notes, preview
-from codepith.tools.recaps import JournalLimit, activity_lines
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted, fitting, size_of, some_of
+from codepith.tools.core.context import Call
+from codepith.tools.core.journaling import record_outside_changes
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.notes import check_notes, digest_verdict, note_line, open_notes, preview
+from codepith.tools.render.recaps import JournalLimit, activity_lines
+from codepith.tools.render.wording import counted, fitting, size_of, some_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,11 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.model import Symbol
-from codepith.tools.context import Call
-from codepith.tools.parameters import Positional, Range
-from codepith.tools.relating import Choices, choose, or_choices, relations_of
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted, window
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Positional, Range
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.relating import Choices, choose, or_choices, relations_of
+from codepith.tools.render.wording import counted, window
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +70,7 @@ def render(paths: Paths) -> Iterator[str]:
 
 @tool(render=or_choices(render), group=Group.RELATE, example="checkout Cart.total")
 def call_path(call: Call, args: CallPath) -> Paths | Choices:
-    from codepith.graph.chains import call_chains
+    from codepith.analysis.chains import call_chains
 
     source, target = choose(call, args.source), choose(call, args.target)
     if isinstance(source, Choices):

@@ -3,18 +3,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from codepith.model import OUTLINE_KINDS, Kind, Symbol
-from codepith.tools.consequences import Consequences, assess, render_consequences
-from codepith.tools.context import Call
-from codepith.tools.paging import Limit
-from codepith.tools.parameters import Help, Positional
-from codepith.tools.relating import some_names
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, Positional
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.consequences import Consequences, assess, render_consequences
+from codepith.tools.render.paging import Limit
+from codepith.tools.render.relating import some_names
+from codepith.tools.render.wording import counted
 
 if TYPE_CHECKING:
-    from codepith.changes.comparison import Comparison, SymbolChange
-    from codepith.changes.versions import Version
-    from codepith.changes.working_tree import FileChange
+    from codepith.analysis.breakage.comparison import Comparison, SymbolChange
+    from codepith.analysis.breakage.versions import Version
+    from codepith.vcs.working_tree import FileChange
 
 _MOST_BYTES_PARSED = 6_000_000
 _SYMBOLS_A_FILE = 12
@@ -100,10 +100,10 @@ def _render_symbols(symbols: Sequence[ChangedSymbol], most: int) -> Iterator[str
 
 @tool(render=render, group=Group.RELATE, lean=True, example="main")
 def changed_files(call: Call, args: ChangedFiles) -> Review:
-    from codepith.changes.comparison import compare
-    from codepith.changes.entities import is_open_block
-    from codepith.changes.working_tree import file_changes, find_base
-    from codepith.graph.walks import WORK
+    from codepith.analysis.breakage.comparison import compare
+    from codepith.analysis.breakage.entities import is_open_block
+    from codepith.analysis.walks import WORK
+    from codepith.vcs.working_tree import file_changes, find_base
 
     base = find_base(call.workspace.git, args.base.strip())
     changes = file_changes(call.index, base)
@@ -141,7 +141,7 @@ def changed_files(call: Call, args: ChangedFiles) -> Review:
 
 def _versions(call: Call, changes: Sequence["FileChange"]) -> "dict[str, tuple[Version, Version]]":
     """Both versions of each file that can be compared. The others gain a remark."""
-    from codepith.changes.versions import current_version, past_version
+    from codepith.analysis.breakage.versions import current_version, past_version
     from codepith.syntax.parsing import ParseTimeout
 
     view, room, versions = call.index, _MOST_BYTES_PARSED, {}

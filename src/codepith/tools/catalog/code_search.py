@@ -6,11 +6,11 @@ from codepith.errors import UserError
 from codepith.model import File
 from codepith.search.path_filter import path_test
 from codepith.syntax.registry import all_languages, language_named
-from codepith.tools.context import Call
-from codepith.tools.parameters import Help, IsPath, NotBlank, Positional, Range
-from codepith.tools.searching import ask, caveats, nothing_found
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import clipped, window
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, IsPath, NotBlank, Positional, Range
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.searching import ask, caveats, nothing_found
+from codepith.tools.render.wording import clipped, window
 
 if TYPE_CHECKING:
     from codepith.search.engine import Answer

@@ -2,10 +2,10 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.index.index import Wait
-from codepith.tools.context import Call
-from codepith.tools.parameters import Help
-from codepith.tools.status import Status, render_status, status_of
-from codepith.tools.table import Group, tool
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.status import Status, render_status, status_of
 
 
 @dataclass(frozen=True, kw_only=True)

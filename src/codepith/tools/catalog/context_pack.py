@@ -3,14 +3,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
 from codepith.model import TYPE_KINDS, Symbol
-from codepith.tools.context import Call
-from codepith.tools.excerpts import Cutter, Excerpt, render_excerpt
-from codepith.tools.nearby_notes import note_lines
-from codepith.tools.parameters import Help, NotBlank, Positional, Range
-from codepith.tools.relating import relations_of
-from codepith.tools.searching import ask, caveats, nothing_found
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted, fitting, size_of, span_of
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, NotBlank, Positional, Range
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.excerpts import Cutter, Excerpt, render_excerpt
+from codepith.tools.render.nearby_notes import note_lines
+from codepith.tools.render.relating import relations_of
+from codepith.tools.render.searching import ask, caveats, nothing_found
+from codepith.tools.render.wording import counted, fitting, size_of, span_of
 
 if TYPE_CHECKING:
     from codepith.search.topics import Pick

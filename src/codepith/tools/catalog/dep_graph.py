@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 from codepith.errors import UserError
 from codepith.graph.file_edges import Neighbour
 from codepith.model import File
-from codepith.tools.context import Call
-from codepith.tools.diagram import mermaid
-from codepith.tools.file_diagrams import Diagram, diagram_around, diagram_under
-from codepith.tools.paging import Limit, Page, Paged, render_rest
-from codepith.tools.parameters import Help, IsPath, Positional, Range
-from codepith.tools.relating import file_edges_of
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted, under
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, IsPath, Positional, Range
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.diagram import mermaid
+from codepith.tools.render.file_diagrams import Diagram, diagram_around, diagram_under
+from codepith.tools.render.paging import Limit, Page, Paged, render_rest
+from codepith.tools.render.relating import file_edges_of
+from codepith.tools.render.wording import counted, under
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,10 +3,10 @@ from dataclasses import dataclass, field
 
 from codepith.memory.digests import check_digest
 from codepith.memory.verdicts import Fate
-from codepith.tools.context import Call
-from codepith.tools.notes import digest_verdict, open_notes
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import some_of
+from codepith.tools.core.context import Call
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.notes import digest_verdict, open_notes
+from codepith.tools.render.wording import some_of
 
 _LISTED = 40
 

@@ -1,11 +1,11 @@
 from dataclasses import dataclass
 
 from codepith.index import names
-from codepith.tools.context import Call
-from codepith.tools.listing import KindName, Listing, kind_named, render_listing
-from codepith.tools.paging import Paged
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name, mention_unparsed, names_near
+from codepith.tools.core.context import Call
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.listing import KindName, Listing, kind_named, render_listing
+from codepith.tools.render.paging import Paged
+from codepith.tools.render.targets import Name, mention_unparsed, names_near
 
 
 @dataclass(frozen=True, kw_only=True)

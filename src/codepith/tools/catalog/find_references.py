@@ -3,13 +3,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from codepith.model import Symbol
-from codepith.tools.context import Call
-from codepith.tools.paging import Page, Paged, render_rest
-from codepith.tools.parameters import Help
-from codepith.tools.relating import relations_of, render_implicit, site_of, with_doubts
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name, find_symbols, foremost
-from codepith.tools.wording import definition_line, under
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.paging import Page, Paged, render_rest
+from codepith.tools.render.relating import relations_of, render_implicit, site_of, with_doubts
+from codepith.tools.render.targets import Name, find_symbols, foremost
+from codepith.tools.render.wording import definition_line, under
 
 if TYPE_CHECKING:
     from codepith.graph.relations import Relations

@@ -3,10 +3,18 @@ from dataclasses import dataclass
 
 from codepith.index import names
 from codepith.model import Symbol
-from codepith.tools.context import Call
-from codepith.tools.covering import ListedTest, Run, line_for_test, listed_test, render_commands, run_of
-from codepith.tools.paging import Limit
-from codepith.tools.relating import (
+from codepith.tools.core.context import Call
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.covering import (
+    ListedTest,
+    Run,
+    line_for_test,
+    listed_test,
+    render_commands,
+    run_of,
+)
+from codepith.tools.render.paging import Limit
+from codepith.tools.render.relating import (
     Choices,
     choose,
     or_choices,
@@ -15,9 +23,8 @@ from codepith.tools.relating import (
     render_unfollowed,
     with_doubts,
 )
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name
-from codepith.tools.wording import counted, under
+from codepith.tools.render.targets import Name
+from codepith.tools.render.wording import counted, under
 
 _LISTED = 20
 _BESIDE_DIRECT = 5  # Where some tests call it themselves, distant ones add little.
@@ -70,8 +77,8 @@ def render(found: Reaching) -> Iterator[str]:
 
 @tool(render=or_choices(render), group=Group.RELATE, example="Cart.total")
 def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
-    from codepith.graph.coverage import coverage_of
-    from codepith.graph.walks import DEPTH, Budget
+    from codepith.analysis.coverage import coverage_of
+    from codepith.analysis.walks import DEPTH, Budget
 
     view, prefix = call.index, args.path_prefix
     is_under = call.workspace.prefix(prefix)

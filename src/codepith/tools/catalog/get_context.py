@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from codepith.index.names import likelihood
 from codepith.model import TYPE_KINDS, Symbol
-from codepith.tools.bodies import Body, body_of, render_body
-from codepith.tools.context import Call
-from codepith.tools.covering import ListedTest, line_for_test, listed_test, render_commands, run_of
-from codepith.tools.nearby_notes import note_lines
-from codepith.tools.parameters import Range
-from codepith.tools.relating import (
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Range
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.bodies import Body, body_of, render_body
+from codepith.tools.render.covering import ListedTest, line_for_test, listed_test, render_commands, run_of
+from codepith.tools.render.nearby_notes import note_lines
+from codepith.tools.render.relating import (
     Choices,
     Site,
     choose,
@@ -23,9 +24,8 @@ from codepith.tools.relating import (
     site_of,
     with_doubts,
 )
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name
-from codepith.tools.wording import clipped, fitting, size_of, span_of
+from codepith.tools.render.targets import Name
+from codepith.tools.render.wording import clipped, fitting, size_of, span_of
 
 if TYPE_CHECKING:
     from codepith.graph.relations import Relations
@@ -169,8 +169,8 @@ def _paths(name: str, paths: Sequence[str]) -> Part:
 
 
 def _tests(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
-    from codepith.graph.coverage import coverage_of
-    from codepith.graph.walks import Budget
+    from codepith.analysis.coverage import coverage_of
+    from codepith.analysis.walks import Budget
 
     coverage = coverage_of(call.index, relations, [symbol], Budget(call.index))
     tests = [listed_test(each) for each in coverage.tests[:limit]]

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codepith.tools.context import Call
-from codepith.tools.skeleton import Skeleton, file_heading, render_skeleton, skeleton_of
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import FilePath
-from codepith.tools.wording import MaxChars
+from codepith.tools.core.context import Call
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.skeleton import Skeleton, file_heading, render_skeleton, skeleton_of
+from codepith.tools.render.targets import FilePath
+from codepith.tools.render.wording import MaxChars
 
 # By default a skeleton may take an eighth of its file, within these bounds.
 _LEAST_CHARS, _MOST_CHARS = 8000, 24_000

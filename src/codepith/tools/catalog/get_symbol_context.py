@@ -5,16 +5,16 @@ from typing import Annotated
 from codepith.errors import SymbolNotFound, UserError
 from codepith.index.index import Wait
 from codepith.model import Symbol
-from codepith.tools.bodies import Body, body_of, render_body
-from codepith.tools.context import Call
-from codepith.tools.failures import explain
-from codepith.tools.nearby_notes import note_lines
-from codepith.tools.parameters import Help, Longest, Positional, Range
-from codepith.tools.relating import relations_of
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name, file_named, find_symbols, hit_in, meant
-from codepith.tools.usage import usage_line
-from codepith.tools.wording import definition_line
+from codepith.tools.core.context import Call
+from codepith.tools.core.failures import explain
+from codepith.tools.core.parameters import Help, Longest, Positional, Range
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.bodies import Body, body_of, render_body
+from codepith.tools.render.nearby_notes import note_lines
+from codepith.tools.render.relating import relations_of
+from codepith.tools.render.targets import Name, file_named, find_symbols, hit_in, meant
+from codepith.tools.render.usage import usage_line
+from codepith.tools.render.wording import definition_line
 
 _LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000

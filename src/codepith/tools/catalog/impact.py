@@ -3,11 +3,12 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.model import TYPE_KINDS, Symbol
-from codepith.tools.context import Call
-from codepith.tools.covering import Run, render_run, run_of
-from codepith.tools.paging import Limit
-from codepith.tools.parameters import Range
-from codepith.tools.relating import (
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Range
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.covering import Run, render_run, run_of
+from codepith.tools.render.paging import Limit
+from codepith.tools.render.relating import (
     Choices,
     choose,
     or_choices,
@@ -16,9 +17,8 @@ from codepith.tools.relating import (
     render_unfollowed,
     with_doubts,
 )
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import Name
-from codepith.tools.wording import counted
+from codepith.tools.render.targets import Name
+from codepith.tools.render.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,8 +98,8 @@ def _caller_line(caller: Caller) -> str:
 
 @tool(render=or_choices(render), group=Group.RELATE, example="Cart.total --depth 2")
 def impact(call: Call, args: Impact) -> Reach | Choices:
-    from codepith.graph.coverage import tests_in
-    from codepith.graph.walks import Budget, descendants, walk_callers
+    from codepith.analysis.coverage import tests_in
+    from codepith.analysis.walks import Budget, descendants, walk_callers
     from codepith.index.names import likelihood
 
     symbol = choose(call, args.name)

@@ -3,11 +3,11 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.index.index import Wait
-from codepith.tools.context import Call
-from codepith.tools.health import Health, health_of, render_health
-from codepith.tools.parameters import Help
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.health import Health, health_of, render_health
+from codepith.tools.render.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from codepith.tools.context import Call
-from codepith.tools.launcher import launcher
-from codepith.tools.table import Group, tool
+from codepith.tools.core.context import Call
+from codepith.tools.core.launcher import launcher
+from codepith.tools.core.table import Group, tool
 
 Scope = Literal[
     "user",

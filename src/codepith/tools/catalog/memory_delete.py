@@ -2,10 +2,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from codepith.tools.context import Call
-from codepith.tools.notes import note_with_id, open_notes, preview
-from codepith.tools.parameters import Positional
-from codepith.tools.table import Effect, Group, tool
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Positional
+from codepith.tools.core.table import Effect, Group, tool
+from codepith.tools.render.notes import note_with_id, open_notes, preview
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,10 +5,10 @@ from typing import Annotated
 from codepith.errors import UserError
 from codepith.memory.records import MAX_NOTE_CHARS
 from codepith.memory.verdicts import CheckedNote
-from codepith.tools.context import Call
-from codepith.tools.notes import check_notes, fitting_in_full, heading_of, open_notes, target_of
-from codepith.tools.parameters import Longest, Positional
-from codepith.tools.table import Group, tool
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Longest, Positional
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.notes import check_notes, fitting_in_full, heading_of, open_notes, target_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codepith.memory.verdicts import CheckedNote
-from codepith.tools.context import Call
-from codepith.tools.notes import check_notes, fitting_in_full, open_notes, render_notes
-from codepith.tools.paging import Limit, Page, Paged, render_rest
-from codepith.tools.table import Group, tool
+from codepith.tools.core.context import Call
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.notes import check_notes, fitting_in_full, open_notes, render_notes
+from codepith.tools.render.paging import Limit, Page, Paged, render_rest
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,11 +9,11 @@ from codepith.memory.activity import summarise
 from codepith.memory.journal import Journal
 from codepith.memory.records import MAX_NOTE_CHARS, Note, clean_tags, seconds_of, timestamp
 from codepith.memory.tying import MAX_ANCHORS, Anchorer
-from codepith.tools.context import Call
-from codepith.tools.notes import note_with_id, open_notes, preview
-from codepith.tools.parameters import Help, Longest, NotBlank, Positional
-from codepith.tools.table import Effect, Group, tool
-from codepith.tools.wording import some_of
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, Longest, NotBlank, Positional
+from codepith.tools.core.table import Effect, Group, tool
+from codepith.tools.render.notes import note_with_id, open_notes, preview
+from codepith.tools.render.wording import some_of
 
 _CONTEXT_CALLS = 8
 

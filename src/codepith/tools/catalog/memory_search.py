@@ -5,12 +5,12 @@ from typing import Annotated
 from codepith.index.vectors import Embedder
 from codepith.memory import recall
 from codepith.memory.verdicts import CheckedNote
-from codepith.tools.context import Call
-from codepith.tools.notes import check_notes, fitting_in_full, open_notes, render_notes
-from codepith.tools.paging import Page, render_rest
-from codepith.tools.parameters import Positional, Range, Unlisted
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted, some_of
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Positional, Range, Unlisted
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.notes import check_notes, fitting_in_full, open_notes, render_notes
+from codepith.tools.render.paging import Page, render_rest
+from codepith.tools.render.wording import counted, some_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,12 +2,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codepith.model import Symbol
-from codepith.tools.context import Call
-from codepith.tools.paging import Limit, Page, Paged, render_rest
-from codepith.tools.skeleton import file_heading
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import FilePath
-from codepith.tools.wording import span_of
+from codepith.tools.core.context import Call
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.paging import Limit, Page, Paged, render_rest
+from codepith.tools.render.skeleton import file_heading
+from codepith.tools.render.targets import FilePath
+from codepith.tools.render.wording import span_of
 
 
 @dataclass(frozen=True, kw_only=True)

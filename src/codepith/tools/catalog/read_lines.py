@@ -3,11 +3,11 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from codepith.errors import UserError
-from codepith.tools.context import Call
-from codepith.tools.parameters import Positional
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import FilePath, hit_in
-from codepith.tools.wording import MaxChars, counted, fitting, numbered
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Positional
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.targets import FilePath, hit_in
+from codepith.tools.render.wording import MaxChars, counted, fitting, numbered
 
 
 @dataclass(frozen=True, kw_only=True)

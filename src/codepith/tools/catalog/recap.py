@@ -3,10 +3,10 @@ from dataclasses import dataclass
 
 from codepith.memory.activity import Activity, summarise
 from codepith.memory.journal import Journal
-from codepith.tools.context import Call
-from codepith.tools.recaps import JournalLimit, activity_lines
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted
+from codepith.tools.core.context import Call
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.recaps import JournalLimit, activity_lines
+from codepith.tools.render.wording import counted
 
 _LISTED = 12
 

@@ -3,23 +3,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, NamedTuple
 
-from codepith.edit.new_names import check_new_name
-from codepith.edit.pasting import pasting_macro
-from codepith.edit.reach_check import check_reach
-from codepith.edit.rename import plan_rename, write_rename
-from codepith.edit.rename_sites import Site, find_sites
+from codepith.edit.refactor.new_names import check_new_name
+from codepith.edit.refactor.pasting import pasting_macro
+from codepith.edit.refactor.rename import plan_rename, write_rename
+from codepith.edit.refactor.rename_sites import Site, find_sites
+from codepith.edit.validate.reach_check import check_reach
 from codepith.errors import AmbiguousSymbol, UserError
 from codepith.graph.relations import Graph
+from codepith.index.text.search import TextSearch
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import Kind, Symbol
-from codepith.search.text import TextSearch
-from codepith.tools.context import Call
-from codepith.tools.edits import diff_of, note_written, remember_edit, render_diff, render_undo
-from codepith.tools.nearby_notes import note_lines
-from codepith.tools.parameters import Help, Positional
-from codepith.tools.table import Effect, Group, tool
-from codepith.tools.targets import find_symbols, meant
-from codepith.tools.wording import counted, definition_line, some_of, window
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, Positional
+from codepith.tools.core.table import Effect, Group, tool
+from codepith.tools.render.edits import diff_of, note_written, remember_edit, render_diff, render_undo
+from codepith.tools.render.nearby_notes import note_lines
+from codepith.tools.render.targets import find_symbols, meant
+from codepith.tools.render.wording import counted, definition_line, some_of, window
 
 _LISTED = 20
 

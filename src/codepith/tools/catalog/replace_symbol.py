@@ -2,18 +2,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated
 
-from codepith.edit.replace import Action, Outcome, Request, StaleSymbol, apply_requests, check_own_worktree
+from codepith.edit.refactor.replace import (
+    Action,
+    Outcome,
+    Request,
+    StaleSymbol,
+    apply_requests,
+    check_own_worktree,
+)
 from codepith.errors import UserError
-from codepith.tools.bodies import body_of, render_body
-from codepith.tools.consequences import Consequences, consequences_of, render_consequences
-from codepith.tools.context import Call
-from codepith.tools.edits import diff_of, note_written, remember_edit, render_diff, render_undo
-from codepith.tools.failures import explain
-from codepith.tools.nearby_notes import note_lines
-from codepith.tools.parameters import Help, Longest, Positional, Unlisted
-from codepith.tools.runner import FAILURES
-from codepith.tools.table import Effect, Group, tool
-from codepith.tools.targets import one_symbol
+from codepith.tools.core.context import Call
+from codepith.tools.core.failures import explain
+from codepith.tools.core.parameters import Help, Longest, Positional, Unlisted
+from codepith.tools.core.runner import FAILURES
+from codepith.tools.core.table import Effect, Group, tool
+from codepith.tools.render.bodies import body_of, render_body
+from codepith.tools.render.consequences import Consequences, consequences_of, render_consequences
+from codepith.tools.render.edits import diff_of, note_written, remember_edit, render_diff, render_undo
+from codepith.tools.render.nearby_notes import note_lines
+from codepith.tools.render.targets import one_symbol
 
 _BODY = Longest(2_000_000)
 _LISTED = 40

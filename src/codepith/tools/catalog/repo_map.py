@@ -5,11 +5,11 @@ from typing import Annotated, NamedTuple
 
 from codepith.errors import UserError
 from codepith.model import File
-from codepith.tools.context import Call
-from codepith.tools.most_used import MostUsed, most_used, render_most_used
-from codepith.tools.parameters import Help, Positional, Range
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import counted
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, Positional, Range
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.most_used import MostUsed, most_used, render_most_used
+from codepith.tools.render.wording import counted
 
 _FOLDERS, _FILES, _SYMBOLS = 40, 20, 10
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.errors import UserError
-from codepith.search.literals import without_word_edges
-from codepith.search.pattern import Pattern
-from codepith.search.text import TextMatch, TextSearch
-from codepith.tools.context import Call
-from codepith.tools.health import skipped_paths
-from codepith.tools.paging import Page, Paged, render_rest
-from codepith.tools.parameters import Help, Letter, Positional
-from codepith.tools.table import Group, tool
-from codepith.tools.wording import clipped, counted, under, window
+from codepith.index.text.literals import without_word_edges
+from codepith.index.text.pattern import Pattern
+from codepith.index.text.search import TextMatch, TextSearch
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, Letter, Positional
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.health import skipped_paths
+from codepith.tools.render.paging import Page, Paged, render_rest
+from codepith.tools.render.wording import clipped, counted, under, window
 from codepith.workspace import skips
 
 _WITHIN_CHARS = 80  # A selector or a test's title can be longer than the match.

@@ -3,12 +3,12 @@ from typing import Annotated
 
 from codepith.index import names
 from codepith.index.view import IndexView
-from codepith.tools.context import Call
-from codepith.tools.listing import KindName, Listing, kind_named, render_listing
-from codepith.tools.paging import Paged
-from codepith.tools.parameters import Longest, Positional
-from codepith.tools.table import Group, tool
-from codepith.tools.targets import names_near
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Longest, Positional
+from codepith.tools.core.table import Group, tool
+from codepith.tools.render.listing import KindName, Listing, kind_named, render_listing
+from codepith.tools.render.paging import Paged
+from codepith.tools.render.targets import names_near
 
 
 @dataclass(frozen=True, kw_only=True)

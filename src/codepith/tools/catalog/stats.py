@@ -6,11 +6,11 @@ from typing import Annotated
 from codepith.memory.activity import since_checkpoint
 from codepith.memory.entries import Act, tally
 from codepith.memory.journal import Journal
-from codepith.tools import journaling
-from codepith.tools.context import Call
-from codepith.tools.parameters import Help
-from codepith.tools.table import Effect, Group, tool
-from codepith.tools.wording import counted
+from codepith.tools.core import journaling
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help
+from codepith.tools.core.table import Effect, Group, tool
+from codepith.tools.render.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,12 +2,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from codepith.edit.undo import undo
-from codepith.tools.context import Call
-from codepith.tools.edits import note_written
-from codepith.tools.parameters import Help, Positional
-from codepith.tools.table import Effect, Group, tool
-from codepith.tools.wording import counted
+from codepith.edit.store.undo import undo
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, Positional
+from codepith.tools.core.table import Effect, Group, tool
+from codepith.tools.render.edits import note_written
+from codepith.tools.render.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""Questions that take several steps through the graph."""

@@ -1,0 +1,132 @@
+"""The definitions that must be renamed together, and those that might have to be."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from codepith.errors import UserError
+from codepith.graph.relations import Relations
+from codepith.index.view import IndexView
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
+from codepith.syntax.habits import habits_of
+from codepith.syntax.parsing import spec_of
+from codepith.syntax.rules import rules_of
+
+
+def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
+    symbol, rules = family[0], rules_of(family[0].file.language)
+    if symbol.kind in OUTLINE_KINDS:
+        raise UserError(
+            f"{symbol.qualified} is a {symbol.kind}, whose uses are not tracked. Use replace_symbol."
+        )
+    # A C++ member that is defined outside its class is known by its prototype.
+    owners = [view.symbol(each.file, each.parent) for each in family if each.parent >= 0]
+    for owner in owners if symbol.kind in CALLABLE_KINDS else ():
+        if owner.kind in TYPE_KINDS and owner.name == symbol.name.removeprefix("~"):
+            what = "constructor" if owner.name == symbol.name else "destructor"
+            raise UserError(
+                f"{symbol.qualified} is a {what}. Rename its class, at {owner.path}:{owner.line}."
+            )
+    lone_type = rf"\*?(?:\w+\.)?{re.escape(symbol.name)}(?:\[.*\])?(?: [`\"].*)?"
+    if symbol.kind == Kind.FIELD and rules.embedding and re.fullmatch(lone_type, symbol.signature):
+        raise UserError(f"{symbol.qualified} is an embedded field, named after its type. Rename that type.")
+    if owners and (symbol.name in rules.constructors or re.fullmatch(r"__\w+__|operator\W.*", symbol.name)):
+        raise UserError(
+            f"The language calls {symbol.qualified} by that name, so a rename would break its uses."
+        )
+
+
+def family_of(view: IndexView, relations: Relations, symbol: Symbol) -> list[Symbol]:
+    """Overloads and the whole line of overrides; for a type, its constructors and extension blocks."""
+    family, pending = {symbol: None}, [symbol]
+    while pending:
+        member = pending.pop()
+        kin = [*relations.declarations(member), *relations.overridden(member), *relations.overrides(member)]
+        kin += _twins(view, member)
+        for other in kin:
+            if other not in family and other.name == symbol.name:
+                family[other] = None
+                pending.append(other)
+    for member in list(family):
+        if member.kind in TYPE_KINDS or member.kind == Kind.EXTENSION:
+            own = (each for each in view.symbols_in(member.file) if each.parent == member.ordinal)
+            for constructor in (each for each in own if each.name.removeprefix("~") == symbol.name):
+                family |= dict.fromkeys([constructor, *relations.declarations(constructor)])
+    return [each for each in family if each.name == symbol.name or each.kind in CALLABLE_KINDS]
+
+
+def _twins(view: IndexView, symbol: Symbol) -> Iterator[Symbol]:
+    """The same declaration in a stub, as `a.pyi` is to `a.py`, or in a file for another build of its package."""
+    if symbol.qualified in habits_of(symbol.file.language).entry_points.split():
+        return  # A package may have many.
+    for other in view.symbols_named(symbol.name):
+        if other.qualified == symbol.qualified and (
+            _is_stub_of(other.file, symbol.file)
+            or _is_stub_of(symbol.file, other.file)
+            or _are_variants(view, symbol.file, other.file)
+        ):
+            yield other
+
+
+def _are_variants(view: IndexView, one: File, other: File) -> bool:
+    """Two files of one package can declare one name only if no build takes both."""
+    if one.language != other.language or os.path.dirname(one.path) != os.path.dirname(other.path):
+        return False
+    pattern = habits_of(one.language).package_line.encode()
+    packages = [re.findall(pattern, view.text(each))[:1] for each in (one, other)] if pattern else []
+    return bool(packages) and one != other and packages[0] == packages[1]
+
+
+def _is_stub_of(stub: File, source: File) -> bool:
+    stem, ending = os.path.splitext(source.path)
+    return ending in (endings := habits_of(source.language).stub) and stub.path == stem + endings[ending]
+
+
+def structural_twins(view: IndexView, family: Sequence[Symbol]) -> list[Symbol]:
+    """A class can fit a Python protocol or a TypeScript interface without naming it."""
+    symbol = family[0]
+    owners = (view.symbol(each.file, each.parent) for each in family if each.parent >= 0)
+    pattern = habits_of(symbol.file.language).structural_type
+    if (
+        symbol.kind != Kind.METHOD
+        or not pattern
+        or not any(re.search(pattern, each.signature) for each in owners)
+    ):
+        return []
+    kin = spec_of(symbol.file.language).family
+    methods = (each for each in view.symbols_named(symbol.name) if each.kind == Kind.METHOD)
+    return [each for each in methods if each not in family and spec_of(each.file.language).family == kin]
+
+
+def overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
+    """It says that it overrides, yet nothing here is overridden; or a library calls it by name."""
+    if method.kind != Kind.METHOD or relations.overridden(method):
+        return False
+    habits = habits_of(method.file.language)
+    block = view.symbol(method.file, method.parent).signature if method.parent >= 0 else ""
+    if re.fullmatch(habits.hooks, method.name) or (
+        habits.trait_block and re.search(habits.trait_block, block)
+    ):
+        return True
+    code = view.text(method.file)[method.start : method.end].decode()
+    head = code.partition(method.name)[0]
+    upward_call = rf"\b(?:super|base|parent)(?:\([^()]*\))?(?:\.|::){re.escape(method.name)}\b"
+    if re.search(r"\b[Oo]verride\b", head) or re.search(upward_call, code):
+        return True
+    may_implement = bool(habits.may_implement and re.search(habits.may_implement, method.signature))
+    return (is_unused or may_implement) and relations.has_outside_ancestor(method)
+
+
+def open_interface(view: IndexView, family: Sequence[Symbol]) -> Symbol | None:
+    """An interface that asks for the method, where a library's type can fit one without naming it."""
+    for each in family:
+        private = habits_of(each.file.language).hidden_in_folder
+        if (
+            each.parent >= 0
+            and rules_of(each.file.language).embedding
+            and not (private and re.match(private, each.name))
+        ):
+            owner = view.symbol(each.file, each.parent)
+            if owner.kind == Kind.INTERFACE:
+                return owner
+    return None

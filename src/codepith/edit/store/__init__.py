@@ -1,0 +1,1 @@
+"""Writes changes, and keeps what they overwrote."""

@@ -1,0 +1,1 @@
+"""The typed records between the parser and everything else, and their codec."""

@@ -1,0 +1,185 @@
+"""Types: what owns a member, the blocks that make up a type, and its ancestors."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from codepith.facts import codec as blob
+from codepith.facts import terms
+from codepith.graph.units import Decl
+from codepith.graph.values import Foreign, Instance, Named, Outside, Value
+from codepith.model import TYPE_KINDS, Kind
+
+if TYPE_CHECKING:
+    from codepith.graph.infer.resolver import Resolver
+
+MAX_ANCESTRY = 40
+_INTERFACES = frozenset({Kind.INTERFACE, Kind.TRAIT})
+_MERGING_KINDS = TYPE_KINDS | {Kind.MODULE}
+
+
+class Lineage(NamedTuple):
+    types: tuple[Decl, ...]  # The type itself, then its ancestors in the order that members are sought.
+    foreign: tuple[Foreign, ...]  # Ancestors from libraries.
+    is_open: bool  # Some ancestor is unknown.
+
+
+class Hierarchy:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver, self._units = resolver, resolver.units
+        self._parts: dict[Decl, tuple[Decl, ...]] = {}
+        self._lineages: dict[Decl, Lineage] = {}
+        self._climbing: set[Decl] = set()
+
+    def owner_of(self, decl: Decl) -> Decl | None:
+        """The type or object of which `decl` is a member."""
+        if decl.owner and decl.kind != Kind.EXTENSION:
+            return self._named_owner(decl, decl.owner)
+        container = decl.container
+        if container is None or container.is_callable or decl.kind == Kind.EXTENSION:
+            return None
+        if container.is_module and decl.kind != Kind.METHOD:
+            return None
+        return self.type_at(container)
+
+    def type_at(self, decl: Decl) -> Decl | None:
+        """The type that `this` has inside `decl`."""
+        if decl.kind == Kind.EXTENSION:
+            context = decl.parent if decl.parent >= 0 else ""
+            return self._named_owner(decl, decl.owner or f"{terms.TYPE_NAME}{context}:{decl.name}") or decl
+        if decl.owner:
+            return self._named_owner(decl, decl.owner)
+        return self.canonical(decl)
+
+    def _named_owner(self, decl: Decl, term: str) -> Decl | None:
+        for value in self._resolver.denote(decl.unit, term):
+            if type(value) is Named:
+                found = next((each for each in value.decls if each.is_type), value.decls[0])
+                return self._aliased(found) or self.canonical(found)
+            if type(value) is Instance and decl.unit.rules.static:
+                return value.decl  # The bound of a type parameter.
+        return None
+
+    def _aliased(self, alias: Decl) -> Decl | None:
+        """The project's type that an alias stands for, where adding a member to one adds it to the other."""
+        if alias.kind != Kind.TYPE or not alias.holds or alias.unit.rules.open_types != "project":
+            return None
+        values = self._resolver.denote(alias.unit, alias.holds)
+        return values[0].decl if len(values) == 1 and type(values[0]) is Instance else None
+
+    def foreign_owner(self, decl: Decl) -> str | None:
+        """The name of the library's type that `decl` is added to, if it is."""
+        holder = decl if decl.owner else decl.container
+        if holder is None or not (holder.owner or holder.kind == Kind.EXTENSION):
+            return None
+        if self.type_at(holder) not in (None, holder):
+            return None
+        values = self._resolver.denote(holder.unit, holder.owner) if holder.owner else ()
+        return values[0].last if values and type(values[0]) is Outside else holder.name
+
+    def canonical(self, decl: Decl) -> Decl:
+        """The one declaration that stands for a type written in several places."""
+        return self._twins(decl)[0] if decl.is_merged else decl
+
+    def _twins(self, decl: Decl) -> list[Decl]:
+        if decl.kind not in _MERGING_KINDS or not decl.name:
+            return [decl]
+        unit = decl.unit
+        if not unit.rules.namespaces:
+            found = [each for each in unit.members(decl.parent, decl.name) if each.kind in _MERGING_KINDS]
+            return found if decl in found else [decl]
+        if decl not in self._parts:
+            rows = self._units.named(decl.name, unit.family)
+            others = [
+                self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind in _MERGING_KINDS
+            ]
+            twins = tuple(each for each in others if each.is_merged and each.full_name == decl.full_name) or (
+                decl,
+            )
+            self._parts.update(dict.fromkeys(twins, twins))
+        return list(self._parts[decl])
+
+    def parts(self, decl: Decl) -> list[Decl]:
+        """The blocks that hold a type's members."""
+        unit = decl.unit
+        parts = self._twins(decl) if decl.is_merged else [decl]
+        if unit.rules.open_types == "project" and decl.name:
+            for path, ordinal, kind in self._units.named(decl.name, unit.family):
+                if kind == Kind.EXTENSION:
+                    extension = self._units.at(path).decl(ordinal)
+                    owner = self.type_at(extension)
+                    if extension is not decl and (owner is decl or (owner is extension and not decl.is_type)):
+                        parts.append(extension)
+        elif decl.is_callable:
+            parts += [each for each in unit.members(decl.parent, decl.name) if each.kind == Kind.EXTENSION]
+        return parts
+
+    def bases(self, decl: Decl) -> list[Value]:
+        found: list[Value] = []
+        for part in self.parts(decl):
+            for term in part.bases.split(terms.ITEM) if part.bases else ():
+                for value in self._resolver.denote(part.unit, term + terms.STEP + terms.INSTANCE):
+                    if type(value) is not Foreign:
+                        found.append(value)
+                    elif value.name not in part.unit.rules.empty_bases:
+                        found.append(self._nested_base(part, term) or value)
+        return found
+
+    def _nested_base(self, part: Decl, term: str) -> Instance | None:
+        """A mixin that another file declares inside the type itself, as `Cart::Totals` for `include Totals`."""
+        if not part.unit.rules.bare_calls or terms.STEP in term:
+            return None
+        inside = self._resolver.namespaces.nested(part, terms.last_name(term))
+        return Instance(self.canonical(inside[0])) if inside else None
+
+    def lineage(self, decl: Decl) -> Lineage:
+        lineage = self._lineages.get(decl)
+        if lineage is not None:
+            return lineage
+        resolver = self._resolver
+        if decl in self._climbing or len(self._climbing) > MAX_ANCESTRY:
+            resolver.cuts += 1
+            return Lineage((decl,), (), False)
+        cuts = resolver.cuts
+        self._climbing.add(decl)
+        try:
+            lineage = self._climb(decl)
+        finally:
+            self._climbing.discard(decl)
+        if resolver.cuts == cuts:
+            self._lineages[decl] = lineage
+        return lineage
+
+    def _climb(self, decl: Decl) -> Lineage:
+        types: list[Decl] = []
+        foreign: list[Foreign] = []
+        is_open = False
+        for base in self.bases(decl):
+            if type(base) is Instance:
+                if base.decl is decl:
+                    continue  # One part of a merged type names another: `Rule<T> : Rule`.
+                above = self.lineage(base.decl)
+                types += above.types
+                foreign += above.foreign
+                is_open |= above.is_open
+            elif type(base) is Foreign:
+                foreign.append(base)
+            else:
+                is_open = True
+        # Keeping the last of each puts a shared ancestor after all that derive from it.
+        ordered = [each for each in reversed(dict.fromkeys(reversed(types))) if each is not decl]
+        return Lineage((decl, *ordered), tuple(foreign), is_open)
+
+    def is_interface(self, decl: Decl) -> bool:
+        if decl.kind in _INTERFACES:
+            return True
+        if decl.unit.rules.structural:
+            return not decl.name or (decl.kind == Kind.TYPE and not decl.unit.rules.embedding)
+        return False
+
+    def is_enumerated(self, decl: Decl) -> bool:
+        """Whether a variable of a class is one of its instances."""
+        bases, container = decl.unit.rules.enum_bases, decl.container
+        if not bases or container is None or not container.bases or decl.is_callable:
+            return False
+        if blob.IMPLIED in decl.flags or blob.TYPED in decl.flags or decl.name.startswith("_"):
+            return False
+        return any(each.name in bases for each in self.lineage(container).foreign)

@@ -1,0 +1,77 @@
+"""Whether a use of another type's member can reach a given member at run time."""
+
+from functools import cached_property
+
+from codepith.facts import codec as blob
+from codepith.graph.infer.conformance import is_subtype
+from codepith.graph.infer.heirs import heirs_of
+from codepith.graph.infer.overloads import may_override
+from codepith.graph.infer.resolver import Resolver
+from codepith.graph.units import Decl
+from codepith.graph.values import Foreign, Instance, Named
+
+_ERROR_WORDS = ("Exception", "Throwable")
+
+
+class Dispatch:
+    """For a member that can override: `decls` are its declarations, and `owner` is its type."""
+
+    def __init__(self, resolver: Resolver, decls: list[Decl], owner: Decl) -> None:
+        self._resolver, self._hierarchy = resolver, resolver.hierarchy
+        self._decls, self._decl, self._owner = decls, decls[0], owner
+        self._is_below: dict[Decl, bool] = {}
+
+    def from_member(self, named: Named) -> bool:
+        found, receiver = named.decls[0], named.receiver
+        rules = found.unit.rules
+        is_namesake = found.name == self._decl.name or rules.ignores_case
+        if not is_namesake or blob.PRIVATE in found.flags or receiver is None:
+            return False
+        if rules.separate_calls and found.is_callable != self._decl.is_callable:
+            return False
+        if rules.overloads and not any(may_override(a, b) for a in self._decls for b in named.decls):
+            return False
+        if rules.embedding:
+            # Only an interface dispatches, even one that a struct embeds.
+            declaring = self._hierarchy.owner_of(found)
+            is_direct = self._hierarchy.is_interface(receiver.decl)
+            return declaring is not None and self.from_instance(
+                receiver if is_direct else Instance(declaring)
+            )
+        return self.from_instance(receiver) or self._is_mixed_with(receiver)
+
+    def from_instance(self, receiver: Instance) -> bool:
+        """Whether the receiver can be of the member's type."""
+        if receiver.is_exact:
+            return False
+        if receiver.decl not in self._is_below:
+            self._is_below[receiver.decl] = is_subtype(self._resolver, self._owner, receiver.decl)
+        return self._is_below[receiver.decl]
+
+    def from_foreign(self, receiver: Foreign) -> bool:
+        """A library's hierarchy is unknown, but its kinds share a last word: `Error`, `ValueError`."""
+        return (
+            bool(receiver.name and self._foreign_words) and _last_word(receiver.name) in self._foreign_words
+        )
+
+    @cached_property
+    def _foreign_words(self) -> set[str]:
+        return {_last_word(each.name) for each in self._hierarchy.lineage(self._owner).foreign}
+
+    def _is_mixed_with(self, receiver: Instance) -> bool:
+        """Whether a type derives from both the receiver's type and the member's, and finds the member first."""
+        if not receiver.is_self and (receiver.is_exact or not self._hierarchy.is_interface(receiver.decl)):
+            return False
+        own = self._resolver.declared.own
+        for types in heirs_of(self._resolver, self._owner).mixed:
+            if receiver.decl in types:
+                # The receiver of a call on `super` is exact, and the search starts after it.
+                sought = types[types.index(receiver.decl) + 1 :] if receiver.is_exact else types
+                if next((each for each in sought if own(each, self._decl.name)), None) is self._owner:
+                    return True
+        return False
+
+
+def _last_word(name: str) -> str:
+    start = max((position for position, letter in enumerate(name) if letter.isupper()), default=0)
+    return "Error" if name[start:] in _ERROR_WORDS else name[start:]

@@ -1,0 +1,1 @@
+"""Exact text search over the indexed files."""

@@ -1,0 +1,115 @@
+"""Text search: runs a pattern over the files whose gram filter allows a match."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+from codepith.cancellation import checkpoint
+from codepith.index.index import Index
+from codepith.index.text.grams import holding_all
+from codepith.index.text.pattern import Pattern
+from codepith.index.view import ChangedMeanwhile, IndexView
+from codepith.model import OUTLINE_KINDS, File, Symbol
+from codepith.syntax.registry import language_named
+from codepith.workspace.text import NotText, decode
+
+_MOST_SECONDS = 20
+
+
+class TextMatch(NamedTuple):
+    path: str
+    line: int
+    column: int
+    length: int  # In characters, as far as the end of the line.
+    text: str
+    within: str  # The enclosing symbol.
+
+
+class TextMatches(NamedTuple):
+    matches: list[TextMatch]
+    total: int
+    files_unread: int  # Above zero only if time ran out.
+
+
+class TextSearch:
+    """Holds the gram filters of a project in memory."""
+
+    def __init__(self, index: Index) -> None:
+        self._revision = -1
+        self._filters: dict[int, bytes] = {}
+        self._by_size: list[list[tuple[int, bytes]]] = []
+
+    def search(
+        self, view: IndexView, pattern: Pattern, inside: Callable[[str], bool], offset: int, limit: int
+    ) -> TextMatches:
+        files = sorted((file for file in self._candidates(view, pattern) if inside(file.path)), key=_standing)
+        deadline = time.monotonic() + _MOST_SECONDS
+        matches: list[TextMatch] = []
+        total = 0
+        for position, file in enumerate(files):
+            checkpoint()
+            if time.monotonic() > deadline:
+                return TextMatches(matches, total, len(files) - position)
+            try:
+                count = pattern.count(decode(view.raw(file)).text)
+            except NotText as error:
+                raise ChangedMeanwhile(file.path) from error
+            if count and len(matches) < limit and total + count > offset:
+                skipped = max(0, offset - total)
+                spans = islice(pattern.spans(view.text(file)), skipped, skipped + limit - len(matches))
+                matches += (_describe(view, file, start, end) for start, end in spans)
+            total += count
+        return TextMatches(matches, total, 0)
+
+    def _candidates(self, view: IndexView, pattern: Pattern) -> list[File]:
+        if not all(pattern.alternatives):
+            return list(view.files.values())
+        self._catch_up(view)
+        ids = {
+            file_id
+            for hashes in pattern.alternatives
+            for filters in self._by_size
+            for file_id in holding_all(filters, hashes)
+        }
+        return [view.files_by_id[file_id] for file_id in ids]
+
+    def _catch_up(self, view: IndexView) -> None:
+        if view.revision == self._revision:
+            return
+        self._filters = {key: bits for key, bits in self._filters.items() if key in view.files_by_id}
+        if missing := view.files_by_id.keys() - self._filters.keys():
+            self._filters.update(
+                view.db.execute("SELECT file, bits FROM grams WHERE file >= ?", (min(missing),))
+            )
+        by_size = defaultdict(list)
+        for entry in self._filters.items():
+            by_size[len(entry[1])].append(entry)
+        self._by_size, self._revision = list(by_size.values()), view.revision
+
+
+def _standing(file: File) -> tuple[bool, bool, str]:
+    """Source, then tests, then everything that is not code."""
+    language = language_named(file.language) if file.language else None
+    return not (language and language.is_code), file.is_test, file.path
+
+
+def _describe(view: IndexView, file: File, start: int, end: int) -> TextMatch:
+    text = view.text(file)
+    line_start = text.rfind(b"\n", 0, start) + 1
+    line_end = text.find(b"\n", start) % (len(text) + 1)
+    return TextMatch(
+        path=file.path,
+        line=text.count(b"\n", 0, start) + 1,
+        column=len(text[line_start:start].decode(errors="replace")) + 1,
+        length=len(text[start : min(end, line_end)].decode(errors="replace")),
+        text=text[line_start:line_end].decode(errors="replace"),
+        within=_short_name(view.enclosing(file, start)),
+    )
+
+
+def _short_name(symbol: Symbol | None) -> str:
+    if symbol is None:
+        return ""
+    return symbol.name if symbol.kind in OUTLINE_KINDS or " " in symbol.qualified else symbol.qualified

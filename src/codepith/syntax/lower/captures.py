@@ -1,0 +1,193 @@
+"""Runs a language's `uses.scm` and sorts what it captured. Nothing is interpreted yet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from tree_sitter import Node, QueryCursor
+
+from codepith.syntax.parsing import Layer, load_grammar, load_query, query_source
+from codepith.syntax.rules import rules_of
+
+Match = dict[str, list[Node]]
+
+# A query's cost grows with the square of the depth. Long chains of calls or `else if` need this much.
+MAX_USE_DEPTH = 1000
+
+# Captures that say what kind of expression a node is. A weak one yields to any other on the same node.
+_WEAK_FORMS = frozenset({"call", "index"})
+_FORMS = _WEAK_FORMS | {
+    "same", "list", "tuple", "generic", "unwrap", "function", "function.free", "anonymous", "object.literal",
+    "self", "self.type", "super", "module", "module.own", "module.inner", "module.outer",
+    "global", "typeof", "literal", "nothing", "unknown", "name.quoted",
+}  # fmt: skip
+# Captures that state a fact, which the match's other captures fill in.
+_FACTS = frozenset({
+    "bind", "bind.early", "parameter", "assign", "store", "outer", "typeparam", "returns", "return", "yield",
+    "base", "owner", "getter", "provider", "import", "import.all", "import.default", "import.path", "export",
+    "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee",
+    "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
+    "object.literal", "module", "name.quoted", "argument", "local", "local.member",
+    "hoisted", "variadic", "narrowed", "bind.type", "template", "lent", "overridden", "loop", "label",
+    "receiver", "macro", "bind.own", "import.shared", "receiver.implicit",
+})  # fmt: skip
+_COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
+_PARTS = frozenset({"inner", "argument"})
+_OTHERS = frozenset({
+    "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
+    "alias", "namespace", "region", "mixin", "arguments", "key",
+})  # fmt: skip
+_KNOWN = _FORMS | _FACTS | _PARTS | _OTHERS
+
+_NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _FACT, _PART, _CALLEE = range(8)
+_ACTIONS = {"name": _NAME, "name.type": _TYPE_NAME, "property": _PROPERTY, "callee": _CALLEE}
+
+Plan = tuple[tuple[int, str], ...]  # What to do with a pattern's captures: actions and their labels.
+# Most matches have just these captures, and skip the general loop.
+_PLAIN_NAME: Plan = ((_NAME, "name"),)
+_PLAIN_MEMBER: Plan = ((_PROPERTY, "property"),)
+_PLAIN_CALL: Plan = ((_WEAK_FORM, "call"), (_CALLEE, "callee"))
+_PLAIN = {
+    ("name",): _PLAIN_NAME,
+    ("member", "object", "property"): _PLAIN_MEMBER,
+    ("call", "callee"): _PLAIN_CALL,
+}
+
+# A property's node, its receiver, the id of the two together (0 if none), and the match unless that is plain.
+Access = tuple[Node, Node | None, int, Match | None]
+
+
+class Captured:
+    """Nodes are keyed by their id."""
+
+    def __init__(self) -> None:
+        self.names: dict[int, Node] = {}
+        self.type_names: set[int] = set()
+        self.properties: dict[int, Access] = {}
+        self.members: dict[int, int] = {}  # From a member expression to its property.
+        self.callees: dict[int, Node] = {}
+        self.forms: dict[int, tuple[str, Match]] = {}
+        self.parts: defaultdict[int, list[tuple[Node, bool]]] = defaultdict(list)  # With: is it a type?
+        self.facts: defaultdict[str, list[Match]] = defaultdict(list)
+        self.has_callbacks = False  # Whether the query has such a pattern.
+
+    def nodes(self, fact: str) -> list[Node]:
+        matches = self.facts.get(fact)
+        return [node for match in matches for node in match[fact]] if matches else []
+
+
+def capture(layers: Sequence[Layer]) -> Captured:
+    found = Captured()
+    for layer in layers:
+        query = load_query(layer.language, "uses")
+        assert query is not None
+        cursor = QueryCursor(query)
+        cursor.set_max_start_depth(MAX_USE_DEPTH)
+        found.has_callbacks |= _has_callbacks(layer.language)
+        _sort(cursor.matches(layer.root), _plans(layer.language), _name_kind(layer.language), found)
+    return found
+
+
+def _sort(
+    matches: list[tuple[int, Match]], plans: list[Plan], name_kind: int | None, found: Captured
+) -> None:
+    names, forms, facts = found.names, found.forms, found.facts
+    properties, members, callees = found.properties, found.members, found.callees
+    matches.reverse()
+    while matches:  # Taking each out frees it while it is still in the processor's cache.
+        pattern, match = matches.pop()
+        plan = plans[pattern]
+        if plan is _PLAIN_NAME:
+            node = match["name"][0]
+            names[node.id] = node
+        elif plan is _PLAIN_MEMBER:
+            node, receiver, whole = match["property"][0], match["object"][0], match["member"][0].id
+            key = members[whole] = node.id
+            properties[key] = (node, receiver, whole, None)
+            if name_kind and receiver.kind_id == name_kind:
+                names[receiver.id] = receiver
+        elif plan is _PLAIN_CALL:
+            forms.setdefault(match["call"][0].id, ("call", match))
+            node = match["callee"][0]
+            callees[key := node.id] = node
+            if name_kind and node.kind_id == name_kind:
+                names[key] = node
+        else:
+            for action, label in plan:
+                if label not in match:
+                    continue
+                if action == _FACT:
+                    facts[label].append(match)
+                else:
+                    _file(action, label, match, found)
+
+
+def _file(action: int, label: str, match: Match, found: Captured) -> None:
+    node = match[label][0]
+    key = node.id
+    if action == _FORM:
+        found.forms[key] = (label, match)
+    elif action == _PART:
+        parts = found.parts[key]
+        for part in match.get("inner", ()):
+            parts.append((part, False))
+        for part in match.get("argument", ()):
+            parts.append((part, True))
+    elif action == _WEAK_FORM:
+        found.forms.setdefault(key, (label, match))
+    elif action == _PROPERTY:
+        whole = match["member"][0].id if "member" in match else 0
+        found.properties[key] = (node, match["object"][0] if "object" in match else None, whole, match)
+        if whole:
+            found.members[whole] = key
+    elif action == _CALLEE:
+        for callee in match[label]:
+            found.callees[callee.id] = callee
+    else:
+        found.names[key] = node
+        if action == _TYPE_NAME:
+            found.type_names.add(key)
+
+
+@cache
+def _name_kind(language: str) -> int | None:
+    kind = rules_of(language).name_node
+    return load_grammar(language).id_for_node_kind(kind, True) if kind else None
+
+
+@cache
+def _has_callbacks(language: str) -> bool:
+    return any((_FACT, "callback") in plan for plan in _plans(language))
+
+
+@cache
+def _plans(language: str) -> list[Plan]:
+    """One for each pattern. Deciding this once keeps the loop over matches short."""
+    return [_PLAIN.get(labels) or _plan(language, labels) for labels in _labels(language)]
+
+
+def _labels(language: str) -> Iterator[tuple[str, ...]]:
+    """The captures of each pattern."""
+    query = load_query(language, "uses")
+    assert query is not None
+    source = query_source(f"{language}/uses.scm").encode()
+    for pattern in range(query.pattern_count):
+        text = source[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)].decode()
+        yield tuple(sorted(set(re.findall(r"@([a-z][\w.]*)", re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", text)))))
+
+
+def _plan(language: str, labels: Sequence[str]) -> Plan:
+    plan = []
+    for label in labels:
+        if label not in _KNOWN:
+            raise ValueError(f"{language}/uses.scm: unknown capture @{label}; start a helper's name with _")
+        if label in _ACTIONS:
+            plan.append((_ACTIONS[label], label))
+        if label in _FORMS:
+            plan.append((_WEAK_FORM if label in _WEAK_FORMS else _FORM, label))
+        if label in _COMPOUND_FORMS and _PARTS.intersection(labels):
+            plan.append((_PART, label))
+        if label in _FACTS:
+            plan.append((_FACT, label))
+    return tuple(plan)

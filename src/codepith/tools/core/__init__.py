@@ -1,0 +1,1 @@
+"""The tool table and what runs it."""

@@ -1,0 +1,123 @@
+"""Turns each tool call into a journal entry. It never makes a call fail."""
+
+import re
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from codepith.errors import UserError
+from codepith.index.index import Index
+from codepith.memory.entries import Act, Entry
+from codepith.memory.journal import Journal
+from codepith.tools.core.context import Call, Edited
+from codepith.tools.core.table import Group, Tool
+from codepith.workspace.stamps import Stamp, read_regular, stamp_at
+from codepith.workspace.text import content_hash, decode
+
+_ACTS = {Group.FIND: Act.SEARCH, Group.READ: Act.READ, Group.RELATE: Act.CHECK}
+_LONGEST_SUBJECT = 80
+_MOST_SUBJECTS = 20
+_HIT_ABOVE_CODE = re.compile(r"\n(?!\d+:)([^:\n]+):\d+.*(?=\n\d+:)")
+
+
+def note_edit(call: Call, paths: Iterable[str], symbols: Iterable[str] = ()) -> None:
+    """For a tool that has written source: these files, and in them these qualified names."""
+    call.edited = Edited(list(paths), list(symbols))
+
+
+def record(call: Call, tool: Tool, args: Any, result: Any, text: str, *, failed: bool = False) -> None:
+    try:
+        journal = call.service(Journal)
+        if call.edited:
+            paths, symbols = call.edited
+            journal.accept(
+                {path: content_hash(read_regular(call.workspace.absolute(path))) for path in paths}
+            )
+            entry = mark(call, Act.EDIT, tool.name, len(text), names=symbols, files=dict.fromkeys(paths, 0))
+        elif failed:
+            entry = mark(call, Act.FAILED, tool.name, len(text))
+        else:
+            record_outside_changes(call)
+            entry = _entry(call, tool, args, result, text)
+        journal.add(entry)
+        if journal.is_new:  # As after `git init`. Later terminal commands then need not look for older notes.
+            from codepith.memory.notebook import Notebook
+
+            journal.is_new = False
+            call.service(Notebook).adopt_from_before_git()
+    except (UserError, OSError) as error:
+        import logging
+
+        logging.getLogger(__name__).info("not journalled: %s", error)
+
+
+def record_outside_changes(call: Call) -> None:
+    if call.held_index is not None and not call.is_partial:
+        journal = call.service(Journal)
+        if paths := journal.compare(call.held_index):
+            journal.add(
+                mark(call, Act.OUTSIDE, amount=len(paths), files=dict.fromkeys(paths[:_MOST_SUBJECTS], 0))
+            )
+
+
+def mark(call: Call, act: Act, tool: str = "", amount: int = 0, **subjects: Any) -> Entry:
+    return Entry(time.time(), call.session.id, call.session.is_conversation, act, tool, amount, **subjects)
+
+
+def _entry(call: Call, tool: Tool, args: Any, result: Any, text: str) -> Entry:
+    act = _ACTS.get(tool.group, Act.OTHER)
+    if act is Act.OTHER:
+        return mark(call, act, tool.name, 0 if tool.runs_others else len(text))
+    # Only these arguments are kept. The others can hold source.
+    given = vars(args)
+    names = [
+        given.get("name"),
+        *given.get("names", ()),
+        *((given["source"], given["target"]) if "source" in given else ()),
+    ]
+    query = given.get("query") or given.get("pattern") or ""
+    paths = _files_shown(call, given.get("path", ""), text) if act is Act.READ and result else []
+    return mark(
+        call,
+        act,
+        tool.name,
+        len(text),
+        names=[_shortened(name) for name in names[: _MOST_SUBJECTS + 1] if name and result],
+        query=_shortened(query),
+        files={path: length for path in paths if (length := call.service(_Lengths).of(path))},
+    )
+
+
+def _files_shown(call: Call, asked: str, text: str) -> list[str]:
+    """The file that was asked for, or those whose code the reply shows. One that it only lists is no saving."""
+    if asked:
+        view = call.held_index
+        return [asked if view and asked in view.files else call.guarded(asked)]
+    return _HIT_ABOVE_CODE.findall("\n" + text)
+
+
+class _Lengths:
+    """Files' lengths in characters. A file is read again only when its size or time changes."""
+
+    def __init__(self, index: Index) -> None:
+        self._root = index.workspace.root
+        self._known: dict[str, tuple[Stamp, int]] = {}
+
+    def of(self, path: str) -> int:
+        """0 for what is not a text file."""
+        full = f"{self._root}/{path}"
+        stamp, known = stamp_at(full), self._known.get(path)
+        if known is None or known[0] != stamp:
+            try:
+                text = decode(read_regular(full)).text
+            except (UserError, OSError):
+                text = b""
+            known = self._known[path] = stamp, len(text if text.isascii() else text.decode(errors="replace"))
+        return known[1]
+
+
+def _shortened(subject: str) -> str:
+    line = subject.strip().partition("\n")[0]
+    return (
+        line if line == subject.strip() and len(line) <= _LONGEST_SUBJECT else line[:_LONGEST_SUBJECT] + "…"
+    )

@@ -1,0 +1,110 @@
+"""Runs one request: arguments, handler, text. The one place where an error becomes a reply."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import apsw
+
+from codepith.errors import CodepithError, UserError
+from codepith.index.store import DAMAGE
+from codepith.index.view import ChangedMeanwhile
+from codepith.tools.core import journaling
+from codepith.tools.core.arguments import parse_arguments
+from codepith.tools.core.context import Call, Services, Session
+from codepith.tools.core.failures import explain
+from codepith.tools.core.padding import padded
+from codepith.tools.core.plain import plain
+from codepith.tools.core.table import Effect, Tool, find_tool
+
+# What can go wrong through no fault of the code. Anything else is a bug.
+FAILURES = (CodepithError, ChangedMeanwhile, OSError, apsw.FullError, apsw.BusyError, *DAMAGE)
+
+_RETRIES = 3
+_ALWAYS_SENT_CHARS = 1500
+_REMEMBERED_REPLIES = 10_000
+
+
+class Reply(NamedTuple):
+    text: str
+    result: Any
+    notices: tuple[str, ...] = ()
+
+    def data(self) -> Any:
+        data = plain(self.result)
+        return {**data, "notices": list(self.notices)} if self.notices and isinstance(data, dict) else data
+
+
+def run(services: Services, session: Session, name: str, given: Mapping[str, Any]) -> Reply:
+    """Raises `CodepithError`, worded, when the call fails."""
+    call = Call(services, session)
+    # A missing root would read as empty, and a note be saved for no project.
+    if not os.path.isdir(call.workspace.root):
+        raise CodepithError(
+            f"The root {call.workspace.root} was moved or deleted. Restore it, or start codepith where it is now."
+        )
+    call.notices, session.unsaid = session.unsaid, []
+    try:
+        reply = run_within(call, find_tool(name), given)
+    except FAILURES as error:
+        raise CodepithError("\n".join([*call.notices, failure_text(error)])) from error
+    finally:
+        call.release_index()
+    return Reply("\n".join([*call.notices, reply.text]), reply.result, tuple(call.notices))
+
+
+def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
+    if tool.effect is Effect.WRITES_SOURCE and call.session.read_only:
+        raise UserError(f"{tool.name} writes to source, and codepith was started read-only.")
+    try:
+        args = parse_arguments(tool.arguments, given, tool.name)
+        result = _handle(call, tool, args)
+    except FAILURES as error:
+        journaling.record(call, tool, None, None, failure_text(error), failed=True)
+        raise
+    text = "\n".join(tool.render(result))
+    if call.workspace.settings.pretty:
+        text = padded(text)
+    if tool.suppress_repeats and _is_repeat(call, text):
+        text = f"Unchanged since your identical {tool.name} call. Ask again to get the text."
+    journaling.record(call, tool, args, result, text)
+    return Reply(text, result)
+
+
+def _handle(call: Call, tool: Tool, args: Any) -> Any:
+    """Starts again if a file changed under the handler, or the index turned out to be damaged."""
+    for _ in range(_RETRIES):
+        try:
+            return tool.handler(call, args)
+        except (ChangedMeanwhile, *DAMAGE) as error:
+            call.release_index()
+            call.services.index.recover_from(error)
+            if call.has_written:
+                raise
+    return tool.handler(call, args)
+
+
+def failure_text(error: Exception) -> str:
+    if isinstance(error, CodepithError):
+        return "\n".join(explain(error))
+    if isinstance(error, ChangedMeanwhile):
+        return f"{error.path} keeps changing while it is read. Call again once it is saved."
+    return (
+        f"A file could not be read or written ({error}). Check permissions and free space, then call again."
+    )
+
+
+def _is_repeat(call: Call, text: str) -> bool:
+    """True every second time: a caller who asks a third time may never have had the text."""
+    if len(text) < _ALWAYS_SENT_CHARS or not (
+        call.session.is_conversation and call.workspace.settings.dedupe
+    ):
+        return False
+    sent, key = call.session.replies_sent, hash(text)
+    if key in sent:
+        sent.discard(key)
+        return True
+    if len(sent) >= _REMEMBERED_REPLIES:
+        sent.clear()
+    sent.add(key)
+    return False

@@ -1,0 +1,72 @@
+"""A symbol's code, as the tools that read it show it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from codepith.index.view import split_lines, symbol_hash
+from codepith.model import CALLABLE_KINDS, Symbol
+from codepith.tools.render.skeleton import Skeleton, render_skeleton, skeleton_of
+from codepith.tools.render.wording import fitting, numbered, size_of, span_of
+
+_CHARS_PER_LINE = 120  # Turns `maxLines` into a cap on characters too, for files with very long lines.
+_LEAST_CHARS = 6000
+_CLASS_HEAD_LINES = 15
+
+
+@dataclass(frozen=True)
+class Body:
+    symbol: Symbol
+    hash: str
+    first_line: int
+    lines: Sequence[str]
+    skeleton: Skeleton | None  # Its members, in place of most of its lines, when it is too long to show.
+
+
+def body_of(
+    symbol: Symbol,
+    text: bytes,
+    siblings: Sequence[Symbol],
+    *,
+    before: int = 0,
+    after: int = 0,
+    max_lines: int,
+) -> Body:
+    """`siblings` are all the symbols of its file. Lines of context give way to the symbol's own."""
+    lines = split_lines(text)
+    spare = max_lines - (symbol.end_line - symbol.doc_line + 1)
+    max_chars = max(max_lines * _CHARS_PER_LINE, _LEAST_CHARS)
+    first, last, skeleton = symbol.doc_line, symbol.end_line, None
+    if spare >= 0:
+        room = max_chars - size_of(lines[first - 1 : last])
+        above = fitting(reversed(lines[max(0, first - 1 - min(before, spare)) : first - 1]), room)
+        room -= size_of(above)
+        first -= len(above)
+        last += len(fitting(lines[last : last + min(after, spare - len(above))], room))
+        while first < symbol.doc_line and not lines[first - 1].strip():
+            first += 1
+        while last > symbol.end_line and not lines[last - 1].strip():
+            last -= 1
+    else:
+        members = [each for each in siblings[symbol.ordinal + 1 :] if each.start < symbol.end]
+        if symbol.line - first > max_lines // 2:  # A long doc comment must not crowd out the code.
+            first = symbol.start_line
+        last = min(last, first + max_lines - 1)
+        if members and symbol.kind not in CALLABLE_KINDS:
+            skeleton = skeleton_of(members, max_chars // 3)
+            last = min(last, max(symbol.line, min(members[0].doc_line - 1, symbol.line + _CLASS_HEAD_LINES)))
+    wanted = lines[first - 1 : last]
+    return Body(symbol, symbol_hash(text, symbol), first, fitting(wanted, max_chars), skeleton)
+
+
+def render_body(body: Body) -> Iterator[str]:
+    symbol = body.symbol
+    yield f"{span_of(symbol)} {symbol.kind} {symbol.qualified} hash={body.hash}"
+    if body.first_line > symbol.doc_line:
+        yield f"its doc comment, lines {symbol.doc_line}-{body.first_line - 1}, is left out"
+    yield from numbered(body.lines, body.first_line)
+    following = body.first_line + len(body.lines)
+    if body.skeleton:
+        yield "too long to show whole, so members only; name one, or raise maxLines"
+        yield from render_skeleton(body.skeleton, "get_file_skeleton shows more")
+    elif following <= symbol.end_line:
+        yield f"cut at maxLines; next: read_lines start={following} end={symbol.end_line}"

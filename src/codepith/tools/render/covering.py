@@ -1,0 +1,79 @@
+"""Tests that reach some code, as the tools list them, and the command that runs them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from codepith.tools.core.context import Call
+from codepith.tools.render.relating import relations_of
+from codepith.tools.render.wording import counted
+
+if TYPE_CHECKING:
+    from codepith.analysis.coverage import Covering
+
+_COMMAND_CHARS = 240
+_HANDFUL, _HANDFUL_CHARS = 6, 700  # So few tests are always worth naming.
+
+
+@dataclass(frozen=True)
+class ListedTest:
+    path: str
+    line: int
+    name: str  # Empty where code outside every test of the file does the reaching.
+    depth: int
+    via: str
+    doubt: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """The possible tests are in the commands only if none is certain."""
+
+    certain: int
+    possible: int
+    commands: Sequence[str]
+    files_left_out: int
+    files: Sequence[str]  # Only where no command is known.
+
+
+def listed_test(covering: "Covering") -> ListedTest:
+    name = covering.test.qualified if covering.test else ""
+    return ListedTest(
+        covering.file.path, covering.line, name, covering.depth, covering.via, str(covering.doubt)
+    )
+
+
+def line_for_test(test: ListedTest) -> str:
+    return f"{test.path}:{test.line} {test.name or '(the whole file)'}" + (
+        f" via {test.via}" if test.via else ""
+    )
+
+
+def run_of(call: Call, tests: Sequence["Covering"]) -> Run:
+    from codepith.analysis.runners import commands_for
+
+    certain = [each for each in tests if not each.doubt]
+    wanted = [(each.file, each.test) for each in certain or tests]
+    commands = commands_for(
+        call.index, relations_of(call), wanted, _HANDFUL_CHARS if len(wanted) <= _HANDFUL else _COMMAND_CHARS
+    )
+    paths = [] if commands else list(dict.fromkeys(file.path for file, _ in wanted))
+    left_out = sum(each.files_left_out for each in commands) + len(paths[5:])
+    return Run(len(certain), len(tests) - len(certain), [each.text for each in commands], left_out, paths[:5])
+
+
+def render_commands(run: Run) -> Iterator[str]:
+    yield from (f"run: {command}" for command in run.commands)
+    if run.commands and run.files_left_out:
+        yield f"that leaves out {counted(run.files_left_out, 'file')} of more distant tests"
+
+
+def render_run(run: Run) -> Iterator[str]:
+    """For replies that do not list the tests."""
+    if not run.certain + run.possible:
+        yield "tests: none found to reach this"
+        return
+    counts = [str(run.certain)] * bool(run.certain) + [f"{run.possible} possible"] * bool(run.possible)
+    rest = f" and {counted(run.files_left_out, 'more file')}" if run.files_left_out else ""
+    yield f"tests: {', '.join(counts)}" + (f", in {', '.join(run.files)}{rest}" if run.files else "")
+    yield from render_commands(run)

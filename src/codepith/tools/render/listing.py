@@ -1,0 +1,50 @@
+"""A page of definitions, as the tools that look up names return it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from codepith.errors import UserError
+from codepith.model import Kind, Symbol
+from codepith.tools.core.parameters import Help
+from codepith.tools.render.paging import Page, render_rest
+from codepith.tools.render.wording import definition_line, near_names, under
+
+KindName = Annotated[str, Help("function, method, class, interface, type, constant, test…")]
+
+_OTHER_SPELLINGS = {
+    "const": Kind.CONSTANT,
+    "var": Kind.VARIABLE,
+    "func": Kind.FUNCTION,
+    "fn": Kind.FUNCTION,
+    "def": Kind.FUNCTION,
+    "property": Kind.FIELD,
+    "namespace": Kind.MODULE,
+    "protocol": Kind.INTERFACE,
+    "impl": Kind.EXTENSION,
+    "heading": Kind.SECTION,
+}
+
+
+def kind_named(written: str) -> Kind | None:
+    name = written.strip().lower()
+    try:
+        return _OTHER_SPELLINGS.get(name) or Kind(name) if name else None
+    except ValueError:
+        raise UserError(f"There is no kind {written!r}. Kinds: {', '.join(Kind)}.") from None
+
+
+@dataclass(frozen=True)
+class Listing(Page[Symbol]):
+    query: str = ""
+    kind: Kind | None = None
+    path_prefix: str = ""
+    near: Sequence[str] = ()
+
+
+def render_listing(listing: Listing) -> Iterator[str]:
+    if not listing:
+        what = f"{listing.kind or 'symbol'} {listing.query}{under(listing.path_prefix)}"
+        yield f"No {what}.{near_names(listing.near) or ' search_code finds any text.'}"
+    yield from map(definition_line, listing.items)
+    yield from render_rest(listing)

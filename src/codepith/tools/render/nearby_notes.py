@@ -1,0 +1,72 @@
+"""The notes that belong beside a symbol in another tool's reply."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from codepith.errors import UserError
+from codepith.index.view import ChangedMeanwhile
+from codepith.memory.places import Places
+from codepith.tools.core.context import Call
+
+_SHOWN = 3
+
+
+class Located(Protocol):
+    """A `Symbol` is one. So is anything with these two fields, such as a symbol that an edit removed."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def qualified(self) -> str: ...
+
+
+def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> list[str]:
+    """Lines such as `note a1b2c3d4 stale (Cart.total changed): …`, for notes on the symbols, their members
+    and their files. Never fails. After an edit, release the index first, so that they see the new code."""
+    try:
+        if not call.service(Places).hold_any():
+            return []
+        return _lines(call, list(dict.fromkeys((each.path, each.qualified) for each in symbols)), limit)
+    except UserError:
+        return ["notes cannot be read; memory_list says why"]
+    except ChangedMeanwhile:
+        if call.has_written:  # The edit stands, and its call cannot start again.
+            return []
+        raise
+
+
+def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
+    from codepith.memory.notebook import Notebook
+    from codepith.memory.verdicts import Checker
+    from codepith.tools.render import notes
+
+    notebook = call.service(Notebook)
+    # What there is to report of these is for the memory tools to say, not for every read.
+    if call.service(Places).may_have_older:
+        notebook.adopt_from_before_git()
+    notebook.import_slimdex()
+    targets += dict.fromkeys((path, "") for path, _ in targets)
+    for _ in range(2):
+        with notebook.reading() as store:
+            root, has_loose = store.root, store.has_untied()
+            anchors = [(path, *found) for path, name in targets for found in store.anchors_on(path, name)]
+        if not has_loose:
+            break
+        notes.tie_loose_notes(call, notebook)
+    if not anchors:
+        return []
+    view = call.index
+    checker = Checker(view, root, is_partial=call.is_partial)
+    here = (
+        note_id
+        for path, note_id, anchor in anchors
+        if anchor.path == root + path or checker.find(anchor).path == path
+    )
+    ids = list(dict.fromkeys(here))
+    with notebook.reading() as store:
+        found = [note for note_id in ids[:limit] if (note := store.note(note_id))]
+    lines = [f"note {n.id} {notes.verdict_of(n)}: {notes.preview(n.text)}" for n in map(checker.check, found)]
+    if len(ids) > limit:
+        lines.append(f"showing {limit} of {len(ids)} notes; memory_search finds the rest")
+    return lines

@@ -1,0 +1,1 @@
+"""Reads git's diffs."""
