@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from codepith.cancellation import checkpoint
 from codepith.facts import codec as blob
+from codepith.graph.edges import USES, Edge, EdgeKind, Location
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.results import Import, Link, Reference, Role
 from codepith.graph.units import Decl, Units, family_of
@@ -70,6 +71,24 @@ class Relations:
     def is_resolved(self, file: File) -> bool:
         """False for a language whose uses are not indexed."""
         return bool(self._view.uses(file))
+
+    def incoming(self, symbol: Symbol) -> Sequence[Edge]:
+        return [
+            Edge(symbol, s.role, s.doubt, s.name, s.indirect, s.file, s.offset, s.content.places.locate)
+            for s in self.sites(symbol)
+        ]
+
+    def outgoing(self, symbol: Symbol, kinds: Collection[EdgeKind] = (EdgeKind.CALL,)) -> list[Edge]:
+        return [_edge(*each) for each in self.callees(symbol, kinds)]
+
+    def certain_edges_in(self, file: File, kinds: Collection[EdgeKind] = USES) -> list[Edge]:
+        return [_edge(*each) for each in self.links(file, kinds)]
+
+    def dangling(self, gone: Symbol) -> list[Edge]:
+        return [_edge(gone, each) for each in self.references_to_missing(gone.path, gone.qualified)]
+
+    def has_external_ancestor(self, member: Symbol) -> bool:
+        return self.has_outside_ancestor(member)
 
     def references(self, symbol: Symbol) -> list[Reference]:
         return [each.located() for each in self.sites(symbol)]
@@ -204,3 +223,8 @@ def _is_called(decl: Decl, symbol: Symbol, dotted: str) -> bool:
         return decl.full_name == dotted
     module = symbol.path.rpartition(".")[0].replace("/", ".")
     return f".{module}.{symbol.qualified}".endswith(f".{dotted}")
+
+
+def _edge(target: Symbol, use: Reference) -> Edge:
+    edge = Edge.at(Location(*use[:3]), target, use.role, use.doubt, enclosing=use.enclosing)
+    return edge._replace(name=use.name, indirect=use.indirect)

@@ -1,37 +1,13 @@
 """What the graph answers with."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
+from codepith.graph import edges
 from codepith.model import File, Symbol
 
-
-class Role(StrEnum):
-    CALL = "call"  # Constructions, decorators and JSX tags too.
-    READ = "read"
-    WRITE = "write"
-    TYPE = "type"
-    BASE = "base"
-    OVERRIDE = "override"  # By a method that is no symbol, such as one of an anonymous class.
-    IMPORT = "import"  # Exports too.
-
-    @property
-    def runs(self) -> bool:
-        """False for an import and for the name of an override, which only mention their target."""
-        return self not in (Role.IMPORT, Role.OVERRIDE)
-
-
-class Doubt(StrEnum):
-    """Why a use is only possible."""
-
-    NONE = ""
-    DISPATCH = "through an interface or base class"
-    SEVERAL = "one of several candidates"
-    CONVENTION = "by a naming convention"
-    UNKNOWN = "receiver's type unknown"
-
-
-RANKS: dict[str, int] = {doubt: rank for rank, doubt in enumerate(Doubt)}  # The surest first.
+Role = edges.EdgeKind
+Doubt = edges.Reason
+RANKS: dict[str, int] = {str(reason): rank for reason, rank in edges.RANKS.items()}
 
 
 class Reference(NamedTuple):

@@ -30,7 +30,7 @@ def links_in(
         checkpoint()
         values = [each for each in meanings(resolver, unit, marked[1:]) if type(each) is not Absent]
         targets = [_targets(resolver, unit, each, marked[0].lower() == terms.CALLS) for each in values]
-        doubt = Doubt.NONE if all(each == targets[0] for each in targets) else Doubt.SEVERAL
+        doubt = Doubt.NONE if all(each == targets[0] for each in targets) else Doubt.AMBIGUOUS
         for decl in dict.fromkeys(decl for each in targets for decl in each):
             indirect = decl.name != name or blob.CONSTRUCTS in decl.flags
             for site in sites_of(unit, name, marked[0], offsets, doubt, indirect):

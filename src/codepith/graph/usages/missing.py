@@ -27,7 +27,7 @@ def uses_of_missing(resolver: Resolver, path: str, qualified: str) -> list[Site]
             values = resolver.denote(unit, marked[1:]) or (UNKNOWN,)
             doubts = [_doubt(resolver, unit, marked[1:], each, path, owner) for each in values]
             if known := [each for each in doubts if each is not None]:
-                doubt = known[0] if len(known) == len(doubts) else Doubt.SEVERAL
+                doubt = known[0] if len(known) == len(doubts) else Doubt.AMBIGUOUS
                 found += sites_of(unit, name, marked[0], offsets, doubt, False)
     return found
 

@@ -121,7 +121,7 @@ class Target:
         if type(value) in (Absent, ForeignMember) and self._is_lent:
             return _UNPROVED
         if type(value) is Outside and self._may_be_in_namespace(unit, value):
-            return Verdict(Doubt.SEVERAL)
+            return Verdict(Doubt.AMBIGUOUS)
         if type(value) is Absent:
             return self._absent(value)
         if type(value) is ForeignMember:
@@ -129,7 +129,7 @@ class Target:
         if type(value) is Outside and self._may_be_of_extended_type(unit, value):
             return _UNPROVED
         if type(value) is Outside and value.name == self.decl.full_name and self._is_script_global():
-            return Verdict(Doubt.SEVERAL)
+            return Verdict(Doubt.AMBIGUOUS)
         return None
 
     @cached_property
@@ -229,5 +229,5 @@ def combined(verdicts: list[Verdict | None]) -> Verdict | None:
     found = [each for each in verdicts if each is not None]
     certain = [each for each in found if not each.doubt]
     if certain and len(certain) < len(verdicts):
-        return Verdict(Doubt.SEVERAL, certain[0].indirect)
+        return Verdict(Doubt.AMBIGUOUS, certain[0].indirect)
     return next(iter(certain or found), None)

@@ -1,0 +1,127 @@
+"""Edges: the one form of every relation between a place in the code and a symbol."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from codepith.model import File, Symbol
+
+if TYPE_CHECKING:
+    from codepith.index.view import IndexView
+
+
+class EdgeKind(StrEnum):
+    CALL = "call"  # Constructions, decorators and JSX tags too.
+    READ = "read"
+    WRITE = "write"
+    TYPE = "type"
+    BASE = "base"
+    OVERRIDE = "override"  # By a method that is no symbol, such as one of an anonymous class.
+    IMPORT = "import"  # Exports too.
+    WIRING = "wiring"  # An XML file names a type.
+
+    @property
+    def runs(self) -> bool:
+        """False for an import and for the name of an override, which only mention their target."""
+        return self not in (EdgeKind.IMPORT, EdgeKind.OVERRIDE)
+
+
+# The kinds that count as uses of a symbol. Wiring counts only between files.
+USES = frozenset(EdgeKind) - {EdgeKind.WIRING}
+
+
+class Confidence(StrEnum):
+    CERTAIN = "certain"
+    POSSIBLE = "possible"
+
+
+class Reason(StrEnum):
+    """Why an edge is only possible, in the words that replies use. The likeliest come first."""
+
+    NONE = ""
+    DISPATCH = "through an interface or base class"
+    AMBIGUOUS = "one of several candidates"
+    CONVENTION = "by a naming convention"
+    UNKNOWN_RECEIVER = "receiver's type unknown"
+    UNKNOWN = "receiver's type unknown"
+    SHORT_NAME = "XML gives the type's short name only"
+    AS_VALUE = "passed as a value"
+    USES_CLASS = "uses its class"
+
+
+RANKS = {reason: rank for rank, reason in enumerate(Reason)}
+
+
+class Location(NamedTuple):
+    file: File
+    line: int
+    column: int
+
+
+class Node(NamedTuple):
+    """A key for a symbol, or with an ordinal of -1 for the code that is outside every symbol of a file."""
+
+    file_id: int
+    ordinal: int
+
+    @classmethod
+    def of(cls, symbol: Symbol) -> "Node":
+        return cls(symbol.file.id, symbol.ordinal)
+
+
+class Edge(NamedTuple):
+    """A relation from a source to a target, at a location.
+
+    In `def pay(cart: Cart): cart.total()`, a certain CALL edge leads from `pay` to `Cart.total`, at `total`.
+
+    A reply counts many edges and shows few, and finding a line costs as much as resolving a name. So an edge
+    keeps an offset, and works out `location` and `source` only when they are read.
+    """
+
+    target: Symbol
+    kind: EdgeKind
+    reason: Reason
+    name: str  # As written, but for its case where the language ignores that.
+    # The name is not the target's own, even if spelt alike: it is an alias, or the class in a call of its
+    # constructor. Renaming the target must leave it alone.
+    indirect: bool
+    file: File
+    offset: int
+    locate: Callable[[int], tuple[int, int, int]]  # An offset's line, column and enclosing ordinal.
+
+    @classmethod
+    def at(
+        cls,
+        location: Location,
+        target: Symbol,
+        kind: EdgeKind,
+        reason: Reason = Reason.NONE,
+        *,
+        enclosing: int = -1,
+    ) -> "Edge":
+        """An edge whose line is already known. `enclosing` is the ordinal of its source."""
+        file, line, column = location
+        return cls(target, kind, reason, target.name, False, file, 0, lambda _: (line, column, enclosing))
+
+    @property
+    def location(self) -> Location:
+        line, column, _ = self.locate(self.offset)
+        return Location(self.file, line, column)
+
+    @property
+    def source(self) -> Node:
+        """The innermost symbol around the location."""
+        return Node(self.file.id, self.locate(self.offset)[2])
+
+    def source_symbol(self, view: "IndexView") -> Symbol | None:
+        """None for code outside every symbol."""
+        ordinal = self.source.ordinal
+        return view.symbol(self.file, ordinal) if ordinal >= 0 else None
+
+    @property
+    def confidence(self) -> Confidence:
+        return Confidence.POSSIBLE if self.reason else Confidence.CERTAIN
+
+    @property
+    def certain(self) -> bool:
+        return not self.reason
