@@ -4,8 +4,9 @@ Offsets count bytes of a file's *clean text*: UTF-8, with no BOM, and `\\n` for 
 Lines and columns count from 1, and columns count characters.
 """
 
+from collections import namedtuple
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Kind(StrEnum):
@@ -38,13 +39,45 @@ VALUE_KINDS = frozenset({Kind.CONSTANT, Kind.VARIABLE, Kind.FIELD, Kind.MEMBER})
 OUTLINE_KINDS = frozenset({Kind.SECTION, Kind.KEY, Kind.RULE})
 
 
-class Definition(NamedTuple):
-    """A declaration, as its own file knows it. A file's definitions are ordered by `start`, parents first."""
+NOT_INDEXED = 0  # The id of a file that the index does not hold.
 
+
+class File(NamedTuple):
+    """One version of a file. New content gets a new id, so an id is a safe cache key.
+
+    A text that the index does not hold, such as an old revision or a planned edit, needs only
+    `File(NOT_INDEXED, "cart.py", "python")`.
+    """
+
+    id: int
+    path: str
+    language: str  # Empty for plain text.
+    hash: bytes = b""
+    size: int = 0
+    lines: int = 0
+    symbols: int = 0
+    is_test: bool = False
+    interface_hash: int = 0  # See `FileFacts`.
+
+
+class Symbol(NamedTuple):
+    """A declaration in a file. The parser, the index and the tools all use this one record.
+
+        1  class Cart:                 ordinal 0, parent -1
+        2      # Before tax.           doc_line, doc_start
+        3      @cached                 start_line, start
+        4      def total(self):        line, column; ordinal 1, parent 0, qualified "Cart.total"
+        5          return self.sum     end_line, end
+
+    A file's symbols are ordered by `start`, parents first, so `symbols[symbol.parent]` is the parent.
+    """
+
+    file: File
+    ordinal: int  # Its position among the file's symbols.
     name: str
     qualified: str  # Joined with dots: `Cart.total`, also for a Go receiver or C++'s `Cart::total`.
     kind: str  # A `Kind` value. Plain strings cross process boundaries faster.
-    parent: int  # The position of the enclosing definition, or -1.
+    parent: int  # The ordinal of the enclosing symbol, or -1.
     line: int  # Of the name.
     column: int
     start_line: int  # Of the first decorator, attribute or modifier.
@@ -56,52 +89,6 @@ class Definition(NamedTuple):
     signature: str  # One line, without decorators or body.
     doc: str  # The opening of the doc comment or docstring, without comment marks.
 
-
-class FileFacts(NamedTuple):
-    """What one file says, with no knowledge of any other."""
-
-    definitions: tuple[Definition, ...] = ()
-    comments: tuple[tuple[int, int], ...] = ()  # Offsets of comment blocks that document no definition.
-    names: tuple[str, ...] = ()  # The keys under which the file can be found: every name that it uses.
-    uses: bytes = b""  # Scopes, imports and uses. Only `facts.codec` knows the layout.
-    shape: int = 0  # A signed 63-bit digest of all that other files can depend on: declarations and imports.
-    has_errors: bool = False
-
-
-class File(NamedTuple):
-    """One version of an indexed file. New content gets a new id, so an id is a safe cache key."""
-
-    id: int
-    path: str
-    language: str  # Empty for plain text.
-    hash: bytes
-    size: int
-    lines: int
-    symbols: int
-    is_test: bool
-    shape: int
-
-
-class Symbol(NamedTuple):
-    """A definition and the file that holds it. The fields after `ordinal` are those of `Definition`."""
-
-    file: File
-    ordinal: int  # Its position among the file's definitions.
-    name: str
-    qualified: str
-    kind: str
-    parent: int
-    line: int
-    column: int
-    start_line: int
-    end_line: int
-    doc_line: int
-    start: int
-    end: int
-    doc_start: int
-    signature: str
-    doc: str
-
     @property
     def path(self) -> str:
         return self.file.path
@@ -109,3 +96,27 @@ class Symbol(NamedTuple):
     @property
     def is_test(self) -> bool:
         return self.file.is_test or self.kind == Kind.TEST
+
+
+class FileFacts(NamedTuple):
+    """What one file says, with no knowledge of any other."""
+
+    symbols: tuple[Symbol, ...] = ()
+    comments: tuple[tuple[int, int], ...] = ()  # Offsets of comment blocks that document no symbol.
+    names: tuple[str, ...] = ()  # The keys under which the file can be found: every name that it uses.
+    uses: bytes = b""  # Scopes, imports and occurrences. Only `facts.codec` knows the layout.
+    interface_hash: int = 0  # A signed 63-bit digest of what other files depend on: declarations and imports.
+    has_errors: bool = False
+
+    # TEMPORARY, with the two names below.
+    @property
+    def definitions(self) -> Any:
+        return tuple(_Definition(*symbol[2:]) for symbol in self.symbols)
+
+    @property
+    def shape(self) -> int:
+        return self.interface_hash
+
+
+Definition = Any
+_Definition: Any = namedtuple("_Definition", Symbol._fields[2:])  # type: ignore[misc]

@@ -64,18 +64,19 @@ def _advise_on_edit(path: str, resent: list[str]) -> str:
     text, language = _code_in(path)
     if not language:
         return ""
-    from codepith.syntax.extract import extract
+    from codepith.model import NOT_INDEXED, File
+    from codepith.syntax.extract import extract_symbols
 
-    definitions = extract(text, language, with_uses=False).definitions
+    symbols = extract_symbols(File(NOT_INDEXED, path, language), text)
     for old in resent:
         wanted = old.replace("\r\n", "\n").encode()
         start = text.find(wanted)
-        for definition in definitions if start >= 0 else ():
-            is_whole = start <= definition.start and definition.end <= start + len(wanted)
-            if is_whole and definition.end_line - definition.start_line + 1 >= RESENT_SYMBOL_LINES:
+        for symbol in symbols if start >= 0 else ():
+            is_whole = start <= symbol.start and symbol.end <= start + len(wanted)
+            if is_whole and symbol.end_line - symbol.start_line + 1 >= RESENT_SYMBOL_LINES:
                 return (
-                    f"This edit resends all of {definition.qualified} only to locate it. codepith's "
-                    f"replace_symbol name={definition.qualified} takes just the new body, and checks it."
+                    f"This edit resends all of {symbol.qualified} only to locate it. codepith's "
+                    f"replace_symbol name={symbol.qualified} takes just the new body, and checks it."
                 )
     return ""
 

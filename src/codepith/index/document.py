@@ -8,11 +8,9 @@ from functools import cached_property
 from codepith.errors import UserError
 from codepith.index.entries import Entry, count_lines, read_content
 from codepith.index.view import ChangedMeanwhile, IndexView, split_lines
-from codepith.model import File, Symbol
+from codepith.model import NOT_INDEXED, File, Symbol
 from codepith.workspace.text import NotText, content_hash, decode
 from codepith.workspace.workspace import Workspace
-
-NOT_INDEXED = 0  # The id of a version of a file that the index does not hold.
 
 _MOST_BYTES = 64_000_000
 
@@ -62,9 +60,11 @@ class Document:
             entry = self._parse(self.path, size)
         if entry.hash != digest:
             raise ChangedMeanwhile(self.path)
-        counts = (size, count_lines(self.text), len(entry.definitions))
-        file = File(NOT_INDEXED, self.path, entry.language, digest, *counts, entry.is_test, entry.shape)
-        symbols = [Symbol(file, ordinal, *fields) for ordinal, fields in enumerate(entry.definitions)]
+        counts = (size, count_lines(self.text), len(entry.symbol_rows))
+        file = File(
+            NOT_INDEXED, self.path, entry.language, digest, *counts, entry.is_test, entry.interface_hash
+        )
+        symbols = [Symbol(file, ordinal, *fields) for ordinal, fields in enumerate(entry.symbol_rows)]
         return file, symbols, f"is {entry.skipped}" if entry.skipped else entry.problem
 
 

@@ -45,8 +45,8 @@ class Entry(NamedTuple):
     language: str = ""
     lines: int = 0
     is_test: bool = False
-    shape: int = 0
-    definitions: tuple[tuple[Any, ...], ...] = ()
+    interface_hash: int = 0
+    symbol_rows: tuple[tuple[Any, ...], ...] = ()  # The `STORED_FIELDS` of each symbol.
     mentions: str = ""
     uses: bytes = b""
     grams: bytes = b""

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from codepith.index import terms
 from codepith.index.entries import Entry, Recipe, count_lines, read_content
-from codepith.index.schema import ORDINAL_MASK, mention_token
+from codepith.index.schema import ORDINAL_MASK, STORED_FIELDS, mention_token
 from codepith.index.text.grams import gram_filter
 from codepith.model import FileFacts
 from codepith.syntax.registry import detect_language, is_test_path
@@ -51,8 +51,8 @@ def read_entry(recipe: Recipe, path: str, problem: str = "") -> Entry:
         language=language,
         lines=count_lines(text),
         is_test=is_test,
-        shape=facts.shape,
-        definitions=tuple(map(tuple, facts.definitions)),
+        interface_hash=facts.interface_hash,
+        symbol_rows=tuple(symbol[STORED_FIELDS] for symbol in facts.symbols),
         mentions=_mentions(facts.names),
         uses=facts.uses,
         grams=gram_filter(text),
@@ -67,7 +67,7 @@ def _extract(text: bytes, language: str, is_test: bool) -> tuple[FileFacts, str]
         facts = extract(text, language, is_test=is_test)
     except Exception as error:  # One file must not stop the rest. Status names it.
         return FileFacts(), f"could not be parsed ({type(error).__name__}: {str(error)[:100]})"
-    if len(facts.definitions) > ORDINAL_MASK:
+    if len(facts.symbols) > ORDINAL_MASK:
         return FileFacts(), "has too many symbols"
     return facts, ""
 

@@ -5,14 +5,15 @@ import zlib
 from functools import cache
 from importlib.util import find_spec
 
-from codepith.model import Definition
+from codepith.model import Symbol
 
 FORMAT = 1
 
 # A symbol's id is its file's id followed by its position in the file, so a file's symbols are one range.
 ORDINAL_BITS = 20
 ORDINAL_MASK = (1 << ORDINAL_BITS) - 1
-SYMBOL_COLUMNS = ", ".join(f'"{name}"' for name in Definition._fields)
+STORED_FIELDS = slice(2, None)  # The id gives a `Symbol`'s first two fields, its file and ordinal.
+SYMBOL_COLUMNS = ", ".join(f'"{name}"' for name in Symbol._fields[STORED_FIELDS])
 
 _PUNCTUATION = "".join(
     chr(code) for code in range(33, 127) if not chr(code).isalnum() and chr(code) not in "'\""
@@ -22,8 +23,8 @@ SCHEMA = f"""
 CREATE TABLE state(home, serial, revision, generation, next_id, complete);
 CREATE TABLE survey(saved);
 CREATE TABLE files(
-    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language, hash, size, lines, symbols, is_test, shape,
-    stamp, serial, skipped, problem, recipe
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language, hash, size, lines, symbols, is_test,
+    interface_hash, stamp, serial, skipped, problem, recipe
 );
 CREATE INDEX files_by_serial ON files(serial);
 CREATE TABLE symbols(id INTEGER PRIMARY KEY, {SYMBOL_COLUMNS});

@@ -9,7 +9,7 @@ import apsw
 
 from codepith.index.ledger import Ledger
 from codepith.index.schema import ORDINAL_BITS, ORDINAL_MASK, SYMBOL_COLUMNS, mention_token, symbol_ids
-from codepith.model import Definition, File, Symbol
+from codepith.model import File, Symbol
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import content_hash, decode
 from codepith.workspace.workspace import Workspace
@@ -30,7 +30,7 @@ class IndexView:
         self.files: Mapping[str, File] = ledger.files
         self.files_by_id: Mapping[int, File] = ledger.files_by_id
         self.revision = ledger.counters.revision  # Moves when any file's content does.
-        self.generation = ledger.counters.generation  # Moves when a shape, or the set of paths, does.
+        self.generation = ledger.counters.generation  # Moves when an interface or the set of paths does.
         self.problems: Mapping[str, str] = ledger.problems  # Why a file of a known language is text only.
         self._rows = ledger.rows
         self._symbols: dict[int, list[Symbol]] = {}
@@ -111,6 +111,6 @@ def split_lines(text: bytes) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def symbol_hash(text: bytes, symbol: Symbol | Definition) -> str:
+def symbol_hash(text: bytes, symbol: Symbol) -> str:
     """What a reader is shown, and an edit can be made to depend on."""
     return blake2b(text[symbol.doc_start : symbol.end], digest_size=4).hexdigest()

@@ -7,10 +7,10 @@ import apsw
 from codepith.index import terms
 from codepith.index.entries import Entry
 from codepith.index.ledger import Row, read_counters, stamp_number
-from codepith.index.schema import ORDINAL_BITS, symbol_ids
-from codepith.model import Definition
+from codepith.index.schema import ORDINAL_BITS, STORED_FIELDS, symbol_ids
+from codepith.model import Symbol
 
-_INSERT_SYMBOL = f"INSERT INTO symbols VALUES (?{', ?' * len(Definition._fields)})"
+_INSERT_SYMBOL = f"INSERT INTO symbols VALUES (?{', ?' * len(Symbol._fields[STORED_FIELDS])})"
 
 
 class Commit:
@@ -21,7 +21,7 @@ class Commit:
         self._counters = read_counters(db)
         self._serial = self._counters.serial + 1
         self._next_id = self._counters.next_id
-        self._content_moved = self._shape_moved = False
+        self._content_moved = self._interface_moved = False
         self.overtaken = False
 
     def restamp(self, path: str, stamp: int) -> None:
@@ -33,7 +33,7 @@ class Commit:
     def remove(self, path: str) -> None:
         if self._is_as_seen(path):
             self._delete(self._seen[path])
-            self._content_moved = self._shape_moved = True
+            self._content_moved = self._interface_moved = True
 
     def put(self, entry: Entry) -> None:
         if not self._is_as_seen(entry.path):
@@ -41,15 +41,17 @@ class Commit:
         old = self._seen.get(entry.path)
         if old:
             self._delete(old)
-        outline = (entry.shape, entry.language, entry.skipped)
+        interface = (entry.interface_hash, entry.language, entry.skipped)
         self._content_moved = True
-        self._shape_moved |= not old or (old.file.shape, old.file.language, old.skipped) != outline
+        self._interface_moved |= (
+            not old or (old.file.interface_hash, old.file.language, old.skipped) != interface
+        )
         file_id, self._next_id = self._next_id, self._next_id + 1
-        file = (entry.path, entry.language, entry.hash, entry.size, entry.lines, len(entry.definitions))
+        file = (entry.path, entry.language, entry.hash, entry.size, entry.lines, len(entry.symbol_rows))
         record = (stamp_number(entry.stamp), self._serial, entry.skipped, entry.problem, self._recipe)
         self._db.execute(
             "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (file_id, *file, entry.is_test, entry.shape, *record),
+            (file_id, *file, entry.is_test, entry.interface_hash, *record),
         )
         if not entry.skipped:
             self._insert_facts(file_id, entry)
@@ -57,7 +59,7 @@ class Commit:
     def finish(self) -> None:
         self._db.execute(
             "UPDATE state SET serial = ?, revision = revision + ?, generation = generation + ?, next_id = ?",
-            (self._serial, self._content_moved, self._shape_moved, self._next_id),
+            (self._serial, self._content_moved, self._interface_moved, self._next_id),
         )
 
     def _is_as_seen(self, path: str) -> bool:
@@ -69,8 +71,8 @@ class Commit:
 
     def _insert_facts(self, file_id: int, entry: Entry) -> None:
         db = self._db
-        if entry.definitions:
-            numbered = enumerate(entry.definitions, file_id << ORDINAL_BITS)
+        if entry.symbol_rows:
+            numbered = enumerate(entry.symbol_rows, file_id << ORDINAL_BITS)
             db.executemany(_INSERT_SYMBOL, [(symbol_id, *fields) for symbol_id, fields in numbered])
         if entry.uses:
             db.execute("INSERT INTO uses VALUES (?, ?)", (file_id, entry.uses))

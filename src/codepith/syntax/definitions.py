@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codepith.model import VALUE_KINDS, Definition
+from codepith.model import VALUE_KINDS, File, Symbol
 from codepith.syntax.nesting import Placed
 from codepith.syntax.parsing import column_at
 from codepith.syntax.registry import bytes_pattern
@@ -17,8 +17,8 @@ _FIRST_LINE_KINDS = VALUE_KINDS | {"key", "section", "macro"}
 _BRACKET_PADDING = re.compile(r"(?<=[(\[<])\n|,?\n(?=[)\]>])")
 
 
-def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: bool) -> list[Definition]:
-    definitions: list[Definition] = []
+def describe(file: File, text: bytes, placed: Sequence[Placed], trivia: Trivia) -> list[Symbol]:
+    symbols: list[Symbol] = []
     next_starts = _next_sibling_starts(placed, len(text))
     # For each parent: where its latest child ended. Nothing may reach back past that.
     floors = {-1: 0}
@@ -26,7 +26,7 @@ def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: boo
     for position, (candidate, name, name_start, qualified, kind, parent, shares_node) in enumerate(placed):
         spec, captures = candidate.rule.spec, candidate.captures
         floor = floors[parent]
-        ceiling = min(next_starts[position], definitions[parent].end if parent >= 0 else len(text))
+        ceiling = min(next_starts[position], symbols[parent].end if parent >= 0 else len(text))
         start, end = candidate.start, -candidate.negative_end
         if shares_node:
             signature = _signature(trivia.without(start, min(end, start + 400), start), kind)
@@ -56,7 +56,7 @@ def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: boo
         if "doc" in captures:
             doc = trivia.docstring(*captures["doc"][0].byte_range) or doc
         if kind in ("function", "method"):
-            if is_test and spec.test_names and re.match(spec.test_names, name):
+            if file.is_test and spec.test_names and re.match(spec.test_names, name):
                 kind = "test"
             elif spec.test_attributes and start < name_start:
                 attributes = trivia.attributes_between(start, name_start)
@@ -64,8 +64,10 @@ def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: boo
         start_line += text.count(b"\n", counted, start)
         counted = start
         floors[parent], floors[position] = end, start
-        definitions.append(
-            Definition(
+        symbols.append(
+            Symbol(
+                file,
+                position,
                 name,
                 qualified,
                 kind,
@@ -82,7 +84,7 @@ def describe(text: bytes, placed: Sequence[Placed], trivia: Trivia, is_test: boo
                 doc,
             )
         )
-    return definitions
+    return symbols
 
 
 def _next_sibling_starts(placed: Sequence[Placed], text_end: int) -> list[int]:

@@ -1,8 +1,9 @@
 """The way in: one file's text to its facts."""
 
 from hashlib import blake2b
+from typing import NamedTuple
 
-from codepith.model import VALUE_KINDS, Definition, FileFacts
+from codepith.model import NOT_INDEXED, VALUE_KINDS, File, FileFacts, Symbol
 from codepith.syntax.captures import Captured, capture
 from codepith.syntax.definitions import describe
 from codepith.syntax.lower.extraction import extract_uses
@@ -12,63 +13,88 @@ from codepith.syntax.recovery import isolate_errors, repaired, salvage
 from codepith.syntax.sections import sections
 from codepith.syntax.trivia import Trivia
 
-_Reading = tuple[tuple[Definition, ...], Trivia]
 # Once one block explains every error, a lower count is most likely the end of spilled local functions.
 _TOLERATED_SHARE = 0.5
 
 
+class _Reading(NamedTuple):
+    """One attempt at a file: its trees, and what was found in them."""
+
+    layers: list[Layer]
+    symbols: tuple[Symbol, ...]
+    trivia: Trivia
+
+
 def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: bool = True) -> FileFacts:
-    """What `text`, which must be clean, declares and uses. Raises `ParseTimeout` if a grammar gets stuck."""
+    """What `text`, which must be clean, declares and uses. Raises `ParseTimeout` if a grammar gets stuck.
+
+    The symbols' file has no path. The index gives them theirs when it reads them back.
+    """
     if not language:
         return FileFacts()
-    layers = parse(text, language)
-    markup = [layer for layer in layers if isinstance(layer, MarkupLayer)]
-    layers = [layer for layer in layers if not isinstance(layer, MarkupLayer)]
-    has_errors = any(layer.root.has_error for layer in layers)
-    if has_errors:
-        layers, (definitions, trivia) = _read_broken(text, language, layers, is_test)
-    else:
-        definitions, trivia = _read(text, language, capture(layers, is_test), is_test)
-    if with_uses and (found := extract_uses([*layers, *markup], text, definitions)):
-        return FileFacts(definitions, trivia.loose_comments(), *found, has_errors)
-    declared = "\n".join(f"{each.kind} {each.qualified} {each.signature}" for each in definitions)
+    code, markup = _parse_apart(text, language)
+    has_errors = _has_errors(code)
+    layers, symbols, trivia = _read(File(NOT_INDEXED, "", language, is_test=is_test), text, code)
+    if with_uses and (found := extract_uses([*layers, *markup], text, symbols)):
+        return FileFacts(symbols, trivia.loose_comments(), *found, has_errors)
+    declared = "\n".join(f"{each.kind} {each.qualified} {each.signature}" for each in symbols)
     return FileFacts(
-        definitions,
+        symbols,
         trivia.loose_comments(),
-        shape=int.from_bytes(blake2b(declared.encode(), digest_size=7).digest()),
+        interface_hash=int.from_bytes(blake2b(declared.encode(), digest_size=7).digest()),
         has_errors=has_errors,
     )
 
 
-def _read(text: bytes, language: str, captured: Captured, is_test: bool) -> _Reading:
-    spec = spec_of(language)
+def extract_symbols(file: File, text: bytes) -> tuple[Symbol, ...]:
+    """Only the symbols, at a third of the cost of `extract`."""
+    return _read(file, text, _parse_apart(text, file.language)[0]).symbols if file.language else ()
+
+
+def _parse_apart(text: bytes, language: str) -> tuple[list[Layer], list[Layer]]:
+    """The layers of code, and those of markup, which use names but declare none."""
+    layers = parse(text, language)
+    return (
+        [layer for layer in layers if not isinstance(layer, MarkupLayer)],
+        [layer for layer in layers if isinstance(layer, MarkupLayer)],
+    )
+
+
+def _has_errors(layers: list[Layer]) -> bool:
+    return any(layer.root.has_error for layer in layers)
+
+
+def _read(file: File, text: bytes, layers: list[Layer]) -> _Reading:
+    if _has_errors(layers):
+        return _read_broken(file, text, layers)
+    return _describe(file, text, layers, capture(layers, file.is_test))
+
+
+def _describe(file: File, text: bytes, layers: list[Layer], captured: Captured) -> _Reading:
+    spec = spec_of(file.language)
     trivia = Trivia(text, captured)
     candidates = sections(text, spec) if spec.headings else captured.candidates
-    return tuple(describe(text, place(text, candidates), trivia, is_test)), trivia
+    return _Reading(layers, tuple(describe(file, text, place(text, candidates), trivia)), trivia)
 
 
-def _read_broken(
-    text: bytes, language: str, layers: list[Layer], is_test: bool
-) -> tuple[list[Layer], _Reading]:
+def _read_broken(file: File, text: bytes, layers: list[Layer]) -> _Reading:
     """The better of two readings: the grammar's own, and one with the broken blocks set apart."""
     layers = [repaired(text, layer) for layer in layers]
-    first = _read(text, language, capture(layers, is_test), is_test)
+    first = _describe(file, text, layers, capture(layers, file.is_test))
     isolated = [isolate_errors(text, layer) for layer in layers]
     broken = [(each.rest.language, block) for each in isolated for block in each.broken]
     if not broken:
-        return layers, first
+        return first
     rest = [each.rest for each in isolated]
-    captured = capture(rest, is_test)
+    captured = capture(rest, file.is_test)
     for inner, block in broken:
-        captured.candidates.extend(salvage(inner, block, is_test))
+        captured.candidates.extend(salvage(inner, block, file.is_test))
     captured.candidates.sort(key=lambda each: each[:3])
-    second = _read(text, language, captured, is_test)
-    is_explained = len(broken) == 1 and not any(layer.root.has_error for layer in rest)
-    if _worth(second[0]) >= _worth(first[0]) * (_TOLERATED_SHARE if is_explained else 1):
-        return rest, second
-    return layers, first
+    second = _describe(file, text, rest, captured)
+    is_explained = len(broken) == 1 and not _has_errors(rest)
+    return second if _worth(second) >= _worth(first) * (_TOLERATED_SHARE if is_explained else 1) else first
 
 
-def _worth(definitions: tuple[Definition, ...]) -> int:
+def _worth(reading: _Reading) -> int:
     """Values do not count, because a misread function spills its locals."""
-    return sum(each.kind not in VALUE_KINDS for each in definitions)
+    return sum(each.kind not in VALUE_KINDS for each in reading.symbols)
