@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor
 
 from codepith.model import Kind
-from codepith.syntax.parsing import Layer, load_query, pattern_options, spec_of
-from codepith.syntax.registry import Language
+from codepith.syntax.parsing import Layer, load_query, pattern_options
+from codepith.syntax.spec import LanguageSpec, spec_of
 
 LOCAL, CLOSURE, IGNORE = "local", "closure", "ignore"
 _COMMENT, _FREE_COMMENT, _ATTRIBUTE, _DEEPER = "comment", "comment.free", "attribute", "deeper"
@@ -20,7 +20,7 @@ class Rule(NamedTuple):
     """One pattern of the query: what it captures, and its `#set!` options."""
 
     role: str  # A kind, or another of the main capture names.
-    spec: Language
+    spec: LanguageSpec
     order: int = 0
     name: str = ""
     strip: re.Pattern[str] | None = None
@@ -111,7 +111,7 @@ def _matches(query: Query, root: Node, depth: int, in_steps: bool) -> list[tuple
     return matches
 
 
-def _comments_by_mark(root: Node, spec: Language) -> Iterator[tuple[int, int]]:
+def _comments_by_mark(root: Node, spec: LanguageSpec) -> Iterator[tuple[int, int]]:
     """Finds comments without walking the tree: asks it about each place where one could start."""
     source, base = root.text or b"", root.start_byte
     for mark in (*spec.line_comments, *(opening for opening, _ in spec.block_comments)):
@@ -135,10 +135,12 @@ def capture(layers: list[Layer], is_test: bool) -> Captured:
         rules = _rules(language, query)
         spec = spec_of(language)
         # Broken code can put a declaration anywhere.
-        in_steps = bool(spec.step_depth) and not root.has_error
+        in_steps = bool(spec.symbols.step_depth) and not root.has_error
         if in_steps:
             found.comments.update(_comments_by_mark(root, spec))
-        for pattern, captures in _matches(query, root, spec.step_depth if in_steps else spec.depth, in_steps):
+        for pattern, captures in _matches(
+            query, root, spec.symbols.step_depth if in_steps else spec.symbols.depth, in_steps
+        ):
             rule = rules[pattern]
             role = rule.role
             node = captures[role][0]

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from codepith.model import VALUE_KINDS, File, Symbol
 from codepith.syntax.nesting import Placed
 from codepith.syntax.parsing import column_at
-from codepith.syntax.registry import bytes_pattern
+from codepith.syntax.schema import bytes_pattern
 from codepith.syntax.trivia import Trivia
 
 MAX_SIGNATURE_CHARACTERS = 240
@@ -35,8 +35,8 @@ def describe(file: File, text: bytes, placed: Sequence[Placed], trivia: Trivia) 
                 doc_start, end = names[0].start_byte, names[-1].end_byte
                 start = doc_start
         else:
-            if spec.wrappers and candidate.node:
-                start, wrapper_end = _wrapped(candidate.node, spec.wrappers, floor, ceiling)
+            if spec.nodes.wrappers and candidate.node:
+                start, wrapper_end = _wrapped(candidate.node, spec.nodes.wrappers, floor, ceiling)
                 end = max(end, wrapper_end)
             end = trivia.code_end(start, min(end, ceiling))
             while start < name_start and text[start] in b" \t\n":  # After a token that the grammar invented.
@@ -49,18 +49,18 @@ def describe(file: File, text: bytes, placed: Sequence[Placed], trivia: Trivia) 
                     b"\n"
                 )[0]
             signature = _signature(head, kind)
-            if end < ceiling and spec.terminators and chr(text[end]) in spec.terminators:
+            if end < ceiling and spec.symbols.terminators and chr(text[end]) in spec.symbols.terminators:
                 end += not _follows_comma(text, trivia, start, kind)
             start, doc_start = trivia.lead(start, floor, kind)
         doc = trivia.claim_doc(doc_start, start) if doc_start < start else ""
         if "doc" in captures:
             doc = trivia.docstring(*captures["doc"][0].byte_range) or doc
         if kind in ("function", "method"):
-            if file.is_test and spec.test_names and re.match(spec.test_names, name):
+            if file.is_test and spec.tests.names and re.match(spec.tests.names, name):
                 kind = "test"
-            elif spec.test_attributes and start < name_start:
+            elif spec.tests.attributes and start < name_start:
                 attributes = trivia.attributes_between(start, name_start)
-                kind = "test" if any(map(bytes_pattern(spec.test_attributes).search, attributes)) else kind
+                kind = "test" if any(map(bytes_pattern(spec.tests.attributes).search, attributes)) else kind
         start_line += text.count(b"\n", counted, start)
         counted = start
         floors[parent], floors[position] = end, start

@@ -8,9 +8,10 @@ from codepith.syntax.captures import Captured, capture
 from codepith.syntax.definitions import describe
 from codepith.syntax.lower.extraction import extract_uses
 from codepith.syntax.nesting import place
-from codepith.syntax.parsing import Layer, MarkupLayer, parse, spec_of
+from codepith.syntax.parsing import Layer, MarkupLayer, parse
 from codepith.syntax.recovery import isolate_errors, repaired, salvage
 from codepith.syntax.sections import sections
+from codepith.syntax.spec import spec_of
 from codepith.syntax.trivia import Trivia
 
 # Once one block explains every error, a lower count is most likely the end of spilled local functions.
@@ -73,7 +74,7 @@ def _read(file: File, text: bytes, layers: list[Layer]) -> _Reading:
 def _describe(file: File, text: bytes, layers: list[Layer], captured: Captured) -> _Reading:
     spec = spec_of(file.language)
     trivia = Trivia(text, captured)
-    candidates = sections(text, spec) if spec.headings else captured.candidates
+    candidates = sections(text, spec) if spec.symbols.headings else captured.candidates
     return _Reading(layers, tuple(describe(file, text, place(text, candidates), trivia)), trivia)
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from codepith.syntax.registry import table_of
+from codepith.syntax.spec import spec_of
 
 
 class Habits(NamedTuple):
@@ -40,4 +40,33 @@ class Habits(NamedTuple):
 
 @cache
 def habits_of(language: str) -> Habits:
-    return Habits(**table_of(language, "edits"))
+    """Temporary alias: use `spec_of`."""
+    spec = spec_of(language)
+    return Habits(
+        one_per_name=spec.edits.one_per_name,
+        kept_prefix=spec.edits.kept_prefix,
+        directive=spec.edits.directive,
+        preamble=spec.edits.preamble,
+        once_only=spec.edits.once_only,
+        comma_lists=spec.edits.comma_lists,
+        numbered_lists=spec.edits.numbered_lists,
+        first_number=spec.edits.first_number,
+        counter=spec.edits.counter,
+        reserved=" ".join(spec.edits.reserved),
+        interpolation=spec.edits.interpolation,
+        preprocessed=spec.edits.preprocessed,
+        macro_input=spec.edits.macro_input,
+        export_list=spec.modules.export_list,
+        stub=spec.modules.stubs,
+        shares_names_in_folder=spec.modules.folder_is_package,
+        package_line=spec.modules.package_line,
+        names_file_after_type=spec.modules.file_named_after_type,
+        hidden_in_folder=spec.visibility.folder_private,
+        hidden_in_type=spec.visibility.type_private,
+        hidden_from_star=spec.visibility.module_private,
+        structural_type=spec.types.structural_signature,
+        hooks=spec.methods.hooks,
+        may_implement=spec.methods.may_implement,
+        trait_block=spec.methods.trait_block,
+        entry_points=" ".join(spec.methods.entry_points),
+    )

@@ -56,10 +56,10 @@ def place(text: bytes, candidates: list[Candidate]) -> list[Placed]:
                 qualified = prefix + qualified
             is_member = is_member or (outer.kind in _HAS_MEMBERS and not hides)
         if not rule.exact:
-            kind = _refined(kind, name, is_member, rule.spec.constant_names)
+            kind = _refined(kind, name, is_member, rule.spec.symbols.constant_names)
         if kind == Kind.MODULE:
             modules.add(name.replace("::", ".").rpartition(".")[2])
-        elif rule.spec.first_value_only and kind in VALUE_KINDS:
+        elif rule.spec.symbols.first_value_only and kind in VALUE_KINDS:
             if (parent, qualified) in values:
                 stack.append((end, parent, _HIDES_ALL if not _shares_node(candidates, position) else hides))
                 continue

@@ -15,7 +15,9 @@ import tree_sitter
 from tree_sitter import Node, Parser, Query, Range
 
 from codepith.errors import UserError
-from codepith.syntax.registry import LANGUAGES_FOLDER, Language, bytes_pattern, language_named
+from codepith.syntax.schema import bytes_pattern
+from codepith.syntax.spec import LANGUAGES_FOLDER, LanguageSpec
+from codepith.syntax.spec import spec_of as spec_of
 
 PARSE_SECONDS = 10.0
 # Below this size even a quadratic parse is over soon, so it is not worth watching the clock.
@@ -45,13 +47,6 @@ class SyntaxProblem(NamedTuple):
     line: int
     column: int
     what: str
-
-
-def spec_of(language: str) -> Language:
-    spec = language_named(language)
-    if spec is None:
-        raise UserError(f"There is no language named {language!r}.")
-    return spec
 
 
 @cache
@@ -145,12 +140,12 @@ def language_hook(language: str, name: str) -> Callable[..., Any] | None:
     return getattr(importlib.import_module(f"{__package__}.languages.{language}.masks"), name, None)
 
 
-def masked(text: bytes, spec: Language) -> bytes:
+def masked(text: bytes, spec: LanguageSpec) -> bytes:
     """Hides what the grammar cannot read. Every offset and line stays where it was."""
     if scanner := language_hook(spec.name, "mask"):
         text = scanner(text) or text
-    for mask in spec.masks:
-        pattern, filler = bytes_pattern(mask["pattern"]), mask.get("with", "").encode()
+    for mask in spec.parsing.masks:
+        pattern, filler = bytes_pattern(mask.pattern), mask.replacement.encode()
         group = "mask" if "mask" in pattern.groupindex else 0
         spans = [span for match in pattern.finditer(text) if (span := match.span(group))[0] >= 0]
         if spans:
@@ -163,16 +158,16 @@ def masked(text: bytes, spec: Language) -> bytes:
     return text
 
 
-def _embedded_blocks(text: bytes, spec: Language) -> Iterator[tuple[str, bool, int, int]]:
+def _embedded_blocks(text: bytes, spec: LanguageSpec) -> Iterator[tuple[str, bool, int, int]]:
     """Each block's language, `declares` and span. Blocks of one entry share a language, as they share a scope."""
-    for entry in spec.embedded:
-        found = bytes_pattern(entry["pattern"]).finditer(text)
+    for entry in spec.parsing.injections:
+        found = bytes_pattern(entry.pattern).finditer(text)
         matches = list(islice((match for match in found if match["code"]), MAX_EMBEDDED_BLOCKS))
         named = [(match.groupdict().get("dialect") or b"").decode().lower() for match in matches]
-        dialects = entry.get("dialects", {})
-        language = next((dialects[name] for name in dialects if name in named), entry["language"])
+        dialects = entry.dialects
+        language = next((dialects[name] for name in dialects if name in named), entry.language)
         for match in matches:
-            yield language, entry.get("declares", True), *match.span("code")
+            yield language, entry.declares, *match.span("code")
 
 
 def error_nodes(root: Node) -> Iterator[Node]:

@@ -11,8 +11,9 @@ from tree_sitter import Node
 
 from codepith.model import VALUE_KINDS
 from codepith.syntax.captures import Candidate, Rule, capture
-from codepith.syntax.parsing import Layer, blanked, error_nodes, language_hook, parse_masked, spec_of
-from codepith.syntax.registry import bytes_pattern
+from codepith.syntax.parsing import Layer, blanked, error_nodes, language_hook, parse_masked
+from codepith.syntax.schema import bytes_pattern
+from codepith.syntax.spec import spec_of
 
 MAX_BYTES = 1_000_000
 MAX_TRIALS = 600
@@ -67,20 +68,24 @@ def isolate_errors(text: bytes, layer: Layer) -> Isolated:
         return Isolated(layer, [])
     source = _source(text, root)
     lines = [_Line(*each.span(), len(each[1]), each[2]) for each in _CODE_LINE.finditer(source)]
-    if spec.preamble and lines and lines[0].code.startswith(spec.preamble.strip().encode()):
+    if (
+        spec.parsing.opening_tag
+        and lines
+        and lines[0].code.startswith(spec.parsing.opening_tag.strip().encode())
+    ):
         del lines[0]
     search = _Search(source, language)
     trusted = [] if root.is_error else [child.byte_range for child in root.children if not child.has_error]
     starts, ends = {start for start, _ in trusted}, {end for _, end in trusted}
     suspects = [each for each in _blocks(lines) if each[0].start not in starts or each[-1].end not in ends]
-    broken = search.broken_among(suspects, spec.preamble.encode(), b"", 0)
+    broken = search.broken_among(suspects, spec.parsing.opening_tag.encode(), b"", 0)
     if not 0 < len(broken) <= MAX_BROKEN_BLOCKS or search.trials > MAX_TRIALS:
         return Isolated(layer, [])
     rest = bytearray(source)
     for start, end, _ in broken:
         rest[start:end] = blanked(source[start:end])
-        if spec.filler and end - start > 1:
-            rest[start], rest[end - 1] = spec.filler.encode()
+        if spec.parsing.placeholder and end - start > 1:
+            rest[start], rest[end - 1] = spec.parsing.placeholder.encode()
     return Isolated(Layer(language, parse_masked(bytes(rest), language)), broken)
 
 
@@ -96,7 +101,7 @@ def salvage(language: str, block: BrokenBlock, is_test: bool) -> list[Candidate]
         inside[0] = inside[0]._replace(negative_end=-block.end)
         return inside
     spec = spec_of(language)
-    for kind, pattern in spec.openings.items():
+    for kind, pattern in spec.parsing.openings.items():
         if opening := bytes_pattern(pattern).match(block.framed, block.start):
             rule = Rule(kind, spec, name=opening["name"].decode(errors="replace"))
             return [Candidate(block.start, -block.end, opening.start("name"), rule, None, {})]

@@ -5,7 +5,7 @@ from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from codepith.syntax.registry import language_named
+from codepith.syntax.spec import spec_of
 
 
 class Rules(NamedTuple):
@@ -91,5 +91,78 @@ class Rules(NamedTuple):
 
 @cache
 def rules_of(language: str) -> Rules:
-    spec = language_named(language)
-    return Rules(**spec.uses) if spec else Rules()
+    """Temporary alias: use `spec_of`."""
+    spec = spec_of(language)
+    return Rules(
+        declarators=spec.nodes.declarator,
+        name_node=spec.nodes.name,
+        label_node=spec.nodes.label,
+        literal_nodes=spec.nodes.literals,
+        null_nodes=spec.nodes.nulls,
+        titled_tests=spec.tests.titles,
+        injected=spec.tests.injected,
+        bare_members=spec.scopes.members_in_scope.replace("class_", ""),
+        hidden_receivers=spec.scopes.implicit_receivers,
+        implicit_names=spec.scopes.implicit_names,
+        separate_types=spec.scopes.separate_types,
+        variable_paths=spec.scopes.variable_paths,
+        separate_calls=spec.scopes.separate_calls,
+        ignores_case=spec.scopes.ignores_case,
+        global_macros=spec.scopes.global_macros,
+        self_names=spec.scopes.self_names,
+        class_names=spec.scopes.class_names,
+        interpolated=spec.scopes.interpolated,
+        spellings=[
+            {"name": e.name, "kinds": e.kind, "written": e.written}
+            | ({"role": e.role[0]} if e.role else {})
+            | ({"language": e.language} if e.language else {})
+            for e in spec.scopes.spellings
+        ],
+        namespaces=spec.modules.namespaces,
+        outer_namespaces=spec.modules.outer_namespaces,
+        relative_namespaces=spec.modules.relative_namespaces,
+        loose_namespaces=spec.modules.loose_namespaces,
+        shared_imports=spec.modules.shared_import_word,
+        explicit_exports=spec.modules.explicit_exports,
+        file_class=spec.modules.file_class,
+        private=spec.visibility.private,
+        static=spec.types.static,
+        hidden_members=spec.types.undeclared_members,
+        capital_members=spec.types.capitalised_members,
+        structural=spec.types.structural,
+        embedding=spec.types.embedding,
+        open_types=spec.types.extensible or "",
+        open_traits=spec.types.blanket_impls,
+        merged_types=spec.types.merged_declarations,
+        twins=spec.types.platform_variant,
+        table_types=spec.types.tables,
+        assignments_narrow=spec.types.assignments_narrow,
+        field_prefix=spec.types.field_prefix,
+        overriding=spec.methods.override_marker,
+        constructors=spec.methods.constructors,
+        instantiators=spec.methods.instantiators,
+        call_method=spec.methods.call,
+        enter_methods=spec.methods.enter,
+        index_methods=spec.methods.index,
+        iterate_methods=spec.methods.iterate,
+        literal_type=spec.library.literal_type,
+        wrappers=spec.library.transparent_types,
+        unions=spec.library.unions,
+        mapped_types=spec.library.mapped_types,
+        unknown_types=spec.library.unknown_types,
+        structural_bases=spec.library.structural_bases,
+        enum_bases=spec.library.enum_bases,
+        empty_bases=spec.library.empty_bases,
+        global_objects=spec.library.global_objects,
+        foreign_makers=spec.library.factories,
+        plain_libraries=spec.library.external_results,
+        iterates_keys=spec.library.iterates_keys,
+        special_calls=spec.library.special_calls,
+        bare_calls=spec.calls.bare_calls,
+        unordered_globs=spec.modules.glob_imports == "unordered",
+        weak_globs=spec.modules.glob_imports == "weak",
+        callable_locals=spec.scopes.shadowing_locals == "functions",
+        hiding_locals=spec.scopes.shadowing_locals == "all",
+        overloads=spec.methods.overloads == "by_arity",
+        inherits_overloads=spec.methods.overloads == "inherit",
+    )

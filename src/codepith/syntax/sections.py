@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from codepith.syntax.captures import Candidate, Rule
 from codepith.syntax.names import MAX_NAME_CHARACTERS
-from codepith.syntax.registry import Language, bytes_pattern
+from codepith.syntax.schema import bytes_pattern
+from codepith.syntax.spec import LanguageSpec
 
 # A shorter rule must be as long as its title, as in docutils.
 _ALWAYS_A_RULE = 4
 
 
-def sections(text: bytes, spec: Language) -> list[Candidate]:
+def sections(text: bytes, spec: LanguageSpec) -> list[Candidate]:
     found: list[Candidate] = []
     open_sections: list[int] = []
     for heading in _headings(text, spec):
@@ -23,14 +24,14 @@ def sections(text: bytes, spec: Language) -> list[Candidate]:
     return found
 
 
-def _matches(text: bytes, spec: Language) -> Iterator[re.Match[bytes]]:
-    pattern = bytes_pattern(spec.headings)
-    if not spec.heading_ends:
+def _matches(text: bytes, spec: LanguageSpec) -> Iterator[re.Match[bytes]]:
+    pattern = bytes_pattern(spec.symbols.headings)
+    if not spec.symbols.heading_ends:
         yield from pattern.finditer(text)
         return
     # Finding each underline, then trying the two lines above it, is far quicker than trying every line.
     done = 0
-    for underline in bytes_pattern(spec.heading_ends).finditer(text):
+    for underline in bytes_pattern(spec.symbols.heading_ends).finditer(text):
         title = text.rfind(b"\n", 0, underline.start()) + 1
         for start in (text.rfind(b"\n", 0, max(0, title - 1)) + 1, title):
             if start >= done and (match := pattern.match(text, start, underline.end())):
@@ -39,9 +40,9 @@ def _matches(text: bytes, spec: Language) -> Iterator[re.Match[bytes]]:
                 break
 
 
-def _headings(text: bytes, spec: Language) -> Iterator[Candidate]:
+def _headings(text: bytes, spec: LanguageSpec) -> Iterator[Candidate]:
     """Each reaches to the end of the text, and has its level as its rule's `order`."""
-    levels = {(rule.encode(), False): level for level, rule in enumerate(spec.heading_rules, 1)}
+    levels = {(rule.encode(), False): level for level, rule in enumerate(spec.symbols.heading_rules, 1)}
     for match in _matches(text, spec):
         parts = match.groupdict()
         group = "name" if parts.get("name") else "title"
@@ -50,7 +51,7 @@ def _headings(text: bytes, spec: Language) -> Iterator[Candidate]:
         name = " ".join(parts[group].decode(errors="replace").split())
         if group == "name":
             level = len(parts["marks"])
-        elif spec.heading_rules or len(parts["below"]) >= min(len(name), _ALWAYS_A_RULE):
+        elif spec.symbols.heading_rules or len(parts["below"]) >= min(len(name), _ALWAYS_A_RULE):
             level = levels.setdefault((parts["below"][:1], bool(parts.get("above"))), len(levels) + 1)
         else:
             continue

@@ -26,12 +26,14 @@ from codepith.syntax.lower.scopes import (
     Binding,
     Scope,
 )
-from codepith.syntax.rules import Rules
+from codepith.syntax.spec import LanguageSpec
 
 
 class Binder:
-    def __init__(self, captured: Captured, outline: Outline, expressions: Expressions, rules: Rules) -> None:
-        self._captured, self._outline, self._expressions, self._rules = captured, outline, expressions, rules
+    def __init__(
+        self, captured: Captured, outline: Outline, expressions: Expressions, spec: LanguageSpec
+    ) -> None:
+        self._captured, self._outline, self._expressions, self._spec = captured, outline, expressions, spec
         self._scopes = outline.scopes
         # The offsets of names that are not uses.
         self.claimed = {
@@ -58,10 +60,10 @@ class Binder:
     def _bind_variables(self) -> None:
         captured, scopes, text_of = self._captured, self._scopes, self._expressions.text_of
         outer = {(scopes.at(node.start_byte), text_of(node)) for node in captured.nodes("outer")}
-        assigned = gather("assign", self._captured, self._rules)
+        assigned = gather("assign", self._captured, self._spec)
         hoisted = {node.id for node in captured.nodes("hoisted")}
         for fact in ("parameter", "bind", "bind.early", "bind.type"):
-            for node, binding in gather(fact, self._captured, self._rules):
+            for node, binding in gather(fact, self._captured, self._spec):
                 scope, name = scopes.at(binding.start), text_of(node)
                 while scope.kind == BLOCK and scope.parent and node.id in hoisted:
                     scope = scope.parent
@@ -151,14 +153,14 @@ class Binder:
                     scope.bindings.setdefault(name, []).append(binding)
 
     def _bind_parameter(self, node: Node, name: str, binding: Binding, scope: Scope) -> None:
-        rules = self._rules
+        spec = self._spec
         self.claimed.add(binding.start)
         scope.parameters.append(binding)
         if scope.kind in (FUNCTION, BLOCK):
             scope.bindings.setdefault(name, []).append(binding)
         if definition := self._outline.named_at.get(binding.start):
             definition.bindings.append(binding)
-        if binding.type and name in rules.self_names and scope.parent and scope.parent.kind == TYPE:
+        if binding.type and name in spec.scopes.self_names and scope.parent and scope.parent.kind == TYPE:
             # `def copy(self: T) -> T` gives the receiver's own type.
             text_of = self._expressions.text_of
             if scope.returns and text_of(scope.returns) == text_of(binding.type):
@@ -170,13 +172,13 @@ class Binder:
         binding.term = UNKNOWN
         is_first = len(scope.parameters) == 1 and node.id not in self._captured.forms  # Not if `@unknown`.
         if is_first and scope.parent and scope.parent.kind == TYPE:
-            if name in rules.self_names:
+            if name in spec.scopes.self_names:
                 binding.term = f"{terms.SELF}{scope.self_ordinal}"
-            elif name in rules.class_names:
+            elif name in spec.scopes.class_names:
                 binding.term = f"{terms.OWN_TYPE}{scope.self_ordinal}"
-        if binding.term == UNKNOWN and rules.injected and scope.ordinal >= 0 and not binding.value:
+        if binding.term == UNKNOWN and spec.tests.injected and scope.ordinal >= 0 and not binding.value:
             function = self._outline.declarations[scope.ordinal]
-            if blob.PROVIDER in function.flags or re.match(rules.injected, function.name):
+            if blob.PROVIDER in function.flags or re.match(spec.tests.injected, function.name):
                 binding.kind, binding.term = INJECTED, f"{terms.INJECTED_NAME}{scope.ordinal}:{name}"
                 self.injected.append((node, binding))
 
@@ -184,7 +186,7 @@ class Binder:
         if not binding.value and not binding.type and node.id not in self._unset:
             binding.term = UNKNOWN
         if definition := self._outline.named_at.get(binding.start):
-            if self._rules.declarators and definition.inside and definition.inside.kind == FUNCTION:
+            if self._spec.nodes.declarator and definition.inside and definition.inside.kind == FUNCTION:
                 definition.inside.returns = definition.inside.returns or binding.type
             elif definition.kind != blob.IMPORT_KIND:
                 definition.bindings.append(binding)
@@ -212,7 +214,7 @@ class Binder:
             scope.bindings[name].append(binding)
             return
         self._is_written(node)
-        if not self._rules.static and (known := self._outline.members.get(f"-1.{name}")):
+        if not self._spec.types.static and (known := self._outline.members.get(f"-1.{name}")):
             known.bindings.append(binding)
 
     def _is_written(self, node: Node) -> None:
@@ -222,7 +224,7 @@ class Binder:
     def _bind_type_parameters(self) -> None:
         found = []
         counts: dict[Scope, int] = {}
-        for node, binding in gather("typeparam", self._captured, self._rules):
+        for node, binding in gather("typeparam", self._captured, self._spec):
             scope = self._scopes.at(binding.start)
             self.claimed.add(binding.start)
             counts[scope] = counts.get(scope, -1) + 1

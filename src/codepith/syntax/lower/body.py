@@ -18,7 +18,7 @@ from codepith.syntax.lower.expressions import DOTTED_NAME, MAX_TERM_LENGTH, Expr
 from codepith.syntax.lower.outline import Declaration, Outline
 from codepith.syntax.lower.scopes import BLOCK, DIRECT, INJECTED, VARIABLE, Binding
 from codepith.syntax.lower.words import read_template, read_words
-from codepith.syntax.rules import Rules
+from codepith.syntax.spec import LanguageSpec
 
 _READ, _CALLED = STEP + terms.MEMBER, STEP + terms.CALLED_MEMBER
 _SPACES = {
@@ -40,10 +40,10 @@ class Body:
         outline: Outline,
         expressions: Expressions,
         binder: Binder,
-        rules: Rules,
+        spec: LanguageSpec,
     ) -> None:
         self._captured, self._outline, self._expressions = captured, outline, expressions
-        self._text, self._binder, self._rules = text, binder, rules
+        self._text, self._binder, self._spec = text, binder, spec
         self._uses: defaultdict[tuple[str, str, str], list[int]] = defaultdict(list)
         self._local_aliases: list[tuple[str, str, str, str]] = []
         self.names: set[str] = set()
@@ -65,7 +65,7 @@ class Body:
         rows.sort()
         rows.append("")
         self.names.update(map(itemgetter(0), self._uses))
-        if self._rules.ignores_case:
+        if self._spec.scopes.ignores_case:
             self.names.update([name.lower() for name in self.names])
         for original, term, alias, reach in dict.fromkeys(self._aliases(exports)):
             if original and (original != alias or term[0] == terms.DECLARED):
@@ -78,7 +78,7 @@ class Body:
     def _record_words(self) -> None:
         captured, expressions = self._captured, self._expressions
         found = [read_words(node, expressions) for node in captured.nodes("words")]
-        pattern = self._rules.interpolated
+        pattern = self._spec.scopes.interpolated
         found += [read_template(node, pattern, expressions) for node in captured.nodes("template")]
         for offset, name, role, term in chain.from_iterable(found):
             self._binder.claimed.add(offset)
@@ -92,7 +92,7 @@ class Body:
         claimed, roles, known = self._binder.claimed, expressions.roles, expressions.terms
         forms, properties, type_names = captured.forms, captured.properties, captured.type_names
         text, words, bound = self._text, expressions.words, scopes.bound_names()
-        narrowings, ignores_case = scopes.narrowings, self._rules.ignores_case
+        narrowings, ignores_case = scopes.narrowings, self._spec.scopes.ignores_case
         starts, innermost, fittings = scopes.starts, scopes.innermost, expressions.fittings
         for key, node in captured.names.items():
             if key in properties or key in forms:
@@ -136,7 +136,7 @@ class Body:
         expressions, uses, defined = self._expressions, self._uses, self._outline.named_at
         roles, known, text, words = expressions.roles, expressions.terms, self._text, expressions.words
         fittings, forms = expressions.fittings, self._captured.forms
-        is_open = self._rules.open_types == "project" or self._rules.hidden_receivers
+        is_open = self._spec.types.extensible == "project" or self._spec.scopes.implicit_receivers
         skipped = "" if is_open else terms.LITERAL
         for key, (node, receiver, whole, match) in self._captured.properties.items():
             role = roles.get(key, terms.READS)
@@ -181,7 +181,7 @@ class Body:
             uses[expressions.text_of(node), terms.READS, binding.term].append(binding.start)
         for name, binding in self._binder.imported:
             term = expressions.held(binding)
-            is_whole = self._rules.explicit_exports and (binding.steps or STEP not in term)
+            is_whole = self._spec.modules.explicit_exports and (binding.steps or STEP not in term)
             is_own_node = binding.value is not None and binding.value.start_byte == binding.start
             if not is_own_node and (is_whole or last_name(term) == name):
                 uses[name, terms.IMPORTS, term].append(binding.start)
@@ -208,7 +208,7 @@ class Body:
 
     def _labels(self) -> Iterator[tuple[Node, str]]:
         """The name of each named argument that may set a field, with the term of what is called."""
-        expressions, kind = self._expressions, self._rules.label_node
+        expressions, kind = self._expressions, self._spec.nodes.label
         for match in self._captured.facts["label"]:
             yield match["label"][0], expressions.term(match["object"][0])
         for form, match in self._captured.forms.values() if kind else ():
@@ -225,7 +225,7 @@ class Body:
         yield from self._local_aliases
         for name, binding in self._binder.imported:
             term = self._expressions.held(binding)
-            if self._rules.explicit_exports:
+            if self._spec.modules.explicit_exports:
                 yield last_name(term) or blob.DEFAULT_EXPORT, term, name, blob.FILE_ALIAS
             else:
                 yield last_name(term), term, name, blob.PUBLIC_ALIAS

@@ -8,7 +8,7 @@ from functools import cache
 from tree_sitter import Node, QueryCursor
 
 from codepith.syntax.parsing import Layer, load_grammar, load_query, query_source
-from codepith.syntax.rules import rules_of
+from codepith.syntax.spec import spec_of
 
 Match = dict[str, list[Node]]
 
@@ -152,7 +152,7 @@ def _file(action: int, label: str, match: Match, found: Captured) -> None:
 
 @cache
 def _name_kind(language: str) -> int | None:
-    kind = rules_of(language).name_node
+    kind = spec_of(language).nodes.name
     return load_grammar(language).id_for_node_kind(kind, True) if kind else None
 
 

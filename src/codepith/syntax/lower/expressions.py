@@ -10,7 +10,7 @@ from codepith.facts.terms import INSTANCE, ITEM, NOTHING, STEP, UNKNOWN
 from codepith.syntax.lower.captures import Captured, Match
 from codepith.syntax.lower.globs import Globs
 from codepith.syntax.lower.scopes import NAMESPACE, Binding, Scope, Scopes
-from codepith.syntax.rules import Rules
+from codepith.syntax.spec import LanguageSpec
 
 MAX_DEPTH = 80
 MAX_TERM_LENGTH = 700
@@ -44,8 +44,10 @@ class _Words(dict[bytes, str]):
 
 
 class Expressions:
-    def __init__(self, text: bytes, captured: Captured, scopes: Scopes, globs: Globs, rules: Rules) -> None:
-        self._text, self._captured, self._scopes, self._rules = text, captured, scopes, rules
+    def __init__(
+        self, text: bytes, captured: Captured, scopes: Scopes, globs: Globs, spec: LanguageSpec
+    ) -> None:
+        self._text, self._captured, self._scopes, self._spec = text, captured, scopes, spec
         self.globs = globs
         self.roles: dict[int, str] = {}  # Of the name or property in which an expression ends.
         self.inner_scopes: dict[int, Scope] = {}  # Of function and type literals.
@@ -122,9 +124,9 @@ class Expressions:
             return self.term(captured.properties[captured.members[key]][0])
         if key in captured.names:
             return self.name(self.text_of(node), node.start_byte, self.space_of(key))
-        if node.type in self._rules.literal_nodes:
+        if node.type in self._spec.nodes.literals:
             return terms.LITERAL
-        return NOTHING if node.type in self._rules.null_nodes else UNKNOWN
+        return NOTHING if node.type in self._spec.nodes.nulls else UNKNOWN
 
     def space_of(self, key: int) -> str:
         role = self.roles.get(key)
@@ -177,9 +179,9 @@ class Expressions:
         callee = match["callee"][0]
         term = self.terms.get(callee.id) or self.term(callee)
         if (
-            self._rules.special_calls
+            self._spec.library.special_calls
             and len(term) < MAX_SPECIAL_LENGTH
-            and (meaning := self._rules.special_calls.get(self.text_of(callee)))
+            and (meaning := self._spec.library.special_calls.get(self.text_of(callee)))
         ):
             return self._special_call(node, meaning)
         return self.extend(term, self.fittings.get(callee.id, "") + STEP + terms.CALL)

@@ -16,7 +16,7 @@ from codepith.syntax.lower.globs import Globs
 from codepith.syntax.lower.head import Head
 from codepith.syntax.lower.outline import Outline
 from codepith.syntax.parsing import Layer, has_query
-from codepith.syntax.rules import rules_of
+from codepith.syntax.spec import spec_of
 
 # The captures that give a role, after bases and callees. The first to claim a name wins.
 _ROLES = (
@@ -35,25 +35,25 @@ def extract_uses(
         return None
     if not text.strip():
         return (), _EMPTY, 0
-    rules, lines = rules_of(layers[0].language), _Lines(text)
+    spec, lines = spec_of(layers[0].language), _Lines(text)
     captured = capture(layers)
-    outline = Outline(text, definitions, [lines.offset_of(each) for each in definitions], captured, rules)
-    expressions = Expressions(text, captured, outline.scopes, Globs(captured, outline), rules)
+    outline = Outline(text, definitions, [lines.offset_of(each) for each in definitions], captured, spec)
+    expressions = Expressions(text, captured, outline.scopes, Globs(captured, outline), spec)
     expressions.inner_scopes = outline.inner_scopes
     expressions.mark([node.id for node in captured.nodes("base")], terms.EXTENDS)
     expressions.mark(captured.callees, terms.CALLS)
     for fact, role in _ROLES:
         if fact in captured.facts:
             expressions.mark([node.id for node in captured.nodes(fact)], role)
-    if rules.overloads:
+    if spec.methods.overloads == "by_arity":
         expressions.count_arguments()
-    binder = Binder(captured, outline, expressions, rules)
+    binder = Binder(captured, outline, expressions, spec)
     binder.bind_all()
 
     head = Head(captured, outline, expressions)
     head_text = blob.join_rows(head.rows())
     head_groups = len(expressions.groups)
-    body = Body(text, captured, outline, expressions, binder, rules)
+    body = Body(text, captured, outline, expressions, binder, spec)
     rows = body.rows(head.exports, lines.to_characters)
     for group, number in islice(expressions.groups.items(), head_groups, None):
         rows.append(f"{terms.GROUP}{number}\t{group}")

@@ -24,7 +24,7 @@ def bind_fields(captured: Captured, outline: Outline, expressions: Expressions) 
 
 def _declare_fields(captured: Captured, outline: Outline, expressions: Expressions) -> None:
     """A literal's entries, and parameters that become fields."""
-    for node, binding in gather("field", captured, outline.rules):
+    for node, binding in gather("field", captured, outline.spec):
         scope = outline.scopes.at(binding.start)
         parent = scope.ordinal if scope.kind == TYPE else scope.self_ordinal if binding.type else -1
         if parent >= 0 and not binding.type and not _is_entry(node, scope):
@@ -36,12 +36,12 @@ def _declare_fields(captured: Captured, outline: Outline, expressions: Expressio
 
 
 def _store_fields(captured: Captured, outline: Outline, expressions: Expressions) -> None:
-    for node, binding in gather("store", captured, outline.rules):
+    for node, binding in gather("store", captured, outline.spec):
         expressions.roles.setdefault(node.id, terms.WRITES)
         definition = outline.named_at.get(binding.start)
         if not binding.value and not binding.type:
             binding.term = UNKNOWN
-        if definition is None and not outline.rules.static:
+        if definition is None and not outline.spec.types.static:
             definition = _own_field(expressions.term(node), outline)
         if definition is not None:
             definition.bindings.append(binding)

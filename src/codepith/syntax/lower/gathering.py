@@ -6,17 +6,17 @@ from codepith.facts import terms
 from codepith.facts.terms import STEP
 from codepith.syntax.lower.captures import Captured, Match
 from codepith.syntax.lower.scopes import Binding
-from codepith.syntax.rules import Rules
+from codepith.syntax.spec import LanguageSpec
 
 _SOURCES = {"value": "", "element": STEP + terms.ITERATE, "entered": STEP + terms.ENTER}
 
 
-def gather(fact: str, captured: Captured, rules: Rules) -> list[tuple[Node, Binding]]:
+def gather(fact: str, captured: Captured, spec: LanguageSpec) -> list[tuple[Node, Binding]]:
     """One binding for each name, however many patterns describe it."""
     if not captured.facts.get(fact):
         return []
     found: dict[int, tuple[Node, Binding]] = {}
-    field = rules.declarators
+    field = spec.nodes.declarator
     for match in captured.facts[fact]:
         for written in match[fact]:
             node = _declared(written, field) if field else written

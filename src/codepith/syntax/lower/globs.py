@@ -30,7 +30,7 @@ class Globs:
         self._numbers: dict[Scope, list[int]] = {}
         for number, glob in enumerate(self.numbered):
             self._numbers.setdefault(glob.scope, []).append(number)
-        self._is_unordered = outline.rules.unordered_globs
+        self._is_unordered = outline.spec.modules.glob_imports == "unordered"
         self._imports: dict[Scope, list[range]] = {}
         for node in captured.nodes("import") + captured.nodes("import.all") if local else ():
             if (scope := at(node.start_byte)) in self._numbers:

@@ -59,7 +59,7 @@ class Head:
         for node in self._captured.nodes("owner"):
             scope = self._outline.scopes.at(node.start_byte)
             # The owner of a local extension is not that of the function around it.
-            if (holder := scope.ordinal if self._outline.rules.static else scope.holder) >= 0:
+            if (holder := scope.ordinal if self._outline.spec.types.static else scope.holder) >= 0:
                 declaration = declarations[holder]
                 declaration.owner = _outside(expressions.term(node), declaration)
                 if declaration.kind != Kind.EXTENSION and not declaration.key.startswith(blob.OWNED_KEY):
@@ -78,10 +78,10 @@ class Head:
                 holds = expressions.bound(each.bindings)
         if each.inside and each.kind in CALLABLE_KINDS:
             returns = expressions.result(each.inside)
-            if not returns and (prefix := self._outline.rules.field_prefix) and each.parent >= 0:
+            if not returns and (prefix := self._outline.spec.types.field_prefix) and each.parent >= 0:
                 returns = f"{terms.SELF}{each.parent}{STEP}{terms.MEMBER}{prefix}{each.name}"
             parameters = ITEM.join(expressions.parameter_types(each.inside))
-            if self._outline.rules.overloads:
+            if self._outline.spec.methods.overloads == "by_arity":
                 least = sum(not parameter.value for parameter in each.inside.parameters)
                 flags += (
                     f"{blob.ARITY}{least}-{'' if each.inside.is_variadic else len(each.inside.parameters)}"

@@ -21,7 +21,7 @@ from codepith.syntax.lower.scopes import (
     Scope,
     Scopes,
 )
-from codepith.syntax.rules import Rules
+from codepith.syntax.spec import LanguageSpec
 
 _SCOPE_KINDS: dict[str, int] = (
     dict.fromkeys(CALLABLE_KINDS, FUNCTION)
@@ -53,10 +53,10 @@ class Outline:
         definitions: Sequence[Definition],
         offsets: Sequence[int],
         captured: Captured,
-        rules: Rules,
+        spec: LanguageSpec,
     ) -> None:
         """`offsets` holds where each definition's name starts."""
-        self.rules = rules
+        self.spec = spec
         self.declarations = [
             Declaration(ordinal, each.name, each.kind, each.parent)
             for ordinal, each in enumerate(definitions)
@@ -75,9 +75,11 @@ class Outline:
         namespace_ends = {scope.end for scope in scopes if scope.kind == NAMESPACE}
         blocks = [Scope(node.start_byte, node.end_byte, BLOCK) for node in captured.nodes("scope")]
         scopes += [block for block in blocks if block.end not in namespace_ends]
-        self.scopes = Scopes(scopes, captured.nodes("branch"), rules)
+        self.scopes = Scopes(scopes, captured.nodes("branch"), spec)
         self.scopes.loops = captured.nodes("loop")
-        named_in = [_named_in(each, definitions) if rules.static else each.parent for each in definitions]
+        named_in = [
+            _named_in(each, definitions) if spec.types.static else each.parent for each in definitions
+        ]
         owners = [
             _owner_of(each, definitions, parent) for each, parent in zip(definitions, named_in, strict=True)
         ]
@@ -90,7 +92,7 @@ class Outline:
             definitions, self.declarations, offsets, owners, strict=False
         ):
             self._place(declaration, offset, definition.end, owner, text)
-            if rules.private or rules.namespaces:
+            if spec.visibility.private or spec.modules.namespaces:
                 self._flag(declaration, definition, text)
             if (parent := named_in[declaration.ordinal]) != definition.parent:
                 self._lift(declaration, parent)
@@ -141,7 +143,7 @@ class Outline:
         ]
 
     def _inherit(self, owners: Sequence[str], free_functions: set[Scope], extensions: set[Scope]) -> None:
-        bare_members = self.rules.bare_members == "all"
+        bare_members = self.spec.scopes.members_in_scope == "all"
         for scope in self.scopes.ordered:
             parent, ordinal = scope.parent, scope.ordinal
             assert parent is not None
@@ -153,7 +155,7 @@ class Outline:
                 0 <= ordinal < len(owners) and (owners[ordinal] or scope in extensions)
             ):
                 scope.self_ordinal = ordinal
-                if bare_members or (scope.kind != TYPE and self.rules.outer_namespaces):
+                if bare_members or (scope.kind != TYPE and self.spec.modules.outer_namespaces):
                     scope.context = str(ordinal)
             elif scope.kind == NAMESPACE:
                 scope.context = str(ordinal)
@@ -201,13 +203,13 @@ class Outline:
             and self.declarations[declaration.parent].kind != Kind.MODULE
         ):
             type_name = self.declarations[declaration.parent].name
-        named_as_type = name == type_name and self.rules.bare_members == "all"
-        if type_name and kind in CALLABLE_KINDS and (named_as_type or name in self.rules.constructors):
+        named_as_type = name == type_name and self.spec.scopes.members_in_scope == "all"
+        if type_name and kind in CALLABLE_KINDS and (named_as_type or name in self.spec.methods.constructors):
             declaration.flags += blob.CONSTRUCTS
             name = blob.CONSTRUCTOR if named_as_type else name
         declaration.key = blob.OWNED_KEY + name if owner else f"{declaration.parent}.{name}"
         self.members.setdefault(declaration.key, declaration)
-        if around.kind == TYPE and self.rules.bare_members == "body":
+        if around.kind == TYPE and self.spec.scopes.members_in_scope == "class_body":
             self._bind(declaration, around, end)
 
     def _is_titled(self, declaration: Declaration, offset: int, text: bytes) -> bool:
@@ -215,7 +217,7 @@ class Outline:
         if declaration.kind != Kind.TEST or declaration.inside is None:
             return False
         is_quoted = any(quote in text[offset - 1 : offset + 1] for quote in b"\"'`")
-        pattern = self.rules.titled_tests
+        pattern = self.spec.tests.titles
         return is_quoted or " " in declaration.name or bool(pattern and re.match(pattern, declaration.name))
 
     @staticmethod
@@ -224,13 +226,17 @@ class Outline:
         scope.bindings.setdefault(declaration.name, []).append(binding)
 
     def _flag(self, declaration: Declaration, definition: Definition, text: bytes) -> None:
-        if self.rules.private and re.search(self.rules.private, definition.signature):
+        if self.spec.visibility.private and re.search(self.spec.visibility.private, definition.signature):
             declaration.flags += blob.PRIVATE
-        if self.rules.overriding and re.search(self.rules.overriding, definition.signature):
+        if self.spec.methods.override_marker and re.search(
+            self.spec.methods.override_marker, definition.signature
+        ):
             declaration.flags += blob.OVERRIDING
-        if self.rules.twins and re.search(self.rules.twins, definition.signature):
+        if self.spec.types.platform_variant and re.search(
+            self.spec.types.platform_variant, definition.signature
+        ):
             declaration.flags += blob.TWIN
-        if self.rules.namespaces and text[definition.end - 1 : definition.end] == b";":
+        if self.spec.modules.namespaces and text[definition.end - 1 : definition.end] == b";":
             declaration.flags += blob.PROTOTYPE
 
 

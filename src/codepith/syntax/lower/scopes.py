@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from codepith.facts.terms import CALLED_NAME, TYPE_NAME, VALUE_NAME
-from codepith.syntax.rules import Rules
+from codepith.syntax.spec import LanguageSpec
 
 TYPE_ONLY = " "  # Before the name of a local type that a variable may share.
 FILE, NAMESPACE, TYPE, FUNCTION, BLOCK = range(5)
@@ -53,11 +53,11 @@ class Scope:
 
 
 class Scopes:
-    def __init__(self, scopes: list[Scope], branches: Sequence[Node], rules: Rules) -> None:
+    def __init__(self, scopes: list[Scope], branches: Sequence[Node], spec: LanguageSpec) -> None:
         """Of two scopes with one span, the earlier in `scopes` is the outer."""
         self.file = Scope(0, sys.maxsize, FILE)
         self.ordered = sorted(scopes, key=lambda scope: (scope.start, -scope.end))
-        self._rules, self._branch_nodes = rules, branches
+        self._spec, self._branch_nodes = spec, branches
         self._branches: Scopes | None = None
         self.narrowings: dict[str, list[tuple[range, Node]]] = {}  # Where a name is known to have a type.
         self.loops: Sequence[Node] = ()
@@ -91,12 +91,12 @@ class Scopes:
 
     def reaching(self, name: str, origin: Scope, offset: int, space: str) -> Sequence[Binding]:
         """The bindings whose value a use of `name` at `offset` may see. None, if the name is free."""
-        if space == TYPE_NAME and self._rules.variable_paths and name[:1].islower():
+        if space == TYPE_NAME and self._spec.scopes.variable_paths and name[:1].islower():
             space = VALUE_NAME
         scope: Scope | None = origin
         while scope is not None:
             bindings = scope.bindings.get(name)
-            if bindings is None and self._rules.ignores_case:
+            if bindings is None and self._spec.scopes.ignores_case:
                 folded = name.lower()
                 bindings = next((each for key, each in scope.bindings.items() if key.lower() == folded), None)
             if space == TYPE_NAME:
@@ -119,15 +119,15 @@ class Scopes:
     def _reaching_in(
         self, scope: Scope, bindings: list[Binding], origin: Scope, offset: int, space: str
     ) -> Sequence[Binding]:
-        first, rules = bindings[0], self._rules
+        first, spec = bindings[0], self._spec
         if first.kind == VARIABLE and (
             (
                 space == CALLED_NAME
-                and rules.separate_calls
-                and not rules.hiding_locals
-                and not (rules.callable_locals and _is_function(first))
+                and spec.scopes.separate_calls
+                and spec.scopes.shadowing_locals != "all"
+                and not (spec.scopes.shadowing_locals == "functions" and _is_function(first))
             )
-            or (space == TYPE_NAME and rules.separate_types)
+            or (space == TYPE_NAME and spec.scopes.separate_types)
         ):
             return ()
         function = origin.function
@@ -143,7 +143,7 @@ class Scopes:
             return bindings[:1] if first.type else bindings
         if offset < first.after and not (first.is_early and offset < first.start):
             return ()
-        if len(bindings) == 1 or (first.type and not rules.assignments_narrow):
+        if len(bindings) == 1 or (first.type and not spec.types.assignments_narrow):
             return bindings[:1]
         found = []
         for binding in reversed(bindings):
@@ -163,7 +163,7 @@ class Scopes:
     def _branch(self, offset: int) -> Scope:
         if self._branches is None:
             spans = [Scope(node.start_byte, node.end_byte, BLOCK) for node in self._branch_nodes]
-            self._branches = Scopes(spans, (), self._rules)
+            self._branches = Scopes(spans, (), self._spec)
         return self._branches.at(offset)
 
 

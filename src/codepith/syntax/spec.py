@@ -1,0 +1,377 @@
+"""The language spec: everything about a language that its queries cannot say.
+
+Each language's `spec.toml` has the keys of `LanguageSpec`, then a table for each idea. The classes below are its
+schema and its reference. Go's file has
+
+    [types]
+    embedding = true
+
+so `spec_of("go").types.embedding` is true. Had it said `embeding`, reading that table would raise
+`SpecError: go/spec.toml: types.embeding is not a key. Did you mean embedding?`
+
+Choosing a file's language reads every spec, so a spec's tables are parsed and checked only on first use.
+"""
+
+import os
+from collections.abc import Collection, Mapping
+from functools import cache
+from types import MappingProxyType
+from typing import Any, Generic, Literal, TypeVar
+
+from codepith.errors import UserError
+from codepith.syntax.schema import Regex, SpecError, Table, TextRegex, Words, checked, suggestion
+
+LANGUAGES_FOLDER = os.path.join(os.path.dirname(__file__), "languages")
+Strings = tuple[str, ...]
+_EMPTY: Mapping[Any, Any] = MappingProxyType({})
+
+
+class Mask(Table):
+    """Text that the grammar cannot read, blanked before parsing. Offsets never move."""
+
+    pattern: TextRegex  # Only its group `mask` is blanked, if it has one.
+    replacement: str = ""  # Written over the start of the blank.
+
+
+class Injection(Table):
+    """Code in another language, such as a `<script>` block, parsed in place."""
+
+    pattern: TextRegex  # Its group `code` is parsed.
+    language: str
+    dialects: Mapping[str, str] = _EMPTY  # Another language for each text of the group `dialect`.
+    declares: bool = True  # If not, the code has occurrences but no symbols.
+
+
+class Parsing(Table):
+    """`[parsing]`: how text becomes trees, and how broken code is recovered."""
+
+    masks: tuple[Mask, ...] = ()
+    injections: tuple[Injection, ...] = ()  # These add to those of the language that is extended.
+    opening_tag: str = ""  # What must precede a block for it to parse alone: `<?php`.
+    placeholder: str = ""  # Two characters that stand in for a broken block.
+    # By kind, a regex with a group `name`, for a declaration that is too broken to parse.
+    openings: Mapping[Literal["function", "class"], TextRegex] = _EMPTY
+
+
+class Symbols(Table):
+    """`[symbols]`: how the matches of `definitions.scm` become symbols."""
+
+    # How deep a pattern may start. No real declaration lies deeper, and a query's cost grows with its square.
+    depth: int = 150
+    step_depth: int = (
+        0  # Below this, the query goes on only in `@deeper` nodes, and so skips function bodies.
+    )
+    terminators: str = ""  # Characters, such as ";", that join a span when they directly follow it.
+    constant_names: Regex = ""  # A variable whose whole name matches is a constant.
+    first_value_only: bool = False  # Assigning to a name again does not define it again.
+    # For prose. It has the groups `marks` and `name`, or `title`, `below` and perhaps `above`.
+    headings: TextRegex = ""
+    heading_rules: str = ""  # The underlines by rank. Without this, they rank in the order they appear.
+    heading_ends: TextRegex = ""  # For speed, `headings` is tried only on the two lines above these matches.
+
+
+class Nodes(Table):
+    """`[nodes]`: types of the grammar's nodes. A pattern costs a match at each node; these cost nothing."""
+
+    wrappers: Strings = ()  # A span grows to cover these, while they hold no other declaration.
+    declarator: str = ""  # A bound name lies down this field, as in C's `*name[3]`.
+    name: str = ""  # The `@object` or `@callee` of a plain member or call is a `@name` if of this type.
+    label: str = ""  # Where a type is called, such an argument starts with a `@label`.
+    literals: Strings = ()
+    nulls: Strings = ()
+
+
+class Tests(Table):
+    """`[tests]`: what is a test."""
+
+    files: Regex = ""  # Searched in the path. Folders such as `tests/` count in every language.
+    names: Regex = ""  # In a test file, a function whose name starts with a match.
+    attributes: TextRegex = ""  # In any file, a function with a matching attribute.
+    titles: Regex = ""  # A test so named is a call with a title, as `describe(Cart)`, and declares no name.
+    injected: Regex = (
+        ""  # The untyped parameters of a function so named come from the `@provider` of their name.
+    )
+
+
+class Spelling(Table):
+    """Another name by which a definition is used, as Java's `setTotal` is for Kotlin's `total`."""
+
+    name: Regex  # For the definition's whole name, with one group.
+    # `{rest}` is that group. `{Rest}` and `{lower}` have its first letter in upper or lower case.
+    written: str
+    kind: Literal["class", "method", "field"]  # Of the definition.
+    role: Literal["type", "read", "write"] | None = None  # Of the occurrence.
+    language: str = ""  # Of the files that use it, if that is another.
+
+
+class Scopes(Table):
+    """`[scopes]`: what a bare name can refer to."""
+
+    # Where a type's members are in scope: nowhere, in its body but outside its methods, or in all of it.
+    members_in_scope: Literal["none", "class_body", "all"] = "none"
+    implicit_receivers: bool = False  # A bare name can be a member of a receiver that nothing names.
+    implicit_names: Regex = ""  # Such a value that nothing declares is unknown, not external.
+    separate_types: bool = False  # A variable never shadows a type.
+    variable_paths: bool = False  # Except in lower case: an import or a type can start at a variable.
+    separate_calls: bool = False  # A variable and a method can share a name.
+    shadowing_locals: Literal["none", "functions", "all"] = "none"  # The locals that shadow a method even so.
+    ignores_case: bool = False
+    global_macros: bool = False  # A macro is in scope without an import.
+    self_names: Strings = ()  # An untyped parameter of a method that stands for the instance.
+    class_names: Strings = ()  # The same for the type.
+    interpolated: TextRegex = ""  # Its group is a name inside a `@template` string.
+    spellings: tuple[Spelling, ...] = ()
+
+
+class Modules(Table):
+    """`[modules]`: how names pass between files."""
+
+    # Top-level names live in packages or namespaces that span files. With none declared, that is the project.
+    namespaces: bool = False
+    outer_namespaces: bool = False  # Code in `a.b` also sees the names of `a`.
+    relative_namespaces: bool = False  # In `a`, a name `b` that nothing declares is the namespace `a.b`.
+    # An unresolved name may be a namespace's, by argument-dependent lookup or since that namespace is inline.
+    loose_namespaces: bool = False
+    # "ordered": a glob import shadows those before it. "unordered": it holds in all of its block, and shadows
+    # no other there. "weak": it shadows nothing, and only adds to the names in scope.
+    glob_imports: Literal["ordered", "unordered", "weak"] = "ordered"
+    shared_import_word: str = ""  # A name that every file with an `@import.shared` uses.
+    explicit_exports: bool = False  # Other files see only what is captured as `@export`.
+    export_list: str = ""  # The variable whose strings name what a module exports.
+    file_class: str = ""  # To other languages, top-level names are members of a class with this suffix.
+    stubs: Mapping[str, str] = _EMPTY  # By a file's ending, that of the file with its types.
+    folder_is_package: bool = False  # Files of one folder see each other without imports.
+    package_line: TextRegex = ""  # Namesakes in one package of one folder are meant for different builds.
+    file_named_after_type: bool = False
+
+
+class Visibility(Table):
+    """`[visibility]`: what makes a definition private."""
+
+    private: Regex = ""  # Over the signature. It cannot be overridden, or seen elsewhere.
+    # Over the start of the name: it is private to its folder, to its type, or left out of a glob import.
+    folder_private: Regex = ""
+    type_private: Regex = ""
+    module_private: Regex = ""  # Unless `modules.export_list` names it.
+
+
+class Types(Table):
+    """`[types]`: what members a type has, and what its subtypes are."""
+
+    static: bool = False  # A type has only the members that are declared.
+    undeclared_members: bool = False  # Even so it can gain some, as by `Deref` or `operator->`.
+    capitalised_members: bool = False  # So an unresolved `Name` need not be a type.
+    structural: bool = False  # A type implements any interface whose methods it has.
+    structural_signature: Regex = ""  # Of a type that others fit without naming it.
+    embedding: bool = False  # A base's members are promoted, but a call on it never reaches the outer type.
+    extensible: Literal["package", "project"] | None = (
+        None  # From where other files can add members to a type.
+    )
+    blanket_impls: bool = False  # An interface can be given to an external type, or to all types.
+    merged_declarations: bool = (
+        False  # Types of one full name are one: partial, reopened or forward-declared.
+    )
+    platform_variant: Regex = ""  # Namesakes with such signatures are one thing, written for each platform.
+    tables: bool = False  # A variable on which functions are defined is a type, and its own instance.
+    assignments_narrow: bool = False  # What is assigned to a typed variable says more than its type.
+    field_prefix: str = ""  # A method with no body returns the field of this prefix and its name.
+
+
+class Methods(Table):
+    """`[methods]`: overloading, overriding, and the methods that the language itself calls."""
+
+    # Which inherited namesakes a method hides. "hide": all. "by_arity": those that take as many arguments.
+    # "inherit": those with the same parameters, but calls are not told apart, so each is a possible target.
+    overloads: Literal["hide", "by_arity", "inherit"] = "hide"
+    override_marker: Regex = ""  # A method whose signature lacks it overrides no method of a base class.
+    may_implement: Regex = ""  # The signature of a method that can serve an interface unmarked.
+    trait_block: Regex = ""  # The signature of a block whose every method is asked for by a trait.
+    constructors: Strings = ()  # A method named as its type is always one.
+    instantiators: Strings = ()  # Members of any type that make an instance, such as Ruby's `new`.
+    call: str = ""  # What calling an instance runs.
+    enter: Strings = ()
+    index: Strings = ()
+    iterate: Strings = ()
+    hooks: Regex = ""  # The methods that the standard library calls by name.
+    entry_points: Strings = ()  # The functions that the language calls by name.
+
+
+class Library(Table):
+    """`[library]`: what is known of names that the project does not declare."""
+
+    literal_type: str = ""  # The type of every `@literal`, for the members that the project adds to it.
+    transparent_types: Strings = ()  # They stand for their first argument, as `Optional[T]` does.
+    unions: Strings = ()  # They stand for any of their arguments.
+    mapped_types: Regex = ""  # They may have the members of their arguments.
+    unknown_types: Strings = ()  # They say nothing about a value.
+    structural_bases: Strings = ()  # A type with such a base is implemented by any that has its members.
+    enum_bases: Strings = ()  # They make a type's variables instances of it.
+    empty_bases: Strings = ()  # They add no members.
+    global_objects: Strings = ()  # Values whose members can hold anything.
+    factories: Strings = ()  # Functions that give an external instance, as a constructor does.
+    external_results: bool = False  # Every external function does.
+    iterates_keys: bool = False  # A loop over a map gives its keys, not its pairs.
+    # Functions that give "super", or for their first argument: its "type", a "cast" to it, or the "same".
+    special_calls: Mapping[str, Literal["super", "type", "cast", "same"]] = _EMPTY
+
+
+class Calls(Table):
+    """`[calls]`: how arguments are passed. By default they are counted, as in Java."""
+
+    bare_calls: bool = False  # Naming a method calls it.
+    # "named": any parameter can be passed by name. "labels": it must be, unless it has no label. "apart": only
+    # keyword parameters can, and other pairs make one last argument.
+    keywords: Literal["named", "labels", "apart"] | None = None
+    # "first": a method's first parameter. "marked": a parameter written `self` or `this`. In both, a call
+    # through the type passes the receiver first.
+    receiver: Literal["first", "marked"] | None = None
+    static: Regex = ""  # These two are over a definition's decorators and name.
+    always_bound: Regex = ""
+    getter: Regex = ""  # So are these two. They mark a method that stands for a property.
+    setter: Regex = ""
+    abstract: Regex = ""  # Over a method's whole text: every concrete subtype must have its own.
+    secondary: Regex = ""  # The signature of a constructor that leaves the default one in place.
+    plain_decorators: Regex = ""  # Any other decorator may change what a call has to pass.
+    rest_ends_positions: bool = False  # Parameters after `*args` are passed only by name.
+    rest_takes_keywords: bool = False
+    statics_apart: bool = False  # A static member cannot be reached through an instance.
+    lenient: bool = False  # Too few or too many arguments are no error.
+    extra_arguments: bool = False  # Too many are none.
+    callbacks_vary: bool = False  # An implementation may take fewer parameters than it is given.
+    results_spread: bool = False  # `f(g())` passes all of g's results.
+    inherits_defaults: bool = False  # An override has its base's default values.
+    empty_is_unknown: bool = False  # `f()` declares nothing about parameters.
+
+
+class Edits(Table):
+    """`[edits]`: what an edit must keep or check."""
+
+    one_per_name: bool = False  # A second declaration of a name is a mistake.
+    kept_prefix: TextRegex = ""  # What stays before a declaration, as a decorator does.
+    directive: Regex = ""  # The start of a comment that the compiler reads.
+    preamble: Strings = ()  # Nodes that come before all declarations. Only one may be of the first type.
+    once_only: Strings = ()  # Top-level nodes whose text may not be repeated.
+    comma_lists: Strings = ()  # Nodes whose items need commas, even if there is just one so far.
+    numbered_lists: Strings = ()  # Nodes whose items, given no value, count on from the one above.
+    first_number: str = ""  # The value of a first item that has none, if code can rely on it.
+    counter: str = ""  # Such items instead repeat the value above, in which this word is their position.
+    reserved: Words = frozenset()  # Keywords that the grammar would take as names.
+    interpolation: Regex = ""  # NAME as code in a string, where the grammar sees only text.
+    preprocessed: bool = False  # By C's preprocessor, whose `##` joins words into a name.
+    macro_input: str = ""  # The node of words that a macro may put anywhere.
+
+
+_TableT = TypeVar("_TableT", bound=Table)
+
+
+class _Lazy(Generic[_TableT]):
+    """A table of a spec. Its first use puts it in the instance, where later ones find it directly."""
+
+    def __init__(self, kind: type[_TableT]) -> None:
+        self.kind = kind
+
+    def __set_name__(self, owner: type, key: str) -> None:
+        self._key = key
+
+    def __get__(self, spec: "LanguageSpec", owner: type) -> _TableT:
+        given = _tables(spec.name).get(self._key, {}) if spec.name else {}
+        table: _TableT = checked(given, self.kind, f"{spec.name}/spec.toml: {self._key}")
+        vars(spec)[self._key] = table
+        return table
+
+
+class LanguageSpec(Table):
+    """The contents of one `spec.toml`."""
+
+    name: str  # That of its folder.
+    extends: str = ""  # A language whose keys are the defaults, apart from those that claim files.
+    family: str  # Names resolve only within a family. The default is the language's name.
+    grammar: str = ""  # `module`, or `module:function`. A language of only headings or injections has none.
+    is_code: bool = True  # False for prose, data and style sheets.
+    line_comments: Strings = ()
+    block_comments: tuple[tuple[str, str], ...] = ()
+
+    # These claim files.
+    aliases: Strings = ()
+    includes: Strings = ()  # Dialects that a filter by this language takes in.
+    extensions: Strings = ()
+    filenames: Strings = ()
+    interpreters: Strings = ()  # The programs of shebang lines, without version digits.
+    sniff: Mapping[str, TextRegex] = _EMPTY  # By extension, what the start of a file must match.
+    sniff_order: int = 0  # The lowest is tried first, and the extension's owner last.
+
+    parsing = _Lazy(Parsing)
+    symbols = _Lazy(Symbols)
+    nodes = _Lazy(Nodes)
+    tests = _Lazy(Tests)
+    scopes = _Lazy(Scopes)
+    modules = _Lazy(Modules)
+    visibility = _Lazy(Visibility)
+    types = _Lazy(Types)
+    methods = _Lazy(Methods)
+    library = _Lazy(Library)
+    calls = _Lazy(Calls)
+    edits = _Lazy(Edits)
+
+    def _known_keys(self) -> Collection[str]:
+        nested = (f"{name}.{key}" for name, table in TABLES.items() for key in table.__annotations__)
+        return [*super()._known_keys(), *nested]
+
+
+TABLES = {name: each.kind for name, each in vars(LanguageSpec).items() if isinstance(each, _Lazy)}
+_INHERITED = ("family", "grammar", "is_code", "line_comments", "block_comments")
+
+
+@cache
+def language_names() -> tuple[str, ...]:
+    names = sorted(os.listdir(LANGUAGES_FOLDER))
+    return tuple(name for name in names if os.path.isfile(os.path.join(LANGUAGES_FOLDER, name, "spec.toml")))
+
+
+@cache
+def spec_of(language: str) -> LanguageSpec:
+    """The spec of the language with exactly this name. Plain text, "", has every default."""
+    if language and language not in language_names():
+        raise UserError(f"There is no language named {language!r}.")
+    given = _parse(language, _halves(language)[0]) if language else {}
+    place = f"{language}/spec.toml: "
+    spec = LanguageSpec({"family": language, **given, "name": language}, place)
+    if spec.extends:
+        if spec.extends not in language_names():
+            hint = suggestion(spec.extends, language_names())
+            raise SpecError(f"{place}extends names no language.{hint}")
+        base = spec_of(spec.extends)
+        vars(spec).update({key: getattr(base, key) for key in _INHERITED if key not in given})
+    return spec
+
+
+@cache
+def _halves(language: str) -> tuple[str, str]:
+    """A spec's text, cut before its first table."""
+    with open(os.path.join(LANGUAGES_FOLDER, language, "spec.toml"), encoding="utf-8") as file:
+        keys, bracket, tables = file.read().partition("\n[")
+    return keys, "\n" * keys.count("\n") + bracket + tables  # Errors keep their line numbers.
+
+
+def _parse(language: str, text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SpecError(f"{language}/spec.toml: {error}") from None
+
+
+@cache
+def _tables(language: str) -> dict[str, dict[str, Any]]:
+    """A spec's unchecked tables, laid key by key over those of the language that it extends."""
+    extends = spec_of(language).extends
+    tables = dict(_tables(extends)) if extends else {}
+    for name, table in _parse(language, _halves(language)[1]).items():
+        if name not in TABLES or not isinstance(table, dict):
+            raise SpecError(f"{language}/spec.toml: [{name}] is not a table.{suggestion(name, TABLES)}")
+        inherited = tables.get(name, {})
+        tables[name] = inherited | table
+        if "injections" in inherited and "injections" in table:
+            tables[name]["injections"] = [*inherited["injections"], *table["injections"]]
+    return tables
