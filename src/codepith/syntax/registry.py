@@ -79,3 +79,6 @@ def is_test_path(path: str, language: str) -> bool:
 def _test_paths(language: str) -> re.Pattern[str]:
     own = spec_of(language).tests.files
     return re.compile(f"{_TEST_FOLDER}|{own}" if own else _TEST_FOLDER)
+
+
+Language = LanguageSpec  # Temporary alias.

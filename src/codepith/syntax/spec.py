@@ -313,6 +313,11 @@ class LanguageSpec(Table):
     calls = _Lazy(Calls)
     edits = _Lazy(Edits)
 
+    # Temporary aliases.
+    embedded = property(lambda self: self.parsing.injections)
+    headings = property(lambda self: self.symbols.headings)
+    wrappers = property(lambda self: self.nodes.wrappers)
+
     def _known_keys(self) -> Collection[str]:
         nested = (f"{name}.{key}" for name, table in TABLES.items() for key in table.__annotations__)
         return [*super()._known_keys(), *nested]
@@ -349,8 +354,8 @@ def spec_of(language: str) -> LanguageSpec:
 def _halves(language: str) -> tuple[str, str]:
     """A spec's text, cut before its first table."""
     with open(os.path.join(LANGUAGES_FOLDER, language, "spec.toml"), encoding="utf-8") as file:
-        keys, bracket, tables = file.read().partition("\n[")
-    return keys, "\n" * keys.count("\n") + bracket + tables  # Errors keep their line numbers.
+        keys, bracket, tables = f"\n{file.read()}".partition("\n[")
+    return keys[1:], "\n" * keys.count("\n") + bracket[1:] + tables  # Errors keep their line numbers.
 
 
 def _parse(language: str, text: str) -> dict[str, Any]:
