@@ -1,158 +1,354 @@
-"""The stored form of a file's uses: three compressed parts, each read only when needed.
+"""The stored form of a file's facts: three compressed parts, each unpacked only when it is needed.
 
-The head holds all that other files can depend on, and no positions. The body holds the uses. Both are rows of
-tab-separated text that start with a key, so one row is found by a search and the rest is never parsed.
-The third part turns an offset into a line, a column and an enclosing symbol.
+The interface and the occurrences are rows of tab-separated text that start with a key, so one row is found by a
+search and the rest are never parsed. The third part is the layout. In a row, a path is its root and then its steps,
+each a tag and its text: `cart.total()`, where `cart: Cart`, has the callee `t:Cart`, `!`, `:total`.
+Names must hold no control characters, which separate rows, fields and steps.
 """
 
 import struct
 import zlib
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from hashlib import blake2b
 from itertools import accumulate, pairwise
+from typing import Any
+
+from codepith.facts import paths
+from codepith.facts.paths import FILE_SCOPE, AccessPath, Group, GroupKind, GroupRef, Member, Name, Space
+from codepith.facts.records import (
+    CONSTRUCTOR,
+    Alias,
+    Arity,
+    Declaration,
+    Flag,
+    Glob,
+    ImportedPath,
+    Interface,
+    Layout,
+    Occurrence,
+    Occurrences,
+    Position,
+    Role,
+    Visibility,
+)
 
 _SIZES = struct.Struct("<II")
 _SCANNED = 1000  # Searching this many characters is quicker than halving them again.
+_MAX_DECODED_PATHS = 200_000
+_STEP, _ITEM = "\x1f", "\x1e"
 
-# The head starts with one row for each declaration, in order of ordinal. Its fields:
-#   key, ordinal, name, kind, parent, flags, what it holds, what it returns, owner, bases, parameters
-# The key is `parent.name`, with these exceptions:
-LOCAL_KEY = "~"
-OWNED_KEY = "@"  # Then the name: a member declared outside its type.
-CONSTRUCTOR = "()"  # In place of the name.
-IMPORT_KIND = "import"
+# The key of a declaration's row is `parent.name`, with two exceptions.
+_LOCAL, _OUT_OF_LINE = "~", "@"
+_EXPORT, _GLOB_IMPORT, _SHARED_IMPORT, _GLOB_EXPORT, _INCLUDE, _PACKAGE = ">", "*", "*!", "**", "+", "&"
+_GROUP = "#"
+# The key of an occurrence's row is its name. These start with a space, since an operator is a name too.
+_ALIAS, _IMPORT = " =", " +"
 
-GETTER = "g"
-PROVIDER = "p"
-PRIVATE = "v"
-IMPLIED = "i"  # Not among the file's definitions.
-TYPED = "t"  # What it holds is declared, not inferred.
-PROTOTYPE = "o"
-CONSTRUCTS = "c"
-OPTIONAL = "q"
-OVERRIDING = "r"  # It says that it replaces an inherited member.
-TWIN = "w"  # It is one thing with the other twins of its full name.
-MACRO = "m"  # It is seen everywhere, whatever it is written in.
-LENT = "e"  # It can be called on values of types that do not declare it.
-ARITY = "/"  # Last. Then the least and the most arguments that it takes, with `-` between.
-LOCAL = "l"  # No lookup by name finds it.
-BOUND = "b"  # Local, and known by its name to the scope around it.
-
-# Other rows of the head.
-EXPORT_KEY = ">"  # Then the name.
-WHOLE_EXPORT = "="  # In place of the name: what the module itself stands for.
-DEFAULT_EXPORT = "default"
-STAR_IMPORT_KEY = "*"  # Fields: term, context. A block's has its number in the key, and may have a third:
-RECEIVER = "r"
-SHARED_IMPORT_KEY = "*!"
-STAR_EXPORT_KEY = "**"
-INCLUDE_KEY = "+"
-PACKAGE_KEY = "&"
-
-# A row of the body is a name, a role joined to a term, and offsets. Other keys start with a space, since an
-# operator is a name too.
-ALIAS_KEY = " ="  # Then the original name. Fields: term, alias, reach.
-FILE_ALIAS, MEMBER_ALIAS, PUBLIC_ALIAS = "f", "m", "p"
-IMPORT_KEY = " +"  # Fields: term, offset.
-MODULE_KEY = "/"  # Among a file's names, before the last word of each module that it imports.
+# A letter for each member, in order. A role in upper case is indirect.
+_FLAG_TAGS = dict(zip(Flag, "vitgpocnqrwmexlb", strict=True))
+_ROLE_TAGS = dict(zip(Role, "crwtboi", strict=True))
+_SPACE_TAGS = dict(zip(Space, "vtf", strict=True))
+_GROUP_TAGS = dict(zip(GroupKind, "|LYTFN", strict=True))
+_VISIBILITY_TAGS = dict(zip(Visibility, "fmp", strict=True))
+_ROLES, _SPACES, _GROUP_KINDS, _VISIBILITIES = (
+    dict[str, Any]((tag, member) for member, tag in tags.items())
+    for tags in (_ROLE_TAGS, _SPACE_TAGS, _GROUP_TAGS, _VISIBILITY_TAGS)
+)
+_CONSTANTS: dict[str, AccessPath] = {
+    "?": paths.UNKNOWN, "0": paths.NOTHING, "l": paths.LITERAL, "o": paths.OWN_MODULE, "p": paths.GLOBAL
+}  # fmt: skip
+_CONSTANT_TAGS = {path: tag for tag, path in _CONSTANTS.items()}
 
 
-def pack(head: str, body: str, line_lengths: Sequence[int], owners: Sequence[tuple[int, int]]) -> bytes:
-    """`owners` holds, in order, each offset at which the enclosing symbol changes, with its ordinal."""
-    places = array("i", [len(line_lengths), *line_lengths])
-    places.extend(after - before for before, after in pairwise([0, *(offset for offset, _ in owners)]))
-    places.extend(ordinal for _, ordinal in owners)
-    first, second, third = (
-        zlib.compress(part, 1) for part in (head.encode(), body.encode(), places.tobytes())
+def _decode_optional(text: str) -> AccessPath | None:
+    return _decode(text) if text else None
+
+
+def _decode_number(text: str) -> int | None:
+    return int(text) if text else None
+
+
+@lru_cache(_MAX_DECODED_PATHS)
+def _decode(text: str) -> AccessPath:
+    """Each distinct path is built once, and shares its prefixes with the others."""
+    base, _, last = text.rpartition(_STEP)
+    tag, rest = last[0], last[1:]
+    if tag in ".:":
+        return Member(_decode(base), rest, tag == ":")
+    if tag in _SPACES:
+        context, _, name = rest.partition(":")
+        scope, *blocks = context.split("*")
+        numbers = tuple(tuple(map(int, block.split(","))) for block in blocks) if blocks else ()
+        return Name(name, _SPACES[tag], int(scope) if scope else FILE_SCOPE, numbers)
+    if tag in _CONSTANTS:
+        return _CONSTANTS[tag]
+    record, *readers = _RECORDS[tag]
+    fields = [read(each) for read, each in zip(readers, rest.split(":", len(readers) - 1), strict=False)]
+    return record(_decode(base), *fields) if base else record(*fields)  # type: ignore[no-any-return]
+
+
+def _encode(path: Any) -> str:
+    record = type(path)
+    if record is Name:
+        name, space, scope, blocks, _ = path
+        globs = "".join("*" + ",".join(map(str, block)) for block in blocks) if blocks else ""
+        return f"{_SPACE_TAGS[space]}{'' if scope < 0 else scope}{globs}:{name}"
+    if record is Member:
+        base, name, is_called, _ = path
+        return f"{_encode(base)}{_STEP}{':' if is_called else '.'}{name}"
+    if record is paths.Constant:
+        return _CONSTANT_TAGS[path]
+    if isinstance(path, paths.Step):
+        text, fields = f"{_encode(path.base)}{_STEP}{_TAGS[record]}", path[1:-1]  # type: ignore[index]
+    else:
+        text, fields = _TAGS[record], path[:-1]
+    return text + ":".join(map(_encode_field, fields)) if fields else text
+
+
+def _encode_field(value: object) -> str:
+    return "" if value is None else _encode(value) if isinstance(value, AccessPath) else str(value)
+
+
+# The other roots and steps. By tag: the record, then what reads each field but the base. Fields are joined by `:`.
+_RECORDS: dict[str, tuple[Callable[..., Any], ...]] = {
+    "d": (paths.DeclarationRef, int),
+    "s": (paths.SelfRef, int),
+    "c": (paths.SelfTypeRef, int),
+    "u": (paths.SuperRef, int),
+    "x": (paths.InjectedName, int, str),
+    "m": (paths.ModuleRef, str),
+    "g": (paths.TypeParameterRef, int, int, _decode),
+    _GROUP: (GroupRef, int),
+    "n": (paths.InnerNamespace, str),
+    "k": (paths.Label, str),
+    "K": (paths.Key, _decode),
+    "/": (paths.Overloads, int),
+    "(": (paths.Call,),
+    "!": (paths.InstanceOf,),
+    "<": (paths.TypeArguments, _decode_optional),
+    "[": (paths.Index, _decode_optional),
+    "*": (paths.Iterate,),
+    "@": (paths.Unpack, int),
+    "w": (paths.Enter,),
+    "a": (paths.Unwrap,),
+    "=": (paths.Evaluate,),
+    "y": (paths.Provided,),
+    "%": (paths.CallbackParameter, _decode_number, int),
+}
+_TAGS: dict[object, str] = {record: tag for tag, (record, *_) in _RECORDS.items()}
+
+
+def encode(interface: Interface, occurrences: Occurrences, layout: Layout) -> tuple[bytes, int]:
+    """The stored facts, and the interface hash."""
+    head, body = (
+        "\n".join(["", *rows, ""]).encode()
+        for rows in (_interface_rows(interface), _occurrence_rows(occurrences, len(interface.groups)))
     )
-    return b"".join((_SIZES.pack(len(first), len(second)), first, second, third))
+    numbers = array("i", [len(layout.line_lengths), *layout.line_lengths])
+    numbers.extend(after - before for before, after in pairwise([0, *(at for at, _ in layout.enclosing)]))
+    numbers.extend(ordinal for _, ordinal in layout.enclosing)
+    first, second, third = (zlib.compress(part, 1) for part in (head, body, numbers.tobytes()))
+    packed = b"".join((_SIZES.pack(len(first), len(second)), first, second, third))
+    return packed, int.from_bytes(blake2b(head, digest_size=7).digest())
 
 
-def join_rows(rows: Iterable[str]) -> str:
-    return "\n".join(["", *rows, ""])
+def _interface_rows(interface: Interface) -> list[str]:
+    """The declarations in order, an empty row, then the rest."""
+    rows = [*map(_declaration_row, interface.declarations), ""]
+    rows += dict.fromkeys(f"{_EXPORT}{name}\t{_encode(path)}" for name, path in interface.exports)
+    rows += (_glob_row(f"{_GLOB_IMPORT}{number}", each) for number, each in enumerate(interface.block_globs))
+    rows += (_glob_row(_GLOB_IMPORT, each) for each in interface.glob_imports)
+    rows += (f"{_SHARED_IMPORT}\t{_encode(each)}" for each in interface.shared_imports)
+    rows += (f"{_GLOB_EXPORT}\t{_encode(each)}" for each in interface.glob_exports)
+    rows += (f"{_INCLUDE}\t{_encode(paths.ModuleRef(each))}" for each in interface.includes)
+    rows += [f"{_PACKAGE}\t{interface.package}"] if interface.package else []
+    return rows + _group_rows(interface.groups, 0)
 
 
-class Table:
-    """Rows in no order."""
-
-    __slots__ = ("_text",)
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def rows(self, key: str) -> list[list[str]]:
-        """The fields after the key, for each row that has it."""
-        text, needle, found = self._text, f"\n{key}\t", []
-        start = text.find(needle)
-        while start >= 0:
-            end = text.find("\n", start + 1)
-            found.append(text[start + len(needle) : end].split("\t"))
-            start = text.find(needle, end)
-        return found
-
-    def first(self, key: str) -> str:
-        """The rest of the first row with this key, or ""."""
-        start = self._text.find(f"\n{key}\t")
-        return self._text[start + len(key) + 2 : self._text.find("\n", start + 1)] if start >= 0 else ""
-
-    def has_prefix(self, prefix: str) -> bool:
-        return f"\n{prefix}" in self._text
+def _declaration_row(declaration: Declaration) -> str:
+    ordinal, name, kind, parent, flags, value, returns, owner, bases, parameter_types, arity = declaration
+    key, tags = f"{parent}.{name}", ""
+    if flags:
+        key, tags = _key(name, parent, flags), "".join(sorted(map(_FLAG_TAGS.__getitem__, flags)))
+    if arity:
+        tags += f"/{arity.least}-{_encode_field(arity.most)}"
+    return (
+        f"{key}\t{ordinal}\t{name}\t{kind}\t{parent}\t{tags}\t{_encode(value) if value else ''}"
+        f"\t{_encode(returns) if returns else ''}\t{_encode(owner) if owner else ''}"
+        f"\t{_ITEM.join(map(_encode, bases))}\t{_ITEM.join(map(_encode, parameter_types))}"
+    )
 
 
-class Head(Table):
-    """The declarations. An empty row sets them apart from the `extras`: exports, imports and groups."""
+def _key(name: str, parent: int, flags: Collection[Flag]) -> str:
+    if Flag.LOCAL in flags:
+        return _LOCAL
+    name = CONSTRUCTOR if Flag.NAMED_AS_TYPE in flags else name
+    return _OUT_OF_LINE + name if Flag.OUT_OF_LINE in flags else f"{parent}.{name}"
 
-    __slots__ = ("_lines", "extras", "has_owned", "is_empty")
+
+def _decode_declaration(row: str) -> Declaration:
+    """From a row without its key."""
+    ordinal, name, kind, parent, tags, value, returns, owner, bases, parameter_types = row.split("\t")
+    flags, arity = _decode_flags(tags)
+    return Declaration(
+        int(ordinal), name, kind, int(parent), flags, _decode(value) if value else None,
+        _decode(returns) if returns else None, _decode(owner) if owner else None,
+        _decode_list(bases), _decode_list(parameter_types), arity,
+    )  # fmt: skip
+
+
+@cache
+def _decode_flags(text: str) -> tuple[frozenset[Flag], Arity | None]:
+    tags, _, counts = text.partition("/")
+    least, _, most = counts.partition("-")
+    flags = frozenset(flag for flag, tag in _FLAG_TAGS.items() if tag in tags)
+    return flags, Arity(int(least), _decode_number(most)) if counts else None
+
+
+def _decode_list(text: str) -> tuple[AccessPath, ...]:
+    # An item that was left empty is not known.
+    return tuple(_decode(each or "?") for each in text.split(_ITEM)) if text else ()
+
+
+def _glob_row(key: str, glob: Glob) -> str:
+    return f"{key}\t{_encode(glob.source)}\t{'' if glob.scope < 0 else glob.scope}\t{'r' * glob.is_receiver}"
+
+
+def _decode_glob(row: str) -> Glob:
+    source, scope, *mark = row.split("\t")
+    return Glob(_decode(source), int(scope) if scope else FILE_SCOPE, any(mark))
+
+
+def _group_rows(groups: Sequence[Group], first: int) -> list[str]:
+    return [
+        f"{_GROUP}{number}\t{_GROUP_TAGS[kind]}{_ITEM.join(map(_encode, items))}"
+        for number, (kind, items) in enumerate(groups, first)
+    ]
+
+
+def _occurrence_rows(occurrences: Occurrences, first_group: int) -> list[str]:
+    """The occurrences sorted by name, an empty row, then the rest."""
+    rows = sorted(
+        f"{name}\t{_ROLE_TAGS[role].upper() if is_indirect else _ROLE_TAGS[role]}{_encode(path)}"
+        f"\t{offsets[0] if len(offsets) == 1 else ' '.join(map(str, offsets))}"
+        for (name, role, path, is_indirect), offsets in occurrences.offsets.items()
+    )
+    rows.append("")
+    rows += (
+        f"{_ALIAS}{original}\t{_encode(path)}\t{name}\t{_VISIBILITY_TAGS[visibility]}"
+        for original, path, name, visibility in occurrences.aliases
+    )
+    rows += (f"{_IMPORT}\t{_encode(path)}\t{offset}" for path, offset in occurrences.imports)
+    return rows + _group_rows(occurrences.groups, first_group)
+
+
+def _rows(text: str, key: str) -> list[str]:
+    """The rest of each row that has this key."""
+    needle, found = f"\n{key}\t", []
+    start = text.find(needle)
+    while start >= 0:
+        end = text.find("\n", start + 1)
+        found.append(text[start + len(needle) : end])
+        start = text.find(needle, end)
+    return found
+
+
+class StoredInterface:
+    """An `Interface`, read by key."""
 
     def __init__(self, text: str) -> None:
         end = text.rfind("\n\n") + 1
-        self._text, self.extras = text[:end], Table(text[end:])
-        self._lines: list[str] | None = None
-        self.is_empty = not text
+        self._text, self._rest = text[:end], text[end:]
+        self._members: dict[str, dict[str, list[str]]] = {}
+        self.is_empty = not text  # The language records no facts.
         # One character is found many times faster than two.
-        self.has_owned = OWNED_KEY in self._text and self.has_prefix(OWNED_KEY)
+        self.has_out_of_line = _OUT_OF_LINE in self._text and f"\n{_OUT_OF_LINE}" in self._text
 
-    def starting(self, prefix: str) -> Iterator[list[str]]:
-        """Every field of each row whose key starts so."""
-        return (line.split("\t") for line in self._split() if line.startswith(prefix))
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._text.split("\n")[1:-1]
 
-    def row(self, position: int) -> list[str]:
-        return self._split()[position].split("\t")[1:]
+    def _decoded(self, lines: Iterable[str]) -> list[Declaration]:
+        return [_decode_declaration(line.partition("\t")[2]) for line in lines]
 
-    def members(self, name: str) -> dict[str, list[list[str]]]:
-        """For each parent, the fields of its declarations of this name. One pass serves every type of a file."""
-        text, needle = self._text, f".{name}\t"
-        found: dict[str, list[list[str]]] = {}
-        position = text.find(needle)
-        while position >= 0:
-            start, end = text.rfind("\n", 0, position) + 1, text.find("\n", position)
-            if "\t" not in (parent := text[start:position]):
-                found.setdefault(parent, []).append(text[position + len(needle) : end].split("\t"))
-            position = text.find(needle, end)
-        return found
+    def declaration(self, ordinal: int) -> Declaration:
+        return _decode_declaration(self._lines[ordinal].partition("\t")[2])
 
-    def _split(self) -> list[str]:
-        if self._lines is None:
-            self._lines = self._text.split("\n")[1:-1]
-        return self._lines
+    def declarations(self, kind: str | None = None) -> list[Declaration]:
+        return self._decoded(line for line in self._lines if kind is None or line.split("\t")[3] == kind)
+
+    def children(self, parent: int) -> list[Declaration]:
+        """Those that a lookup by name finds inside a declaration."""
+        prefix = f"{parent}."
+        return self._decoded(line for line in self._lines if line.startswith(prefix))
+
+    def has_children(self, parent: int) -> bool:
+        return f"\n{parent}." in self._text
+
+    def members(self, parent: int, name: str) -> list[Declaration]:
+        """The children with this name. One pass serves every parent in the file."""
+        by_parent = self._members.get(name)
+        if by_parent is None:
+            by_parent = self._members[name] = {}
+            text, needle = self._text, f".{name}\t"
+            position = text.find(needle)
+            while position >= 0:
+                start, end = text.rfind("\n", 0, position) + 1, text.find("\n", position)
+                if "\t" not in (key := text[start:position]):
+                    by_parent.setdefault(key, []).append(text[position + len(needle) : end])
+                position = text.find(needle, end)
+        return list(map(_decode_declaration, by_parent.get(str(parent), ()))) if by_parent else []
+
+    def out_of_line(self, name: str | None = None) -> list[Declaration]:
+        if not self.has_out_of_line:
+            return []
+        if name is None:
+            return self._decoded(line for line in self._lines if line.startswith(_OUT_OF_LINE))
+        return list(map(_decode_declaration, _rows(self._text, _OUT_OF_LINE + name)))
+
+    def exported(self, name: str) -> list[AccessPath]:
+        return list(map(_decode, _rows(self._rest, _EXPORT + name)))
+
+    @property
+    def has_exports(self) -> bool:
+        return f"\n{_EXPORT}" in self._rest
+
+    @cached_property
+    def glob_imports(self) -> list[Glob]:
+        return list(map(_decode_glob, _rows(self._rest, _GLOB_IMPORT)))
+
+    def block_glob(self, number: int) -> Glob:
+        return _decode_glob(_rows(self._rest, f"{_GLOB_IMPORT}{number}")[0])
+
+    @property
+    def shared_imports(self) -> list[AccessPath]:
+        return [_decode(row.partition("\t")[0]) for row in _rows(self._rest, _SHARED_IMPORT)]
+
+    @property
+    def glob_exports(self) -> list[AccessPath]:
+        return [_decode(row.partition("\t")[0]) for row in _rows(self._rest, _GLOB_EXPORT)]
+
+    @property
+    def includes(self) -> list[str]:
+        return [row[1:] for row in _rows(self._rest, _INCLUDE)]
+
+    @property
+    def package(self) -> str:
+        return "".join(_rows(self._rest, _PACKAGE))
 
 
-class Body:
-    """The uses, sorted by name. An empty row sets them apart from the `extras`: aliases, imports and groups."""
-
-    __slots__ = ("_end", "_text", "extras")
+class StoredOccurrences:
+    """`Occurrences`, read by name."""
 
     def __init__(self, text: str) -> None:
         self._text, self._end = text, text.rfind("\n\n")
-        self.extras = Table(text[self._end + 1 :])
+        self._rest = text[self._end + 1 :]
+        self.is_empty = self._end <= 0
 
-    @property
-    def is_empty(self) -> bool:
-        return self._end <= 0
-
-    def rows(self, name: str) -> list[list[str]]:
-        """The marked term and the offsets of each use of the name."""
+    def named(self, name: str) -> list[Occurrence]:
         text, needle, low, high = self._text, f"\n{name}\t", 0, self._end
         size = len(needle)
         while high - low > _SCANNED:
@@ -166,52 +362,86 @@ class Body:
         start = text.find(needle, low, text.find("\n", high) + size) if high > 0 else -1
         while 0 <= start < self._end and text.startswith(needle, start):
             end = text.find("\n", start + 1)
-            found.append(text[start + size : end].split("\t"))
+            marked, offsets = text[start + size : end].split("\t")
+            found.append(_decode_occurrence(name, marked, list(map(int, offsets.split()))))
             start = end
         return found
 
-    def uses(self) -> Iterator[list[str]]:
-        """The name, the marked term and the offsets of every use."""
+    def all(self, roles: Collection[Role] = tuple(Role), span: range | None = None) -> Iterator[Occurrence]:
+        """Those with one of these roles, each with only its offsets in the span."""
+        tags = {_ROLE_TAGS[role] for role in roles}
+        for name, marked, places in self._split():
+            if marked[0].lower() in tags:
+                offsets = [at for at in map(int, places.split()) if span is None or at in span]
+                if offsets:
+                    yield _decode_occurrence(name, marked, offsets)
+
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for name, _, _ in self._split()))
+
+    def _split(self) -> Iterator[list[str]]:
         return (line.split("\t") for line in self._text[: self._end].split("\n")[1:])
 
+    def aliases(self, original: str) -> list[Alias]:
+        rows = [row.split("\t") for row in _rows(self._rest, _ALIAS + original)]
+        return [Alias(original, _decode(path), name, _VISIBILITIES[tag]) for path, name, tag in rows]
 
-class Places:
-    __slots__ = ("_line_starts", "_owner_starts", "_owners")
+    def imports(self) -> list[ImportedPath]:
+        rows = [row.split("\t") for row in _rows(self._rest, _IMPORT)]
+        return [ImportedPath(_decode(path), int(offset)) for path, offset in rows]
 
+
+def _decode_occurrence(name: str, marked: str, offsets: list[int]) -> Occurrence:
+    return Occurrence(name, _ROLES[marked[0].lower()], _decode(marked[1:]), marked[0].isupper(), offsets)
+
+
+class StoredLayout:
     def __init__(self, packed: bytes) -> None:
         numbers = array("i", packed)
         lines_end = 1 + numbers[0]
         middle = (lines_end + len(numbers)) // 2
         self._line_starts = list(accumulate(numbers[1:lines_end], initial=0))
-        self._owner_starts = list(accumulate(numbers[lines_end:middle]))
-        self._owners = numbers[middle:]
+        self._changes = list(accumulate(numbers[lines_end:middle]))
+        self._ordinals = numbers[middle:]
 
     def span(self, lines: range) -> range:
         """The offsets on those lines."""
         return range(self._line_starts[lines.start - 1], self._line_starts[lines.stop - 1])
 
-    def locate(self, offset: int) -> tuple[int, int, int]:
-        """The line, the column and the enclosing ordinal."""
+    def locate(self, offset: int) -> Position:
         line = bisect_right(self._line_starts, offset)
-        owner = self._owners[bisect_right(self._owner_starts, offset) - 1]
-        return line, offset - self._line_starts[line - 1] + 1, owner
+        enclosing = self._ordinals[bisect_right(self._changes, offset) - 1]
+        return Position(line, offset - self._line_starts[line - 1] + 1, enclosing)
 
 
-def read_head(blob: bytes) -> Head:
-    return Head(_part(blob, 0).decode())
+class StoredFacts:
+    """What `encode` packed, for one version of one file. Empty bytes stand for a file with no facts."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._packed = packed
+        self.interface = StoredInterface(self._part(0).decode())
+
+    @cached_property
+    def occurrences(self) -> StoredOccurrences:
+        return StoredOccurrences(self._part(1).decode())
+
+    @cached_property
+    def layout(self) -> StoredLayout:
+        return StoredLayout(self._part(2))
+
+    def group(self, reference: GroupRef) -> Group:
+        needle = f"\n{_GROUP}{reference.number}\t"
+        text = self.interface._rest if needle in self.interface._rest else self.occurrences._rest
+        start = text.index(needle) + len(needle)
+        return Group(_GROUP_KINDS[text[start]], _decode_list(text[start + 1 : text.index("\n", start)]))
+
+    def _part(self, position: int) -> bytes:
+        if not self._packed:
+            return b""
+        first, second = _SIZES.unpack_from(self._packed)
+        edges = _SIZES.size, _SIZES.size + first, _SIZES.size + first + second, len(self._packed)
+        return zlib.decompress(self._packed[edges[position] : edges[position + 1]])
 
 
-def read_body(blob: bytes) -> Body:
-    return Body(_part(blob, 1).decode())
-
-
-def read_places(blob: bytes) -> Places:
-    return Places(_part(blob, 2))
-
-
-def _part(blob: bytes, position: int) -> bytes:
-    if not blob:
-        return b""
-    head_size, body_size = _SIZES.unpack_from(blob)
-    edges = _SIZES.size, _SIZES.size + head_size, _SIZES.size + head_size + body_size, len(blob)
-    return zlib.decompress(blob[edges[position] : edges[position + 1]])
+# Temporary, until its users have moved to the records.
+from codepith.facts.old_codec import *  # noqa: E402, F403
