@@ -41,7 +41,7 @@ TOTAL = "shop/cart.py:Cart.total"
         ("Order.total and dict.clear are not ours, nor is https://example.com/config.toml", []),
     ],
 )
-def test_what_a_note_is_tied_to(shop, text, about):
+def test_what_a_note_is_anchored_to(shop, text, about):
     assert shop.call("memory_save", text=text).data["about"] == about
 
 
@@ -103,7 +103,7 @@ def test_a_name_with_many_meanings_is_reported_and_not_guessed(shop, root):
     assert verdict(shop, reply.data["id"]) == ""
 
 
-def test_correcting_a_note_ties_it_afresh(shop, root):
+def test_correcting_a_note_anchors_it_afresh(shop, root):
     note = save(shop, "Cart.total sums.", tags=["billing"])
     write(root, {"shop/cart.py": CART.replace("sum(", "max(")})
     assert save(shop, "Cart.total takes the dearest.", id=note) == note
@@ -247,6 +247,6 @@ def test_boilerplate_does_not_hand_a_digest_to_a_neighbour(root):
 
 
 @pytest.mark.parametrize("text", ["`合計`は税抜き", "`合計()` leaves out tax"])
-def test_a_name_in_an_unspaced_script_is_tied_between_backticks(root, project, text):
+def test_a_name_in_an_unspaced_script_is_anchored_between_backticks(root, project, text):
     write(root, {"a.py": "def 合計(): ...\n"})
     assert project.call("memory_save", text=text).data["about"] == ["a.py:合計"]

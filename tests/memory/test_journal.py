@@ -4,8 +4,8 @@ import pytest
 
 from codepith import CodepithError, Project
 from codepith.index.index import Index
-from codepith.memory.entries import Act, Entry
-from codepith.memory.journal import KEPT_ENTRIES, Journal
+from codepith.memory.journal.entries import Action, Entry
+from codepith.memory.journal.store import KEPT_ENTRIES, Journal
 from codepith.workspace.workspace import Workspace
 from tests.memory.shop import CART, SHOP
 from tests.servers import Server, run_cli
@@ -102,7 +102,7 @@ def test_in_a_terminal_a_checkpoint_holds_for_later_commands(root):
 def test_pruning_bounds_the_journal_and_keeps_the_totals(root):
     journal = Journal(Index(Workspace(root)))
     for _ in range(KEPT_ENTRIES + 2000):
-        journal.add(Entry(time.time(), "s", True, Act.READ, "read_lines", 3, files={"a.py": 100}))
+        journal.add(Entry(time.time(), "s", True, Action.READ, "read_lines", 3, files={"a.py": 100}))
     counts = journal.totals()
     assert len(journal.entries()) == KEPT_ENTRIES
     assert (counts["calls read_lines"], counts["shown"], counts["whole"]) == (7000, 21_000, 100)

@@ -10,7 +10,7 @@ from codepith.workspace.text import content_hash
 
 
 class Fingerprints:
-    """Over one snapshot of the index. Stored notes hold these hashes, so the recipe may never change."""
+    """Fingerprints in one snapshot of the index. Stored notes hold them, so the algorithm may never change."""
 
     def __init__(self, view: IndexView) -> None:
         self.view = view
@@ -27,7 +27,7 @@ class Fingerprints:
         return fingerprint == file.hash.hex() or fingerprint == self.of_file(file)
 
     def of_symbol(self, file: File, qualified: str) -> str:
-        """Overloads count as one. Empty if the file has no such symbol."""
+        """One fingerprint for all overloads of the name, or "" if the file has no such symbol."""
         key = (file.id, qualified)
         if key not in self._of_symbols:
             parts = [symbol for symbol in self.view.symbols_in(file) if symbol.qualified == qualified]

@@ -9,10 +9,10 @@ from codepith.search.question import STOP_WORDS
 
 class Mention(NamedTuple):
     text: str  # As written: a name, a qualified name or a path.
-    is_marked: bool  # Spelled or quoted as code. Otherwise it could be an ordinary word.
-    place: str = ""  # The file that the note says it is in.
-    start: int = 0
-    place_start: int = -1
+    is_code: bool  # Spelled or quoted as code. Otherwise it could be an ordinary word.
+    in_file: str = ""  # `cart.py`, for the name in "total in cart.py".
+    start: int = 0  # Offsets in the note.
+    in_file_start: int = -1
 
 
 _LONGEST_NAME = 300
@@ -47,16 +47,16 @@ def mentions_in(text: str) -> list[Mention]:
     found = []
     for position, (word, start, is_quoted) in enumerate(tokens):
         end = start + len(word)
-        place, place_start = "", -1
+        in_file, in_file_start = "", -1
         for other, other_start, _ in tokens[max(position - 2, 0) : position + 3]:
             joint = text[end:other_start] if other_start > start else text[other_start + len(other) : start]
             pattern = _NAME_THEN_FILE if other_start > start else _FILE_THEN_NAME
             if other_start != start and _FILE_SPELLING.search(other) and pattern.fullmatch(joint):
-                place, place_start = other, other_start
+                in_file, in_file_start = other, other_start
         before, after = text[max(start - 12, 0) : start], text[end : end + 30]
-        is_marked = is_quoted or after.startswith("(") or bool(_CODE_SPELLING.search(word))
-        if is_marked or place or _reads_as_a_name(word, before, after):
-            found.append(Mention(word, is_marked, place, start, place_start))
+        is_code = is_quoted or after.startswith("(") or bool(_CODE_SPELLING.search(word))
+        if is_code or in_file or _reads_as_a_name(word, before, after):
+            found.append(Mention(word, is_code, in_file, start, in_file_start))
     return found
 
 
@@ -67,7 +67,7 @@ def joined_names(mention: Mention) -> list[Mention]:
     is_path = "/" in mention.text and len(names) < len(pieces)
     if is_path or len(pieces) < 2:
         return []
-    return [Mention(piece[0], is_marked=True, start=mention.start + piece.start()) for piece in names]
+    return [Mention(piece[0], is_code=True, start=mention.start + piece.start()) for piece in names]
 
 
 def _tokens(text: str) -> Iterator[tuple[str, int, bool]]:

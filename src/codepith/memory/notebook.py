@@ -10,15 +10,15 @@ from codepith.errors import UserError
 from codepith.index.index import Index
 from codepith.index.view import IndexView
 from codepith.memory.database import Database, StoreUnusable
-from codepith.memory.merging import Merged, merge
-from codepith.memory.places import SLIMDEX_FILES, STORE_NAME
+from codepith.memory.exchange.merging import Merged, merge
+from codepith.memory.locations import SLIMDEX_FILES, STORE_NAME
 from codepith.memory.records import Digest, Note, seconds_of
 from codepith.memory.renames import was_saved_here
-from codepith.memory.store import Store
+from codepith.memory.store import NoteStore
 from codepith.workspace.stamps import stamp_at
 
 
-class Import(NamedTuple):
+class ImportResult(NamedTuple):
     """What came of bringing in notes that were kept elsewhere."""
 
     source: str
@@ -27,29 +27,29 @@ class Import(NamedTuple):
 
 
 class Notebook:
-    """One for each project. It holds no connection, so any thread may use it."""
+    """The way in to a project's notes. It holds no connection, so any thread may use it."""
 
     def __init__(self, index: Index) -> None:
         self._workspace = index.workspace
         self._databases: dict[Path, Database] = {}
 
     @contextmanager
-    def reading(self) -> Iterator[Store]:
+    def reading(self) -> Iterator[NoteStore]:
         database, root = self._locate(create=False)
         with database.reading() as db:
-            yield Store(db, root)
+            yield NoteStore(db, root)
 
     @contextmanager
-    def writing(self) -> Iterator[Store]:
+    def writing(self) -> Iterator[NoteStore]:
         database, root = self._locate(create=True)
         with database.writing() as db:
-            yield Store(db, root)
+            yield NoteStore(db, root)
 
     def root(self) -> str:
         """The root as a path from the store's top."""
         return self._locate(create=False)[1]
 
-    def import_slimdex(self) -> list[Import]:
+    def import_slimdex(self) -> list[ImportResult]:
         """Takes in slimdex-mcp's files, once."""
         names = [name for name in SLIMDEX_FILES if os.path.isfile(f"{self._workspace.root}/{name}")]
         if names:
@@ -68,7 +68,7 @@ class Notebook:
                 return ""
         try:
             with Database(path).reading() as db:
-                earlier = Store(db, "")
+                earlier = NoteStore(db, "")
                 notes, digest = earlier.newest()[::-1], earlier.digest()
         except StoreUnusable as error:
             return str(error)
@@ -78,7 +78,7 @@ class Notebook:
         return ""
 
     def digest(self) -> Digest | None:
-        """This root's. One saved under its former name is copied, while its files can still be recognised."""
+        """This root's digest. If the root was renamed, the digest saved under its old name is copied over."""
         with self.reading() as store:
             if digest := store.digest():
                 return digest
@@ -89,43 +89,43 @@ class Notebook:
                 merge(store, [], digest)
         return digest
 
-    def has_loose(self) -> bool:
+    def has_unanchored(self) -> bool:
         with self.reading() as store:
-            return store.has_untied()
+            return store.has_unanchored()
 
-    def tie_loose(self, view: IndexView) -> None:
-        """Ties what was imported, or saved during a first index. The view must be complete."""
-        from codepith.memory.digests import take_hashes
-        from codepith.memory.tying import Anchorer
+    def anchor_pending(self, view: IndexView) -> None:
+        """Anchors the notes and digest that were imported, or saved during a first index. The view must be complete."""
+        from codepith.memory.anchoring import Anchorer
+        from codepith.memory.digests import fingerprints_of
 
         with self.reading() as store:
-            notes, digest = store.untied(), store.digest()
+            notes, digest = store.unanchored(), store.digest()
         if digest and digest.hashes is not None:
             digest = None
         anchorer = Anchorer(view, store.root)
-        ties = [anchorer.tie(note.text, seconds_of(note.updated)) for note in notes]
-        hashes = take_hashes(view, digest.covers, seconds_of(digest.saved)) if digest else None
+        anchorings = [anchorer.anchor(note.text, seconds_of(note.updated)) for note in notes]
+        hashes = fingerprints_of(view, digest.covers, seconds_of(digest.saved)) if digest else None
         with self.writing() as store:
-            for note, tied in zip(notes, ties, strict=True):
+            for note, anchoring in zip(notes, anchorings, strict=True):
                 if store.note(note.id) == note:
-                    store.put(note._replace(anchors=tied.anchors))
+                    store.put(note._replace(anchors=anchoring.anchors))
             if digest and store.digest() == digest:
                 store.put_digest(digest._replace(hashes=hashes))
 
-    def _import_slimdex(self, name: str) -> Import:
-        from codepith.memory import slimdex
+    def _import_slimdex(self, name: str) -> ImportResult:
+        from codepith.memory.exchange import slimdex
 
         try:
             notes, digest, problems = slimdex.read_file(
                 self._workspace.absolute(self._workspace.relative(name))
             )
         except UserError as error:
-            return Import(name, None, [str(error)])
+            return ImportResult(name, None, [str(error)])
         with self.writing() as store:
             merged = merge(store, notes, digest)
             if not problems:
                 store.mark_imported(store.root + name)
-        return Import(name, merged, problems)
+        return ImportResult(name, merged, problems)
 
     def _locate(self, *, create: bool) -> tuple[Database, str]:
         workspace = self._workspace

@@ -9,7 +9,7 @@ from codepith.embedding.store import text_hash
 from codepith.index.vectors import Embedder
 from codepith.index.words import split_words, stem
 from codepith.memory.records import Note
-from codepith.memory.store import Store
+from codepith.memory.store import NoteStore
 from codepith.search.question import STOP_WORDS
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def rank(query: str, texts: dict[str, str], word_scores: dict[str, float], embed
     return Recalled(sorted(scores, key=lambda note_id: -scores[note_id]), cosines.count(None))
 
 
-def alike_in_words(store: Store, note: Note) -> list[tuple[Note, float]]:
+def similar_by_words(store: NoteStore, note: Note) -> list[tuple[Note, float]]:
     """Other notes that share many of this one's words, with the share. Most alike first."""
     terms = set(key_terms(note.text))
     ids = store.with_terms(sorted(terms), _DUPLICATE_CANDIDATES + 1)

@@ -15,7 +15,7 @@ class Anchor(NamedTuple):
     symbol: str  # A qualified name. Empty for the whole file.
     hash: str
     lines: int = 0  # Of a file: narrows the search for it after a move.
-    copies: int = 1  # Places with this name and content. Fewer later means that it went, not that it moved.
+    copies: int = 1  # Files with this name and content. If there are fewer later, it was deleted, not moved.
     late: bool = False  # Taken after the note was written, from a file that was modified in between.
 
 
@@ -26,7 +26,9 @@ class Note(NamedTuple):
     created: str  # ISO 8601, in UTC.
     updated: str
     context: str = ""  # What the conversation had been looking at.
-    anchors: tuple[Anchor, ...] | None = None  # None until the note is tied to a complete index.
+    anchors: tuple[Anchor, ...] | None = (
+        None  # None until the note is anchored, which needs a complete index.
+    )
 
 
 class Digest(NamedTuple):

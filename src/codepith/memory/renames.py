@@ -15,7 +15,11 @@ _SAMPLED_FILES = 50
 
 
 def path_after_rename(root: Path, prefix: str, from_top: str) -> str:
-    """Where a file of a vanished folder is in this root. Empty if it is not, or a folder beside it has one too."""
+    """The path in this root of a file whose folder has vanished.
+
+    After `api/` is renamed to `server/`, `api/src/app.py` is `src/app.py`. The result is "" if no such file
+    is here, or if a sibling of the root has one too.
+    """
     folders = from_top.split("/")
     for depth in range(len(folders)):
         former, path = "/".join(folders[:depth]), "/".join(folders[depth:])
@@ -30,11 +34,11 @@ def was_saved_here(root: Path, prefix: str, former: str, digest: Digest) -> bool
     if not digest.hashes or not _is_gone(root, prefix, former):
         return False
     files = list(digest.hashes.items())
-    sample = ([each for each in files if _is_telling(*each)] or files)[:_SAMPLED_FILES]
+    sample = ([each for each in files if _is_distinctive(*each)] or files)[:_SAMPLED_FILES]
     return 2 * sum(_has_content(root / path, fingerprint) for path, fingerprint in sample) >= len(sample)
 
 
-def _is_telling(path: str, fingerprint: str) -> bool:
+def _is_distinctive(path: str, fingerprint: str) -> bool:
     """The packages of one repository often have the same licence, settings and empty files."""
     language = language_named(detect_language(path, b""))
     return language is not None and language.is_code and fingerprint != content_hash(b"").hex()

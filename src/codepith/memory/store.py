@@ -14,8 +14,8 @@ _COLUMNS = "number, id, text, tags, created, updated, context, untied_root"
 _NEWEST_FIRST = "ORDER BY updated DESC, number DESC"
 
 
-class Store:
-    """`root` is the caller's root as a path from the store's top: "" or "packages/api/"."""
+class NoteStore:
+    """The queries on notes. `root` is the caller's root as a path from the store's top: "" or "packages/api/"."""
 
     def __init__(self, db: apsw.Connection, root: str) -> None:
         self._db = db
@@ -30,7 +30,7 @@ class Store:
     def newest(self, limit: int = -1, offset: int = 0) -> list[Note]:
         return self._select(f"{_NEWEST_FIRST} LIMIT ? OFFSET ?", limit, offset)
 
-    def untied(self) -> list[Note]:
+    def unanchored(self) -> list[Note]:
         return self._select("WHERE untied_root = ?", self.root)
 
     def texts(self) -> list[tuple[str, str, list[str]]]:
@@ -48,7 +48,11 @@ class Store:
         return dict(self._db.execute(select, (query, limit))) if query else {}
 
     def anchors_on(self, path: str, symbol: str) -> list[tuple[str, Anchor]]:
-        """With their notes' ids, newest first. On any symbol of that name or a member; or on any file of that name."""
+        """Anchors that may point here, each with its note's id, newest first.
+
+        Code may have moved, so this matches the symbol and its members in any file. Without a symbol,
+        it matches the file's name in any folder.
+        """
         where = (
             "symbol = ?2 OR (symbol > ?2 || '.' AND symbol < ?2 || '/')"
             if symbol
@@ -71,9 +75,9 @@ class Store:
         """Adds the note, or replaces the one with its id."""
         self._erase(note.id)
         self._db.execute("DELETE FROM deleted WHERE id = ?", (note.id,))
-        untied_root = self.root if note.anchors is None else None
+        unanchored_root = self.root if note.anchors is None else None
         tags = json.dumps(note.tags, ensure_ascii=False)
-        row = (note.id, note.text, tags, note.created, note.updated, note.context, untied_root)
+        row = (note.id, note.text, tags, note.created, note.updated, note.context, unanchored_root)
         self._db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
         number = self._db.last_insert_rowid()
         anchors = [(number, *anchor) for anchor in note.anchors or ()]
@@ -82,7 +86,7 @@ class Store:
         self._db.execute("INSERT INTO words(rowid, terms) VALUES (?, ?)", (number, terms))
 
     def delete(self, note_id: str) -> None:
-        """Leaves a mark, so that no import brings the note back unasked."""
+        """Leaves a tombstone, so that no import brings the note back unasked."""
         self._erase(note_id)
         self._db.execute("INSERT OR REPLACE INTO deleted VALUES (?, ?)", (note_id, timestamp()))
 
@@ -100,9 +104,9 @@ class Store:
     def other_digests(self) -> dict[str, Digest]:
         """By root, the latest first."""
         roots = self._db.execute("SELECT root FROM digests WHERE root != ? ORDER BY saved DESC", (self.root,))
-        return {root: digest for (root,) in list(roots) if (digest := Store(self._db, root).digest())}
+        return {root: digest for (root,) in list(roots) if (digest := NoteStore(self._db, root).digest())}
 
-    def has_untied(self) -> bool:
+    def has_unanchored(self) -> bool:
         notes = "SELECT 1 FROM notes WHERE untied_root = ?1"
         digest = "SELECT 1 FROM digests WHERE root = ?1 AND hashes IS NULL"
         return bool(self._db.execute(f"SELECT EXISTS({notes}) OR EXISTS({digest})", (self.root,)).get)
@@ -127,11 +131,13 @@ class Store:
     def _select(self, clause: str, *bindings: Any) -> list[Note]:
         notes = []
         for row in list(self._db.execute(f"SELECT {_COLUMNS} FROM notes {clause}", bindings)):
-            number, note_id, text, tags, created, updated, context, untied_root = row
+            number, note_id, text, tags, created, updated, context, unanchored_root = row
             query = (
                 "SELECT path, symbol, hash, lines, copies, late FROM anchors WHERE note = ? ORDER BY rowid"
             )
-            anchors = tuple(map(_anchor, self._db.execute(query, (number,)))) if untied_root is None else None
+            anchors = (
+                tuple(map(_anchor, self._db.execute(query, (number,)))) if unanchored_root is None else None
+            )
             notes.append(Note(note_id, text, tuple(json.loads(tags)), created, updated, context, anchors))
         return notes
 

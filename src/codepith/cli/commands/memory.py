@@ -9,14 +9,14 @@ import click
 from codepith.cli.options import root_option
 from codepith.cli.running import opened
 from codepith.errors import UserError
-from codepith.memory import exchange
-from codepith.memory.merging import merge
+from codepith.memory.exchange import jsonl
+from codepith.memory.exchange.merging import merge
 from codepith.tools.core.context import Call
 from codepith.tools.core.runner import FAILURES, failure_text
-from codepith.tools.render.notes import open_notes, tie_loose_notes
+from codepith.tools.render.notes import anchor_pending_notes, open_notes
 from codepith.tools.render.wording import counted
 
-_EPILOG = f"""FILE is {exchange.DEFAULT_FILE} at the root unless named; - is standard output or input.
+_EPILOG = f"""FILE is {jsonl.DEFAULT_FILE} at the root unless named; - is standard output or input.
 
 \b
 Examples:
@@ -38,18 +38,18 @@ def export_notes(file: str | None, root: str | None) -> None:
     """Write the notes and the digest. Other people's notes in the file are kept."""
     with _request(root) as call:
         notebook, path = open_notes(call), _path_of(call, file)
-        sheet = exchange.Sheet([], {})
+        export = jsonl.Export([], {})
         if path and path.is_file():
-            sheet = exchange.read_sheet(path.read_bytes(), str(path), None)
+            export = jsonl.read_export(path.read_bytes(), str(path), None)
         with notebook.reading() as store:
-            sheet = exchange.with_store(sheet, store)
+            export = jsonl.with_store(export, store)
     if path is None or (path.exists() and not path.is_file()):
         # A pipe or a device is written to, never replaced.
         with click.open_file(file or "-", "wb") as stream:
-            stream.write(exchange.sheet_text(sheet).encode())
+            stream.write(jsonl.export_text(export).encode())
         return
-    exchange.write_sheet(path, sheet)
-    print(f"Wrote {counted(len(sheet.notes), 'note')}{' and the digest' * bool(sheet.digests)} to {path}")
+    jsonl.write_export(path, export)
+    print(f"Wrote {counted(len(export.notes), 'note')}{' and the digest' * bool(export.digests)} to {path}")
 
 
 @command.command("import", epilog=_EPILOG)
@@ -63,10 +63,10 @@ def import_notes(file: str | None, restore: bool, root: str | None) -> None:
         if path and not path.exists():
             raise UserError(f"{path} does not exist. Name the file that `codepith memory export` wrote.")
         raw = path.read_bytes() if path else sys.stdin.buffer.read()
-        sheet = exchange.read_sheet(raw, str(path or "standard input"), notebook.root())
+        export = jsonl.read_export(raw, str(path or "standard input"), notebook.root())
         with notebook.writing() as store:
-            merged = merge(store, sheet.notes, sheet.digests.get(store.root), restore=restore)
-        tie_loose_notes(call, notebook)
+            merged = merge(store, export.notes, export.digests.get(store.root), restore=restore)
+        anchor_pending_notes(call, notebook)
     digest = "; took the digest" * merged.digest
     print(
         f"Added {counted(merged.added, 'note')}, corrected {merged.updated}, already had {merged.known}{digest}."
@@ -93,7 +93,7 @@ def _request(root: str | None) -> Iterator[Call]:
 
 def _path_of(call: Call, file: str | None) -> Path | None:
     if file is None:  # Through the guard: the repository could make that name a link to anywhere.
-        return call.workspace.absolute(call.workspace.relative(exchange.DEFAULT_FILE))
+        return call.workspace.absolute(call.workspace.relative(jsonl.DEFAULT_FILE))
     if Path(file).is_dir():
         raise UserError(f"{file} is a folder. Name a file.")
     return None if file == "-" else Path(os.path.expanduser(file))

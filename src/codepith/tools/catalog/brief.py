@@ -2,16 +2,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from codepith.analysis.overview import Overview, WorkInProgress, overview_of, work_in_progress
 from codepith.errors import UserError
-from codepith.memory.activity import Activity, summarise
 from codepith.memory.digests import check_digest
-from codepith.memory.journal import Journal
-from codepith.memory.overview import Overview, WorkInProgress, overview_of, work_in_progress
-from codepith.memory.verdicts import CheckedNote
+from codepith.memory.freshness import CheckedNote
+from codepith.memory.journal.activity import Activity, summarise
+from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call
 from codepith.tools.core.journaling import record_outside_changes
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import check_notes, digest_verdict, note_line, open_notes, preview
+from codepith.tools.render.notes import check_notes, digest_freshness, note_line, open_notes, preview
 from codepith.tools.render.recaps import JournalLimit, activity_lines
 from codepith.tools.render.wording import counted, fitting, size_of, some_of
 
@@ -110,7 +110,7 @@ def brief(call: Call, args: Brief) -> Briefing:
         repository=overview_of(view),
         git=work_in_progress(call.workspace.git),
         activity=activity,
-        digest=f"{digest.saved[:10]}: {digest_verdict(check_digest(view, digest).values())}"
+        digest=f"{digest.saved[:10]}: {digest_freshness(check_digest(view, digest).values())}"
         if digest
         else "",
         notes=check_notes(call, notes),

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from codepith.memory.digests import check_digest
-from codepith.memory.verdicts import Fate
+from codepith.memory.freshness import Status
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import digest_verdict, open_notes
+from codepith.tools.render.notes import digest_freshness, open_notes
 from codepith.tools.render.wording import some_of
 
 _LISTED = 40
@@ -21,7 +21,7 @@ class CheckedDigest:
     text: str = ""
     covers: tuple[str, ...] = ()
     saved: str = ""
-    files: dict[str, Fate] = field(default_factory=dict)
+    files: dict[str, Status] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.text)
@@ -32,9 +32,9 @@ def render(digest: CheckedDigest) -> Iterator[str]:
         yield "No digest is saved. digest_save stores one."
         return
     covers = some_of(digest.covers, 10) or "everything"
-    yield f"digest of {digest.saved[:10]}, covering {covers}: {digest_verdict(digest.files.values())}"
+    yield f"digest of {digest.saved[:10]}, covering {covers}: {digest_freshness(digest.files.values())}"
     yield digest.text
-    changes = sum(fate is not Fate.UNCHANGED for fate in digest.files.values())
+    changes = sum(fate is not Status.UNCHANGED for fate in digest.files.values())
     # The first line counts the unchanged files. They are named only when all fit.
     listed = len(digest.files) if len(digest.files) <= _LISTED else min(changes, _LISTED)
     yield from (f"{path} {fate}" for path, fate in list(digest.files.items())[:listed])

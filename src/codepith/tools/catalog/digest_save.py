@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from codepith.memory.digests import covered_files, take_hashes
+from codepith.memory.digests import covered_files, fingerprints_of
 from codepith.memory.records import Digest, timestamp
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, IsPath, Longest, NotBlank, Positional
@@ -41,7 +41,7 @@ def render(stored: Stored) -> Iterator[str]:
 def digest_save(call: Call, args: DigestSave) -> Stored:
     covers = tuple(dict.fromkeys(call.workspace.relative(cover) or "." for cover in args.covers))
     notebook, view = open_notes(call), call.index
-    hashes = take_hashes(view, covers)
+    hashes = fingerprints_of(view, covers)
     empty = [] if call.is_partial else [cover for cover in covers if not covered_files(view, [cover])]
     with notebook.writing() as store:
         replaced = store.digest() is not None

@@ -3,12 +3,12 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.errors import UserError
+from codepith.memory.freshness import CheckedNote
 from codepith.memory.records import MAX_NOTE_CHARS
-from codepith.memory.verdicts import CheckedNote
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Longest, Positional
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import check_notes, fitting_in_full, heading_of, open_notes, target_of
+from codepith.tools.render.notes import check_notes, heading_of, open_notes, target_of, truncated_notes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,5 +47,5 @@ def memory_get(call: Call, args: MemoryGet) -> Notes:
     unknown = [note_id for note_id, note in by_id.items() if note is None]
     if not found:
         raise UserError(f"There is no note {' or '.join(unknown)}. memory_list and memory_search show ids.")
-    shown = fitting_in_full(found)
+    shown = truncated_notes(found)
     return Notes(check_notes(call, shown), unknown, [note.id for note in found[len(shown) :]])

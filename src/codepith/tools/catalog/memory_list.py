@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codepith.memory.verdicts import CheckedNote
+from codepith.memory.freshness import CheckedNote
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import check_notes, fitting_in_full, open_notes, render_notes
+from codepith.tools.render.notes import check_notes, open_notes, render_notes, truncated_notes
 from codepith.tools.render.paging import Limit, Page, Paged, render_rest
 
 
@@ -32,5 +32,5 @@ def render(listing: Listing) -> Iterator[str]:
 def memory_list(call: Call, args: MemoryList) -> Listing:
     with open_notes(call).reading() as store:
         notes, total = store.newest(args.limit, args.offset), store.count()
-    shown = fitting_in_full(notes) if args.full else notes
+    shown = truncated_notes(notes) if args.full else notes
     return Listing(check_notes(call, shown), total, args.offset, _full=args.full)

@@ -5,10 +5,10 @@ from typing import Annotated
 from codepith.errors import UserError
 from codepith.index.vectors import Embedder
 from codepith.memory import recall
-from codepith.memory.activity import summarise
-from codepith.memory.journal import Journal
+from codepith.memory.anchoring import MAX_ANCHORS, Anchorer
+from codepith.memory.journal.activity import summarise
+from codepith.memory.journal.store import Journal
 from codepith.memory.records import MAX_NOTE_CHARS, Note, clean_tags, seconds_of, timestamp
-from codepith.memory.tying import MAX_ANCHORS, Anchorer
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Longest, NotBlank, Positional
 from codepith.tools.core.table import Effect, Group, tool
@@ -69,13 +69,13 @@ def render(saved: Saved) -> Iterator[str]:
 )
 def memory_save(call: Call, args: MemorySave) -> Saved:
     notebook = open_notes(call)
-    ties = Anchorer(call.index, notebook.root()).tie(args.text)
-    anchors = None if call.is_partial else ties.anchors
+    anchoring = Anchorer(call.index, notebook.root()).anchor(args.text)
+    anchors = None if call.is_partial else anchoring.anchors
     tags = clean_tags(",".join(args.tags).split(","))
     note = Note("", args.text, tags, timestamp(), timestamp(), _context(call), anchors)
     with notebook.reading() as store:
-        alike = recall.alike_in_words(store, note._replace(id=args.id.strip()))
-    twin = recall.near_duplicate(note.text, alike, call.service(Embedder))
+        alike = recall.similar_by_words(store, note._replace(id=args.id.strip()))
+    duplicate = recall.near_duplicate(note.text, alike, call.service(Embedder))
     # Last, so that nothing can fail, and have the call tried again, once the note is stored.
     with notebook.writing() as store:
         if args.id:
@@ -88,7 +88,12 @@ def memory_save(call: Call, args: MemorySave) -> Saved:
     paths = [(anchor.path.removeprefix(store.root), anchor.symbol) for anchor in anchors or ()]
     about = None if anchors is None else [f"{path}:{symbol}" if symbol else path for path, symbol in paths]
     return Saved(
-        note.id, bool(args.id), about, ties.ambiguous, ties.left_out, twin and Earlier(twin.id, twin.text)
+        note.id,
+        bool(args.id),
+        about,
+        anchoring.ambiguous,
+        anchoring.left_out,
+        duplicate and Earlier(duplicate.id, duplicate.text),
     )
 
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from codepith.index.vectors import Embedder
 from codepith.memory import recall
-from codepith.memory.verdicts import CheckedNote
+from codepith.memory.freshness import CheckedNote
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Positional, Range, Unlisted
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import check_notes, fitting_in_full, open_notes, render_notes
+from codepith.tools.render.notes import check_notes, open_notes, render_notes, truncated_notes
 from codepith.tools.render.paging import Page, render_rest
 from codepith.tools.render.wording import counted, some_of
 
@@ -63,7 +63,7 @@ def memory_search(call: Call, args: MemorySearch) -> Matches:
             note for note_id in ids[args.offset : args.offset + args.limit] if (note := store.note(note_id))
         ]
     return Matches(
-        check_notes(call, fitting_in_full(notes) if args.full else notes),
+        check_notes(call, truncated_notes(notes) if args.full else notes),
         len(ids),
         args.offset,
         searched=len(texts),

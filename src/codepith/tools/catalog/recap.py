@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codepith.memory.activity import Activity, summarise
-from codepith.memory.journal import Journal
+from codepith.memory.journal.activity import Activity, summarise
+from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.recaps import JournalLimit, activity_lines

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from codepith.memory.activity import since_checkpoint
-from codepith.memory.entries import Act, tally
-from codepith.memory.journal import Journal
+from codepith.memory.journal.activity import since_checkpoint
+from codepith.memory.journal.entries import Action, tally
+from codepith.memory.journal.store import Journal
 from codepith.tools.core import journaling
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help
@@ -80,10 +80,10 @@ def stats(call: Call, args: Stats) -> Report:
     if call.index:  # Refreshed, so that changes from outside are counted up to now.
         journaling.record_outside_changes(call)
     if args.reset:
-        journal.reset(journaling.mark(call, Act.RESET))
+        journal.reset(journaling.mark(call, Action.RESET))
         return Report(scope="reset")
     if args.checkpoint:
-        journal.add(journaling.mark(call, Act.CHECKPOINT))
+        journal.add(journaling.mark(call, Action.CHECKPOINT))
         return Report(scope="checkpoint")
     if args.session:
         entries = since_checkpoint(journal.entries(), call.session.id, call.session.is_conversation)

@@ -7,14 +7,14 @@ from typing import Any
 
 from codepith.errors import UserError
 from codepith.index.index import Index
-from codepith.memory.entries import Act, Entry
-from codepith.memory.journal import Journal
+from codepith.memory.journal.entries import Action, Entry
+from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call, Edited
 from codepith.tools.core.table import Group, Tool
 from codepith.workspace.stamps import Stamp, read_regular, stamp_at
 from codepith.workspace.text import content_hash, decode
 
-_ACTS = {Group.FIND: Act.SEARCH, Group.READ: Act.READ, Group.RELATE: Act.CHECK}
+_ACTIONS = {Group.FIND: Action.SEARCH, Group.READ: Action.READ, Group.RELATE: Action.CHECK}
 _LONGEST_SUBJECT = 80
 _MOST_SUBJECTS = 20
 _HIT_ABOVE_CODE = re.compile(r"\n(?!\d+:)([^:\n]+):\d+.*(?=\n\d+:)")
@@ -33,9 +33,11 @@ def record(call: Call, tool: Tool, args: Any, result: Any, text: str, *, failed:
             journal.accept(
                 {path: content_hash(read_regular(call.workspace.absolute(path))) for path in paths}
             )
-            entry = mark(call, Act.EDIT, tool.name, len(text), names=symbols, files=dict.fromkeys(paths, 0))
+            entry = mark(
+                call, Action.EDIT, tool.name, len(text), names=symbols, files=dict.fromkeys(paths, 0)
+            )
         elif failed:
-            entry = mark(call, Act.FAILED, tool.name, len(text))
+            entry = mark(call, Action.FAILED, tool.name, len(text))
         else:
             record_outside_changes(call)
             entry = _entry(call, tool, args, result, text)
@@ -56,18 +58,18 @@ def record_outside_changes(call: Call) -> None:
         journal = call.service(Journal)
         if paths := journal.compare(call.held_index):
             journal.add(
-                mark(call, Act.OUTSIDE, amount=len(paths), files=dict.fromkeys(paths[:_MOST_SUBJECTS], 0))
+                mark(call, Action.OUTSIDE, amount=len(paths), files=dict.fromkeys(paths[:_MOST_SUBJECTS], 0))
             )
 
 
-def mark(call: Call, act: Act, tool: str = "", amount: int = 0, **subjects: Any) -> Entry:
-    return Entry(time.time(), call.session.id, call.session.is_conversation, act, tool, amount, **subjects)
+def mark(call: Call, action: Action, tool: str = "", amount: int = 0, **subjects: Any) -> Entry:
+    return Entry(time.time(), call.session.id, call.session.is_conversation, action, tool, amount, **subjects)
 
 
 def _entry(call: Call, tool: Tool, args: Any, result: Any, text: str) -> Entry:
-    act = _ACTS.get(tool.group, Act.OTHER)
-    if act is Act.OTHER:
-        return mark(call, act, tool.name, 0 if tool.runs_others else len(text))
+    action = _ACTIONS.get(tool.group, Action.OTHER)
+    if action is Action.OTHER:
+        return mark(call, action, tool.name, 0 if tool.runs_others else len(text))
     # Only these arguments are kept. The others can hold source.
     given = vars(args)
     names = [
@@ -76,10 +78,10 @@ def _entry(call: Call, tool: Tool, args: Any, result: Any, text: str) -> Entry:
         *((given["source"], given["target"]) if "source" in given else ()),
     ]
     query = given.get("query") or given.get("pattern") or ""
-    paths = _files_shown(call, given.get("path", ""), text) if act is Act.READ and result else []
+    paths = _files_shown(call, given.get("path", ""), text) if action is Action.READ and result else []
     return mark(
         call,
-        act,
+        action,
         tool.name,
         len(text),
         names=[_shortened(name) for name in names[: _MOST_SUBJECTS + 1] if name and result],

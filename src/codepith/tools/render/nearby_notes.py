@@ -5,7 +5,7 @@ from typing import Protocol
 
 from codepith.errors import UserError
 from codepith.index.view import ChangedMeanwhile
-from codepith.memory.places import Places
+from codepith.memory.locations import NoteLocations
 from codepith.tools.core.context import Call
 
 _SHOWN = 3
@@ -25,7 +25,7 @@ def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> l
     """Lines such as `note a1b2c3d4 stale (Cart.total changed): …`, for notes on the symbols, their members
     and their files. Never fails. After an edit, release the index first, so that they see the new code."""
     try:
-        if not call.service(Places).hold_any():
+        if not call.service(NoteLocations).exist():
             return []
         return _lines(call, list(dict.fromkeys((each.path, each.qualified) for each in symbols)), limit)
     except UserError:
@@ -37,36 +37,38 @@ def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> l
 
 
 def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
+    from codepith.memory.freshness import FreshnessChecker
     from codepith.memory.notebook import Notebook
-    from codepith.memory.verdicts import Checker
     from codepith.tools.render import notes
 
     notebook = call.service(Notebook)
     # What there is to report of these is for the memory tools to say, not for every read.
-    if call.service(Places).may_have_older:
+    if call.service(NoteLocations).may_have_older:
         notebook.adopt_from_before_git()
     notebook.import_slimdex()
     targets += dict.fromkeys((path, "") for path, _ in targets)
     for _ in range(2):
         with notebook.reading() as store:
-            root, has_loose = store.root, store.has_untied()
+            root, has_unanchored = store.root, store.has_unanchored()
             anchors = [(path, *found) for path, name in targets for found in store.anchors_on(path, name)]
-        if not has_loose:
+        if not has_unanchored:
             break
-        notes.tie_loose_notes(call, notebook)
+        notes.anchor_pending_notes(call, notebook)
     if not anchors:
         return []
     view = call.index
-    checker = Checker(view, root, is_partial=call.is_partial)
+    checker = FreshnessChecker(view, root, is_partial=call.is_partial)
     here = (
         note_id
         for path, note_id, anchor in anchors
-        if anchor.path == root + path or checker.find(anchor).path == path
+        if anchor.path == root + path or checker.check_anchor(anchor).path == path
     )
     ids = list(dict.fromkeys(here))
     with notebook.reading() as store:
         found = [note for note_id in ids[:limit] if (note := store.note(note_id))]
-    lines = [f"note {n.id} {notes.verdict_of(n)}: {notes.preview(n.text)}" for n in map(checker.check, found)]
+    lines = [
+        f"note {n.id} {notes.freshness_of(n)}: {notes.preview(n.text)}" for n in map(checker.check, found)
+    ]
     if len(ids) > limit:
         lines.append(f"showing {limit} of {len(ids)} notes; memory_search finds the rest")
     return lines

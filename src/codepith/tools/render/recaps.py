@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from codepith.memory.activity import Activity
-from codepith.memory.journal import KEPT_ENTRIES
+from codepith.memory.journal.activity import Activity
+from codepith.memory.journal.store import KEPT_ENTRIES
 from codepith.tools.core.parameters import Help, Range
 from codepith.tools.render.wording import some_of
 

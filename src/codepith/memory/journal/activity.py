@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from codepith.memory.entries import Act, Entry
+from codepith.memory.journal.entries import Action, Entry
 from codepith.memory.records import timestamp
 
 
 @dataclass(frozen=True)
 class Activity:
-    """Reads and look-ups are the most frequent first; the rest, the latest first."""
+    """A summary of recent calls. `files_read` and `symbols` are ordered by frequency, the rest newest first."""
 
     calls: int
     conversations: int
@@ -28,11 +28,11 @@ class Activity:
 
 
 def summarise(entries: Sequence[Entry]) -> Activity:
-    """Takes what `Journal.latest_work` gives."""
-    outside = [entry for entry in entries if entry.act == Act.OUTSIDE]
-    work = [entry for entry in entries if entry.act != Act.OUTSIDE]
-    looks = [entry for entry in work if entry.act != Act.EDIT]
-    edits = [entry for entry in work if entry.act == Act.EDIT]
+    """`entries` are newest first, as `Journal.latest_work` returns them."""
+    outside = [entry for entry in entries if entry.action == Action.OUTSIDE]
+    work = [entry for entry in entries if entry.action != Action.OUTSIDE]
+    looks = [entry for entry in work if entry.action != Action.EDIT]
+    edits = [entry for entry in work if entry.action == Action.EDIT]
     return Activity(
         calls=len(work),
         conversations=len({entry.conversation for entry in work}),
@@ -56,7 +56,9 @@ def since_checkpoint(entries: Sequence[Entry], session: str, is_conversation: bo
         for entry in entries
         if (not entry.is_conversation if is_one_command else entry.session == session)
     ]
-    marks = [position for position, entry in enumerate(own) if entry.act in (Act.CHECKPOINT, Act.RESET)]
+    marks = [
+        position for position, entry in enumerate(own) if entry.action in (Action.CHECKPOINT, Action.RESET)
+    ]
     if marks:
         return own[marks[-1] + 1 :]
     return [entry for entry in own if entry.session == session]

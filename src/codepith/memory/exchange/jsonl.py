@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from codepith.errors import UserError
-from codepith.memory import slimdex
-from codepith.memory.fields import digest_from, note_from
-from codepith.memory.merging import spare_id
+from codepith.memory.exchange import slimdex
+from codepith.memory.exchange.merging import spare_id
+from codepith.memory.exchange.validation import digest_from, note_from
 from codepith.memory.records import Anchor, Digest, Note
-from codepith.memory.store import Store
+from codepith.memory.store import NoteStore
 from codepith.workspace.text import NotText, decode
 
 DEFAULT_FILE = "codepith-notes.jsonl"
@@ -24,19 +24,23 @@ _CONFLICT_MARK = re.compile(r"([<=>|])\1{6}( |$)")
 _MOST_DIGEST_HASHES = 200  # More would make its line unreadable. The importer then goes by file times.
 
 
-class Sheet(NamedTuple):
+class Export(NamedTuple):
     notes: list[Note]
     digests: dict[str, Digest]  # By the root's path from the top.
 
 
-def read_sheet(raw: bytes, name: str, root: str | None) -> Sheet:
-    """One bad line refuses the whole file. Given the root to import into, it takes slimdex-mcp's files too."""
+def read_export(raw: bytes, name: str, root: str | None) -> Export:
+    """The notes and digests in a file. One bad line refuses all of it.
+
+    `root` is the root to import into, or None if the file is about to be overwritten by an export.
+    An import also accepts slimdex-mcp's files.
+    """
     try:
         text = decode(raw).text.decode()
     except NotText:
         raise UserError(f"{name} is binary, not a file of notes. Nothing was changed.") from None
-    if root is not None and (sheet := _as_slimdex(text, name, root)):
-        return sheet
+    if root is not None and (export := _as_slimdex(text, name, root)):
+        return export
     notes: list[Note] = []
     digests: dict[str, Digest] = {}
     for number, line in enumerate(text.split("\n"), 1):
@@ -62,10 +66,10 @@ def read_sheet(raw: bytes, name: str, root: str | None) -> Sheet:
     if root is None and text.strip() and _HEADER not in text:
         raise UserError(f"{name} is not a file of codepith's notes, so it was not overwritten. Name another.")
     # After a merge a note can be there twice. The later version is then met first.
-    return Sheet(sorted(notes, key=lambda note: note.updated, reverse=True), digests)
+    return Export(sorted(notes, key=lambda note: note.updated, reverse=True), digests)
 
 
-def _as_slimdex(text: str, name: str, root: str) -> Sheet | None:
+def _as_slimdex(text: str, name: str, root: str) -> Export | None:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError):
@@ -78,23 +82,23 @@ def _as_slimdex(text: str, name: str, root: str) -> Sheet | None:
         notes, digest, problems = [], None, [str(error)]
     if problems:
         raise UserError(f"{name} cannot be read: {problems[0]}. Nothing was changed.")
-    return Sheet(notes, {root: digest} if digest else {})
+    return Export(notes, {root: digest} if digest else {})
 
 
-def with_store(sheet: Sheet, store: Store) -> Sheet:
-    """Our notes, and those of the sheet that are later, or that we neither have nor deleted."""
+def with_store(export: Export, store: NoteStore) -> Export:
+    """The export to write: the store's notes, plus the file's unless they are outdated or were deleted here."""
     notes = {note.id: [note] for note in store.newest()}
-    for note in sheet.notes:
+    for note in export.notes:
         if spare_id(note) in notes or store.was_deleted(spare_id(note)):
             note = note._replace(id=spare_id(note))
         versions = notes.setdefault(note.id, [])
         if store.was_deleted(note.id) or any(_supersedes(kept, note) for kept in versions):
             continue
         versions[:] = [*(kept for kept in versions if not _supersedes(note, kept)), note]
-    digests = dict(sheet.digests)
+    digests = dict(export.digests)
     if ours := store.digest():
         digests[store.root] = max(ours, digests.get(store.root, ours), key=lambda each: each.saved)
-    return Sheet([note for versions in notes.values() for note in versions], digests)
+    return Export([note for versions in notes.values() for note in versions], digests)
 
 
 def _supersedes(note: Note, other: Note) -> bool:
@@ -102,22 +106,22 @@ def _supersedes(note: Note, other: Note) -> bool:
     return is_correction or (note.text == other.text and note.updated >= other.updated)
 
 
-def sheet_text(sheet: Sheet) -> str:
+def export_text(export: Export) -> str:
     lines: list[dict[str, Any]] = [{_HEADER: FORMAT}]
-    lines += [_digest_fields(root, digest) for root, digest in sorted(sheet.digests.items())]
-    lines += [_note_fields(note) for note in sorted(sheet.notes, key=lambda note: (note.id, note.text))]
+    lines += [_digest_fields(root, digest) for root, digest in sorted(export.digests.items())]
+    lines += [_note_fields(note) for note in sorted(export.notes, key=lambda note: (note.id, note.text))]
     text = "".join(json.dumps(fields, ensure_ascii=False) + "\n" for fields in lines)
     # Some editors end a line at these.
     return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def write_sheet(path: Path, sheet: Sheet) -> None:
+def write_export(path: Path, export: Export) -> None:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with open(draft, "xb") as stream:
-            stream.write(sheet_text(sheet).encode())
+            stream.write(export_text(export).encode())
             stream.flush()
             os.fsync(stream.fileno())
         os.replace(draft, target)

@@ -1,4 +1,4 @@
-"""The bounded journal of one root's tool calls."""
+"""The journal's SQLite file, which keeps the latest entries and only counts of older ones."""
 
 import json
 import os
@@ -15,7 +15,7 @@ import apsw
 from codepith.errors import UserError
 from codepith.index.index import Index
 from codepith.index.view import IndexView
-from codepith.memory.entries import Act, Entry, tally
+from codepith.memory.journal.entries import Action, Entry, tally
 from codepith.model import File
 from codepith.workspace.stamps import stamp_at
 from codepith.workspace.text import content_hash
@@ -62,10 +62,10 @@ class Journal:
             return _entries(db, "ORDER BY number")
 
     def latest_work(self, limit: int, session: str = "") -> list[Entry]:
-        """Newest first: the calls that read, searched, checked or edited, and outside changes among them."""
-        acts = f"'{Act.READ}', '{Act.SEARCH}', '{Act.CHECK}', '{Act.EDIT}'"
-        calls = f"SELECT number FROM entries WHERE act IN ({acts}) AND ?2 IN ('', session) ORDER BY 1 DESC LIMIT ?1"
-        where = f"number >= (SELECT min(number) FROM ({calls})) AND act IN ({acts}, '{Act.OUTSIDE}')"
+        """The last `limit` reads, searches, checks and edits, with outside changes among them. Newest first."""
+        actions = f"'{Action.READ}', '{Action.SEARCH}', '{Action.CHECK}', '{Action.EDIT}'"
+        calls = f"SELECT number FROM entries WHERE act IN ({actions}) AND ?2 IN ('', session) ORDER BY 1 DESC LIMIT ?1"
+        where = f"number >= (SELECT min(number) FROM ({calls})) AND act IN ({actions}, '{Action.OUTSIDE}')"
         with self._connected() as db:
             return _entries(db, f"WHERE {where} AND ?2 IN ('', session) ORDER BY number DESC", limit, session)
 
@@ -207,7 +207,7 @@ def _insert(db: apsw.Connection, entry: Entry) -> None:
 
 def _since_reset(db: apsw.Connection) -> list[Entry]:
     reset = "SELECT coalesce(max(number), 0) FROM entries WHERE act = ?"
-    return _entries(db, f"WHERE number > ({reset}) ORDER BY number", Act.RESET)
+    return _entries(db, f"WHERE number > ({reset}) ORDER BY number", Action.RESET)
 
 
 def _entries(db: apsw.Connection, clause: str, *bindings: Any) -> list[Entry]:
@@ -216,14 +216,14 @@ def _entries(db: apsw.Connection, clause: str, *bindings: Any) -> list[Entry]:
             at,
             session,
             bool(is_conversation),
-            act,
+            action,
             tool,
             amount,
             tuple(json.loads(names)),
             query,
             json.loads(files),
         )
-        for _, at, session, is_conversation, act, tool, amount, names, query, files in db.execute(
+        for _, at, session, is_conversation, action, tool, amount, names, query, files in db.execute(
             f"SELECT * FROM entries {clause}", bindings
         )
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from codepith.memory.records import Digest, Note
-from codepith.memory.store import Store
+from codepith.memory.store import NoteStore
 from codepith.workspace.text import content_hash
 
 
@@ -17,7 +17,7 @@ class Merged:
     digest: bool = False
 
 
-def merge(store: Store, notes: Iterable[Note], digest: Digest | None, *, restore: bool = False) -> Merged:
+def merge(store: NoteStore, notes: Iterable[Note], digest: Digest | None, *, restore: bool = False) -> Merged:
     merged = Merged()
     for note in notes:
         ours = store.note(note.id)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Act(StrEnum):
+class Action(StrEnum):
     READ = "read"
     SEARCH = "search"
     CHECK = "check"  # Asked what depends on something.
@@ -19,16 +19,16 @@ class Act(StrEnum):
     RESET = "reset"
 
 
-NOT_CALLS = (Act.OUTSIDE, Act.CHECKPOINT, Act.RESET)
+NOT_CALLS = (Action.OUTSIDE, Action.CHECKPOINT, Action.RESET)
 
 
 class Entry(NamedTuple):
-    """Holds names, paths, short queries and sizes. Never a reply, a body or a note."""
+    """One call or event. It holds names, paths, short queries and sizes, never a reply, a body or a note."""
 
     at: float
     session: str
     is_conversation: bool
-    act: str
+    action: str
     tool: str = ""
     amount: int = 0  # The reply's characters; for OUTSIDE, the number of files.
     names: tuple[str, ...] = ()
@@ -42,31 +42,32 @@ class Entry(NamedTuple):
 
 
 def tally(entries: Iterable[Entry]) -> Counter[str]:
-    """Keys are `calls`, `chars` and `failed`, each with a tool's name, and a few totals.
+    """Counts for `stats`, such as `{"calls read_lines": 3, "chars read_lines": 900, "edits": 1}`.
 
-    A file is credited once a conversation: nobody would have read it whole twice.
+    The journal stores these keys when it prunes, so they may not change.
+    A file's whole length counts once a conversation, because nobody would have read it twice.
     """
     counts: Counter[str] = Counter()
     credited: set[tuple[str, str]] = set()
     has_checked: set[str] = set()
     for entry in entries:
-        if entry.act in NOT_CALLS:
+        if entry.action in NOT_CALLS:
             counts["outside"] += entry.amount
             continue
         conversation, tool = entry.conversation, entry.tool
         counts[f"calls {tool}"] += 1
         counts[f"chars {tool}"] += entry.amount
-        if entry.act == Act.FAILED:
+        if entry.action == Action.FAILED:
             counts[f"failed {tool}"] += 1
-        elif entry.act == Act.CHECK:
+        elif entry.action == Action.CHECK:
             counts["checks"] += 1
             has_checked.add(conversation)
-        elif entry.act == Act.EDIT:
+        elif entry.action == Action.EDIT:
             counts["edits"] += 1
             counts["edited symbols"] += len(entry.names)
             counts["checked edits"] += conversation in has_checked
             has_checked.discard(conversation)
-        elif entry.act == Act.READ and entry.files:
+        elif entry.action == Action.READ and entry.files:
             counts["shown"] += entry.amount
             for path, length in entry.files.items():
                 if (conversation, path) not in credited:

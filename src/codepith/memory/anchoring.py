@@ -1,10 +1,15 @@
-"""Ties a note to the symbols and files that it names."""
+"""Anchors a note to the symbols and files that it names.
+
+"Cart.total rounds once; see tax.py" gets two anchors: one to the method and one to the file, each with a
+fingerprint of its content.
+"""
 
 import os
 import re
 from functools import cached_property
 from typing import NamedTuple
 
+from codepith.analysis.choice import is_source, prefer
 from codepith.index.view import IndexView
 from codepith.memory.fingerprints import Fingerprints
 from codepith.memory.mentions import Mention, joined_names, mentions_in
@@ -15,50 +20,55 @@ MAX_ANCHORS = 50
 # A name with more definitions than this says too little about which is meant.
 _MOST_DEFINITIONS = 3
 
-Target = tuple[File, str]  # A file and a qualified name in it, or "" for all of it.
+
+class _Target(NamedTuple):
+    file: File
+    symbol: str = ""  # A qualified name. Empty for the whole file.
 
 
-class Ties(NamedTuple):
+class Anchoring(NamedTuple):
     anchors: tuple[Anchor, ...]
-    ambiguous: dict[str, int]  # Names left untied, with the number of things that each could mean.
+    ambiguous: dict[str, int]  # Names left unanchored, with the number of things that each could mean.
     left_out: int  # Past `MAX_ANCHORS`.
 
 
 class Anchorer:
-    """Ties any number of notes to one snapshot. `root` is the root's path from the store's top."""
+    """Anchors any number of notes to one snapshot. `root` is the root's path from the store's top."""
 
     def __init__(self, view: IndexView, root: str) -> None:
         self._view, self._root = view, root
         self._fingerprints = Fingerprints(view)
 
-    def tie(self, text: str, written: float | None = None) -> Ties:
+    def anchor(self, text: str, written: float | None = None) -> Anchoring:
         """`written` is the note's time, if that is not now."""
         mentions = [each for mention in mentions_in(text) for each in self._separated(mention)]
         files = {mention.start: self._files_named(mention.text) for mention in mentions}
         named_files = {file for found in files.values() if len(found) == 1 for file in found}
         words = {part for mention in mentions for part in _parts(mention.text)}
-        targets: dict[int, list[Target]] = {}
-        places = set()
+        targets: dict[int, list[_Target]] = {}
+        qualifiers = set()
         for mention in mentions:
             if files[mention.start]:
-                targets[mention.start] = [(file, "") for file in files[mention.start]]
+                targets[mention.start] = [_Target(file) for file in files[mention.start]]
                 continue
             symbols = self._symbols_named(mention)
-            if placed := [each for each in symbols if each.file in files.get(mention.place_start, ())]:
+            if in_file := [each for each in symbols if each.file in files.get(mention.in_file_start, ())]:
                 # In "total in cart.py" the file only says which total: the note is not about the rest of it.
-                places.add(mention.place_start)
-            symbols = placed or _likeliest(mention, symbols, named_files, words)
-            targets[mention.start] = list(dict.fromkeys((each.file, each.qualified) for each in symbols))
-        chosen: dict[Target, None] = {}
+                qualifiers.add(mention.in_file_start)
+            symbols = in_file or _likeliest(mention, symbols, named_files, words)
+            targets[mention.start] = list(
+                dict.fromkeys(_Target(each.file, each.qualified) for each in symbols)
+            )
+        chosen: dict[_Target, None] = {}
         ambiguous = {}
         for mention in mentions:
-            found = [] if mention.start in places else targets[mention.start]
-            if len(found) <= (_MOST_DEFINITIONS if mention.is_marked else 1):
+            found = [] if mention.start in qualifiers else targets[mention.start]
+            if len(found) <= (_MOST_DEFINITIONS if mention.is_code else 1):
                 chosen.update(dict.fromkeys(found))
-            elif mention.is_marked:
+            elif mention.is_code:
                 ambiguous[mention.text] = len(found)
-        anchors = tuple(self._anchor(*target, written) for target in list(chosen)[:MAX_ANCHORS])
-        return Ties(anchors, ambiguous, len(chosen) - len(anchors))
+        anchors = tuple(self._anchor_to(*target, written) for target in list(chosen)[:MAX_ANCHORS])
+        return Anchoring(anchors, ambiguous, len(chosen) - len(anchors))
 
     def _separated(self, mention: Mention) -> list[Mention]:
         names = joined_names(mention)
@@ -68,7 +78,7 @@ class Anchorer:
             else [mention]
         )
 
-    def _anchor(self, file: File, symbol: str, written: float | None) -> Anchor:
+    def _anchor_to(self, file: File, symbol: str, written: float | None) -> Anchor:
         prints = self._fingerprints
         content = prints.of_symbol(file, symbol) if symbol else prints.of_file(file)
         lines = 0 if symbol else file.lines
@@ -137,19 +147,18 @@ def _is_owned_by(symbol: Symbol, owners: list[str], root_name: str) -> bool:
 
 
 def _likeliest(mention: Mention, symbols: list[Symbol], files: set[File], words: set[str]) -> list[Symbol]:
-    if not mention.is_marked:
-        if mention.place and mention.text.islower():
+    """The symbols that best fit the rest of the note: the `files` and `words` that it also names."""
+    if not mention.is_code:
+        if mention.in_file and mention.text.islower():
             return []
         kinds = TYPE_KINDS | CALLABLE_KINDS | {Kind.CONSTANT}
         symbols = [symbol for symbol in symbols if symbol.kind in kinds and not symbol.is_test]
     written = ".".join(_parts(mention.text))
-    preferences = (
+    return prefer(
+        symbols,
         lambda symbol: symbol.file in files,
-        lambda symbol: not symbol.is_test,
+        is_source,
         lambda symbol: "." in written and symbol.qualified == written,
         lambda symbol: symbol.qualified.rpartition(".")[0].rpartition(".")[2] in words,
         lambda symbol: symbol.kind in TYPE_KINDS,  # A class before its constructor or a field named after it.
     )
-    for is_preferred in preferences:
-        symbols = list(filter(is_preferred, symbols)) or symbols
-    return symbols

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from codepith.errors import UserError
-from codepith.memory.fields import digest_from, note_from
+from codepith.memory.exchange.validation import digest_from, note_from
 from codepith.memory.records import Digest, Note
 from codepith.workspace.text import decode
 
