@@ -47,11 +47,11 @@ def observed_marks(view, relations):
     marks = set()
     for symbol in targets:
         prefix = f"{symbol.path.rpartition('/')[2]}:" if homes[symbol.qualified] > 1 else ""
-        for use in relations.references(symbol):
+        for use in relations.incoming(symbol):
             marks.add(
                 (
                     use.file.path,
-                    use.line,
+                    use.location.line,
                     f"{'certain' if use.certain else 'possible'} {prefix}{symbol.qualified}",
                 )
             )

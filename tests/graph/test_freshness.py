@@ -14,13 +14,24 @@ from tests.graph.marks import FIXTURES, opened
 from tests.trees import write
 
 
+def described(edge):
+    return (
+        edge.file.path,
+        *edge.location[1:],
+        edge.source.ordinal,
+        edge.kind,
+        edge.name,
+        edge.reason,
+        edge.indirect,
+    )
+
+
 def all_answers(view, relations, order):
     """Asked in a random order, since an answer must not depend on what was asked before."""
     symbols = [symbol for _, file in sorted(view.files.items()) for symbol in view.symbols_in(file)]
     order.shuffle(symbols)
     answers = {
-        (symbol.path, symbol.ordinal): [(use.file.path, *use[1:]) for use in relations.references(symbol)]
-        for symbol in symbols
+        (symbol.path, symbol.ordinal): list(map(described, relations.incoming(symbol))) for symbol in symbols
     }
     edges = {path: [each.path for each in relations.dependencies(file)] for path, file in view.files.items()}
     return answers, edges

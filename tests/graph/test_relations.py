@@ -1,4 +1,11 @@
-from codepith.analysis.walks import Budget, walk_callers
+from codepith.analysis import reaching_tests
+from codepith.analysis.budget import Budget
+from codepith.analysis.call_paths import call_paths
+from codepith.analysis.callers import walk_callers
+from codepith.graph.edges import Edge, EdgeKind, Location
+from codepith.graph.providers import all_providers
+from codepith.graph.relations import Graph
+from codepith.model import NOT_INDEXED, File, Symbol
 from tests.graph.marks import opened
 from tests.trees import write
 
@@ -13,11 +20,17 @@ def names(symbols):
     return sorted(each.qualified for each in symbols)
 
 
-def sites(references):
-    return [(each.file.path, each.line, each.certain) for each in references]
+def places(edges):
+    return [(each.file.path, each.location.line, each.certain) for each in edges]
 
 
-def test_a_reference_has_its_place_role_and_spelling(root):
+def dangling(relations, path, qualified):
+    """Of a symbol that is gone, only the path and the qualified name matter."""
+    blank = Symbol._make([0] * len(Symbol._fields))
+    return places(relations.dangling(blank._replace(file=File(NOT_INDEXED, path, ""), qualified=qualified)))
+
+
+def test_an_edge_has_its_location_source_kind_and_spelling(root):
     source = """
         from lib import Cart, Cart as Bag
 
@@ -27,9 +40,9 @@ def test_a_reference_has_its_place_role_and_spelling(root):
         """
     write(root, {"lib.py": "class Cart: ...\n", "app.py": source})
     with opened(root) as (view, relations):
-        found = relations.references(symbol(view, "Cart"))
+        found = relations.incoming(symbol(view, "Cart"))
     assert [
-        (each.line, each.column, each.enclosing, each.role, each.name, each.indirect) for each in found
+        (*each.location[1:], each.source.ordinal, each.kind, each.name, each.indirect) for each in found
     ] == [
         (1, 17, -1, "import", "Cart", False),
         (1, 23, -1, "import", "Cart", False),
@@ -44,8 +57,8 @@ def test_an_alias_spelt_alike_is_indirect(root):
     use = 'import * as lib from "./lib";\nconst parse = lib.parse;\nparse();\n'
     write(root, {"lib.ts": "export function parse() {}\n", "use.ts": use})
     with opened(root) as (view, relations):
-        found = relations.references(view.symbols_in(view.files["lib.ts"])[0])
-    assert [(each.line, each.indirect) for each in found] == [(2, False), (3, True)]
+        found = relations.incoming(view.symbols_in(view.files["lib.ts"])[0])
+    assert [(each.location.line, each.indirect) for each in found] == [(2, False), (3, True)]
 
 
 def test_the_hierarchy_in_both_directions(root):
@@ -65,8 +78,8 @@ def test_the_hierarchy_in_both_directions(root):
         assert names(relations.supertypes(symbol(view, "Leaf"))) == ["Middle"]
         assert names(relations.overrides(symbol(view, "Base.save"))) == ["Leaf.save"]
         assert names(relations.overridden(symbol(view, "Leaf.save"))) == ["Base.save"]
-        assert relations.has_outside_ancestor(symbol(view, "Other.save"))
-        assert not relations.has_outside_ancestor(symbol(view, "Leaf.save"))
+        assert relations.has_external_ancestor(symbol(view, "Other.save"))
+        assert not relations.has_external_ancestor(symbol(view, "Leaf.save"))
 
 
 def test_a_go_type_implements_an_interface_by_having_all_its_methods(root):
@@ -98,9 +111,9 @@ def test_callees_include_the_constructor_and_stay_inside_the_symbol(root):
         """
     write(root, {"shop.py": source, "notes.md": "# Title\n"})
     with opened(root) as (view, relations):
-        called = [each.target.qualified for each in relations.callees(symbol(view, "pay"))]
+        called = [each.target.qualified for each in relations.outgoing(symbol(view, "pay"))]
         assert called == ["Cart", "Cart.__init__", "Cart.total"]
-        assert relations.callees(symbol(view, "Title")) == []
+        assert relations.outgoing(symbol(view, "Title")) == []
 
 
 def test_imports_and_dependents(root):
@@ -124,7 +137,6 @@ def test_files_of_one_package_depend_on_each_other_without_imports(root):
     with opened(root) as (view, relations):
         assert [each.path for each in relations.dependencies(view.files["a/A.java"])] == ["a/B.java"]
         assert relations.dependents(view.files["c/B.java"]) == []
-        assert [each.path for each in relations.types_named("c.B")] == ["c/B.java"]
 
 
 def test_what_still_uses_a_removed_name(root):
@@ -140,12 +152,11 @@ def test_what_still_uses_a_removed_name(root):
     java = {"p/A.java": "package p; class A { void f() {\ng(); } }"}
     write(root, {"lib.py": "class Cart: ...\n", "app.py": app, **java})
     with opened(root) as (_, relations):
-        missing = relations.references_to_missing
-        assert sites(missing("lib.py", "gone")) == [("app.py", 1, True), ("app.py", 5, True)]
-        assert sites(missing("deleted.py", "lost")) == [("app.py", 2, True), ("app.py", 5, True)]
-        assert sites(missing("lib.py", "Cart.total")) == [("app.py", 6, True), ("app.py", 7, False)]
-        assert sites(missing("p/A.java", "A.g")) == [("p/A.java", 2, True)]
-        assert missing("lib.py", "loads") == []
+        assert dangling(relations, "lib.py", "gone") == [("app.py", 1, True), ("app.py", 5, True)]
+        assert dangling(relations, "deleted.py", "lost") == [("app.py", 2, True), ("app.py", 5, True)]
+        assert dangling(relations, "lib.py", "Cart.total") == [("app.py", 6, True), ("app.py", 7, False)]
+        assert dangling(relations, "p/A.java", "A.g") == [("p/A.java", 2, True)]
+        assert dangling(relations, "lib.py", "loads") == []
 
 
 def test_what_still_uses_a_removed_default_or_commonjs_export(root):
@@ -157,16 +168,15 @@ def test_what_still_uses_a_removed_default_or_commonjs_export(root):
     }
     write(root, files)
     with opened(root) as (_, relations):
-        missing = relations.references_to_missing
-        assert set(sites(missing("a.js", "pay"))) == {("main.js", 1, True), ("main.js", 2, True)}
-        assert set(sites(missing("b.js", "tax"))) == {("main.js", 3, True), ("main.js", 4, True)}
+        assert set(dangling(relations, "a.js", "pay")) == {("main.js", 1, True), ("main.js", 2, True)}
+        assert set(dangling(relations, "b.js", "tax")) == {("main.js", 3, True), ("main.js", 4, True)}
 
 
 def test_what_still_uses_a_removed_go_package(root):
     main = 'package main\nimport "example.com/app/render"\nfunc main() { render.JSON() }\n'
     write(root, {"go.mod": "module example.com/app\n", "main.go": main})
     with opened(root) as (_, relations):
-        assert sites(relations.references_to_missing("render/json.go", "JSON")) == [("main.go", 3, True)]
+        assert dangling(relations, "render/json.go", "JSON") == [("main.go", 3, True)]
 
 
 def test_cycles_and_endless_chains_end(root):
@@ -181,16 +191,16 @@ def f(v0: B):
 {chain}"""
     write(root, {"a.py": source, "b.py": "from a import loop\n"})
     with opened(root) as (view, relations):
-        found = relations.references(symbol(view, "B.next"))
-    assert sorted({each.line for each in found}) == list(range(6, 407))
+        found = relations.incoming(symbol(view, "B.next"))
+    assert sorted({each.location.line for each in found}) == list(range(6, 407))
 
 
 def test_a_title_is_not_a_name(root):
     test = 'import { pay } from "./order";\ndescribe("pay", () => {\n  it("pay", () => pay());\n});\n'
     write(root, {"order.js": "export function pay() {}\n", "order.test.js": test})
     with opened(root) as (view, relations):
-        found = relations.references(view.symbols_in(view.files["order.js"])[0])
-    assert sites(found) == [("order.test.js", 1, True), ("order.test.js", 3, True)]
+        found = relations.incoming(view.symbols_in(view.files["order.js"])[0])
+    assert places(found) == [("order.test.js", 1, True), ("order.test.js", 3, True)]
 
 
 def test_impls_for_library_types_resolve_without_cycles(root):
@@ -198,9 +208,9 @@ def test_impls_for_library_types_resolve_without_cycles(root):
     source = f"use std::io;\ntrait Sink {{ type Error; }}\n{impls}struct A;\nimpl A {{ fn new() {{}} }}\n"
     write(root, {"src/lib.rs": source + "fn f() { io::Error::new(); A::new(); }\n"})
     with opened(root) as (view, relations):
-        assert sites(relations.references(symbol(view, "A.new"))) == [("src/lib.rs", 9, True)]
+        assert places(relations.incoming(symbol(view, "A.new"))) == [("src/lib.rs", 9, True)]
         # An answer that a cycle cut short is not kept, and working it out again takes exponential time.
-        assert relations._session.resolver.cuts == 0
+        assert relations._cache.resolver.cuts == 0
 
 
 def test_imports_inside_a_namespace_resolve_without_cycles(root):
@@ -211,9 +221,9 @@ def test_imports_inside_a_namespace_resolve_without_cycles(root):
         {"A.cs": f"namespace N {{ {usings} {body} class A : IRule<B> {{ void F(B b) {{ b.Check(); }} }} }}"},
     )
     with opened(root) as (view, relations):
-        assert sites(relations.references(symbol(view, "N.IRule.Check"))) == []
+        assert places(relations.incoming(symbol(view, "N.IRule.Check"))) == []
         assert names(relations.supertypes(symbol(view, "N.A"))) == ["N.IRule"]
-        assert relations._session.resolver.cuts == 0
+        assert relations._cache.resolver.cuts == 0
 
 
 def test_every_name_of_a_large_file_is_found(root):
@@ -222,7 +232,7 @@ def test_every_name_of_a_large_file_is_found(root):
     write(root, {"a.py": calls + "".join(f"def {word}(): ...\n" for word in words)})
     with opened(root) as (view, relations):
         for line, word in enumerate(words, 1):
-            found = sites(relations.references(symbol(view, word)))
+            found = places(relations.incoming(symbol(view, word)))
             assert found == [("a.py", line, True), ("a.py", line, True)]
 
 
@@ -266,11 +276,61 @@ def test_a_walk_follows_both_a_field_and_a_method_of_one_name(root):
     write(root, {"Cart.java": source})
     with opened(root) as (view, relations):
         walk = walk_callers(view, relations, [symbol(view, "Cart.rate")], Budget(view))
-        assert [each.user.name for each in walk.reached] == ["total", "total", "reads", "calls"]
+        assert [each.symbol.name for each in walk.callers] == ["total", "total", "reads", "calls"]
 
 
 def test_a_removed_name_is_missed_only_where_its_glob_import_holds(root):
     user = "package app\nobject A {\n  def f() = { import shop._; Cart }\n  def g() = { Cart }\n}\n"
     write(root, {"shop/Shop.scala": "package shop\nobject Other\n", "app/A.scala": user})
     with opened(root) as (_, relations):
-        assert [each.line for each in relations.references_to_missing("shop/Shop.scala", "Cart")] == [3]
+        assert dangling(relations, "shop/Shop.scala", "Cart") == [("app/A.scala", 3, True)]
+
+
+def test_xml_wiring_is_an_edge_in_both_directions_but_no_use(root):
+    beans = '<beans><!-- "a.B"\n --> <bean class="c.B"/>\n<bean class="B"/></beans>'
+    write(
+        root, {"a/B.java": "package a; class B {}", "c/B.java": "package c; class B {}", "beans.xml": beans}
+    )
+    with opened(root) as (view, relations):
+        outgoing = relations.edges_in(view.files["beans.xml"], {EdgeKind.WIRING})
+        wired = view.symbols_in(view.files["c/B.java"])
+        incoming = relations.edges_to(wired, {EdgeKind.WIRING})
+        assert relations.incoming(wired[0]) == []
+    assert [(*each.location[1:], each.target.path, each.confidence) for each in outgoing] == [
+        (2, 19, "c/B.java", "certain"),
+        (3, 14, "a/B.java", "possible"),
+        (3, 14, "c/B.java", "possible"),
+    ]
+    assert places(incoming) == [("beans.xml", 2, True), ("beans.xml", 3, False)]
+
+
+class Hidden:
+    """A provider that says `outer` calls `inner`, which no name in the code does."""
+
+    kinds = frozenset({EdgeKind.CALL})
+
+    def incoming(self, resolver, targets):
+        return [edge for edge in self._edges(resolver.units.view) if edge.target in targets]
+
+    def outgoing(self, resolver, file, kinds, lines):
+        edges = self._edges(resolver.units.view)
+        return [edge for edge in edges if edge.file == file and (not lines or edge.location.line in lines)]
+
+    def _edges(self, view):
+        outer = symbol(view, "outer")
+        location = Location(outer.file, outer.line, outer.column)
+        return [Edge.at(location, symbol(view, "inner"), EdgeKind.CALL, enclosing=outer.ordinal)]
+
+
+def test_callers_tests_and_call_paths_all_follow_a_new_provider(root):
+    test = "from app import outer\ndef test_it():\n    outer()\n"
+    write(root, {"app.py": "def outer(): ...\ndef inner(): ...\n", "test_app.py": test})
+    with opened(root) as (view, _):
+        relations = Graph(providers=[*all_providers(), Hidden()]).over(view)
+        inner, test = symbol(view, "inner"), symbol(view, "test_it")
+        walk = walk_callers(view, relations, [inner], Budget(view))
+        assert [(each.symbol.name, each.depth) for each in walk.callers] == [("outer", 1), ("test_it", 2)]
+        reaching = reaching_tests.tests_reaching(view, relations, [inner], Budget(view))
+        assert [(each.test, each.via) for each in reaching.tests] == [(test, "outer")]
+        (chain,) = call_paths(view, relations, test, inner, 3).chains
+        assert [edge.target.name for edge in chain.edges] == ["outer", "inner"]

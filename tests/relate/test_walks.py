@@ -1,6 +1,6 @@
 import pytest
 
-from codepith.analysis.walks import WORK
+from codepith.analysis.budget import WORK
 from tests.trees import write
 
 SHOP = {

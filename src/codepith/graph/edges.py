@@ -26,8 +26,11 @@ class EdgeKind(StrEnum):
         return self not in (EdgeKind.IMPORT, EdgeKind.OVERRIDE)
 
 
-# The kinds that count as uses of a symbol. Wiring counts only between files.
-USES = frozenset(EdgeKind) - {EdgeKind.WIRING}
+_MENTIONS = {EdgeKind.READ, EdgeKind.WRITE, EdgeKind.TYPE, EdgeKind.BASE, EdgeKind.OVERRIDE, EdgeKind.IMPORT}
+REFERENCES = frozenset({EdgeKind.CALL, *_MENTIONS})  # A name in the code makes these.
+# A new kind is a use of its target, and a step of a call path, unless it is left out here.
+USES = frozenset(EdgeKind) - {EdgeKind.WIRING}  # Wiring counts only between files.
+CALLS = USES - _MENTIONS
 
 
 class Confidence(StrEnum):

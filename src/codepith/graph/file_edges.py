@@ -1,36 +1,35 @@
-"""Which files a file needs, and which need it: imports, names seen without one, and XML wiring."""
+"""File dependencies: imports, names seen without one, and the edges of frameworks, summed up by file."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from codepith.graph.edges import REFERENCES, EdgeKind
+from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import File
 
-if TYPE_CHECKING:
-    from codepith.graph.frameworks.wiring import Wiring
-    from codepith.graph.relations import Relations
+_FRAMEWORKS = frozenset(EdgeKind) - REFERENCES
 
 
 class Neighbour(NamedTuple):
     path: str
     certain: bool = True
-    line: int = 0  # In the XML file, for wiring.
+    line: int = 0  # Of a framework's edge, in the file that needs the other.
 
 
 class FileEdges:
-    def __init__(self, view: IndexView, relations: "Relations", wiring: "Wiring") -> None:
-        self._view, self._relations, self._wiring = view, relations, wiring
+    def __init__(self, view: IndexView, relations: Relations) -> None:
+        self._view, self._relations = view, relations
 
     def needed_by(self, file: File) -> list[Neighbour]:
-        wires = self._wiring.wires_from(self._view, self._relations, file)
+        edges = self._relations.edges_in(file, _FRAMEWORKS)
         found = [Neighbour(each.path) for each in self._relations.dependencies(file)]
-        return self._ordered(file, found + [Neighbour(wire.target.path, wire.certain) for wire in wires])
+        return self._ordered(file, found + [Neighbour(edge.target.path, edge.certain) for edge in edges])
 
     def needing(self, file: File) -> list[Neighbour]:
-        wires = self._wiring.wires_to(self._view, self._relations, file)
+        edges = self._relations.edges_to(self._view.symbols_in(file), _FRAMEWORKS)
         found = [Neighbour(each.path) for each in self._relations.dependents(file)]
-        return self._ordered(
-            file, found + [Neighbour(wire.file.path, wire.certain, wire.line) for wire in wires]
-        )
+        found += [Neighbour(edge.file.path, edge.certain, edge.location.line) for edge in edges]
+        return self._ordered(file, found)
 
     def libraries(self, file: File) -> list[str]:
         """The modules that it imports and that are not in this tree."""
@@ -39,8 +38,7 @@ class FileEdges:
     def _ordered(self, file: File, found: list[Neighbour]) -> list[Neighbour]:
         """Each file once: certain before possible, source before tests."""
         first: dict[str, Neighbour] = {}
-        for each in sorted(
-            found, key=lambda each: (not each.certain, self._view.files[each.path].is_test, each)
-        ):
+        found.sort(key=lambda each: (not each.certain, self._view.files[each.path].is_test, each))
+        for each in found:
             first.setdefault(each.path, each)
         return [each for each in first.values() if each.path != file.path]

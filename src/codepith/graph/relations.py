@@ -1,230 +1,192 @@
-"""The graph's public face: questions about symbols and files, answered for one snapshot of the index."""
+"""The graph's face: questions about symbols and files, answered for one snapshot of the index."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from threading import RLock
-from typing import TYPE_CHECKING
 
 from codepith.cancellation import checkpoint
-from codepith.facts import codec as blob
-from codepith.graph.edges import USES, Edge, EdgeKind, Location
+from codepith.graph.edges import CALLS, RANKS, USES, Edge, EdgeKind, Node
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.results import Import, Link, Reference, Role
-from codepith.graph.units import Decl, Units, family_of
-from codepith.graph.usages import inheritance
-from codepith.graph.usages.constructions import constructions
-from codepith.graph.usages.imports import dependencies_of, imports_of
-from codepith.graph.usages.links import links_in
-from codepith.graph.usages.missing import uses_of_missing
-from codepith.graph.usages.references import uses_of
-from codepith.graph.usages.sites import Site, in_order
-from codepith.graph.usages.targets import Target, one_target
-from codepith.model import TYPE_KINDS, File, Symbol
+from codepith.graph.providers import Provider, all_providers
+from codepith.graph.results import OldRelations
+from codepith.graph.units import Decl, Units
+from codepith.graph.usages import overrides
+from codepith.graph.usages.dangling import dangling_edges
+from codepith.graph.usages.imports import Import, dependencies_of, imports_of, possible_dependents
+from codepith.graph.usages.target import declarations_of
+from codepith.index.view import IndexView
+from codepith.model import File, Symbol
 
-if TYPE_CHECKING:
-    from codepith.index.view import IndexView
-
-MAX_REMEMBERED = 200_000  # Sites, over all the answers that are kept.
+MAX_REMEMBERED = 200_000  # Edges, over all the answers that are kept.
+MAX_RELATIVES = 2000
 
 
 class Graph:
-    """Keeps what has been resolved for as long as no declaration, import or module setting changes."""
+    """The long-lived service. It keeps what has been resolved until an interface or a module setting changes."""
 
-    def __init__(self, *_: object) -> None:
+    def __init__(self, *_: object, providers: Sequence[Provider] = ()) -> None:
         self._lock = RLock()
-        self._latest: _Session | None = None
+        self._providers = providers or all_providers()
+        self._latest: _Cache | None = None
 
-    def over(self, view: "IndexView") -> "Relations":
+    def over(self, view: IndexView) -> "Relations":
         with self._lock:
             if self._latest is None or not self._latest.serves(view):
-                self._latest = _Session(view)
-            return Relations(self._latest, view)
+                self._latest = _Cache(view)
+            return Relations(view, self._providers, self._latest)
 
 
-class _Session:
-    def __init__(self, view: "IndexView") -> None:
+class _Cache:
+    """What the snapshots of one generation share."""
+
+    def __init__(self, view: IndexView) -> None:
         self.lock = RLock()
         self.generation, self.revision = view.generation, view.revision
         self.resolver = Resolver(Units(view))
-        self.sites: dict[Decl, list[Site]] = {}
+        self.incoming: dict[Symbol, list[Edge]] = {}  # For one revision.
         self.dependencies: dict[int, list[str]] = {}  # By file id.
 
-    def serves(self, view: "IndexView") -> bool:
+    def serves(self, view: IndexView) -> bool:
         with self.lock:
             return view.generation == self.generation and self.resolver.units.tree.has_same_settings(view)
 
 
-class Relations:
-    def __init__(self, session: _Session, view: "IndexView") -> None:
-        self._session, self._view = session, view
+class Relations(OldRelations):
+    def __init__(self, view: IndexView, providers: Sequence[Provider], cache: _Cache) -> None:
+        self._view, self._providers, self._cache = view, providers, cache
 
     @contextmanager
-    def _resolving(self) -> Iterator[Resolver]:
-        session = self._session
-        with session.lock:
-            session.resolver.units.attach(self._view)
-            if session.revision != self._view.revision:
-                session.revision = self._view.revision
-                session.sites.clear()
-            yield session.resolver
+    def resolving(self) -> Iterator[Resolver]:
+        """The shared resolver, locked and moved to this snapshot. For use inside `graph`."""
+        cache = self._cache
+        with cache.lock:
+            cache.resolver.units.attach(self._view)
+            if cache.revision != self._view.revision:
+                cache.revision = self._view.revision
+                cache.incoming.clear()
+            yield cache.resolver
 
     def is_resolved(self, file: File) -> bool:
-        """False for a language whose uses are not indexed."""
+        """False for a language whose occurrences are not indexed."""
         return bool(self._view.uses(file))
 
+    # Edges. `edges_to` and `edges_in` are the one place where providers are merged.
+
+    def edges_to(self, targets: Sequence[Symbol], kinds: Collection[EdgeKind]) -> list[Edge]:
+        """The edges that lead to the targets: certain first, then source before tests, by position."""
+        with self.resolving() as resolver:
+            found = [edge for each in self._providing(kinds) for edge in each.incoming(resolver, targets)]
+        return _ranked([edge for edge in found if edge.kind in kinds])
+
+    def edges_in(self, file: File, kinds: Collection[EdgeKind], lines: range | None = None) -> list[Edge]:
+        """The edges that start in a file, or on some of its lines, by position."""
+        with self.resolving() as resolver:
+            providers = self._providing(kinds)
+            found = [edge for each in providers for edge in each.outgoing(resolver, file, kinds, lines)]
+        return sorted(found, key=lambda edge: edge.location)
+
+    def _providing(self, kinds: Collection[EdgeKind]) -> list[Provider]:
+        return [each for each in self._providers if not each.kinds.isdisjoint(kinds)]
+
     def incoming(self, symbol: Symbol) -> Sequence[Edge]:
-        return [
-            Edge(symbol, s.role, s.doubt, s.name, s.indirect, s.file, s.offset, s.content.places.locate)
-            for s in self.sites(symbol)
-        ]
-
-    def outgoing(self, symbol: Symbol, kinds: Collection[EdgeKind] = (EdgeKind.CALL,)) -> list[Edge]:
-        return [_edge(*each) for each in self.callees(symbol, kinds)]
-
-    def certain_edges_in(self, file: File, kinds: Collection[EdgeKind] = USES) -> list[Edge]:
-        return [_edge(*each) for each in self.links(file, kinds)]
-
-    def dangling(self, gone: Symbol) -> list[Edge]:
-        return [_edge(gone, each) for each in self.references_to_missing(gone.path, gone.qualified)]
-
-    def has_external_ancestor(self, member: Symbol) -> bool:
-        return self.has_outside_ancestor(member)
-
-    def references(self, symbol: Symbol) -> list[Reference]:
-        return [each.located() for each in self.sites(symbol)]
-
-    def sites(self, symbol: Symbol) -> Sequence[Site]:
-        """The references, not yet given their lines: for counting many and showing few."""
-        with self._resolving() as resolver:
-            decl, known = resolver.units.decl_of(symbol), self._session.sites
-            if decl is None or not decl.name:
-                return []
-            if decl not in known:
+        """The uses of a symbol, in the order of `edges_to`. A construction uses the class and its constructor."""
+        with self.resolving():
+            known = self._cache.incoming
+            if symbol not in known:
                 if sum(map(len, known.values())) > MAX_REMEMBERED:
                     known.clear()
-                known[decl] = _sites(resolver, decl)
-            return known[decl]
+                known[symbol] = self.edges_to([symbol], USES)
+            return known[symbol]
 
-    def references_to_missing(self, path: str, qualified: str) -> list[Reference]:
-        with self._resolving() as resolver:
-            return [each.located() for each in in_order(uses_of_missing(resolver, path, qualified))]
+    def outgoing(self, symbol: Symbol, kinds: Collection[EdgeKind] = CALLS) -> list[Edge]:
+        """The edges that start in a symbol, or in a function nested in it."""
+        return self.edges_in(symbol.file, kinds, range(symbol.start_line, symbol.end_line + 1))
+
+    def certain_edges_in(self, file: File, kinds: Collection[EdgeKind] = USES) -> list[Edge]:
+        return [edge for edge in self.edges_in(file, kinds) if edge.certain]
+
+    def dangling(self, gone: Symbol) -> list[Edge]:
+        """What still uses a symbol that its file no longer defines, in the order of `edges_to`."""
+        with self.resolving() as resolver:
+            return _ranked(dangling_edges(resolver, gone))
+
+    # Declarations and the type hierarchy.
 
     def declarations(self, symbol: Symbol) -> list[Symbol]:
-        return self._related(symbol, one_target) or [symbol]
+        """The symbols that are one target with this one: overloads, or a prototype and its body."""
+        return self._related(symbol, declarations_of) or [symbol]
 
     def supertypes(self, symbol: Symbol) -> list[Symbol]:
-        return self._related(symbol, inheritance.supertypes)
+        """The direct ones. `ancestors` has all."""
+        return self._related(symbol, overrides.supertypes)
 
     def subtypes(self, symbol: Symbol) -> list[Symbol]:
-        return self._related(symbol, inheritance.subtypes)
+        """The direct ones. `descendants` has all."""
+        return self._related(symbol, overrides.subtypes)
 
-    def overridden(self, symbol: Symbol) -> list[Symbol]:
-        return self._related(symbol, inheritance.overridden)
+    def ancestors(self, symbol: Symbol) -> list[Symbol]:
+        return _transitive(symbol, self.supertypes, MAX_RELATIVES)
 
-    def overrides(self, symbol: Symbol) -> list[Symbol]:
-        return self._related(symbol, inheritance.overrides)
+    def descendants(self, symbol: Symbol, most: int = MAX_RELATIVES) -> list[Symbol]:
+        return _transitive(symbol, self.subtypes, most)
 
-    def has_outside_ancestor(self, member: Symbol) -> bool:
+    def overridden(self, member: Symbol) -> list[Symbol]:
+        """The members that it overrides or implements, at any distance."""
+        return self._related(member, overrides.overridden)
+
+    def overrides(self, member: Symbol) -> list[Symbol]:
+        """The members that override or implement it, at any distance."""
+        return self._related(member, overrides.overriding)
+
+    def has_external_ancestor(self, member: Symbol) -> bool:
         """Whether the type that owns this member derives from one that the project does not declare."""
-        with self._resolving() as resolver:
+        with self.resolving() as resolver:
             decl = resolver.units.decl_of(member)
-            owner = resolver.hierarchy.owner_of(decl) if decl else None
-            lineage = resolver.hierarchy.lineage(owner) if owner else None
-            return bool(lineage and (lineage.foreign or lineage.is_open))
+            return decl is not None and overrides.has_external_ancestor(resolver, decl)
 
     def _related(self, symbol: Symbol, find: Callable[[Resolver, Decl], list[Decl]]) -> list[Symbol]:
-        with self._resolving() as resolver:
+        with self.resolving() as resolver:
             decl = resolver.units.decl_of(symbol)
             return resolver.units.symbols_of(find(resolver, decl)) if decl else []
 
-    def callees(self, symbol: Symbol, roles: Collection[Role] = (Role.CALL,)) -> list[Link]:
-        """In order of position, with the calls of nested functions. One that is not certain says so."""
-        return self._links(symbol.file, roles, range(symbol.start_line, symbol.end_line + 1))
-
-    def links(self, file: File, roles: Collection[Role] = tuple(Role)) -> list[Link]:
-        return [each for each in self._links(file, roles, None) if each.reference.certain]
-
-    def _links(self, file: File, roles: Collection[Role], lines: range | None) -> list[Link]:
-        with self._resolving() as resolver:
-            pairs = list(links_in(resolver, resolver.units.at(file.path), roles, lines))
-            decls = list(dict.fromkeys(decl for decl, _ in pairs if blob.IMPLIED not in decl.flags))
-            symbols = dict(zip(decls, resolver.units.symbols_of(decls), strict=True))
-        found = [Link(symbols[decl], each.located()) for decl, each in pairs if decl in symbols]
-        found = [each for each in found if not _is_at(each.reference, each.target)]
-        return sorted(found, key=lambda each: (each.reference.line, each.reference.column))
+    # Files.
 
     def imports(self, file: File) -> list[Import]:
-        with self._resolving() as resolver:
+        with self.resolving() as resolver:
             return imports_of(resolver, resolver.units.at(file.path))
 
     def dependencies(self, file: File) -> list[File]:
-        with self._resolving() as resolver:
-            known = self._session.dependencies
+        """The files that it imports, and those whose names it uses without an import."""
+        with self.resolving() as resolver:
+            known = self._cache.dependencies
             if file.id not in known:
                 known[file.id] = dependencies_of(resolver, resolver.units.at(file.path))
             return [self._view.files[path] for path in known[file.id]]
 
     def dependents(self, file: File) -> list[File]:
-        view, family = self._view, family_of(file.language)
-        with self._resolving() as resolver:
-            unit = resolver.units.at(file.path)
-            names = unit.modules.importing_names(file.path)
-        if names is None:
-            candidates = list(view.files.values())
-        else:
-            declared = [each.name for each in view.symbols_in(file)] if unit.rules.namespaces else []
-            candidates = [each for name in {*names, *declared} for each in view.files_using(name)]
+        """The reverse of `dependencies`, source before tests."""
+        with self.resolving() as resolver:
+            candidates = possible_dependents(resolver, resolver.units.at(file.path))
         found = []
-        for candidate in sorted(set(candidates), key=lambda each: (each.is_test, each.path)):
+        for candidate in sorted(candidates, key=lambda each: (each.is_test, each.path)):
             checkpoint()
-            if family_of(candidate.language) == family and file in self.dependencies(candidate):
+            if file in self.dependencies(candidate):
                 found.append(candidate)
         return found
 
-    def types_named(self, dotted: str) -> list[Symbol]:
-        name = dotted.replace("$", ".").replace("\\", ".").strip(".")
-        with self._resolving() as resolver:
-            found = []
-            for symbol in self._view.symbols_named(name.rpartition(".")[2]):
-                decl = resolver.units.decl_of(symbol) if symbol.kind in TYPE_KINDS else None
-                if decl is not None and _is_called(decl, symbol, name):
-                    found.append(symbol)
-            return found
 
-
-def _sites(resolver: Resolver, decl: Decl) -> list[Site]:
-    target = Target(resolver, decl)
-    is_named_as_type = target.is_constructor and target.owner and target.owner.name == decl.name
-    found = [] if is_named_as_type else uses_of(resolver, target)
-    if target.is_constructor:
-        found += constructions(resolver, target)
-    # `Cart.total = function () {}` both declares a member and writes to it.
-    if any(each.owner for each in target.decls):
-        symbols = resolver.units.symbols_of(target.decls)
-        found = [
-            each
-            for each in found
-            if not any(
-                each.file.id == symbol.file.id and _is_at(each.located(), symbol) for symbol in symbols
-            )
-        ]
-    return in_order(found)
-
-
-def _is_at(reference: Reference, symbol: Symbol) -> bool:
-    return reference.file.path == symbol.path and (reference.line, reference.column) == (
-        symbol.line,
-        symbol.column,
+def _ranked(edges: list[Edge]) -> list[Edge]:
+    return sorted(
+        edges, key=lambda edge: (RANKS[edge.reason], edge.file.is_test, edge.file.path, edge.offset)
     )
 
 
-def _is_called(decl: Decl, symbol: Symbol, dotted: str) -> bool:
-    if decl.unit.rules.namespaces:
-        return decl.full_name == dotted
-    module = symbol.path.rpartition(".")[0].replace("/", ".")
-    return f".{module}.{symbol.qualified}".endswith(f".{dotted}")
-
-
-def _edge(target: Symbol, use: Reference) -> Edge:
-    edge = Edge.at(Location(*use[:3]), target, use.role, use.doubt, enclosing=use.enclosing)
-    return edge._replace(name=use.name, indirect=use.indirect)
+def _transitive(symbol: Symbol, next_of: Callable[[Symbol], list[Symbol]], most: int) -> list[Symbol]:
+    """The symbols at any distance, nearest first. The search stops once it has about `most`."""
+    seen, found = {Node.of(symbol)}, [symbol]
+    for known in found:
+        for each in next_of(known) if len(found) <= most else ():
+            if Node.of(each) not in seen:
+                seen.add(Node.of(each))
+                found.append(each)
+    return found[1:]

@@ -1,25 +1,22 @@
-"""What the graph answers with."""
+"""Temporary: the old names of `edges`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from codepith.graph import edges
 from codepith.model import File, Symbol
 
 Role = edges.EdgeKind
 Doubt = edges.Reason
-RANKS: dict[str, int] = {str(reason): rank for reason, rank in edges.RANKS.items()}
 
 
 class Reference(NamedTuple):
     file: File
     line: int
-    column: int  # Of the name.
-    enclosing: int  # The ordinal of the innermost symbol around it, or -1.
+    column: int
+    enclosing: int
     role: Role
-    name: str  # As written, but for its case where the language ignores that.
+    name: str
     doubt: Doubt
-    # The name here is not the target's own, even if spelt alike: an alias, or the class in a call of its
-    # constructor. Renaming the target must leave it alone.
     indirect: bool
 
     @property
@@ -28,13 +25,31 @@ class Reference(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A use, seen from the file that holds it."""
-
     target: Symbol
     reference: Reference
 
 
-class Import(NamedTuple):
-    line: int
-    module: str  # As written.
-    files: tuple[File, ...]  # Empty for a library.
+def _old(edge: edges.Edge) -> Reference:
+    return Reference(edge.file, *edge.locate(edge.offset), edge.kind, edge.name, edge.reason, edge.indirect)
+
+
+class _Gone(NamedTuple):
+    path: str
+    qualified: str
+
+
+class OldRelations:
+    def references(self: Any, symbol: Symbol) -> list[Reference]:
+        return list(map(_old, self.incoming(symbol)))
+
+    def references_to_missing(self: Any, path: str, qualified: str) -> list[Reference]:
+        return list(map(_old, self.dangling(_Gone(path, qualified))))
+
+    def has_outside_ancestor(self: Any, member: Symbol) -> bool:
+        return bool(self.has_external_ancestor(member))
+
+    def callees(self: Any, symbol: Symbol) -> list[Link]:
+        return [Link(each.target, _old(each)) for each in self.outgoing(symbol)]
+
+    def links(self: Any, file: File, roles: Any = edges.USES) -> list[Link]:
+        return [Link(each.target, _old(each)) for each in self.certain_edges_in(file, roles)]

@@ -1,1 +1,5 @@
-"""Edges that frameworks add."""
+"""Providers of the edges that a framework makes at run time, and that no name in the code shows.
+
+Given `<bean class="com.shop.Cart"/>` in `beans.xml`, `wiring` makes a certain WIRING edge from that line to the
+class `Cart`, so `beans.xml` is among the dependents of `Cart.java`. `graph.providers` says how to add another.
+"""

@@ -1,12 +1,21 @@
 """The files that a file imports, or whose names it uses without an import."""
 
+from typing import NamedTuple
+
 from codepith.facts import codec as blob
 from codepith.facts import terms
+from codepith.graph.edges import REFERENCES
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.results import Import, Role
-from codepith.graph.units import Decl, Unit
-from codepith.graph.usages.links import links_in
+from codepith.graph.units import Decl, Unit, family_of
+from codepith.graph.usages.outgoing import links_in
 from codepith.graph.values import Module, Named, Outside, Value
+from codepith.model import File
+
+
+class Import(NamedTuple):
+    line: int
+    module: str  # As written.
+    files: tuple[File, ...]  # Empty for a library.
 
 
 def imports_of(resolver: Resolver, unit: Unit) -> list[Import]:
@@ -45,9 +54,7 @@ def _homes(resolver: Resolver, unit: Unit, value: Value) -> list[str]:
     if type(value) is Outside and unit.rules.namespaces:
         # Of a whole namespace, the files that this one uses.
         used = {
-            decl.unit.path
-            for decl, _ in links_in(resolver, unit, tuple(Role))
-            if decl.namespace == value.name
+            decl.unit.path for decl, _ in links_in(resolver, unit, REFERENCES) if decl.namespace == value.name
         }
         return sorted(used)
     return []
@@ -61,9 +68,20 @@ def dependencies_of(resolver: Resolver, unit: Unit) -> list[str]:
         paths = [file.path for each in imports_of(resolver, unit) for file in each.files]
     if rules.namespaces or rules.static:
         # A full name needs no import.
-        used = {decl for decl, site in links_in(resolver, unit, tuple(Role)) if not site.doubt}
+        used = {decl for decl, row in links_in(resolver, unit, REFERENCES) if not row[3]}
         paths += [decl.unit.path for decl in used if not _is_reopened(resolver, decl)]
     return sorted(path for path in set(paths) if path != unit.path and path in resolver.units.view.files)
+
+
+def possible_dependents(resolver: Resolver, unit: Unit) -> set[File]:
+    """The files that may depend on this one, by the names that they use."""
+    view, names = resolver.units.view, unit.modules.importing_names(unit.path)
+    if names is None:
+        found = list(view.files.values())
+    else:
+        declared = [each.name for each in view.symbols_in(unit.file)] if unit.rules.namespaces else []
+        found = [each for name in {*names, *declared} for each in view.files_using(name)]
+    return {each for each in found if family_of(each.language) == unit.family}
 
 
 def _is_reopened(resolver: Resolver, decl: Decl) -> bool:

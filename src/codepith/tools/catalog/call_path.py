@@ -2,12 +2,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
+from codepith.graph.edges import Edge
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Positional, Range
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.relating import Choices, choose, or_choices, relations_of
-from codepith.tools.render.wording import counted, window
+from codepith.tools.render.relating import Choices, choose, or_choices, relations_of, site_of
+from codepith.tools.render.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,30 +69,22 @@ def render(paths: Paths) -> Iterator[str]:
         yield f"showing {len(paths.chains)} of {paths.total} chains of this length"
 
 
+def _step(call: Call, caller: Symbol, edge: Edge) -> Step:
+    site = site_of(call, edge)
+    return Step(site.path, site.line, caller.qualified, edge.target.qualified, site.code, site.doubt)
+
+
 @tool(render=or_choices(render), group=Group.RELATE, example="checkout Cart.total")
 def call_path(call: Call, args: CallPath) -> Paths | Choices:
-    from codepith.analysis.chains import call_chains
+    from codepith.analysis.call_paths import call_paths
 
     source, target = choose(call, args.source), choose(call, args.target)
     if isinstance(source, Choices):
         return source
     if isinstance(target, Choices):
         return target
-    found = call_chains(call.index, relations_of(call), source, target, args.depth)
-    chains = [
-        [
-            Step(
-                hop.file.path,
-                hop.line,
-                hop.caller.qualified,
-                hop.callee.qualified,
-                window(call.index.lines(hop.file)[hop.line - 1], hop.column, 100)[0],
-                str(hop.doubt),
-            )
-            for hop in chain
-        ]
-        for chain in found.chains
-    ]
+    found = call_paths(call.index, relations_of(call), source, target, args.depth)
+    chains = [[_step(call, caller, edge) for caller, edge in chain.steps()] for chain in found.chains]
     return Paths(
         source, target, chains, found.total, args.depth, found.searched, found.is_exhaustive, found.ran_out
     )

@@ -12,8 +12,8 @@ from codepith.tools.render.targets import Name, find_symbols, foremost
 from codepith.tools.render.wording import definition_line, under
 
 if TYPE_CHECKING:
+    from codepith.graph.edges import Edge
     from codepith.graph.relations import Relations
-    from codepith.graph.results import Reference
 
 _CODE_CHARS = 120
 
@@ -81,16 +81,16 @@ def find_references(call: Call, args: FindReferences) -> References:
     symbols = foremost(find_symbols(call, args.name, path=args.path, line=args.line))
     if not _are_one(relations, symbols):
         return References((), 0, candidates=args.page(symbols))
-    symbol, sites = symbols[0], relations.sites(symbols[0])
+    symbol, edges = symbols[0], relations.incoming(symbols[0])
     if args.path_prefix:
         is_under = call.workspace.prefix(args.path_prefix)
-        sites = [each for each in sites if is_under(each.file.path)]
+        edges = [each for each in edges if is_under(each.file.path)]
     return References(
-        [_described(call, each.located()) for each in args.page(sites).items],
-        len(sites),
+        [_described(call, each) for each in args.page(edges).items],
+        len(edges),
         args.offset,
         symbol,
-        sum(not each.doubt for each in sites),
+        sum(each.certain for each in edges),
         args.path_prefix,
         relations.is_resolved(symbol.file),
     )
@@ -100,6 +100,6 @@ def _are_one(relations: "Relations", symbols: Sequence[Symbol]) -> bool:
     return len(symbols) == 1 or set(symbols) <= set(relations.declarations(symbols[0]))
 
 
-def _described(call: Call, reference: "Reference") -> Use:
-    site = site_of(call, reference, max_chars=_CODE_CHARS)
-    return Use(site.path, site.line, site.column, site.enclosing, reference.role, site.doubt, site.code)
+def _described(call: Call, edge: "Edge") -> Use:
+    site = site_of(call, edge, max_chars=_CODE_CHARS)
+    return Use(site.path, site.line, site.column, site.enclosing, edge.kind, site.doubt, site.code)

@@ -77,8 +77,9 @@ def render(found: Reaching) -> Iterator[str]:
 
 @tool(render=or_choices(render), group=Group.RELATE, example="Cart.total")
 def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
-    from codepith.analysis.coverage import coverage_of
-    from codepith.analysis.walks import DEPTH, Budget
+    from codepith.analysis.budget import Budget
+    from codepith.analysis.callers import DEPTH
+    from codepith.analysis.reaching_tests import tests_reaching
 
     view, prefix = call.index, args.path_prefix
     is_under = call.workspace.prefix(prefix)
@@ -94,9 +95,9 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
         and not any(file.is_test and is_under(file.path) for file in view.files.values())
     ):
         prefix = ""
-    coverage = coverage_of(view, relations_of(call), [symbol], Budget(view))
-    tests = [each for each in coverage.tests if not prefix or is_under(each.file.path)]
-    certain = [each for each in tests if not each.doubt]
+    found = tests_reaching(view, relations_of(call), [symbol], Budget(view))
+    tests = [each for each in found.tests if not prefix or is_under(each.file.path)]
+    certain = [each for each in tests if not each.reason]
     direct = sum(each.depth == 1 for each in certain)
     limit = args.limit or min(_LISTED, direct + _BESIDE_DIRECT if direct else _LISTED)
     return Reaching(
@@ -106,7 +107,7 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
         len(certain) - direct,
         len(tests) - len(certain),
         run_of(call, tests[:limit]),
-        [each.qualified for each in coverage.unfollowed],
+        [each.qualified for each in found.unfollowed],
         DEPTH,
         prefix,
     )

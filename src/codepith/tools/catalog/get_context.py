@@ -126,7 +126,7 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
     if "callers" in include:
         found.sections.append(_callers(call, relations, symbol, args.caller_limit))
     if "callees" in include:
-        callees = {link.target: None for link in relations.callees(symbol) if link.reference.certain}
+        callees = {edge.target: None for edge in relations.outgoing(symbol) if edge.certain}
         found.sections.append(_symbols("callees", list(callees), 2 * _LISTED))
     if "hierarchy" in include:
         is_type = symbol.kind in TYPE_KINDS
@@ -149,9 +149,9 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
 
 
 def _callers(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
-    uses = [each for each in relations.sites(symbol) if each.role.runs]
-    certain = sum(not each.doubt for each in uses)
-    sites = [site_of(call, each.located()) for each in uses[:limit]]
+    uses = [each for each in relations.incoming(symbol) if each.kind.runs]
+    certain = sum(each.certain for each in uses)
+    sites = [site_of(call, each) for each in uses[:limit]]
     lines = [*with_doubts(sites, site_line), *render_implicit(symbol)]
     summary = f"{certain} certain, {len(uses) - certain} possible" if certain < len(uses) else ""
     return Part("callers", sites, len(uses), lines, summary, "find_references lists all")
@@ -169,14 +169,14 @@ def _paths(name: str, paths: Sequence[str]) -> Part:
 
 
 def _tests(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
-    from codepith.analysis.coverage import coverage_of
-    from codepith.analysis.walks import Budget
+    from codepith.analysis.budget import Budget
+    from codepith.analysis.reaching_tests import tests_reaching
 
-    coverage = coverage_of(call.index, relations, [symbol], Budget(call.index))
-    tests = [listed_test(each) for each in coverage.tests[:limit]]
+    found = tests_reaching(call.index, relations, [symbol], Budget(call.index))
+    tests = [listed_test(each) for each in found.tests[:limit]]
     lines = [
         *with_doubts(tests, line_for_test),
-        *render_commands(run_of(call, coverage.tests[:limit])),
-        *render_unfollowed([each.qualified for each in coverage.unfollowed]),
+        *render_commands(run_of(call, found.tests[:limit])),
+        *render_unfollowed([each.qualified for each in found.unfollowed]),
     ]
-    return Part("tests", tests, len(coverage.tests), lines, "", "find_tests lists all")
+    return Part("tests", tests, len(found.tests), lines, "", "find_tests lists all")

@@ -98,8 +98,9 @@ def _caller_line(caller: Caller) -> str:
 
 @tool(render=or_choices(render), group=Group.RELATE, example="Cart.total --depth 2")
 def impact(call: Call, args: Impact) -> Reach | Choices:
-    from codepith.analysis.coverage import tests_in
-    from codepith.analysis.walks import Budget, descendants, walk_callers
+    from codepith.analysis.budget import Budget
+    from codepith.analysis.callers import walk_callers
+    from codepith.analysis.reaching_tests import tests_in
     from codepith.index.names import likelihood
 
     symbol = choose(call, args.name)
@@ -109,18 +110,18 @@ def impact(call: Call, args: Impact) -> Reach | Choices:
     walk = walk_callers(view, relations, [symbol], Budget(view), args.depth)
     callers = [
         Caller(
-            each.reference.file.path,
-            each.reference.line,
-            each.user.qualified if each.user else "",
+            each.edge.file.path,
+            each.edge.location.line,
+            each.symbol.qualified if each.symbol else "",
             each.depth,
-            each.used.qualified if each.depth > 1 else "",
-            str(each.doubt),
+            each.via,
+            str(each.edge.reason),
         )
-        for each in walk.reached
-        if not (each.user or each.reference.file).is_test
+        for each in walk.callers
+        if not (each.symbol or each.edge.file).is_test
     ]
     certain = [each for each in callers if not each.doubt]
-    heirs = descendants(relations, symbol) if symbol.kind in TYPE_KINDS else relations.overrides(symbol)
+    heirs = relations.descendants(symbol) if symbol.kind in TYPE_KINDS else relations.overrides(symbol)
     return Reach(
         symbol,
         callers[: args.limit],

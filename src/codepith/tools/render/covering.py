@@ -9,7 +9,7 @@ from codepith.tools.render.relating import relations_of
 from codepith.tools.render.wording import counted
 
 if TYPE_CHECKING:
-    from codepith.analysis.coverage import Covering
+    from codepith.analysis.reaching_tests import ReachingTest
 
 _COMMAND_CHARS = 240
 _HANDFUL, _HANDFUL_CHARS = 6, 700  # So few tests are always worth naming.
@@ -36,10 +36,10 @@ class Run:
     files: Sequence[str]  # Only where no command is known.
 
 
-def listed_test(covering: "Covering") -> ListedTest:
-    name = covering.test.qualified if covering.test else ""
+def listed_test(reaching: "ReachingTest") -> ListedTest:
+    name = reaching.test.qualified if reaching.test else ""
     return ListedTest(
-        covering.file.path, covering.line, name, covering.depth, covering.via, str(covering.doubt)
+        reaching.file.path, reaching.line, name, reaching.depth, reaching.via, str(reaching.reason)
     )
 
 
@@ -49,10 +49,10 @@ def line_for_test(test: ListedTest) -> str:
     )
 
 
-def run_of(call: Call, tests: Sequence["Covering"]) -> Run:
-    from codepith.analysis.runners import commands_for
+def run_of(call: Call, tests: Sequence["ReachingTest"]) -> Run:
+    from codepith.analysis.run_commands import commands_for
 
-    certain = [each for each in tests if not each.doubt]
+    certain = [each for each in tests if not each.reason]
     wanted = [(each.file, each.test) for each in certain or tests]
     commands = commands_for(
         call.index, relations_of(call), wanted, _HANDFUL_CHARS if len(wanted) <= _HANDFUL else _COMMAND_CHARS

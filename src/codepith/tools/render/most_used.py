@@ -29,7 +29,7 @@ class MostUsed:
 
 def most_used(call: Call, files: Sequence[File], top: int) -> MostUsed:
     """Ranks the functions, types and methods in `files` by how many other files use them for certain."""
-    from codepith.analysis.walks import Budget
+    from codepith.analysis.budget import Budget
 
     view, relations = call.index, relations_of(call)
     source = sorted([file for file in files if not file.is_test] or files, key=lambda file: file.path)
@@ -52,7 +52,7 @@ def most_used(call: Call, files: Sequence[File], top: int) -> MostUsed:
             is_complete = False
             continue
         declarations = relations.declarations(symbol)  # A reopened class, or a prototype and its body.
-        users = {each.file.id for each in relations.sites(symbol) if not each.doubt} - {symbol.file.id}
+        users = {each.file.id for each in relations.incoming(symbol) if each.certain} - {symbol.file.id}
         if users and not any(each.symbol in declarations for each in ranked):
             ranked = sorted([*ranked, Used(symbol, len(users))], key=lambda each: -each.files)[:top]
     return MostUsed(ranked, is_complete)
@@ -64,7 +64,9 @@ def _nominated(call: Call, source: Sequence[File], count: int) -> list[Symbol]:
     small = [file for file in source if file.size <= _SAMPLE_BYTES // 10]
     votes: Counter[Symbol] = Counter()
     for file in small[:: 1 + sum(file.size for file in small) // _SAMPLE_BYTES]:
-        used = {link.target: None for link in relations.links(file) if link.target.file.id != file.id}
+        used = {
+            edge.target: None for edge in relations.certain_edges_in(file) if edge.target.file.id != file.id
+        }
         votes.update(each for each in used if each.file.id in inside and _is_ranked(each))
     return [each for each, _ in votes.most_common(count)]
 

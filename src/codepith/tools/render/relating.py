@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from codepith.errors import UserError
+from codepith.graph.edges import Edge
 from codepith.graph.results import Reference
 from codepith.model import CALLABLE_KINDS, Symbol
 from codepith.tools.core.context import Call
@@ -40,9 +41,8 @@ def relations_of(call: Call) -> "Relations":
 
 def file_edges_of(call: Call) -> "FileEdges":
     from codepith.graph.file_edges import FileEdges
-    from codepith.graph.frameworks.wiring import Wiring
 
-    return FileEdges(call.index, relations_of(call), call.service(Wiring))
+    return FileEdges(call.index, relations_of(call))
 
 
 @dataclass(frozen=True)
@@ -107,12 +107,16 @@ class Site:
     doubt: str
 
 
-def site_of(call: Call, reference: Reference, doubt: str | None = None, max_chars: int = _CODE_CHARS) -> Site:
-    view, file = call.index, reference.file
-    enclosing = view.symbol(file, reference.enclosing).qualified if reference.enclosing >= 0 else ""
-    code, _ = window(view.lines(file)[reference.line - 1], reference.column, max_chars)
-    doubt = str(reference.doubt) if doubt is None else doubt
-    return Site(file.path, reference.line, reference.column, enclosing, code, doubt)
+def site_of(
+    call: Call, edge: Edge | Reference, doubt: str | None = None, max_chars: int = _CODE_CHARS
+) -> Site:
+    if isinstance(edge, Reference):  # Temporary.
+        place = edge[1:4]
+        edge = Edge(None, edge.role, edge.doubt, "", False, edge.file, 0, lambda _: place)  # type: ignore[arg-type]
+    (file, line, column), source = edge.location, edge.source_symbol(call.index)
+    code, _ = window(call.index.lines(file)[line - 1], column, max_chars)
+    doubt = str(edge.reason) if doubt is None else doubt
+    return Site(file.path, line, column, source.qualified if source else "", code, doubt)
 
 
 def site_line(site: Site) -> str:

@@ -12,7 +12,7 @@ _NAMED_CALLERS = 3
 
 def usage_line(call: Call, symbol: Symbol) -> str:
     """`2 callers (pay, Report.rows), 1 direct test, 3 possible uses`. Empty for what nothing can call."""
-    from codepith.analysis.walks import Budget
+    from codepith.analysis.budget import Budget
 
     if symbol.kind in OUTLINE_KINDS or symbol.kind in (Kind.TEST, Kind.EXTENSION):
         return ""
@@ -21,13 +21,13 @@ def usage_line(call: Call, symbol: Symbol) -> str:
         return "callers not counted: the index lacks files"
     if not (budget := Budget(view, _LINE_WORK)).spend(symbol):
         return f"callers not counted: {budget.cost(symbol) - 1} files use this name; see find_references"
-    uses = [each for each in relations_of(call).sites(symbol) if each.role.runs]
-    places = {(each.file, each.located().enclosing): None for each in uses if not each.doubt}
-    users = [view.symbol(file, ordinal) if ordinal >= 0 else file for file, ordinal in places]
+    uses = [each for each in relations_of(call).incoming(symbol) if each.kind.runs]
+    by_source = {each.source: each for each in uses if each.certain}
+    users = [each.source_symbol(view) or each.file for each in by_source.values()]
     callers = [
         each.qualified if isinstance(each, Symbol) else each.path for each in users if not each.is_test
     ]
-    tests, possible = len(users) - len(callers), sum(bool(each.doubt) for each in uses)
+    tests, possible = len(users) - len(callers), sum(not each.certain for each in uses)
     named = f" ({some_of(callers, _NAMED_CALLERS)})" if callers else ""
     parts = [counted(len(callers), "caller" if symbol.kind in CALLABLE_KINDS else "user") + named]
     parts.append(counted(tests, "direct test") if tests else "no direct test")

@@ -1,4 +1,4 @@
-"""Words the command that runs some tests, for a POSIX shell. The conventions are in `runners.toml`."""
+"""Test commands: the line that runs some tests in a POSIX shell. Each runner is an entry of `runners.toml`."""
 
 import os
 import posixpath
@@ -10,12 +10,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from codepith.analysis.walks import descendants, parent_of
+from codepith.analysis.callers import parent_of
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, File, Kind, Symbol
 
 _MOST_COMMANDS = 4
+_MOST_SUBCLASSES = 50
 
 
 class Runner(NamedTuple):
@@ -47,14 +48,18 @@ class Command(NamedTuple):
     files_left_out: int
 
 
-class _Unit(NamedTuple):
+class _Selection(NamedTuple):
+    """A test, a group of tests or a whole file, with the parts of the name that the runner knows it by."""
+
     file: File
     test: Symbol | None
     parts: tuple[str, ...]
 
 
-class _Home(NamedTuple):
-    runner: int
+class _Launch(NamedTuple):
+    """Which runner is started, and where. Tests that share one share a command."""
+
+    runner: int  # Its position in `runners.toml`.
     folder: str
     project: str  # From `folder`.
 
@@ -69,22 +74,24 @@ def commands_for(
     view: IndexView, relations: Relations, tests: Sequence[tuple[File, Symbol | None]], max_chars: int
 ) -> list[Command]:
     """One for each runner and project. To fit, it runs whole classes, then whole files, then the first files."""
-    homes: dict[str, _Home | None] = {}
-    grouped: defaultdict[_Home, list[_Unit]] = defaultdict(list)
-    heirs: dict[Symbol, list[Symbol]] = {}
+    launches: dict[str, _Launch | None] = {}
+    grouped: defaultdict[_Launch, list[_Selection]] = defaultdict(list)
+    classes: dict[Symbol, list[Symbol]] = {}
     for file, test in tests:
-        if file.path not in homes:
-            homes[file.path] = _home_of(view, file)
-        if home := homes[file.path]:
-            grouped[home] += _units(view, relations, _runners()[home.runner], file, test, heirs)
-    batches = [(home, units) for home, units in grouped.items() if units]
-    commands = [_fitted(view, home, units, max_chars) for home, units in batches[:_MOST_COMMANDS]]
-    if rest := {unit.file.path for _, units in batches[_MOST_COMMANDS:] for unit in units}:
+        if file.path not in launches:
+            launches[file.path] = _launch_for(view, file)
+        if launch := launches[file.path]:
+            grouped[launch] += _selections(view, relations, _runners()[launch.runner], file, test, classes)
+    batches = [(launch, selections) for launch, selections in grouped.items() if selections]
+    commands = [
+        _truncated(view, launch, selections, max_chars) for launch, selections in batches[:_MOST_COMMANDS]
+    ]
+    if rest := {each.file.path for _, selections in batches[_MOST_COMMANDS:] for each in selections}:
         commands[-1] = commands[-1]._replace(files_left_out=commands[-1].files_left_out + len(rest))
     return commands
 
 
-def _home_of(view: IndexView, file: File) -> _Home | None:
+def _launch_for(view: IndexView, file: File) -> _Launch | None:
     parts = file.path.split("/")
     folders = ["/".join(parts[:length]) for length in range(len(parts) - 1, -1, -1)]
 
@@ -99,7 +106,7 @@ def _home_of(view: IndexView, file: File) -> _Home | None:
         if marked:
             tops = [folder for folder in folders if holds(folder, dict.fromkeys(runner.top, ""))]
             top = "" if runner.at_root else min([marked[0], *tops], key=len)
-            return _Home(position, top, _relative(marked[0], top) if runner.in_module else "")
+            return _Launch(position, top, _relative(marked[0], top) if runner.in_module else "")
     return None
 
 
@@ -107,57 +114,61 @@ def _relative(path: str, folder: str) -> str:
     return path[len(folder) :].lstrip("/")
 
 
-def _units(
+def _selections(
     view: IndexView,
     relations: Relations,
     runner: Runner,
     file: File,
     test: Symbol | None,
-    heirs: dict[Symbol, list[Symbol]],
-) -> Iterator[_Unit]:
+    classes: dict[Symbol, list[Symbol]],
+) -> Iterator[_Selection]:
     if test is None:
-        yield _Unit(file, None, ())
+        yield _Selection(file, None, ())
         return
     owner = test if test.kind in TYPE_KINDS else parent_of(view, test)
     if not runner.inherited or owner is None or owner.kind not in TYPE_KINDS:
-        yield _Unit(file, test, (test.name,))
+        yield _Selection(file, test, (test.name,))
         return
-    if owner not in heirs:
-        family = [owner, *descendants(relations, owner, 50)]
-        heirs[owner] = [each for each in family if not re.search(runner.inherited, each.signature)]
-    for each in heirs[owner]:
-        yield _Unit(each.file, test, (*each.qualified.split("."), *[test.name] * (test is not owner)))
+    if owner not in classes:
+        family = [owner, *relations.descendants(owner, _MOST_SUBCLASSES)]
+        classes[owner] = [each for each in family if not re.search(runner.inherited, each.signature)]
+    for each in classes[owner]:
+        yield _Selection(each.file, test, (*each.qualified.split("."), *[test.name] * (test is not owner)))
 
 
-def _fitted(view: IndexView, home: _Home, units: Sequence[_Unit], max_chars: int) -> Command:
+def _truncated(view: IndexView, launch: _Launch, selections: Sequence[_Selection], max_chars: int) -> Command:
     for coarseness in range(3):
-        if len(text := _command(view, home, units, coarseness)) <= max_chars:
+        if len(text := _command(view, launch, selections, coarseness)) <= max_chars:
             return Command(text, 0)
-    paths = list(dict.fromkeys(unit.file.path for unit in units))
+    paths = list(dict.fromkeys(each.file.path for each in selections))
     for count in range(1, len(paths) + 1):
-        longer = _command(view, home, [unit for unit in units if unit.file.path in paths[:count]], 2)
+        longer = _command(view, launch, [each for each in selections if each.file.path in paths[:count]], 2)
         if count > 1 and len(longer) > max_chars:
             return Command(text, len(paths) - count + 1)
         text = longer
     return Command(text, 0)
 
 
-def _command(view: IndexView, home: _Home, units: Sequence[_Unit], coarseness: int) -> str:
-    runner = _runners()[home.runner]
-    fields = [_fields(runner, unit, home.folder) for unit in units]
-    whole_files = {unit.file.path for unit in units if not _is_selectable(runner, unit) or coarseness == 2}
-    groups = {(unit.file.path, unit.parts) for unit in units if unit.test and unit.test.kind != Kind.TEST}
+def _command(view: IndexView, launch: _Launch, selections: Sequence[_Selection], coarseness: int) -> str:
+    runner = _runners()[launch.runner]
+    fields = [_fields(runner, each, launch.folder) for each in selections]
+    whole_files = {
+        each.file.path for each in selections if not _is_selectable(runner, each) or coarseness == 2
+    }
+    groups = {
+        (each.file.path, each.parts) for each in selections if each.test and each.test.kind != Kind.TEST
+    }
     selectors = []
-    for unit, values in zip(units, fields, strict=True):
+    for each, values in zip(selections, fields, strict=True):
         template = runner.test
-        if unit.file.path in whole_files:
+        if each.file.path in whole_files:
             template = runner.file
-        elif (unit.file.path, unit.parts) in groups:
+        elif (each.file.path, each.parts) in groups:
             template = runner.group or runner.file
         elif (
             runner.group
-            and len(unit.parts) > 1
-            and (coarseness or (unit.file.path, unit.parts[:-1]) in groups)
+            and len(each.parts) > 1
+            and (coarseness or (each.file.path, each.parts[:-1]) in groups)
         ):
             template, values = runner.group, values | {"parts": values["owner"]}
         selectors.append(template.format_map(values))
@@ -171,20 +182,20 @@ def _command(view: IndexView, home: _Home, units: Sequence[_Unit], coarseness: i
             words += selectors
         else:
             words.append(word.replace("{selectors}", runner.join.join(selectors)))
-    if home.project:
-        words += [word.replace("{project}", _as_operand(home.project)) for word in runner.in_module]
-    if runner.wrapper and posixpath.join(home.folder, runner.wrapper) in view.files:
+    if launch.project:
+        words += [word.replace("{project}", _as_operand(launch.project)) for word in runner.in_module]
+    if runner.wrapper and posixpath.join(launch.folder, runner.wrapper) in view.files:
         words[0] = f"./{runner.wrapper}"
-    return (f"cd {shlex.quote(_as_operand(home.folder))} && " if home.folder else "") + shlex.join(words)
+    return (f"cd {shlex.quote(_as_operand(launch.folder))} && " if launch.folder else "") + shlex.join(words)
 
 
-def _is_selectable(runner: Runner, unit: _Unit) -> bool:
-    return bool(runner.test and unit.test and re.fullmatch(runner.selectable, unit.test.qualified))
+def _is_selectable(runner: Runner, each: _Selection) -> bool:
+    return bool(runner.test and each.test and re.fullmatch(runner.selectable, each.test.qualified))
 
 
-def _fields(runner: Runner, unit: _Unit, folder: str) -> dict[str, str]:
-    path = _relative(unit.file.path, folder)
-    stem, name = posixpath.splitext(path)[0], unit.test.name if unit.test else ""
+def _fields(runner: Runner, each: _Selection, folder: str) -> dict[str, str]:
+    path = _relative(each.file.path, folder)
+    stem, name = posixpath.splitext(path)[0], each.test.name if each.test else ""
     return {
         "path": _as_operand(path),
         "folder": posixpath.join(".", posixpath.dirname(path)).rstrip("/"),
@@ -195,9 +206,9 @@ def _fields(runner: Runner, unit: _Unit, folder: str) -> dict[str, str]:
         "pattern": re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", name).replace(
             "-", r"\x2d", name.startswith("-")
         ),
-        "line": str(unit.test.line if unit.test else 0),
-        "parts": runner.separator.join(unit.parts),
-        "owner": runner.separator.join(unit.parts[:-1]),
+        "line": str(each.test.line if each.test else 0),
+        "parts": runner.separator.join(each.parts),
+        "owner": runner.separator.join(each.parts[:-1]),
     }
 
 

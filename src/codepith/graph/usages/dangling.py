@@ -6,55 +6,57 @@ import re
 from codepith.cancellation import checkpoint
 from codepith.facts import codec as blob
 from codepith.facts import terms
+from codepith.graph.edges import Edge, Reason
 from codepith.graph.infer.globs import blocks_of
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.results import Doubt
 from codepith.graph.units import Unit, family_of
-from codepith.graph.usages.sites import Site, sites_of
+from codepith.graph.usages.occurrences import distinct, edges_of
 from codepith.graph.values import UNKNOWN, Absent, ForeignMember, Instance, Module, Outside, Value
+from codepith.model import Symbol
 from codepith.syntax.registry import detect_language
 
 
-def uses_of_missing(resolver: Resolver, path: str, qualified: str) -> list[Site]:
+def dangling_edges(resolver: Resolver, symbol: Symbol) -> list[Edge]:
+    path, qualified = symbol.path, symbol.qualified
     units = resolver.units
     file = units.view.files.get(path)
     family = family_of(file.language if file else detect_language(path, b""))
     owner, _, name = qualified.rpartition(".")
-    found: list[Site] = []
+    found: list[Edge] = []
     for unit in units.using(name, family):
         checkpoint()
         for marked, offsets in unit.body.rows(name):
             values = resolver.denote(unit, marked[1:]) or (UNKNOWN,)
-            doubts = [_doubt(resolver, unit, marked[1:], each, path, owner) for each in values]
-            if known := [each for each in doubts if each is not None]:
-                doubt = known[0] if len(known) == len(doubts) else Doubt.AMBIGUOUS
-                found += sites_of(unit, name, marked[0], offsets, doubt, False)
-    return found
+            reasons = [_reason(resolver, unit, marked[1:], each, path, owner) for each in values]
+            if known := [each for each in reasons if each is not None]:
+                reason = known[0] if len(known) == len(reasons) else Reason.AMBIGUOUS
+                found += edges_of(symbol, unit, name, marked[0], offsets, reason, False)
+    return distinct(found)
 
 
-def _doubt(resolver: Resolver, unit: Unit, term: str, value: Value, path: str, owner: str) -> Doubt | None:
+def _reason(resolver: Resolver, unit: Unit, term: str, value: Value, path: str, owner: str) -> Reason | None:
     """None if the use never meant the missing name."""
     receiver = value.of if type(value) is Absent else value.receiver if type(value) is ForeignMember else None
     if type(value) is Module:
         # A default import, under the name that the default export had.
         is_default = unit.rules.explicit_exports and _is_default_import(unit, term)
-        return Doubt.NONE if is_default and value.path == path and not owner else None
+        return Reason.NONE if is_default and value.path == path and not owner else None
     if type(receiver) is Instance and not receiver.decl.name and not owner:
         # The object that a module stands for, as in `module.exports = { total }`.
         home = receiver.decl.unit
         whole = home.head.extras.first(blob.EXPORT_KEY + blob.WHOLE_EXPORT)
         is_module = whole.partition(terms.STEP)[0] == f"{terms.DECLARED}{receiver.decl.ordinal}"
-        return Doubt.NONE if is_module and home.path == path else None
+        return Reason.NONE if is_module and home.path == path else None
     if type(receiver) is Instance:
         for decl in resolver.hierarchy.lineage(receiver.decl).types:
             if owner and decl.name == owner.rpartition(".")[2] and _is_home(decl.unit, path):
-                return Doubt.NONE
+                return Reason.NONE
         return None
     if type(receiver) is Module:
-        return Doubt.NONE if not owner and _exports(resolver, receiver.path, path, set()) else None
+        return Reason.NONE if not owner and _exports(resolver, receiver.path, path, set()) else None
     if type(value) is Outside:
-        return Doubt.NONE if _is_orphan(resolver, unit, term, value, path, owner) else None
-    return Doubt.UNKNOWN if value is UNKNOWN and owner else None
+        return Reason.NONE if _is_orphan(resolver, unit, term, value, path, owner) else None
+    return Reason.UNKNOWN_RECEIVER if value is UNKNOWN and owner else None
 
 
 def _is_default_import(unit: Unit, term: str) -> bool:

@@ -5,18 +5,18 @@ from collections.abc import Collection, Iterator
 from codepith.cancellation import checkpoint
 from codepith.facts import codec as blob
 from codepith.facts import terms
+from codepith.graph.edges import EdgeKind, Reason
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.results import Doubt, Role
 from codepith.graph.units import Decl, Unit
-from codepith.graph.usages.constructions import constructors_run
-from codepith.graph.usages.sites import ROLES, Site, sites_of
-from codepith.graph.usages.targets import MAX_ALIASES, meanings
+from codepith.graph.usages.constructors import constructors_run
+from codepith.graph.usages.occurrences import ROLES
+from codepith.graph.usages.target import MAX_ALIASES, meanings
 from codepith.graph.values import Absent, Module, Named, Value
 
 
 def links_in(
-    resolver: Resolver, unit: Unit, roles: Collection[Role], lines: range | None = None
-) -> Iterator[tuple[Decl, Site]]:
+    resolver: Resolver, unit: Unit, roles: Collection[EdgeKind], lines: range | None = None
+) -> Iterator[tuple[Decl, tuple[str, str, str, Reason, bool]]]:
     """Each use that resolves to something in the project, with the first declaration of that."""
     wanted = {mark for mark, role in ROLES.items() if role in roles}
     if unit.body.is_empty:
@@ -30,11 +30,10 @@ def links_in(
         checkpoint()
         values = [each for each in meanings(resolver, unit, marked[1:]) if type(each) is not Absent]
         targets = [_targets(resolver, unit, each, marked[0].lower() == terms.CALLS) for each in values]
-        doubt = Doubt.NONE if all(each == targets[0] for each in targets) else Doubt.AMBIGUOUS
+        reason = Reason.NONE if all(each == targets[0] for each in targets) else Reason.AMBIGUOUS
         for decl in dict.fromkeys(decl for each in targets for decl in each):
             indirect = decl.name != name or blob.CONSTRUCTS in decl.flags
-            for site in sites_of(unit, name, marked[0], offsets, doubt, indirect):
-                yield decl, site
+            yield decl, (name, marked[0], offsets, reason, indirect)
 
 
 def _targets(resolver: Resolver, unit: Unit, value: Value, is_call: bool, depth: int = 0) -> list[Decl]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from codepith.facts import codec as blob
 from codepith.facts import terms
+from codepith.graph.edges import Reason
 from codepith.graph.infer.heirs import heirs_of
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.results import Doubt
 from codepith.graph.units import Decl, Unit
 from codepith.graph.usages.dispatch import Dispatch
 from codepith.graph.values import (
@@ -30,15 +30,15 @@ MAX_ALIASES = 6
 
 
 class Verdict(NamedTuple):
-    doubt: Doubt
+    reason: Reason
     indirect: bool = False
 
 
-_CERTAIN, ALIASED = Verdict(Doubt.NONE), Verdict(Doubt.NONE, True)
-_DISPATCHED, _UNPROVED = Verdict(Doubt.DISPATCH), Verdict(Doubt.UNKNOWN)
+_CERTAIN, ALIASED = Verdict(Reason.NONE), Verdict(Reason.NONE, True)
+_DISPATCHED, _UNPROVED = Verdict(Reason.DISPATCH), Verdict(Reason.UNKNOWN_RECEIVER)
 
 
-def one_target(resolver: Resolver, decl: Decl) -> list[Decl]:
+def declarations_of(resolver: Resolver, decl: Decl) -> list[Decl]:
     """The declarations that a caller cannot tell from `decl`."""
     hierarchy, unit = resolver.hierarchy, decl.unit
     if decl.kind == Kind.EXTENSION:
@@ -82,7 +82,7 @@ def meanings(resolver: Resolver, unit: Unit, term: str) -> Values:
 class Target:
     def __init__(self, resolver: Resolver, decl: Decl) -> None:
         self._resolver, self._hierarchy = resolver, resolver.hierarchy
-        self.decls = one_target(resolver, decl)
+        self.decls = declarations_of(resolver, decl)
         self.decl = decl = self.decls[0]
         self.identity = frozenset(self.decls)
         self.owner = self._hierarchy.owner_of(decl)
@@ -121,7 +121,7 @@ class Target:
         if type(value) in (Absent, ForeignMember) and self._is_lent:
             return _UNPROVED
         if type(value) is Outside and self._may_be_in_namespace(unit, value):
-            return Verdict(Doubt.AMBIGUOUS)
+            return Verdict(Reason.AMBIGUOUS)
         if type(value) is Absent:
             return self._absent(value)
         if type(value) is ForeignMember:
@@ -129,7 +129,7 @@ class Target:
         if type(value) is Outside and self._may_be_of_extended_type(unit, value):
             return _UNPROVED
         if type(value) is Outside and value.name == self.decl.full_name and self._is_script_global():
-            return Verdict(Doubt.AMBIGUOUS)
+            return Verdict(Reason.AMBIGUOUS)
         return None
 
     @cached_property
@@ -227,7 +227,7 @@ def _is_passed_on(holder: Decl, name: str) -> bool:
 
 def combined(verdicts: list[Verdict | None]) -> Verdict | None:
     found = [each for each in verdicts if each is not None]
-    certain = [each for each in found if not each.doubt]
+    certain = [each for each in found if not each.reason]
     if certain and len(certain) < len(verdicts):
-        return Verdict(Doubt.AMBIGUOUS, certain[0].indirect)
+        return Verdict(Reason.AMBIGUOUS, certain[0].indirect)
     return next(iter(certain or found), None)

@@ -6,8 +6,8 @@ from codepith.facts import terms
 from codepith.graph.infer.conformance import is_subtype, required
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
-from codepith.graph.usages.references import spellings
-from codepith.graph.usages.targets import Target
+from codepith.graph.usages.incoming import spellings
+from codepith.graph.usages.target import Target
 from codepith.graph.values import Instance
 
 
@@ -72,11 +72,17 @@ def overridden(resolver: Resolver, member: Decl) -> list[Decl]:
     ]
 
 
-def overrides(resolver: Resolver, member: Decl) -> list[Decl]:
+def overriding(resolver: Resolver, member: Decl) -> list[Decl]:
     owner = resolver.hierarchy.owner_of(member)
     return [
         each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, other, owner)
     ]
+
+
+def has_external_ancestor(resolver: Resolver, member: Decl) -> bool:
+    owner = resolver.hierarchy.owner_of(member)
+    lineage = resolver.hierarchy.lineage(owner) if owner else None
+    return bool(lineage and (lineage.foreign or lineage.is_open))
 
 
 def _derives(resolver: Resolver, lower: Decl, upper: Decl) -> bool:

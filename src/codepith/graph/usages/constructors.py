@@ -2,20 +2,22 @@
 
 from codepith.cancellation import checkpoint
 from codepith.facts import terms
+from codepith.graph.edges import Edge
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
-from codepith.graph.usages.inheritance import heir_at
-from codepith.graph.usages.references import spellings
-from codepith.graph.usages.sites import Site, sites_of
-from codepith.graph.usages.targets import ALIASED, Target, combined
+from codepith.graph.usages.incoming import spellings
+from codepith.graph.usages.occurrences import edges_of
+from codepith.graph.usages.overrides import heir_at
+from codepith.graph.usages.target import ALIASED, Target, combined
 from codepith.graph.values import Instance, Module, Named, OwnType, Super, Value
+from codepith.model import Symbol
 
 # The words with which a constructor calls another.
 _DELEGATES = ("super", "this", "base", "self", "Self", "static")
 
 
-def constructions(resolver: Resolver, target: Target) -> list[Site]:
-    found: list[Site] = []
+def constructions(resolver: Resolver, target: Target, symbol: Symbol) -> list[Edge]:
+    found: list[Edge] = []
     for (unit, name), rows in _candidates(resolver, target).items():
         checkpoint()
         for marked, offsets in rows:
@@ -26,7 +28,7 @@ def constructions(resolver: Resolver, target: Target) -> list[Site]:
                 not target.identity.isdisjoint(constructors_run(resolver, unit, each)) for each in callees
             ]
             if verdict := combined([ALIASED if each else None for each in runs]):
-                found += sites_of(unit, name, marked[0], offsets, verdict.doubt, True)
+                found += edges_of(symbol, unit, name, marked[0], offsets, verdict.reason, True)
     return found
 
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from codepith.cancellation import checkpoint
 from codepith.facts import codec as blob
 from codepith.facts import terms
+from codepith.graph.edges import Edge, Reason
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.results import Doubt
 from codepith.graph.units import Unit
-from codepith.graph.usages.sites import Site, sites_of
+from codepith.graph.usages.occurrences import edges_of
 from codepith.graph.usages.spellings import by_convention, in_any_case
-from codepith.graph.usages.targets import Target, Verdict
+from codepith.graph.usages.target import Target, Verdict
+from codepith.model import Symbol
 
 
 def spellings(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, str]]:
@@ -37,23 +38,29 @@ def spellings(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, str]]:
 
 
 def _is_meant(verdict: Verdict | None) -> bool:
-    return verdict is not None and verdict.doubt != Doubt.UNKNOWN
+    return verdict is not None and verdict.reason != Reason.UNKNOWN_RECEIVER
 
 
-def uses_of(resolver: Resolver, target: Target) -> list[Site]:
-    found: list[Site] = []
+def uses_of(resolver: Resolver, target: Target, symbol: Symbol) -> list[Edge]:
+    found: list[Edge] = []
     own_name = target.decl.name
     for unit, name in spellings(resolver, target):
         is_alias = name != own_name and not unit.rules.ignores_case
         for marked, offsets in unit.body.rows(name):
             verdict = target.judge(unit, marked[1:])
-            if verdict is None or (verdict.doubt == Doubt.UNKNOWN and (is_alias or _is_bare(marked))):
+            if verdict is None or (
+                verdict.reason == Reason.UNKNOWN_RECEIVER and (is_alias or _is_bare(marked))
+            ):
                 continue
             spelt = name if is_alias else own_name
-            found += sites_of(unit, spelt, marked[0], offsets, verdict.doubt, verdict.indirect or is_alias)
+            found += edges_of(
+                symbol, unit, spelt, marked[0], offsets, verdict.reason, verdict.indirect or is_alias
+            )
     for unit, name, marked, offsets in by_convention(resolver, target.decl):
         if verdict := target.judge(unit, marked[1:]):
-            found += sites_of(unit, name, marked[0], offsets, verdict.doubt or Doubt.CONVENTION, True)
+            found += edges_of(
+                symbol, unit, name, marked[0], offsets, verdict.reason or Reason.CONVENTION, True
+            )
     return found
 
 

@@ -1,0 +1,30 @@
+"""The budget of work, which depends neither on the clock nor on caches: one tree always gives one answer."""
+
+from codepith.index.view import IndexView
+from codepith.model import Symbol
+from codepith.syntax.rules import rules_of
+
+WORK = 1500
+
+
+class Budget:
+    """Counts the files that must be searched for a name."""
+
+    def __init__(self, view: IndexView, work: int = WORK) -> None:
+        self._view, self._left = view, work
+        self._costs: dict[str, int] = {}
+
+    def cost(self, symbol: Symbol) -> int:
+        names = {symbol.name}
+        if symbol.name in rules_of(symbol.file.language).constructors:
+            names.add(symbol.qualified.rpartition(".")[0].rpartition(".")[2])
+        for name in names - self._costs.keys():
+            self._costs[name] = len(self._view.files_using(name))
+        return 1 + sum(self._costs[name] for name in names)
+
+    def spend(self, symbol: Symbol) -> bool:
+        """False, and nothing is spent, if finding its uses would cost more than is left."""
+        if (cost := self.cost(symbol)) > self._left:
+            return False
+        self._left -= cost
+        return True

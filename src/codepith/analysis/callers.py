@@ -1,0 +1,85 @@
+"""Transitive callers: a breadth-first walk over incoming edges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from codepith.analysis.budget import Budget
+from codepith.cancellation import checkpoint
+from codepith.graph.edges import RANKS, Edge, EdgeKind, Node, Reason
+from codepith.graph.relations import Relations
+from codepith.index.view import IndexView
+from codepith.model import Kind, Symbol
+
+DEPTH = 3
+_FOLLOWED = (Reason.NONE, Reason.DISPATCH)
+
+
+class Caller(NamedTuple):
+    """A symbol from which edges lead to where the walk began."""
+
+    symbol: Symbol | None  # None for code outside every symbol.
+    edge: Edge  # The first of them. It is certain only if all are.
+    depth: int  # How many there are.
+
+    @property
+    def via(self) -> str:
+        """The name of the next symbol on the way. Empty for a direct use."""
+        return self.edge.target.qualified if self.depth > 1 else ""
+
+
+@dataclass
+class Walk:
+    callers: list[Caller] = field(default_factory=list)  # Each once: certain first, then nearest.
+    unfollowed: list[Symbol] = field(default_factory=list)  # The budget did not cover their uses.
+    goes_deeper: bool = False  # The last step found callers whose own callers were not looked for.
+
+
+def walk_callers(
+    view: IndexView, relations: Relations, starts: Sequence[Symbol], budget: Budget, depth: int = DEPTH
+) -> Walk:
+    """Follows certain uses and calls through a base. Other guesses count only at the first step, and end there.
+
+    A lone start is looked up whatever it costs.
+    """
+    walk = Walk()
+    best: dict[Node, Caller] = {}
+    origins = set(map(Node.of, starts))
+    level = [(symbol, Reason.NONE) for symbol in starts]
+    for step in range(1, depth + 1):
+        found: dict[Node, Caller] = {}
+        for symbol, reason_so_far in _cheapest_first(level, budget):
+            checkpoint()
+            if not budget.spend(symbol) and (step > 1 or len(starts) > 1):
+                walk.unfollowed.append(symbol)
+                continue
+            for edge in relations.incoming(symbol):
+                # Naming a type in an annotation runs none of its code.
+                is_dead_end = step > 1 and (edge.kind is EdgeKind.TYPE or edge.reason not in _FOLLOWED)
+                if is_dead_end or not edge.kind.runs or (source := edge.source) in origins:
+                    continue
+                reason = reason_so_far or edge.reason
+                if source not in best or RANKS[reason] < RANKS[best[source].edge.reason]:
+                    caller = Caller(edge.source_symbol(view), edge._replace(reason=reason), step)
+                    best[source] = found[source] = caller
+        level = [
+            (symbol, edge.reason)
+            for symbol, edge, _ in found.values()
+            if symbol and symbol.kind not in (Kind.TEST, Kind.MODULE) and edge.reason in _FOLLOWED
+        ]
+    walk.goes_deeper = bool(level)
+    walk.callers = sorted(
+        best.values(),
+        key=lambda each: (RANKS[each.edge.reason], each.depth, each.edge.file.path, each.edge.location.line),
+    )
+    return walk
+
+
+def _cheapest_first(level: list[tuple[Symbol, Reason]], budget: Budget) -> list[tuple[Symbol, Reason]]:
+    """The certain before the possible, and overloads once. A field and a method of one name are both kept."""
+    distinct = {(each.file.id, each.qualified, each.kind, reason): (each, reason) for each, reason in level}
+    return sorted(distinct.values(), key=lambda each: (bool(each[1]), budget.cost(each[0])))
+
+
+def parent_of(view: IndexView, symbol: Symbol) -> Symbol | None:
+    return view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None

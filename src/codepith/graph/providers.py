@@ -1,0 +1,34 @@
+"""Providers: the sources of edges, which `Relations` merges.
+
+To add a relation, add its `EdgeKind`, write a class with the three members of `Provider`, and list it in
+`all_providers`. Callers, impact, tests, call paths and file dependencies then follow its edges.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Protocol
+
+from codepith.graph.edges import Edge, EdgeKind
+from codepith.graph.frameworks.wiring import XmlWiring
+from codepith.graph.infer.resolver import Resolver
+from codepith.graph.usages.provider import References
+from codepith.model import File, Symbol
+
+
+class Provider(Protocol):
+    """It outlives snapshots, so it may keep only what a file's id decides. Edges may come in any order."""
+
+    @property
+    def kinds(self) -> frozenset[EdgeKind]:
+        """The kinds of its edges. It is not asked when none of them is wanted."""
+
+    def incoming(self, resolver: Resolver, targets: Sequence[Symbol]) -> Iterable[Edge]:
+        """The edges that lead to any of the targets."""
+
+    def outgoing(
+        self, resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
+    ) -> Iterable[Edge]:
+        """The edges of these kinds that start on these lines, or with None anywhere in the file."""
+
+
+def all_providers() -> list[Provider]:
+    return [References(), XmlWiring()]
