@@ -27,7 +27,7 @@ from codepith.embedding.store import text_hash
 from codepith.index.cards import cards_of
 from codepith.index.index import Index, Wait
 from codepith.index.team import neighbours, store
-from codepith.index.team.link import Link
+from codepith.index.team.link import TableProcess
 from codepith.index.vectors import Embedder
 from codepith.search.engine import Searcher
 from codepith.tools.render.status import store_line
@@ -57,7 +57,7 @@ def _recall(address: str, encoder: Encoder, vectors: Mapping[bytes, bytes], ques
     matrix = np.frombuffer(b"".join(vectors.values()), np.int8).reshape(len(vectors), -1)
     lengths = np.linalg.norm(matrix.astype(np.float32), axis=1)
     recalls, ann_times, exact_times = [], [], []
-    with closing(Link(os.environ, Event())) as link:
+    with closing(TableProcess(os.environ, Event())) as link:
         link.call("open", address, encoder.key, encoder.dimensions, False)
         if not link.call("prepare_search"):
             raise SystemExit("The store has no ANN index.")

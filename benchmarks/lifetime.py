@@ -83,7 +83,7 @@ def _act_as_client(root: Path) -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with suppress(psutil.Error):
-            if any("codepith.index.worker" in each.cmdline() for each in client.family()):
+            if any("codepith.index.refresh.worker" in each.cmdline() for each in client.family()):
                 break
         time.sleep(0.02)
     time.sleep(0.5)  # A worker is then past its imports.

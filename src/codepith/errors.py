@@ -12,7 +12,7 @@ class CodepithError(Exception):
 class UserError(CodepithError):
     """Raised by the layers below `tools`, which turns it into a reply.
 
-    A subclass that carries facts instead of a message registers its wording with `tools.failures.explain`.
+    A subclass that carries facts instead of a message registers its wording with `tools.core.failures.explain`.
     """
 
 

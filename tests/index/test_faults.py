@@ -170,7 +170,7 @@ def test_a_file_that_crashes_or_hangs_its_parser_costs_only_itself(root, tmp_pat
         "    if b'hang' in text: time.sleep(600)\n"
         "    return text\n"
     )
-    worker = package / "index/worker.py"
+    worker = package / "index/refresh/worker.py"
     worker.write_text(worker.read_text().replace("_HANG_SECONDS = 20", "_HANG_SECONDS = 4"))
     write(root, {**modules(10), "crash.py": "def crash(): ...", "hang.py": "def hang(): ..."})
     with Server(root, env=env) as server:

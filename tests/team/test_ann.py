@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from codepith.index.index import Wait
-from codepith.index.team.link import Link
+from codepith.index.team.link import TableProcess
 from codepith.search.engine import Scope, Searcher
 from codepith.tools.render.status import store_line
 from tests.team.clones import clone, embedder_of, large_tree, run_index
@@ -70,7 +70,7 @@ def test_writers_of_the_same_rows_leave_each_once_and_the_index_needs_no_network
     with ExitStack() as links:
         with running_s3(tmp_path) as port:
             environ = {**os.environ, **credentials(port, "writer")}
-            one, two = (links.enter_context(closing(Link(environ, Event()))) for _ in range(2))
+            one, two = (links.enter_context(closing(TableProcess(environ, Event()))) for _ in range(2))
             table = ("open", f"s3://{BUCKET}/ann", "model", 32, True)
 
             def fill(link, its_keys):

@@ -1,4 +1,8 @@
-"""The terminal. In a pipe, a tool's command prints exactly what an agent would read."""
+"""The terminal. In a pipe, a tool's command prints exactly what an agent would read.
+
+For `codepith find-references Cart.total`, `app` imports that one tool, `tool_commands` makes a command from
+its declaration, and `running` opens the root and prints the reply. What is not a tool is in `commands`.
+"""
 
 import gc
 import sys

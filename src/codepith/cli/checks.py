@@ -63,7 +63,7 @@ def _index(index: Index) -> Remarks:
     plan = index.planner.plan()
     yield from ((True, warning) for warning in index.planner.disk_status().warnings)
     with index.snapshot() as view:
-        if view.db.execute("PRAGMA quick_check(1)").get != "ok":
+        if not view.is_intact():
             yield True, f"{index.store.path} is damaged. Delete it: it is only a cache."
             return
         behind = len(plan.to_read) + len(plan.removed)

@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 
 from codepith.errors import UserError
-from codepith.index.entries import Entry, count_lines, read_content
-from codepith.index.view import ChangedMeanwhile, IndexView, split_lines
+from codepith.index.refresh.entries import Entry, count_lines, read_content
+from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import NOT_INDEXED, File, Symbol
+from codepith.syntax.source_file import split_lines
 from codepith.workspace.text import NotText, content_hash, decode
 from codepith.workspace.workspace import Workspace
 
@@ -18,6 +19,8 @@ Snapshot = Callable[[], AbstractContextManager[IndexView]]
 
 
 class Document:
+    """Its symbols come from the index if that holds this very content. Otherwise it is parsed on first use."""
+
     def __init__(
         self,
         workspace: Workspace,

@@ -1,4 +1,4 @@
-"""Keeps the index level with the disk."""
+"""Keeps the index up to date with the disk."""
 
 import threading
 import time
@@ -12,15 +12,15 @@ import apsw
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
 from codepith.index.document import Document, open_document
-from codepith.index.entries import Entry, Recipe
-from codepith.index.planning import Plan, Planner
-from codepith.index.store import DAMAGE, Store
+from codepith.index.refresh.entries import Entry, ReadOptions
+from codepith.index.refresh.planning import Plan, Planner
+from codepith.index.store import DAMAGE, IndexStore
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.syntax.registry import is_test_path
 from codepith.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from codepith.index.pool import Pool
+    from codepith.index.refresh.pool import Pool
 
 MOST_FILES = 500_000
 
@@ -78,7 +78,7 @@ class Index:
         self._starting_pool = threading.Lock()
 
     @property
-    def store(self) -> Store:
+    def store(self) -> IndexStore:
         return self.planner.store
 
     @contextmanager
@@ -93,7 +93,7 @@ class Index:
 
     def refresh(self, wait: Wait = Wait.A_WHILE, *, force: bool = False) -> Refreshed:
         read = removed = 0
-        if self.wake and not self._first_refresh.is_set() and not self.planner.ledger.rows:
+        if self.wake and not self._first_refresh.is_set() and not self.planner.file_table.rows:
             self._workers().warm_up()  # It loads while the tree is listed.
         for _ in range(_ROUNDS):
             # One thread at a time, or a request would parse the file that the background is parsing.
@@ -125,7 +125,7 @@ class Index:
     def recover_from(self, error: Exception) -> None:
         """Mends what made a request fail, so that it can be tried again."""
         if isinstance(error, ChangedMeanwhile):
-            self.planner.doubt(error.path)
+            self.planner.rehash(error.path)
         elif isinstance(error, DAMAGE):
             self.planner.discard_store()
 
@@ -138,7 +138,7 @@ class Index:
         self.planner.close()
 
     def _workers(self) -> "Pool":
-        from codepith.index.pool import Pool
+        from codepith.index.refresh.pool import Pool
 
         with self._starting_pool:
             self._pool = self._pool or Pool(keep_warm=self.wake is not None)
@@ -161,7 +161,7 @@ class Index:
         deadline = max(plan.store.opened_at + _FIRST_INDEX_PATIENCE, time.monotonic() + patience)
         if wait is Wait.A_WHILE and time.monotonic() < deadline:
             while time.monotonic() < deadline:
-                if self.planner.ledger.counters.complete:
+                if self.planner.file_table.counters.complete:
                     return self.refresh(Wait.TO_THE_END)
                 checkpoint()
                 time.sleep(0.02)
@@ -172,7 +172,7 @@ class Index:
         return Refreshed(len(changed), len(plan.removed), len(plan.to_read) - len(changed))
 
     @contextmanager
-    def _bulk_lease(self, store: Store) -> Iterator[bool]:
+    def _bulk_lease(self, store: IndexStore) -> Iterator[bool]:
         """Yields whether it waited. The lease only saves work, so a holder that stops committing is ignored."""
         lease = store.lease("bulk")
         serial, moved_at, waited = -1, time.monotonic(), False
@@ -180,7 +180,7 @@ class Index:
             checkpoint()
             time.sleep(0.05)
             waited = True
-            if serial != (latest := self.planner.ledger.counters.serial):
+            if serial != (latest := self.planner.file_table.counters.serial):
                 serial, moved_at = latest, time.monotonic()
         try:
             yield waited
@@ -199,7 +199,7 @@ class Index:
         sizes = {path: plan.to_read[path][0] for path in order}
         waiting: list[Entry] = []
         done, committed_at = 0, time.monotonic()
-        with closing(self._read(plan.recipe, sizes)) as batches:
+        with closing(self._read(plan.options, sizes)) as batches:
             for batch in batches:
                 waiting += batch
                 done += len(batch)
@@ -211,16 +211,16 @@ class Index:
                     self.progress("Indexing files", done, len(sizes))
         return settled
 
-    def _read(self, recipe: Recipe, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
-        from codepith.index.reading import read_entry
+    def _read(self, options: ReadOptions, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
+        from codepith.index.refresh.reading import read_entry
 
         if self.wake or len(sizes) > _BULK_FILES or max(sizes.values()) > _LARGE_FILE_BYTES:
-            yield from self._workers().read(recipe, sizes)
+            yield from self._workers().read(options, sizes)
         else:
-            yield [read_entry(recipe, path) for path in sizes]
+            yield [read_entry(options, path) for path in sizes]
 
     def _read_one(self, path: str, size: int) -> Entry:
-        [[entry]] = self._read(Recipe.of(self.workspace), {path: size})
+        [[entry]] = self._read(ReadOptions.of(self.workspace), {path: size})
         return entry
 
 
@@ -231,10 +231,10 @@ def _is_bulk(plan: Plan) -> bool:
 
 
 def _commit(plan: Plan, removed: Iterable[str], restamped: Mapping[str, int], entries: list[Entry]) -> bool:
-    from codepith.index.writing import Commit
+    from codepith.index.refresh.writing import Commit
 
     with plan.store.writing() as db:
-        commit = Commit(db, plan.rows, plan.recipe.digest())
+        commit = Commit(db, plan.rows, plan.options.digest())
         for path in removed:
             commit.remove(path)
         for path, stamp in restamped.items():
@@ -242,4 +242,4 @@ def _commit(plan: Plan, removed: Iterable[str], restamped: Mapping[str, int], en
         for entry in entries:
             commit.put(entry)
         commit.finish()
-    return not commit.overtaken
+    return not commit.has_conflict

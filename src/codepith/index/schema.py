@@ -24,7 +24,7 @@ CREATE TABLE state(home, serial, revision, generation, next_id, complete);
 CREATE TABLE survey(saved);
 CREATE TABLE files(
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language, hash, size, lines, symbols, is_test,
-    interface_hash, stamp, serial, skipped, problem, recipe
+    interface_hash, stamp, serial, skipped, problem, options
 );
 CREATE INDEX files_by_serial ON files(serial);
 CREATE TABLE symbols(id INTEGER PRIMARY KEY, {SYMBOL_COLUMNS});

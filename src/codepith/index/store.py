@@ -22,7 +22,7 @@ _OTHER_VERSION_SECONDS = 14 * 86_400
 _IDLE_CONNECTIONS = 2
 
 
-class Store:
+class IndexStore:
     def __init__(self, workspace: Workspace) -> None:
         self._root = str(workspace.root)
         # Files that belong with this index share its stem, and go when it does.

@@ -72,7 +72,7 @@ class Embedder:
         return self.model.encoder()
 
     def status(self) -> VectorStatus:
-        return self._survey()[0]
+        return self._take_stock()[0]
 
     def embed_pending(
         self,
@@ -89,7 +89,7 @@ class Embedder:
             report(self.status()._replace(state=ModelState.DOWNLOADING))
         self.model.download(insist=not background)
         encoder = self.encoder()
-        status, pending = self._survey()
+        status, pending = self._take_stock()
         while encoder is not None and pending and not stop.is_set():
             lease = self._index.store.lease("embed")
             if lease.try_acquire():
@@ -104,7 +104,7 @@ class Embedder:
                 report(status)
                 checkpoint()
                 stop.wait(0.2)
-            status, pending = self._survey()
+            status, pending = self._take_stock()
         report(status)
         if encoder is not None:
             self.team.settle(encoder, stop, background)
@@ -113,7 +113,7 @@ class Embedder:
     def catch_up(self, seconds: float) -> VectorStatus:
         """Embeds on the caller's thread for about that long, if the model is at hand."""
         encoder = self.encoder()
-        status, pending = self._survey()
+        status, pending = self._take_stock()
         if encoder is None or not pending:
             return status
         deadline = time.monotonic() + seconds
@@ -134,7 +134,7 @@ class Embedder:
         self.team.close()
         self.cache.close()
 
-    def _survey(self) -> tuple[VectorStatus, list[_Pending]]:
+    def _take_stock(self) -> tuple[VectorStatus, list[_Pending]]:
         """The files still to embed, source first, as far as the limit on cards allows."""
         model = self.model
         if model.state == ModelState.OFF:
@@ -163,7 +163,7 @@ class Embedder:
     ) -> None:
         from concurrent.futures import ThreadPoolExecutor
 
-        status, pending = self._survey()
+        status, pending = self._take_stock()
         threads = max(min(usable_cores(), _MOST_THREADS) // (2 if background else 1), 1)
         abandoned = Event()
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import apsw
 
-from codepith.index.ledger import Ledger
+from codepith.index.file_table import FileTable
 from codepith.index.schema import ORDINAL_BITS, ORDINAL_MASK, SYMBOL_COLUMNS, mention_token, symbol_ids
 from codepith.model import File, Symbol
+from codepith.syntax.source_file import split_lines as split_lines  # TEMPORARY: the `as`.
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import content_hash, decode
 from codepith.workspace.workspace import Workspace
@@ -24,15 +25,17 @@ class ChangedMeanwhile(Exception):
 
 
 class IndexView:
-    def __init__(self, workspace: Workspace, db: apsw.Connection, ledger: Ledger) -> None:
+    """Files, symbols and text, all as of one moment. What it has read is cached until it is dropped."""
+
+    def __init__(self, workspace: Workspace, db: apsw.Connection, table: FileTable) -> None:
         self.workspace = workspace
         self.db = db
-        self.files: Mapping[str, File] = ledger.files
-        self.files_by_id: Mapping[int, File] = ledger.files_by_id
-        self.revision = ledger.counters.revision  # Moves when any file's content does.
-        self.generation = ledger.counters.generation  # Moves when an interface or the set of paths does.
-        self.problems: Mapping[str, str] = ledger.problems  # Why a file of a known language is text only.
-        self._rows = ledger.rows
+        self.files: Mapping[str, File] = table.files
+        self.files_by_id: Mapping[int, File] = table.files_by_id
+        self.revision = table.counters.revision  # Moves when any file's content does.
+        self.generation = table.counters.generation  # Moves when an interface or the set of paths does.
+        self.problems: Mapping[str, str] = table.problems  # Why a file of a known language is text only.
+        self._rows = table.rows
         self._symbols: dict[int, list[Symbol]] = {}
         self._texts: dict[int, bytes] = {}
         self._lines: dict[int, list[str]] = {}
@@ -43,6 +46,10 @@ class IndexView:
     def skipped(self) -> dict[str, str]:
         """The files left out for their content, with the reason."""
         return {path: row.skipped for path, row in self._rows.items() if row.skipped}
+
+    def is_intact(self) -> bool:
+        """Whether the index's file passes SQLite's integrity check, which reads all of it."""
+        return bool(self.db.execute("PRAGMA quick_check(1)").get == "ok")
 
     def select_symbols(self, condition: str, bindings: Sequence[Any]) -> list[Symbol]:
         files = self.files_by_id
@@ -105,12 +112,6 @@ class IndexView:
         return symbols[position] if position >= 0 else None
 
 
-def split_lines(text: bytes) -> list[str]:
-    """Splits as an editor does: a form feed or U+2028 ends no line."""
-    lines = text.decode(errors="replace").split("\n")
-    return lines if lines[-1] else lines[:-1]
-
-
 def symbol_hash(text: bytes, symbol: Symbol) -> str:
-    """What a reader is shown, and an edit can be made to depend on."""
+    """The `hash=` shown with a symbol's code. An edit that quotes it is refused if the code has changed."""
     return blake2b(text[symbol.doc_start : symbol.end], digest_size=4).hexdigest()

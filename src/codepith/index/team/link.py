@@ -15,8 +15,8 @@ from typing import Any
 
 from codepith.cancellation import checkpoint
 from codepith.index.processes import import_path
+from codepith.index.refresh.worker import receive, send
 from codepith.index.team.address import StoreFailed
-from codepith.index.worker import receive, send
 
 PATIENCE_SECONDS = 30.0
 _POLL_SECONDS = 0.05
@@ -26,7 +26,7 @@ class Stopped(Exception):
     """The caller asked to stop. The store is not at fault."""
 
 
-class Link:
+class TableProcess:
     """For one thread at a time, though any may close it. After a failure it is only fit to be closed."""
 
     def __init__(self, environ: Mapping[str, str], stop: threading.Event) -> None:

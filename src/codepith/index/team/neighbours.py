@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from codepith.index.team.link import Link
+from codepith.index.team.link import TableProcess
 
 CANDIDATES = 2000  # Generous, since the store also holds other branches and repositories.
 ANSWER_SECONDS = 0.1  # About what exact search of a million cards takes.
 
 
 class Neighbours:
-    def __init__(self, link: Link, rounds: Iterable[Mapping[int, Sequence[bytes]]]) -> None:
+    def __init__(self, link: TableProcess, rounds: Iterable[Mapping[int, Sequence[bytes]]]) -> None:
         """`rounds` gives the keys of each file's cards, by file id."""
         self.link = link
         files, rows = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]

@@ -14,7 +14,7 @@ from codepith.embedding.store import VectorCache, text_hash
 from codepith.index.cards import cards_of
 from codepith.index.team.address import ACCESS_DENIED, MISSING_EXTRA, StoreFailed, store_address
 from codepith.index.team.contact import Contact, LastContact
-from codepith.index.team.link import PATIENCE_SECONDS, Link, Stopped
+from codepith.index.team.link import PATIENCE_SECONDS, Stopped, TableProcess
 
 if TYPE_CHECKING:
     from codepith.embedding.encoder import Encoder
@@ -85,7 +85,7 @@ class TeamStore:
             missing |= {key: None for key in wanted if key not in cached}
         if len(missing) < (_WORTH_A_FETCH if background and self._is_well else 1):
             return
-        with self._guarded(), closing(Link(self._index.workspace.environ, stop)) as link:
+        with self._guarded(), closing(TableProcess(self._index.workspace.environ, stop)) as link:
             self._open(link, encoder, create=not background)
             wanted = list(missing)
             for start in range(0, len(wanted), _KEYS_A_CALL):
@@ -114,7 +114,7 @@ class TeamStore:
             neighbours.link.close()
 
     def _publish(self, encoder: "Encoder", stop: Event) -> None:
-        with closing(Link(self._index.workspace.environ, stop)) as link:
+        with closing(TableProcess(self._index.workspace.environ, stop)) as link:
             count = self._open(link, encoder, create=True)
             added: set[bytes] = set()
             try:
@@ -132,7 +132,9 @@ class TeamStore:
             else:
                 self._record(link.call("count"), "")
 
-    def _unpublished(self, link: Link, encoder: "Encoder", stop: Event) -> Iterator[dict[bytes, bytes]]:
+    def _unpublished(
+        self, link: TableProcess, encoder: "Encoder", stop: Event
+    ) -> Iterator[dict[bytes, bytes]]:
         """Read from the index, which still has the vectors that the cache has dropped."""
         size = encoder.dimensions
         query = "SELECT vectors FROM card_vectors WHERE file_id = ? AND model = ?"
@@ -161,7 +163,7 @@ class TeamStore:
             return
         self._review_at = time.monotonic() + RETRY_SECONDS
         with ExitStack() as cleanup:
-            link = cleanup.enter_context(closing(Link(self._index.workspace.environ, stop)))
+            link = cleanup.enter_context(closing(TableProcess(self._index.workspace.environ, stop)))
             self._open(link, encoder, create=False)
             if is_large and link.call("prepare_search", seconds=10 * PATIENCE_SECONDS):
                 neighbours = Neighbours(link, self._keys_in_rounds(self._file_ids(), stop))
@@ -188,7 +190,7 @@ class TeamStore:
                 return
             yield keys
 
-    def _open(self, link: Link, encoder: "Encoder", *, create: bool) -> int:
+    def _open(self, link: TableProcess, encoder: "Encoder", *, create: bool) -> int:
         count: int = link.call("open", self._address, encoder.key, encoder.dimensions, create)
         self._record(count, "")
         self._is_well = True

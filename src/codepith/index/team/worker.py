@@ -6,8 +6,8 @@ import threading
 from queue import SimpleQueue
 from typing import Any
 
+from codepith.index.refresh.worker import receive, send
 from codepith.index.team.address import MISSING_EXTRA, StoreFailed, cause_of
-from codepith.index.worker import receive, send
 
 
 def _listen(calls: "SimpleQueue[Any]") -> None:

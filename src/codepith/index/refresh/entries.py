@@ -12,15 +12,15 @@ if TYPE_CHECKING:
     from codepith.workspace.workspace import Workspace
 
 
-class Recipe(NamedTuple):
-    """All that decides an entry, besides the file. Plain values only: it crosses to a worker."""
+class ReadOptions(NamedTuple):
+    """The settings that an entry depends on. Plain values only: it crosses to a worker."""
 
     root: str
     languages: Mapping[str, str]
     search_suffixes: tuple[str, ...]
 
     @classmethod
-    def of(cls, workspace: "Workspace") -> "Recipe":
+    def of(cls, workspace: "Workspace") -> "ReadOptions":
         settings = workspace.settings
         return cls(str(workspace.root), dict(settings.languages), settings.search_suffixes)
 
@@ -34,7 +34,7 @@ class Content(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """Plain values only: it crosses from a worker through `marshal`."""
+    """All that the index keeps of one file. Plain values only: it crosses from a worker through `marshal`."""
 
     path: str
     stamp: Stamp | None = None

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
-from codepith.index.entries import Recipe, read_content
-from codepith.index.ledger import Ledger, Row, stamp_number
-from codepith.index.store import Store
+from codepith.index.file_table import FileRow, FileTable, stamp_number
+from codepith.index.refresh.entries import ReadOptions, read_content
+from codepith.index.store import IndexStore
 from codepith.index.view import IndexView
 from codepith.workspace.stamps import Stamp
 from codepith.workspace.survey import Survey
@@ -16,10 +16,10 @@ from codepith.workspace.workspace import Workspace
 
 
 class Plan(NamedTuple):
-    store: Store
-    rows: Mapping[str, Row]  # The index as it was when the plan was made.
+    store: IndexStore
+    rows: Mapping[str, FileRow]  # The index as it was when the plan was made.
     complete: bool
-    recipe: Recipe
+    options: ReadOptions
     removed: list[str]
     restamped: dict[str, int]  # Touched, with the same content.
     to_read: dict[str, Stamp]
@@ -32,27 +32,27 @@ class DiskStatus(NamedTuple):
 
 
 class Planner:
-    """Holds this process's picture of both sides. Thread-safe."""
+    """Holds what this process knows of the disk and of the index. Thread-safe."""
 
     def __init__(self, workspace: Workspace, wake: Callable[[], None] | None) -> None:
         self._workspace, self._wake = workspace, wake
         self._lock = threading.RLock()
-        self._store: Store | None = None
+        self._store: IndexStore | None = None
         self._survey: Survey | None = None
-        self._ledger = Ledger()
+        self._table = FileTable()
         # Every path on which the two sides may differ. A path leaves only when they are seen to agree.
-        self._suspects: set[str] = set()
-        self._doubted: set[str] = set()
+        self._dirty: set[str] = set()
+        self._to_rehash: set[str] = set()
         self._digest = 0
 
     @property
-    def store(self) -> Store:
+    def store(self) -> IndexStore:
         with self._lock:
             if self._store is None or not self._store.is_current():
                 if self._store:
                     self._store.close()
-                self._store, self._ledger = Store(self._workspace), Ledger()
-                self._suspects.update(self._survey.files if self._survey else ())
+                self._store, self._table = IndexStore(self._workspace), FileTable()
+                self._dirty.update(self._survey.files if self._survey else ())
             return self._store
 
     @property
@@ -66,40 +66,40 @@ class Planner:
             return self._survey
 
     @property
-    def ledger(self) -> Ledger:
+    def file_table(self) -> FileTable:
         with self._lock, self.store.reading() as db:
-            self._suspects.update(self._ledger.catch_up(db))
-            return self._ledger
+            self._dirty.update(self._table.catch_up(db))
+            return self._table
 
     @contextmanager
     def snapshot(self) -> Iterator[IndexView]:
         with ExitStack() as transaction:
             with self._lock:
                 db = transaction.enter_context(self.store.reading())
-                self._suspects.update(self._ledger.catch_up(db))
-                view = IndexView(self._workspace, db, self._ledger)
+                self._dirty.update(self._table.catch_up(db))
+                view = IndexView(self._workspace, db, self._table)
             yield view
 
-    def doubt(self, path: str) -> None:
-        """Has the next plan compare this file's content, whatever its stamp says."""
+    def rehash(self, path: str) -> None:
+        """Makes the next plan compare this file's content, whatever its stamp says."""
         with self._lock:
-            self._doubted.add(path)
+            self._to_rehash.add(path)
 
     def plan(self, *, force: bool = False) -> Plan:
         with self._lock:
             # The index is read before the disk, so a row that the disk lacks is really out of date.
-            survey, ledger = self.survey, self.ledger
+            survey, table = self.survey, self.file_table
             assert self._store
-            self._suspects |= survey.poll()
-            recipe = Recipe.of(self._workspace)
-            digest = recipe.digest()
+            self._dirty |= survey.poll()
+            options = ReadOptions.of(self._workspace)
+            digest = options.digest()
             if force or digest != self._digest:
-                self._suspects.update(survey.files)
+                self._dirty.update(survey.files)
                 self._digest = digest
-            plan = Plan(self._store, ledger.rows, ledger.counters.complete, recipe, [], {}, {})
-            suspects = self._suspects | self._doubted
-            self._suspects = {path for path in suspects if self._differs(plan, survey, path, force)}
-            self._doubted &= plan.to_read.keys()
+            plan = Plan(self._store, table.rows, table.counters.complete, options, [], {}, {})
+            dirty = self._dirty | self._to_rehash
+            self._dirty = {path for path in dirty if self._differs(plan, survey, path, force)}
+            self._to_rehash &= plan.to_read.keys()
             return plan
 
     def _differs(self, plan: Plan, survey: Survey, path: str, force: bool) -> bool:
@@ -108,8 +108,8 @@ class Planner:
             if row:
                 plan.removed.append(path)
             return row is not None
-        if row and row.recipe == self._digest and not force:
-            if row.stamp == stamp_number(stamp) and path not in self._doubted:
+        if row and row.options == self._digest and not force:
+            if row.stamp == stamp_number(stamp) and path not in self._to_rehash:
                 return False
             if row.file.size == stamp[0]:
                 with suppress(OSError):

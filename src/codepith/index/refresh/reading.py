@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from codepith.index import terms
-from codepith.index.entries import Entry, Recipe, count_lines, read_content
+from codepith.index.refresh.entries import Entry, ReadOptions, count_lines, read_content
 from codepith.index.schema import ORDINAL_MASK, STORED_FIELDS, mention_token
 from codepith.index.text.grams import gram_filter
 from codepith.model import FileFacts
@@ -27,10 +27,10 @@ def read_ahead(root: str, paths: Iterable[str]) -> None:
                     os.close(descriptor)
 
 
-def read_entry(recipe: Recipe, path: str, problem: str = "") -> Entry:
+def read_entry(options: ReadOptions, path: str, problem: str = "") -> Entry:
     """Given a `problem`, the file is read as plain text."""
     try:
-        raw, stamp = read_content(recipe.root, path)
+        raw, stamp = read_content(options.root, path)
     except OSError:
         return Entry(path, skipped=skips.UNREADABLE)
     entry = Entry(path, stamp, content_hash(raw), len(raw))
@@ -40,12 +40,12 @@ def read_entry(recipe: Recipe, path: str, problem: str = "") -> Entry:
         return entry._replace(skipped=skips.BINARY)
     if is_minified(text) and (reason := skip_reason(path, raw)):
         return entry._replace(skipped=reason)
-    language = detect_language(path, text, recipe.languages)
+    language = detect_language(path, text, options.languages)
     is_test = is_test_path(path, language)
     facts = FileFacts()
     if language and not problem:
         facts, problem = _extract(text, language, is_test)
-    has_terms = terms.covers(path, recipe.search_suffixes)
+    has_terms = terms.covers(path, options.search_suffixes)
     return entry._replace(
         problem=problem,
         language=language,

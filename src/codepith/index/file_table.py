@@ -23,13 +23,13 @@ class Counters(NamedTuple):
     complete: bool = False  # Every file has been indexed once.
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     file: File
     stamp: int
     serial: int
     skipped: str  # Why its content is not indexed.
     problem: str  # Why it is indexed as plain text although its language is known.
-    recipe: int  # A digest of the settings that it was read with.
+    options: int  # A digest of the settings that it was read with.
 
 
 def read_counters(db: apsw.Connection) -> Counters:
@@ -39,12 +39,12 @@ def read_counters(db: apsw.Connection) -> Counters:
     return Counters(*row)
 
 
-class Ledger:
-    """The dictionaries are replaced, never changed, so a view can keep the ones that it started with."""
+class FileTable:
+    """Its dictionaries are replaced, never changed, so a view can keep the ones that it started with."""
 
     def __init__(self) -> None:
         self.counters = Counters()
-        self.rows: dict[str, Row] = {}
+        self.rows: dict[str, FileRow] = {}
         self.files: dict[str, File] = {}
         self.files_by_id: dict[int, File] = {}
         self.problems: dict[str, str] = {}
@@ -64,7 +64,7 @@ class Ledger:
         query = "SELECT * FROM files WHERE serial > ?"
         for values in db.execute(query, (self.counters.serial,)).fetchall():
             file = File._make((*values[:7], bool(values[7]), values[8]))
-            row = rows[file.path] = Row._make((file, *values[9:]))
+            row = rows[file.path] = FileRow._make((file, *values[9:]))
             forget(file.path)
             if not row.skipped:
                 files[file.path] = by_id[file.id] = file
@@ -75,6 +75,8 @@ class Ledger:
                 forget(path)
                 changed.append(path)
         self.counters, self.rows, self.files, self.files_by_id = counters, rows, files, by_id
-        troubled = sorted(path for path in (*self.problems, *changed) if path in rows and rows[path].problem)
-        self.problems = {path: rows[path].problem for path in troubled}
+        with_problems = sorted(
+            path for path in (*self.problems, *changed) if path in rows and rows[path].problem
+        )
+        self.problems = {path: rows[path].problem for path in with_problems}
         return changed

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import apsw
 
 from codepith.index import terms
-from codepith.index.entries import Entry
-from codepith.index.ledger import Row, read_counters, stamp_number
+from codepith.index.file_table import FileRow, read_counters, stamp_number
+from codepith.index.refresh.entries import Entry
 from codepith.index.schema import ORDINAL_BITS, STORED_FIELDS, symbol_ids
 from codepith.model import Symbol
 
@@ -16,13 +16,13 @@ _INSERT_SYMBOL = f"INSERT INTO symbols VALUES (?{', ?' * len(Symbol._fields[STOR
 class Commit:
     """One write transaction. It leaves alone any row that another writer has touched since `seen` was read."""
 
-    def __init__(self, db: apsw.Connection, seen: Mapping[str, Row], recipe: int) -> None:
-        self._db, self._seen, self._recipe = db, seen, recipe
+    def __init__(self, db: apsw.Connection, seen: Mapping[str, FileRow], options: int) -> None:
+        self._db, self._seen, self._options = db, seen, options
         self._counters = read_counters(db)
         self._serial = self._counters.serial + 1
         self._next_id = self._counters.next_id
         self._content_moved = self._interface_moved = False
-        self.overtaken = False
+        self.has_conflict = False
 
     def restamp(self, path: str, stamp: int) -> None:
         if self._is_as_seen(path):
@@ -48,7 +48,7 @@ class Commit:
         )
         file_id, self._next_id = self._next_id, self._next_id + 1
         file = (entry.path, entry.language, entry.hash, entry.size, entry.lines, len(entry.symbol_rows))
-        record = (stamp_number(entry.stamp), self._serial, entry.skipped, entry.problem, self._recipe)
+        record = (stamp_number(entry.stamp), self._serial, entry.skipped, entry.problem, self._options)
         self._db.execute(
             "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (file_id, *file, entry.is_test, entry.interface_hash, *record),
@@ -66,7 +66,7 @@ class Commit:
         serial = self._db.execute("SELECT serial FROM files WHERE path = ?", (path,)).get
         seen = self._seen.get(path)
         same: bool = serial == (seen.serial if seen else None)
-        self.overtaken |= not same
+        self.has_conflict |= not same
         return same
 
     def _insert_facts(self, file_id: int, entry: Entry) -> None:
@@ -82,7 +82,7 @@ class Commit:
         if entry.terms:
             terms.insert(db, file_id, entry.terms)
 
-    def _delete(self, row: Row) -> None:
+    def _delete(self, row: FileRow) -> None:
         db, file_id = self._db, row.file.id
         if not row.skipped:
             terms.delete(db, file_id)

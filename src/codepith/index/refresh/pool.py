@@ -11,10 +11,10 @@ from queue import Empty, Full, Queue
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
-from codepith.index.entries import Entry, Recipe
 from codepith.index.processes import import_path, usable_cores
-from codepith.index.reading import read_entry
-from codepith.index.worker import receive, send
+from codepith.index.refresh.entries import Entry, ReadOptions
+from codepith.index.refresh.reading import read_entry
+from codepith.index.refresh.worker import receive, send
 
 _BATCH_FILES = 48
 _BATCH_BYTES, _LAST_BATCH_BYTES = 400_000, 30_000
@@ -25,7 +25,7 @@ _POLL_SECONDS = 0.05
 class Worker:
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "codepith.index.worker"],
+            [sys.executable, "-P", "-m", "codepith.index.refresh.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -35,11 +35,11 @@ class Worker:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
-    def read(self, recipe: Recipe, paths: Sequence[str]) -> list[Entry] | None:
+    def read(self, options: ReadOptions, paths: Sequence[str]) -> list[Entry] | None:
         """None if the process died."""
         assert self._process.stdin and self._process.stdout
         try:
-            send(self._process.stdin, (tuple(recipe), list(paths)))
+            send(self._process.stdin, (tuple(options), list(paths)))
             return [Entry(*values) for values in receive(self._process.stdout)]
         except (EOFError, OSError, ValueError):
             return None
@@ -62,7 +62,7 @@ class Pool:
         self._busy: dict[Worker, threading.Event] = {}
         self._lock = threading.Lock()
 
-    def read(self, recipe: Recipe, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
+    def read(self, options: ReadOptions, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
         """Yields batches of entries, roughly in the order given. Closing the generator stops the work."""
         batches = list(_batches(sizes))
         todo = iter(batches)
@@ -74,7 +74,7 @@ class Pool:
             worker = _Slot(self, stop)
             try:
                 for batch in todo:
-                    _offer(done, self._read_batch(worker, recipe, batch), stop)
+                    _offer(done, self._read_batch(worker, options, batch), stop)
             except Exception as error:
                 with suppress(InterruptedError):
                     _offer(done, error, stop)
@@ -131,19 +131,19 @@ class Pool:
                 if its_stop is stop:
                     worker.kill()
 
-    def _read_batch(self, slot: "_Slot", recipe: Recipe, paths: Sequence[str]) -> list[Entry]:
+    def _read_batch(self, slot: "_Slot", options: ReadOptions, paths: Sequence[str]) -> list[Entry]:
         """A dead worker costs one file: the batch is tried again file by file, to find which."""
-        entries = slot.read(recipe, paths)
+        entries = slot.read(options, paths)
         if entries is not None:
             return entries
-        if slot.read(recipe, []) is None:
+        if slot.read(options, []) is None:
             raise UserError(
-                f"A parser process cannot start. See why with: {sys.executable} -m codepith.index.worker"
+                f"A parser process cannot start. See why with: {sys.executable} -m codepith.index.refresh.worker"
             )
         entries = []
         for path in paths:
-            alone = slot.read(recipe, [path])
-            entries += alone or [read_entry(recipe, path, "hung or crashed its parser")]
+            alone = slot.read(options, [path])
+            entries += alone or [read_entry(options, path, "hung or crashed its parser")]
         return entries
 
 
@@ -154,9 +154,9 @@ class _Slot:
         self._pool, self._stop = pool, stop
         self._worker: Worker | None = None
 
-    def read(self, recipe: Recipe, paths: Sequence[str]) -> list[Entry] | None:
+    def read(self, options: ReadOptions, paths: Sequence[str]) -> list[Entry] | None:
         self._worker = self._worker or self._pool.take(self._stop)
-        entries = self._worker.read(recipe, paths)
+        entries = self._worker.read(options, paths)
         if entries is None:
             self.give_back(alive=False)
         return entries

@@ -31,8 +31,8 @@ def main() -> None:
     os.dup2(2, 1)  # Whatever a library prints must not reach the parent's pipe.
     parent = os.getppid()
 
-    from codepith.index.entries import Recipe
-    from codepith.index.reading import read_ahead, read_entry
+    from codepith.index.refresh.entries import ReadOptions
+    from codepith.index.refresh.reading import read_ahead, read_entry
 
     for name in ("numpy", "codepith.syntax.extract"):  # Now, while the parent may still be listing files.
         importlib.import_module(name)
@@ -41,8 +41,8 @@ def main() -> None:
     gc.disable()
     while True:
         settings, paths = receive(sys.stdin.buffer)
-        recipe = Recipe(*settings)
-        read_ahead(recipe.root, paths)
+        options = ReadOptions(*settings)
+        read_ahead(options.root, paths)
         entries, renew_at = [], 0.0
         for path in paths:
             # Setting the alarm starts a thread, which is too dear for every file.
@@ -51,7 +51,7 @@ def main() -> None:
                     return
                 faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
                 renew_at = now + _RENEW_SECONDS
-            entries.append(tuple(read_entry(recipe, path)))
+            entries.append(tuple(read_entry(options, path)))
         faulthandler.cancel_dump_traceback_later()
         send(replies, entries)
         gc.collect()  # Cycles can hold whole parse trees, whose size the collector cannot see.
