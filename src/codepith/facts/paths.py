@@ -53,6 +53,16 @@ class AccessPath:
         """The name that it ends in: `total` for `cart.total`, but "" for `cart.total()`."""
         return self.name if type(self) is Member or type(self) is Name else ""
 
+    def before(self, kind: "type[Step]") -> "AccessPath":
+        """The path up to its first step of this kind, or all of it."""
+        return next((step.base for step in self.steps if type(step) is kind), self)
+
+    def with_root(self, root: "AccessPath") -> "AccessPath":
+        """The same steps, from another root."""
+        for step in self.steps:
+            root = step._replace(base=root)  # type: ignore[attr-defined]
+        return root
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, cast('tuple[object, ...]', self)[:-1]))})"
 
@@ -138,7 +148,7 @@ class GroupRef(AccessPath):
 
 @_record
 class TypeParameterRef(AccessPath):
-    owner: int
+    ordinal: int  # Of the type that declares it.
     position: int
     bound: GroupRef
 
