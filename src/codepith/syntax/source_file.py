@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from codepith.model import File, Symbol
+from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Symbol
 
 if TYPE_CHECKING:  # No grammar is loaded until a tree is asked for.
     from tree_sitter import Node
 
+    from codepith.facts.signatures import CallSite, Signature
+    from codepith.syntax.calls import CallReader
     from codepith.syntax.parsing import Layer
     from codepith.syntax.registry import Language
 
@@ -104,6 +106,29 @@ class SourceFile:
         """The outermost symbols that start in a span."""
         inside = {each.ordinal: each for each in self.symbols if start <= each.start < end}
         return [each for each in inside.values() if each.parent not in inside]
+
+    def head_of(self, symbol: Symbol) -> str:
+        """A symbol's decorators, and the line of its name."""
+        end = self.line_end(self.offset_of(symbol.line, 1))
+        return self.text[symbol.start : min(end, symbol.end)].decode(errors="replace")
+
+    def signature_of(self, symbol: Symbol) -> "Signature | None":
+        """None if it has no parameter list, or one that cannot be read."""
+        if symbol.kind in CALLABLE_KINDS | TYPE_KINDS:
+            for reader, name in self._read_name(self.offset_of(symbol.line, symbol.column)):
+                return reader.signature(name, symbol, self.head_of(symbol))
+        return None
+
+    def call_at(self, offset: int) -> "CallSite | None":
+        """The call of the name at an offset. None if no arguments follow: a decorator, a tag, a callback."""
+        return next((reader.call(name) for reader, name in self._read_name(offset)), None)
+
+    def _read_name(self, offset: int) -> "Iterator[tuple[CallReader, Node]]":
+        from codepith.syntax.calls import CallReader
+
+        for language, root in reversed(self.layers):
+            if root.start_byte <= offset < root.end_byte and (name := self.node_at(offset)):
+                yield CallReader(self.text, self.language, language), name
 
     @cached_property
     def layers(self) -> "list[Layer]":

@@ -1,0 +1,175 @@
+"""Signatures and calls, read on demand with a language's `calls.scm`.
+
+Both are the list that follows a name. In `def pay(amount, tax=0)`, the nodes after `pay` are tried until the
+query captures one as `@parameters`. Then it is asked about each item: `tax=0` is `@parameter.optional`, and
+`tax` its `@parameter.name`. So a pattern only has to describe one node, which also makes it quick to compile.
+docs/languages.md lists the captures.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+
+from tree_sitter import Node, QueryCursor
+
+from codepith.facts.signatures import Access, CallSite, Parameter, Signature
+from codepith.model import Kind, Symbol
+from codepith.syntax.conventions import convention_of
+from codepith.syntax.parsing import load_query
+
+_Captures = defaultdict[str, list[Node]]
+_QUALIFIER = re.compile(rb"([\w\x80-\xff]*)\s*(\.|::)\s*$")
+_QUALIFIER_BYTES = 80
+# How many nodes can close between a name and its list, as in `a::b::pay<T>(…)`.
+_MOST_LEVELS_TO_PARAMETERS, _MOST_LEVELS_TO_ARGUMENTS = 4, 5
+
+
+class CallReader:
+    def __init__(self, text: bytes, language: str, grammar: str) -> None:
+        """`grammar` is the language of the tree, which for an embedded block is not the file's."""
+        self._text, self._rules = text, convention_of(language)
+        query = load_query(grammar, "calls")
+        self._cursor = query and QueryCursor(query)
+        if self._cursor:
+            self._cursor.set_max_start_depth(0)
+
+    def signature(self, name: Node, symbol: Symbol, head: str) -> Signature | None:
+        rules, nodes = self._rules, self._parameter_list(name, symbol)
+        if nodes is None or any(node.has_error for node in nodes):
+            return None
+        items = list(_between_commas(nodes))
+        if not items and rules.empty_is_unknown:
+            return None
+        parameters: list[Parameter] = []
+        by_position, takes_any_keyword, takes_receiver = True, False, False
+        for item in items:
+            found = self._item_captures(item)
+            takes_any_keyword |= "parameter.keyword_rest" in found
+            takes_receiver |= "parameter.receiver" in found
+            if "positional_only.before" in found:
+                parameters = [each._replace(by_name=False) for each in parameters]
+            parameters += self._parameters(item, found, by_position)
+            by_position &= "keyword_only.after" not in found
+        is_member = symbol.kind == Kind.METHOD or symbol.parent >= 0
+        if is_member and rules.receiver == "first" and not re.search(rules.static, head):
+            parameters = parameters if parameters and parameters[0].is_rest else parameters[1:]
+            takes_receiver = not re.search(rules.always_bound, head)
+        return Signature(tuple(parameters), takes_any_keyword, takes_receiver)
+
+    def call(self, name: Node) -> CallSite | None:
+        following = self._next_after(name)
+        call = following and self._arguments(following)
+        if call is None and self._rules.bare_calls:
+            call = CallSite()
+        start = name.start_byte
+        qualifier = _QUALIFIER.search(self._text, max(0, start - _QUALIFIER_BYTES), start)
+        if call is None or qualifier is None:
+            return call
+        if qualifier[2] == b"::":
+            return call._replace(access=Access.PATH)
+        return call._replace(access=Access.MEMBER, receiver=qualifier[1].decode(errors="replace"))
+
+    def _captures(self, node: Node) -> _Captures:
+        """Those of the patterns that match at this very node."""
+        return defaultdict(list, self._cursor.captures(node) if self._cursor else {})
+
+    def _text_of(self, node: Node) -> str:
+        return self._text[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def _parameter_list(self, name: Node, symbol: Symbol) -> Sequence[Node] | None:
+        """The nodes of the first parameter list after the name."""
+        node = name
+        for _ in range(_MOST_LEVELS_TO_PARAMETERS):
+            if node.parent is None or node.start_byte < symbol.start:
+                break
+            node = node.parent
+            if "parameters.none" in self._captures(node):
+                return []
+            following = [each for each in node.children if name.end_byte <= each.start_byte < symbol.end]
+            for position, child in enumerate(following):
+                found = self._captures(child)
+                if "parameters.open" in found:
+                    return list(takewhile(lambda each: each.type != ")", following[position:]))
+                if "parameters" in found:
+                    return found["parameters"][0].children
+                if "parameters.lone" in found:
+                    return found["parameters.lone"]
+        return None
+
+    def _item_captures(self, item: Sequence[Node]) -> _Captures:
+        """A name is asked about in turn, so that `*(*pay)[3]` leads down to `pay`."""
+        found: _Captures = defaultdict(list)
+        pending = list(item)
+        while pending:
+            captures = self._captures(pending.pop(0))
+            if names := captures.pop("parameter.name", None):
+                found["parameter.name"] = sorted(names, key=lambda each: each.start_byte)
+                pending += names[:1]
+            found = defaultdict(list, captures | found)
+        return found
+
+    def _parameters(self, item: Sequence[Node], found: _Captures, by_position: bool) -> list[Parameter]:
+        """Those of one item: none for a receiver or a separator, and two for Go's `a, b int`."""
+        is_rest = "parameter.rest" in found
+        if "parameter.receiver" in found or "ignore" in self._captures(item[-1]):
+            return []
+        if "parameter.keyword_rest" in found and not is_rest:
+            return []
+        names = [each for each in found["parameter.name"] if not each.named_child_count] or [item[-1]]
+        by_name = self._rules.keywords == "named"
+        if "parameter.keyword_only" in found:
+            by_position, by_name = False, True
+        labels = found["parameter.label"] or names
+        if self._rules.keywords == "labels" and not (found["parameter.label"] and self._text_of(labels[0]) == "_"):
+            names, by_position, by_name = labels, False, True
+        written = "".join(map(self._text_of, found["parameter.type"][:1]))
+        written = "".join(written.lstrip(":").split())
+        required = not (is_rest or "parameter.optional" in found)
+        return [Parameter(self._text_of(each), written, required, by_position, by_name, is_rest) for each in names]
+
+    def _next_after(self, name: Node) -> Node | None:
+        """The first node after a name, past comments and type arguments."""
+        node: Node | None = name
+        for _ in range(_MOST_LEVELS_TO_ARGUMENTS):
+            if node is None:
+                break
+            following = node.next_sibling
+            while following and (following.is_extra or "ignore" in self._captures(following)):
+                following = following.next_sibling
+            if following:
+                return following
+            node = node.parent
+        return None
+
+    def _arguments(self, node: Node) -> CallSite | None:
+        """What a node passes, if it is a list of arguments or a trailing closure."""
+        found = self._captures(node)
+        if "arguments.lone" in found:
+            return CallSite(positional=1)
+        trailing = len(found["arguments.trailing"])
+        if "arguments" not in found:
+            return CallSite(trailing=trailing) if trailing else None
+        if (listed := found["arguments"][0]).has_error:
+            return None
+        # Kotlin's `pay(5) { … }` is parsed as a second call, of `pay(5)`.
+        if outer := node.parent and node.parent.next_sibling:
+            trailing += outer in self._captures(outer)["arguments.trailing"]
+        positional, keywords = 0, []
+        spreads, spreads_keywords = "arguments.spread" in found, False
+        for argument in (self._captures(each) for each in listed.named_children if not each.is_extra):
+            spreads |= "argument.spread" in argument
+            spreads_keywords |= "argument.keyword_spread" in argument
+            if "argument.keyword" in argument:
+                keywords.append(self._text_of(argument["argument.keyword"][0]).lstrip(":"))
+            elif not argument.keys() & {"ignore", "argument.spread", "argument.keyword_spread"}:
+                positional += 1
+        return CallSite(positional, tuple(keywords), spreads, spreads_keywords, trailing)
+
+
+def _between_commas(nodes: Sequence[Node]) -> Iterator[list[Node]]:
+    """The items of a list. Some grammars leave an item's modifiers and default value beside it."""
+    code = (each for each in nodes if each.type not in ("(", ")") and not each.is_extra)
+    for is_comma, item in groupby(code, lambda each: each.type == ","):
+        if not is_comma:
+            yield list(item)

@@ -1,0 +1,2 @@
+; include: c/shared_calls.scm
+(variadic_parameter) @parameter.rest

@@ -1,0 +1,6 @@
+(formal_parameters) @parameters
+(formal_parameter type: (_) @parameter.type name: (_) @parameter.name)
+(spread_parameter (variable_declarator name: (_) @parameter.name)) @parameter.rest
+
+(argument_list) @arguments
+[(receiver_parameter) (type_arguments)] @ignore

@@ -1,0 +1,7 @@
+; include: javascript/shared-calls.scm
+(_ pattern: (_) @parameter.name)
+(_ type: (_) @parameter.type)
+(optional_parameter) @parameter.optional
+(_ value: (_)) @parameter.optional
+(required_parameter pattern: (this)) @ignore
+[(type_arguments) "?." "!"] @ignore
