@@ -15,8 +15,8 @@ from tree_sitter import Node, QueryCursor
 
 from codepith.facts.signatures import Access, CallSite, Parameter, Signature
 from codepith.model import Kind, Symbol
-from codepith.syntax.conventions import convention_of
 from codepith.syntax.parsing import load_query
+from codepith.syntax.spec import Calls
 
 _Captures = defaultdict[str, list[Node]]
 _QUALIFIER = re.compile(rb"([\w\x80-\xff]*)\s*(\.|::)\s*$")
@@ -26,15 +26,16 @@ _MOST_LEVELS_TO_PARAMETERS, _MOST_LEVELS_TO_ARGUMENTS = 4, 5
 
 
 class CallReader:
-    def __init__(self, text: bytes, language: str, grammar: str) -> None:
-        """`grammar` is the language of the tree, which for an embedded block is not the file's."""
-        self._text, self._rules = text, convention_of(language)
-        query = load_query(grammar, "calls")
+    def __init__(self, text: bytes, rules: Calls, language: str) -> None:
+        """`language` is that of the tree, which for an embedded block is not the file's."""
+        self._text, self._rules = text, rules
+        query = load_query(language, "calls")
         self._cursor = query and QueryCursor(query)
         if self._cursor:
             self._cursor.set_max_start_depth(0)
 
     def signature(self, name: Node, symbol: Symbol, head: str) -> Signature | None:
+        """`head` has the decorators, which can say that a method takes no receiver."""
         rules, nodes = self._rules, self._parameter_list(name, symbol)
         if nodes is None or any(node.has_error for node in nodes):
             return None
@@ -121,12 +122,16 @@ class CallReader:
         if "parameter.keyword_only" in found:
             by_position, by_name = False, True
         labels = found["parameter.label"] or names
-        if self._rules.keywords == "labels" and not (found["parameter.label"] and self._text_of(labels[0]) == "_"):
+        if self._rules.keywords == "labels" and not (
+            found["parameter.label"] and self._text_of(labels[0]) == "_"
+        ):
             names, by_position, by_name = labels, False, True
         written = "".join(map(self._text_of, found["parameter.type"][:1]))
         written = "".join(written.lstrip(":").split())
         required = not (is_rest or "parameter.optional" in found)
-        return [Parameter(self._text_of(each), written, required, by_position, by_name, is_rest) for each in names]
+        return [
+            Parameter(self._text_of(each), written, required, by_position, by_name, is_rest) for each in names
+        ]
 
     def _next_after(self, name: Node) -> Node | None:
         """The first node after a name, past comments and type arguments."""

@@ -3,7 +3,9 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from codepith.model import NOT_INDEXED, VALUE_KINDS, File, FileFacts, Symbol
+from codepith.facts.codec import StoredFacts
+from codepith.facts.records import Role
+from codepith.model import NOT_INDEXED, VALUE_KINDS, File, FileFacts, Kind, Symbol
 from codepith.syntax.captures import Captured, capture
 from codepith.syntax.definitions import describe
 from codepith.syntax.lower.extraction import extract_uses
@@ -50,6 +52,20 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
 def extract_symbols(file: File, text: bytes) -> tuple[Symbol, ...]:
     """Only the symbols, at a third of the cost of `extract`."""
     return _read(file, text, _parse_apart(text, file.language)[0]).symbols if file.language else ()
+
+
+def extract_bases(file: File, text: bytes) -> dict[int, set[str]]:
+    """The names that each type derives from, by its ordinal."""
+    facts = extract(text, file.language, is_test=file.is_test)
+    stored = StoredFacts(facts.uses)
+    bases: dict[int, set[str]] = {}
+    for occurrence in stored.occurrences.all([Role.BASE]):
+        for offset in occurrence.offsets:
+            ordinal = stored.layout.locate(offset).enclosing
+            if ordinal >= 0 and facts.symbols[ordinal].kind == Kind.FIELD:  # Go's embedded types.
+                ordinal = facts.symbols[ordinal].parent
+            bases.setdefault(ordinal, set()).add(occurrence.name)
+    return bases
 
 
 def _parse_apart(text: bytes, language: str) -> tuple[list[Layer], list[Layer]]:

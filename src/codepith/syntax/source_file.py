@@ -107,6 +107,13 @@ class SourceFile:
         inside = {each.ordinal: each for each in self.symbols if start <= each.start < end}
         return [each for each in inside.values() if each.parent not in inside]
 
+    @cached_property
+    def bases(self) -> dict[int, set[str]]:
+        """By the ordinal of a type, the last name of each base, interface or mixin, as written."""
+        from codepith.syntax.extract import extract_bases
+
+        return extract_bases(self.file, self.text)
+
     def head_of(self, symbol: Symbol) -> str:
         """A symbol's decorators, and the line of its name."""
         end = self.line_end(self.offset_of(symbol.line, 1))
@@ -128,7 +135,7 @@ class SourceFile:
 
         for language, root in reversed(self.layers):
             if root.start_byte <= offset < root.end_byte and (name := self.node_at(offset)):
-                yield CallReader(self.text, self.language, language), name
+                yield CallReader(self.text, self.spec.calls, language), name
 
     @cached_property
     def layers(self) -> "list[Layer]":

@@ -1,6 +1,13 @@
-"""Reviews a change by its symbols, and finds the uses that it breaks. Reads git and files; writes nothing.
+"""Breakage: the uses that a change breaks, and the tests to run. It writes nothing, and marks a guess as a guess.
 
-`working_tree` asks git which files differ, and `comparison` compares the symbols of both versions. `breakage`
-puts each change to the checks: `callers` (with `signatures`, `call_sites` and `fitting`), `reach`, `forms` and
-`ancestry`. What cannot be proved is marked as a guess.
+    def total(price):    became    def total(price, tax):    and pay.py still has    total(1)
+
+    code = Codebase(view, relations)
+    diffs = diff_symbols([(code.past_version("lib.py", old_text), code.current_version("lib.py"))])
+    breakage = find_breakage(code, diffs, test_work=600)
+
+`symbol_diff` pairs the symbols of both versions, and finds that `total` has a new signature. `check.find_breakage`,
+the entry point, puts each such change to the checks: `calls`, `access`, `visibility` and `inheritance`. `calls`
+asks the graph for the edges into `total`, and `arguments` binds each call to the old and the new parameters.
+`total(1)` bound before and does not now, so it is a certain `Break`, with the problem "lacks tax".
 """

@@ -2,19 +2,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from codepith.model import OUTLINE_KINDS, Kind, Symbol
+from codepith.model import OUTLINE_KINDS, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.consequences import Consequences, assess, render_consequences
+from codepith.tools.render.consequences import Consequences, render_consequences, summarise
 from codepith.tools.render.paging import Limit
-from codepith.tools.render.relating import some_names
+from codepith.tools.render.relating import relations_of, some_names
 from codepith.tools.render.wording import counted
 
 if TYPE_CHECKING:
-    from codepith.analysis.breakage.comparison import Comparison, SymbolChange
-    from codepith.analysis.breakage.versions import Version
-    from codepith.vcs.working_tree import FileChange
+    from codepith.analysis.breakage.codebase import Codebase
+    from codepith.analysis.breakage.symbol_diff import SymbolChange, SymbolDiff
+    from codepith.syntax.source_file import SourceFile
+    from codepith.vcs.diff import FileDiff
 
 _MOST_BYTES_PARSED = 6_000_000
 _SYMBOLS_A_FILE = 12
@@ -100,80 +101,61 @@ def _render_symbols(symbols: Sequence[ChangedSymbol], most: int) -> Iterator[str
 
 @tool(render=render, group=Group.RELATE, lean=True, example="main")
 def changed_files(call: Call, args: ChangedFiles) -> Review:
-    from codepith.analysis.breakage.comparison import compare
-    from codepith.analysis.breakage.entities import is_open_block
-    from codepith.analysis.walks import WORK
-    from codepith.vcs.working_tree import file_changes, find_base
+    from codepith.analysis.breakage.check import find_breakage
+    from codepith.analysis.breakage.codebase import Codebase
+    from codepith.analysis.breakage.symbol_diff import diff_symbols
+    from codepith.analysis.budget import WORK
+    from codepith.vcs.diff import diff_files, find_base
 
     base = find_base(call.workspace.git, args.base.strip())
-    changes = file_changes(call.index, base)
-    versions = _versions(call, changes)
-    comparisons = dict(zip(versions, compare(list(versions.values())), strict=True))
-    symbol_changes = [each for comparison in comparisons.values() for each in comparison.changes]
-    listed = {each.old.symbol for each in symbol_changes if each.old and each.verb in ("removed", "renamed")}
-    displaced = [
-        symbol
-        for old, new in versions.values()
-        if old.file.path != new.file.path
-        for symbol in old.symbols
-        if symbol.parent < 0
-        and symbol.kind not in OUTLINE_KINDS | {Kind.TEST}
-        and symbol not in listed
-        and not is_open_block(symbol)
-    ]
-
-    consequences = assess(call, symbol_changes, displaced, max(args.limit, 30), WORK)
+    files = diff_files(call.index, base)
+    code = Codebase(call.index, relations_of(call))
+    diffs = {each.new.path: each for each in diff_symbols(list(_versions(code, files)))}
+    consequences = summarise(call, find_breakage(code, list(diffs.values()), WORK), max(args.limit, 30))
     broken = {each.symbol for each in consequences.broken}
 
-    def gravity(change: "FileChange") -> tuple[int, bool]:
+    def gravity(file: "FileDiff") -> tuple[int, bool]:
         """Which files to list when not all can be."""
-        found = comparisons[change.path].changes if change.path in comparisons else []
-        code = [each for each in found if each.symbol.kind not in OUTLINE_KINDS]
-        if any(each.old and each.old.symbol.qualified in broken for each in code):
+        changes = diffs[file.path].changes if file.path in diffs else []
+        changes = [each for each in changes if each.symbol.kind not in OUTLINE_KINDS]
+        if any(each.old and each.old.symbol.qualified in broken for each in changes):
             return -1, False
-        is_serious = any(each.verb not in ("changed", "added") for each in code)
-        return 0 if is_serious else 1 if code else 2, any(each.symbol.is_test for each in code)
+        is_serious = any(each.kind not in ("changed", "added") for each in changes)
+        return 0 if is_serious else 1 if changes else 2, any(each.symbol.is_test for each in changes)
 
-    shown = sorted(sorted(changes, key=gravity)[: args.limit], key=lambda change: change.path)
-    files = [_described(change, comparisons.get(change.path)) for change in shown]
-    return Review(base.label, files, len(changes), consequences, max(_SYMBOLS_A_FILE, args.limit // 3))
+    shown = sorted(sorted(files, key=gravity)[: args.limit], key=lambda each: each.path)
+    described = [_described(each, diffs.get(each.path)) for each in shown]
+    return Review(base.label, described, len(files), consequences, max(_SYMBOLS_A_FILE, args.limit // 3))
 
 
-def _versions(call: Call, changes: Sequence["FileChange"]) -> "dict[str, tuple[Version, Version]]":
+def _versions(code: "Codebase", files: Sequence["FileDiff"]) -> "Iterator[tuple[SourceFile, SourceFile]]":
     """Both versions of each file that can be compared. The others gain a remark."""
-    from codepith.analysis.breakage.versions import current_version, past_version
     from codepith.syntax.parsing import ParseTimeout
 
-    view, room, versions = call.index, _MOST_BYTES_PARSED, {}
-    for change in sorted(changes, key=lambda each: each.path in view.files and view.files[each.path].is_test):
-        if change.remark:
+    view, room = code.view, _MOST_BYTES_PARSED
+    for diff in sorted(files, key=lambda each: each.path in view.files and view.files[each.path].is_test):
+        if diff.remark:
             continue
-        file = view.files.get(change.path)
-        if change.new and (file is None or file.path in view.problems):
-            change.remark = "not indexed"
+        file = view.files.get(diff.path)
+        if diff.new and (file is None or file.path in view.problems):
+            diff.remark = "not indexed"
         elif file is None or file.language:
-            if (room := room - len(change.old)) < 0 and change.old:
-                change.remark = "symbols not compared, the diff is too large"
+            if (room := room - len(diff.old)) < 0 and diff.old:
+                diff.remark = "symbols not compared, the diff is too large"
                 continue
             try:
-                old = past_version(view.workspace, change.old_path or change.path, change.old)
+                yield code.past_version(diff.old_path or diff.path, diff.old), code.current_version(diff.path)
             except ParseTimeout:
-                change.remark = "its old version could not be parsed"
-            else:
-                versions[change.path] = old, current_version(view, change.path)
-    return versions
+                diff.remark = "its old version could not be parsed"
 
 
-def _described(change: "FileChange", comparison: "Comparison | None") -> ChangedFile:
-    added, removed = (0, 0) if change.remark == "binary" else change.line_counts()
+def _described(file: "FileDiff", diff: "SymbolDiff | None") -> ChangedFile:
     symbols = (
-        [ChangedSymbol(str(each.verb), each.symbol, _was(each)) for each in comparison.changes]
-        if comparison
-        else []
+        [ChangedSymbol(str(each.kind), each.symbol, _was(each)) for each in diff.changes] if diff else []
     )
-    outside = bool(comparison and comparison.changed_outside and change.old and change.new)
+    outside = bool(diff and diff.changed_outside and file.old and file.new)
     return ChangedFile(
-        change.path, change.status, change.old_path, added, removed, change.remark, symbols, outside
+        file.path, file.status, file.old_path, *file.line_counts(), file.remark, symbols, outside
     )
 
 
@@ -181,4 +163,4 @@ def _was(change: "SymbolChange") -> str:
     if change.old is None:
         return ""
     old = change.old.symbol
-    return {"renamed": old.name, "moved": old.path, "new signature": old.signature}.get(change.verb, "")
+    return {"renamed": old.name, "moved": old.path, "new signature": old.signature}.get(change.kind, "")

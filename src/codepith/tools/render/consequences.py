@@ -1,4 +1,4 @@
-"""What a change of symbols breaks and which tests to run, for the reply to an edit and for a diff."""
+"""The wording of what a change breaks and which tests to run, for the reply to an edit and for a diff."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from codepith.errors import UserError
 from codepith.index.view import ChangedMeanwhile
-from codepith.model import OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.render.covering import Run, render_run, run_of
 from codepith.tools.render.relating import (
@@ -20,12 +19,10 @@ from codepith.tools.render.relating import (
 from codepith.tools.render.wording import counted, some_of
 
 if TYPE_CHECKING:
-    from codepith.analysis.breakage.comparison import SymbolChange
-    from codepith.analysis.breakage.damage import Break
+    from codepith.analysis.breakage.check import Breakage
 
-_CHECKING_WORK = 6000
 _EDIT_SITES, _EDIT_WORK = 12, 600
-_LEAST_SITES_EACH = 3
+_LEAST_SITES_EACH, _POSSIBLE_SITES_EACH = 3, 5
 
 
 @dataclass(frozen=True)
@@ -50,106 +47,47 @@ class Consequences:
 
 def consequences_of(call: Call, old_texts: Mapping[str, bytes]) -> Consequences:
     """For files that were just written, given their clean text from before. The edit stands whatever fails here."""
-    from codepith.analysis.breakage.comparison import compare
-    from codepith.analysis.breakage.versions import current_version, past_version
+    from codepith.analysis.breakage.check import find_breakage
+    from codepith.analysis.breakage.codebase import Codebase
+    from codepith.analysis.breakage.symbol_diff import diff_symbols
 
     try:
-        view = call.index
-        if outside := [path for path in old_texts if path not in view.files]:
+        if outside := [path for path in old_texts if path not in call.index.files]:
             return Consequences(failure=f"{some_names(outside)} is not indexed")
-        pairs = [
-            (past_version(view.workspace, path, text), current_version(view, path))
-            for path, text in old_texts.items()
+        code = Codebase(call.index, relations_of(call))
+        versions = [
+            (code.past_version(path, text), code.current_version(path)) for path, text in old_texts.items()
         ]
-        changes = [change for comparison in compare(pairs) for change in comparison.changes]
-        return assess(call, changes, [], _EDIT_SITES, _EDIT_WORK)
+        return summarise(call, find_breakage(code, diff_symbols(versions), _EDIT_WORK), _EDIT_SITES)
     except ChangedMeanwhile as error:
         return Consequences(failure=f"{error.path} changed meanwhile")
     except UserError as error:
         return Consequences(failure=str(error).rstrip("."))
 
 
-def assess(
-    call: Call, changes: Sequence["SymbolChange"], displaced: Sequence[Symbol], most_sites: int, work: int
-) -> Consequences:
-    """`displaced` are old symbols whose file was renamed. `work` bounds the search for tests."""
-    from codepith.analysis.breakage.breakage import Inspector, risky
-    from codepith.analysis.breakage.damage import Damage
-    from codepith.analysis.walks import Budget
-
-    result = Consequences()
-    inspector, budget = Inspector(call.index, relations_of(call)), Budget(call.index, _CHECKING_WORK)
-    damages: list[tuple[Symbol, str, Damage]] = []
-    for change in risky(changes):
-        known = change.old.symbol if change.old else change.symbol
-        if budget.spend(known) or not damages:
-            damages.append((known, change.verb, inspector.damage(change)))
-        else:
-            result.unchecked.append(known.qualified)
-    for symbol in displaced:
-        if budget.spend(symbol):
-            damages.append((symbol, "its file was renamed", Damage(inspector.remaining_uses(symbol))))
-        else:
-            result.unchecked.append(symbol.qualified)
-    result.still_fit = sum(damage.fitting for _, _, damage in damages)
-    result.unchecked += [symbol.qualified for symbol, _, damage in damages if damage.unread]
-    # What still names a base that is itself gone is listed as that one's use.
-    gone = {
-        change.old.symbol.name
-        for change in changes
-        if change.old and change.old.symbol.kind in TYPE_KINDS and change.verb in ("removed", "renamed")
-    }
-    for symbol, _, damage in damages:
-        if bases := [name for name in damage.lost_bases if name not in gone]:
-            result.lost_bases[symbol.qualified] = bases
-
-    groups = [
-        (symbol, cause, certain, breaks)
-        for certain in (True, False)
-        for symbol, cause, damage in damages
-        if (breaks := [each for each in damage.breaks if each.certain == certain])
-    ]
-    for position, (symbol, cause, certain, breaks) in enumerate(groups):
-        kept_for_others = sum(
-            min(len(group[3]), _LEAST_SITES_EACH) for group in groups[position + 1 :] if group[2]
-        )
-        room = max(most_sites - kept_for_others, min(most_sites, 1)) if certain else min(most_sites, 5)
-        sites = [site_of(call, each.reference, _fault(each)) for each in breaks[:room]]
-        most_sites -= len(sites)
-        result.broken.append(Broken(symbol.qualified, str(cause), certain, sites, len(breaks)))
-    breaks = [each for _, _, damage in damages for each in damage.breaks if each.certain]
-    _add_tests(call, changes, breaks, work, result)
+def summarise(call: Call, breakage: "Breakage", most_sites: int) -> Consequences:
+    """Shares `most_sites` lines among the breaks. The certain ones come first, and each symbol keeps a few."""
+    damages, unchecked, tests = breakage
+    result = Consequences(
+        still_fit=sum(each.valid_calls for each in damages),
+        unchecked=[each.qualified for each in unchecked],
+        lost_bases={each.symbol.qualified: each.lost_bases for each in damages if each.lost_bases},
+        tests=run_of(call, tests.tests) if tests else None,
+        unfollowed=[each.qualified for each in tests.unfollowed] if tests else [],
+    )
+    for certain in (True, False):
+        groups = [(damage, [each for each in damage.breaks if each.certain == certain]) for damage in damages]
+        reserved = sum(min(len(breaks), _LEAST_SITES_EACH) for _, breaks in groups)
+        for damage, breaks in (group for group in groups if group[1]):
+            reserved -= min(len(breaks), _LEAST_SITES_EACH)
+            room = min(most_sites, max(most_sites - reserved, 1) if certain else _POSSIBLE_SITES_EACH)
+            sites = [
+                site_of(call, each.edge, "; ".join(filter(None, (each.problem, each.edge.reason))))
+                for each in breaks[:room]
+            ]
+            most_sites -= len(sites)
+            result.broken.append(Broken(damage.symbol.qualified, damage.cause, certain, sites, len(breaks)))
     return result
-
-
-def _fault(broken: "Break") -> str:
-    return "; ".join(filter(None, (broken.problem, broken.reference.doubt)))
-
-
-def _add_tests(
-    call: Call, changes: Sequence["SymbolChange"], breaks: Sequence["Break"], work: int, result: Consequences
-) -> None:
-    from codepith.analysis.coverage import Covering, coverage_of
-    from codepith.analysis.walks import Budget, enclosing_symbol
-
-    view = call.index
-    touched = [change.new.symbol for change in changes if change.new]
-    touched += filter(None, (enclosing_symbol(view, each.reference) for each in breaks))
-    code = list(dict.fromkeys(each for each in touched if each.kind not in OUTLINE_KINDS))
-    if not code:
-        return
-    tests: list[Covering] = []
-    for symbol in code:
-        members = view.symbols_in(symbol.file) if symbol.kind in TYPE_KINDS else ()
-        if symbol.kind == Kind.TEST or any(
-            each.kind == Kind.TEST and each.parent == symbol.ordinal for each in members
-        ):
-            tests.append(Covering(symbol.file, symbol, symbol.line, 0, "", ""))
-    changed_tests = {each.test for each in tests}
-    starts = [each for each in code if each not in changed_tests]
-    coverage = coverage_of(view, relations_of(call), starts, Budget(view, work))
-    result.tests = run_of(call, tests + [each for each in coverage.tests if each.test not in changed_tests])
-    result.unfollowed = [each.qualified for each in coverage.unfollowed]
 
 
 def render_consequences(result: Consequences) -> Iterator[str]:

@@ -4,12 +4,11 @@ import re
 
 import pytest
 
-from codepith.analysis.breakage.call_sites import arguments_at
-from codepith.analysis.breakage.fitting import fit
-from codepith.analysis.breakage.signatures import parameters_of
-from codepith.analysis.breakage.versions import past_version
-from codepith.syntax.conventions import convention_of
-from codepith.workspace.workspace import Workspace
+from codepith.analysis.breakage.arguments import bind
+from codepith.facts.signatures import Access, CallSite, Parameter, Signature
+from codepith.syntax.constructors import is_constructor
+from codepith.syntax.registry import detect_language
+from codepith.syntax.source_file import SourceFile
 
 CASES = [
     ("a.py", "def go(a, /, b, c=1, *, d, e=2): ...\ngo(1,2,d=1); go(1,2); go(a=1,b=2,d=1)\n"
@@ -51,25 +50,65 @@ CASES = [
      ["", "lacks a", "", "lacks a"]),
     ("a.kt", "fun A.go(a: Int, b: Int = 1, then: () -> Unit) {}\nfun f() {\nx.go(1) { }\nx.go { }\ngo(1)\n"
      "go(then = g, a = 1)\n}", ["", "lacks a", "lacks then", ""]),
+    ("a.kt", "fun go(a: Int) = 1\nfun f() {\ngo.also { }\n}", [None]),
     ("a.kt", "class Go(val a: Int, vararg r: Int)\nfun f() {\nGo(1, 2, 3)\nGo()\n}", ["", "lacks a"]),
     ("a.swift", "func go(_ a: Int, to b: Int, c: Int = 1) {}\nx.go(1, to: 2)\ngo(1)\ngo(1, b: 2)\ngo(1, 2)",
      ["", "lacks to", "no parameter b", "passes 2, takes 1"]),
     ("a.scala", "def go(a: Int, b: Int = 1)(implicit c: C) = 1\ndef f = { x.go(1); go(b = 1); go[T](1, 2, 3)(c) }",
      ["", "lacks a", "passes 3, takes 2"]),
+    ("a.vue", '<script lang="ts">const go = (a: A, b?: B) => 1\ngo(1); go()</script>', ["", "lacks a"]),
+    ("a.tsx", "function go(a: A) {}\ngo(<b />); go()", ["", "lacks a"]),
+    ("a.trigger", "class A { void go(Integer a) {}\nvoid f() { go(1); go(); } }", ["", "lacks a"]),
+    ("a.mm", "int go(int a) {}\nvoid f() { go(1); go(); }", ["", "lacks a"]),
     ("a.lua", "function M:go(a, ...) end\nx:go(1, 2, 3); x:go'x'; x:go()", ["", "", "lacks a"]),
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("path", "source", "expected"), CASES, ids=[case[0] for case in CASES])
-def test_calls_are_judged_by_number_and_names(root, path, source, expected):
-    version = past_version(Workspace(root), path, source.encode())
-    symbol = next(each for each in version.symbols if each.name.lower() == "go")
-    parameters, convention = parameters_of(version, symbol), convention_of(version.file.language)
-    found = []
-    for number, line in enumerate(source.split("\n"), 1):
+def source_of(path, text):
+    return SourceFile.of(path, detect_language(path, text.encode()), text.encode())
+
+
+@pytest.mark.parametrize(("path", "text", "expected"), CASES, ids=[case[0] for case in CASES])
+def test_calls_are_judged_by_number_and_names(path, text, expected):
+    source = source_of(path, text)
+    symbol = next(each for each in source.symbols if each.name.lower() == "go")
+    signature, found = source.signature_of(symbol), []
+    for number, line in enumerate(source.lines, 1):
         for match in re.finditer(rf"\b{symbol.name}\b", line) if number > symbol.line else ():
-            arguments = arguments_at(version, number, match.start() + 1)
+            call = source.call_at(source.offset_of(number, match.start() + 1))
             found.append(
-                arguments and fit(arguments, parameters, convention, arguments.qualifier == "::").problem
+                call and bind(call, signature, source.spec.calls, call.access is Access.PATH).problem
             )
     assert found == expected
+
+
+def test_signatures_and_calls_are_typed_records():
+    source = source_of("a.py", "def pay(amount: int, *, tax=0): ...\ncart.pay(5, tax=1)\n")
+    assert source.signature_of(source.symbols[0]) == Signature(
+        (
+            Parameter("amount", "int", by_name=True),
+            Parameter("tax", required=False, by_position=False, by_name=True),
+        )
+    )
+    assert source.call_at(source.offset_of(2, 6)) == CallSite(
+        1, ("tax",), access=Access.MEMBER, receiver="cart"
+    )
+
+
+def test_an_attribute_is_not_a_parameters_type():
+    source = source_of("a.swift", "func go(then: @escaping @Sendable (Int) -> Void) {}")
+    assert source.signature_of(source.symbols[0]).parameters[0].type == "(Int)->Void"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("a.py", "class A:\n  def __init__(s): ...\n  def A(s): ...\ndef __init__(): ...", ["A.__init__"]),
+        ("A.java", "class A { A() {} int A; }", ["A.A"]),
+        ("a.cpp", "A::A() {}\nA::~A() {}", ["A.A"]),
+        ("a.swift", "class A {\n init() {}\n}", ["A.init"]),
+        ("a.go", "package p\nfunc (e Error) Error() string {}", []),
+    ],
+)
+def test_constructors(path, text, expected):
+    assert [each.qualified for each in source_of(path, text).symbols if is_constructor(each)] == expected

@@ -1,4 +1,4 @@
-"""Which files differ between a commit and the disk, with the text of both versions."""
+"""The diff between a commit and the disk: which files differ, with the text of both versions."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from codepith.workspace.text import NotText, decode
 from codepith.workspace.workspace import Workspace
 
 _SPECIAL_MODES = {"160000": "submodule", "120000": "link"}
-_MODE_ONLY = "mode only"
+_MODE_ONLY, _BINARY = "mode only", "binary"
 _MOST_BYTES_READ = 48_000_000
 _MOST_RENAME_PAIRS = 40_000
 _RENAMED_SIMILARITY = 0.6
@@ -31,7 +31,9 @@ class Status(StrEnum):
 
 
 @dataclass
-class FileChange:
+class FileDiff:
+    """One file that differs. A version that does not exist has no text."""
+
     path: str
     status: Status
     old_path: str = ""
@@ -42,6 +44,8 @@ class FileChange:
 
     def line_counts(self) -> tuple[int, int]:
         """Lines added and removed."""
+        if self.remark == _BINARY:
+            return 0, 0
         old, new = self.old.splitlines(), self.new.splitlines()
         kept = LCSseq.similarity(old, new)
         return len(new) - kept, len(old) - kept
@@ -49,7 +53,7 @@ class FileChange:
 
 class Base(NamedTuple):
     commit: str  # Empty before the first commit.
-    label: str
+    label: str  # How a reply names it.
 
 
 def find_base(git: Git, revision: str) -> Base:
@@ -66,101 +70,101 @@ def find_base(git: Git, revision: str) -> Base:
     return Base(fork, revision if fork == commit else f"{fork[:8]}, the merge base with {revision}")
 
 
-def file_changes(view: IndexView, base: Base) -> list[FileChange]:
+def diff_files(view: IndexView, base: Base) -> list[FileDiff]:
     """Staged, unstaged and untracked alike, by path. Only files under the root."""
     workspace = view.workspace
-    changes = {change.path: change for change in _tracked(workspace.git, base)}
+    diffs = {diff.path: diff for diff in _tracked(workspace.git, base)}
     for path in _paths(workspace.git.run("ls-files", "-z", "--others", "--exclude-standard")):
-        if path in changes:  # After `git rm --cached`.
-            changes[path].status = Status.MODIFIED
+        if path in diffs:  # After `git rm --cached`.
+            diffs[path].status = Status.MODIFIED
         else:
-            changes[path] = FileChange(path, Status.UNTRACKED, remark="repository" * path.endswith("/"))
+            diffs[path] = FileDiff(path, Status.UNTRACKED, remark="repository" * path.endswith("/"))
     # If the diff is too large to read whole, code gets the room.
-    ordered = sorted(changes.values(), key=lambda each: (not _has_symbols(view, each), each.path))
+    ordered = sorted(diffs.values(), key=lambda each: (not _has_symbols(view, each), each.path))
     found = _with_renames(list(_with_texts(workspace, ordered)))
-    listed = {path for change in found for path in (change.path, change.old_path)}
+    listed = {path for diff in found for path in (diff.path, diff.old_path)}
     if base.label == "HEAD":
         staged = _paths(
             workspace.git.run("diff", "--cached", "--name-only", "-z", "--relative", "--no-renames")
         )
         remark = "staged, then undone on disk"
-        found += [FileChange(path, Status.MODIFIED, remark=remark) for path in staged if path not in listed]
-    return sorted(found, key=lambda change: change.path)
+        found += [FileDiff(path, Status.MODIFIED, remark=remark) for path in staged if path not in listed]
+    return sorted(found, key=lambda diff: diff.path)
 
 
-def _has_symbols(view: IndexView, change: FileChange) -> bool:
-    file = view.files.get(change.path)
-    return change.status is Status.DELETED or (file is not None and file.symbols > 0)
+def _has_symbols(view: IndexView, diff: FileDiff) -> bool:
+    file = view.files.get(diff.path)
+    return diff.status is Status.DELETED or (file is not None and file.symbols > 0)
 
 
 def _paths(output: bytes) -> list[str]:
     return [entry.decode(errors="backslashreplace") for entry in output.split(b"\0") if entry]
 
 
-def _tracked(git: Git, base: Base) -> Iterator[FileChange]:
+def _tracked(git: Git, base: Base) -> Iterator[FileDiff]:
     commit = base.commit or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     fields = _paths(git.run("diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--relative", commit, "--"))
     for record, path in zip(fields[::2], fields[1::2], strict=True):
         old_mode, new_mode, blob, _, letter = record[1:].split()
         status = {"A": Status.ADDED, "D": Status.DELETED}.get(letter, Status.MODIFIED)
-        change = FileChange(path, status, blob=blob if blob.strip("0") else "")
-        change.remark = _SPECIAL_MODES.get(new_mode) or _SPECIAL_MODES.get(old_mode, "")
-        if status is Status.MODIFIED and old_mode != new_mode and not change.remark:
-            change.remark = _MODE_ONLY
-        yield change
+        diff = FileDiff(path, status, blob=blob if blob.strip("0") else "")
+        diff.remark = _SPECIAL_MODES.get(new_mode) or _SPECIAL_MODES.get(old_mode, "")
+        if status is Status.MODIFIED and old_mode != new_mode and not diff.remark:
+            diff.remark = _MODE_ONLY
+        yield diff
 
 
-def _with_texts(workspace: Workspace, changes: Sequence[FileChange]) -> Iterator[FileChange]:
+def _with_texts(workspace: Workspace, diffs: Sequence[FileDiff]) -> Iterator[FileDiff]:
     """Drops the files that git lists only because their timestamps moved."""
     limit, room = workspace.settings.max_file_bytes, _MOST_BYTES_READ
-    old_sizes = _blob_sizes(workspace.git, [change.blob for change in changes if change.blob])
+    old_sizes = _blob_sizes(workspace.git, [diff.blob for diff in diffs if diff.blob])
     readable = []
-    for change in changes:
-        if change.remark in ("", _MODE_ONLY):
-            size = _size_on_disk(workspace, change)
-            largest = max(size or 0, old_sizes.get(change.blob, 0))
-            if workspace.is_secret(change.path):
-                change.remark = "holds secrets, not read"
-            elif size is None or (change.blob and change.blob not in old_sizes):
-                change.remark = "not checked out"
+    for diff in diffs:
+        if diff.remark in ("", _MODE_ONLY):
+            size = _size_on_disk(workspace, diff)
+            largest = max(size or 0, old_sizes.get(diff.blob, 0))
+            if workspace.is_secret(diff.path):
+                diff.remark = "holds secrets, not read"
+            elif size is None or (diff.blob and diff.blob not in old_sizes):
+                diff.remark = "not checked out"
             elif largest > limit:
-                change.remark = "too large to compare"
+                diff.remark = "too large to compare"
             elif (room := room - largest) < 0:
-                change.remark = "not compared, the diff is too large"
+                diff.remark = "not compared, the diff is too large"
             else:
-                readable.append(change)
+                readable.append(diff)
                 continue
-        yield change
-    blobs = _blobs(workspace.git, [change.blob for change in readable if change.blob])
-    for change in readable:
-        if _read(workspace, change, blobs.get(change.blob, b"")):
-            yield change
+        yield diff
+    blobs = _blobs(workspace.git, [diff.blob for diff in readable if diff.blob])
+    for diff in readable:
+        if _read_texts(workspace, diff, blobs.get(diff.blob, b"")):
+            yield diff
 
 
-def _size_on_disk(workspace: Workspace, change: FileChange) -> int | None:
+def _size_on_disk(workspace: Workspace, diff: FileDiff) -> int | None:
     try:
-        return 0 if change.status is Status.DELETED else os.lstat(workspace.absolute(change.path)).st_size
+        return 0 if diff.status is Status.DELETED else os.lstat(workspace.absolute(diff.path)).st_size
     except OSError:
         return None
 
 
-def _read(workspace: Workspace, change: FileChange, old: bytes) -> bool:
+def _read_texts(workspace: Workspace, diff: FileDiff, old: bytes) -> bool:
     """Fills in both texts. False if nothing differs."""
     try:
-        new = b"" if change.status is Status.DELETED else read_regular(workspace.absolute(change.path))
+        new = b"" if diff.status is Status.DELETED else read_regular(workspace.absolute(diff.path))
     except OSError:
-        change.remark = "link" if os.path.islink(workspace.absolute(change.path)) else "unreadable"
+        diff.remark = "link" if os.path.islink(workspace.absolute(diff.path)) else "unreadable"
         return True
-    if change.status is Status.MODIFIED and old == new:
-        return change.remark == _MODE_ONLY
+    if diff.status is Status.MODIFIED and old == new:
+        return diff.remark == _MODE_ONLY
     try:
-        change.old, change.new, change.remark = decode(old).text, decode(new).text, ""
+        diff.old, diff.new, diff.remark = decode(old).text, decode(new).text, ""
     except NotText:
-        change.old, change.new, change.remark = old, new, "binary"
-    if change.status is Status.MODIFIED and change.old == change.new:
+        diff.old, diff.new, diff.remark = old, new, _BINARY
+    if diff.status is Status.MODIFIED and diff.old == diff.new:
         # With autocrlf every file differs so from its blob, and git knows which of them count.
-        change.remark = "line ends or encoding only"
-        return workspace.git.ask("hash-object", "--", change.path) != change.blob
+        diff.remark = "line ends or encoding only"
+        return workspace.git.ask("hash-object", "--", diff.path) != diff.blob
     return True
 
 
@@ -180,10 +184,10 @@ def _blobs(git: Git, ids: Sequence[str]) -> dict[str, bytes]:
     return blobs
 
 
-def _with_renames(changes: list[FileChange]) -> list[FileChange]:
+def _with_renames(diffs: list[FileDiff]) -> list[FileDiff]:
     """Pairs deleted files with new ones. Git would not, while the new one is untracked."""
-    gone = [each for each in changes if each.status is Status.DELETED and each.old]
-    come = [each for each in changes if each.status in (Status.ADDED, Status.UNTRACKED) and each.new]
+    gone = [each for each in diffs if each.status is Status.DELETED and each.old]
+    come = [each for each in diffs if each.status in (Status.ADDED, Status.UNTRACKED) and each.new]
     by_text = {old.old: old for old in gone}
     pairs = [(2.0, by_text[new.new], new) for new in come if new.new in by_text]
     if len(gone) * len(come) <= _MOST_RENAME_PAIRS:
@@ -200,4 +204,4 @@ def _with_renames(changes: list[FileChange]) -> list[FileChange]:
         if old.path not in taken and new.status is not Status.RENAMED:
             taken.add(old.path)
             new.status, new.old_path, new.old = Status.RENAMED, old.path, old.old
-    return [change for change in changes if change.path not in taken]
+    return [diff for diff in diffs if diff.path not in taken]

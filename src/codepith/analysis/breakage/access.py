@@ -1,0 +1,75 @@
+"""The check of a name that must now be accessed in another way: called or read, on the type or an instance."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from codepith.analysis.breakage.codebase import Codebase
+from codepith.analysis.breakage.damage import Break
+from codepith.analysis.breakage.groups import SymbolGroup
+from codepith.facts.signatures import Access, CallSite
+from codepith.graph.edges import EdgeKind
+from codepith.model import Kind, Symbol
+
+_FUNCTION = re.compile(rb"\b(?:lambda|func|function|fn|Fn\w*|Callable|Function|Func|Action)\b|\) *[=-]>")
+# A value that is worked out, or that another name holds, can be anything.
+_COMPUTED = re.compile(rb"=\s*(?!(?i:true|false|none|null|nil)\b)[A-Za-z_$(]")
+
+
+class _Use(NamedTuple):
+    kind: EdgeKind
+    call: CallSite | None
+    through_type: bool  # It is written after its type's name.
+
+
+class AccessChange(NamedTuple):
+    problem: str
+    breaks: Callable[[_Use], bool]
+    certain: bool = False
+
+
+def access_change(old: SymbolGroup, new: SymbolGroup) -> AccessChange | None:
+    rules = new.source.spec.calls
+    if old.is_called and new.is_read and not rules.bare_calls:
+        if new.has_getter or not _may_hold_function(new):
+            problem = f"it is now a {'property' if new.has_getter else new.symbol.kind}"
+            certain = new.has_getter and not _may_hold_function(new)
+            return AccessChange(problem, lambda use: use.call is not None, certain)
+    elif old.is_read and new.is_called and not rules.bare_calls:
+        if not _may_hold_function(old):
+            return AccessChange(f"it is now a {new.symbol.kind}", _is_uncalled, old.has_getter)
+    elif new.has_getter and not new.has_setter and (old.has_setter or old.symbol.kind == Kind.FIELD):
+        return AccessChange("it has no setter", lambda use: use.kind is EdgeKind.WRITE, True)
+    # Of several overloads only some may have changed, so those are not judged.
+    is_lone = len(old.symbols) == len(new.symbols) == 1
+    if is_lone and new.symbol.kind in (Kind.METHOD, Kind.FIELD) and new.symbol.parent >= 0:
+        if "static" in old.modifiers - new.modifiers:
+            return AccessChange("it is no longer static", lambda use: use.through_type)
+        if "static" in new.modifiers - old.modifiers and rules.statics_apart:
+            return AccessChange("it is now static", _is_through_instance)
+    return None
+
+
+def wrong_accesses(code: Codebase, symbol: Symbol, change: AccessChange) -> Iterator[Break]:
+    # Where fields and methods are looked up apart, a use in the old way finds nothing.
+    yield from (Break(use, change.problem, True) for use in code.relations.dangling(symbol) if use.certain)
+    owner = re.escape("".join(symbol.qualified.split(".")[-2:-1]))
+    type_before = re.compile(rf"\b(?:{owner}\.|(?:{owner}|self|static)::)\$?$")
+    for use in code.relations.incoming(symbol):
+        through_type = type_before.search(code.line_at(use)[: use.location.column - 1]) is not None
+        if use.kind is not EdgeKind.IMPORT and change.breaks(_Use(use.kind, code.call_at(use), through_type)):
+            yield Break(use, change.problem, change.certain and use.certain)
+
+
+def _is_uncalled(use: _Use) -> bool:
+    return use.call is None and use.kind in (EdgeKind.READ, EdgeKind.WRITE)
+
+
+def _is_through_instance(use: _Use) -> bool:
+    return not use.through_type and use.call is not None and use.call.access is not Access.BARE
+
+
+def _may_hold_function(group: SymbolGroup) -> bool:
+    if group.has_getter:  # The arrow before its own return type is no sign of one.
+        return bool(_FUNCTION.search(group.text.replace(b") ->", b")", 1)))
+    return bool(_FUNCTION.search(group.text) or _COMPUTED.search(group.text))

@@ -1,0 +1,120 @@
+"""The check of every call and override of a function whose signature may have changed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from codepith.analysis.breakage.arguments import Binding, bind, changed_meaning, is_stricter
+from codepith.analysis.breakage.codebase import Codebase
+from codepith.analysis.breakage.damage import Break, Damage
+from codepith.analysis.breakage.groups import SymbolGroup
+from codepith.cancellation import checkpoint
+from codepith.facts.signatures import Access, CallSite, Signature
+from codepith.graph.edges import Edge, EdgeKind, Reason
+from codepith.model import TYPE_KINDS, Symbol
+from codepith.syntax.constructors import is_constructor
+from codepith.syntax.spec import Calls
+
+
+class _Callee(NamedTuple):
+    symbol: Symbol
+    rules: Calls
+    olds: Sequence[Signature]  # Of each overload. With none, every call is taken to have been valid.
+    news: Sequence[Signature]
+    may_accept_more: bool  # It has a new decorator, or an overload that cannot be read.
+    is_now_async: bool
+
+
+def check_calls(code: Codebase, old: SymbolGroup | None, new: SymbolGroup, damage: Damage) -> None:
+    symbol, rules = new.symbol, new.source.spec.calls
+    # A prototype elsewhere may hold the default values, and an extension block more overloads.
+    declared = list(dict.fromkeys([*new.symbols, *code.relations.declarations(symbol)]))
+    declared += code.relations.overridden(symbol) if rules.inherits_defaults else []
+    olds, news = old.signatures if old else [], [*filter(None, map(code.signature_of, declared))]
+    is_renamed = old is not None and old.symbol.name != symbol.name
+    if (old and not olds) or not news:
+        damage.is_unchecked = symbol.kind not in TYPE_KINDS and not is_renamed
+        return
+    if is_renamed and set(olds) == set(news):
+        return
+    is_now_async = old is not None and _is_async(new) and not _is_async(old)
+    may_accept_more = _decorators(new) != _decorators(old) or len(news) < len(declared)
+    callee = _Callee(symbol, rules, olds, news, may_accept_more, is_now_async)
+    asks_more = any(all(is_stricter(was, now) for now in news) for was in olds)
+    for use in code.relations.incoming(symbol):
+        checkpoint()
+        if use.kind is EdgeKind.OVERRIDE and asks_more and not rules.callbacks_vary:
+            damage.breaks.append(Break(use, "overrides it", False))
+        elif use.kind in (EdgeKind.CALL, EdgeKind.READ):
+            if call := code.call_at(use):
+                _check_call(code, callee, use, call, damage)
+            elif asks_more and use.certain and symbol.kind not in TYPE_KINDS:
+                damage.breaks.append(Break(use, "called indirectly", False))
+    if not rules.callbacks_vary and not is_constructor(symbol):
+        damage.breaks += _stale_declarations(code, callee)
+
+
+def _check_call(code: Codebase, callee: _Callee, use: Edge, call: CallSite, damage: Damage) -> None:
+    through_type = not use.indirect and _is_through_type(code, callee, call)
+    olds = [bind(call, each, callee.rules, through_type) for each in callee.olds] or [Binding(callee.news[0])]
+    news = [bind(call, each, callee.rules, through_type) for each in callee.news]
+    was_valid, is_valid = ([each for each in side if not each.problem] for side in (olds, news))
+    must_bind = use.certain and not callee.rules.lenient
+    if not was_valid and not must_bind:
+        return  # Most likely a call of something else.
+    doubts = [changed_meaning(old, new) for old in was_valid for new in is_valid]
+    if not is_valid:
+        # If it was not valid before either, it may mean another overload, or a decorator's parameters.
+        certain = must_bind and bool(was_valid) and not callee.may_accept_more
+        damage.breaks.append(Break(use, news[-1].problem, certain))
+    elif callee.is_now_async and use.certain and not re.search(r"\bawait\b|\.then\(", code.line_at(use)):
+        damage.breaks.append(Break(use, "it is now async", False))
+    elif doubts and all(doubts) and use.reason is not Reason.UNKNOWN_RECEIVER:
+        damage.breaks.append(Break(use, doubts[0], False))
+    else:
+        damage.valid_calls += use.certain
+
+
+def _is_through_type(code: Codebase, callee: _Callee, call: CallSite) -> bool:
+    """Whether the call names no instance, and so would have to pass one."""
+    symbol = callee.symbol
+    if call.access is not Access.MEMBER or f".{symbol.qualified}".endswith(f".{call.receiver}.{symbol.name}"):
+        return True
+    namesakes = (
+        code.view.symbols_named(call.receiver) if call.receiver and callee.rules.receiver == "first" else ()
+    )
+    return any(each.kind in TYPE_KINDS for each in namesakes)  # Such as a subtype.
+
+
+def _stale_declarations(code: Codebase, callee: _Callee) -> Iterator[Break]:
+    """Overrides, overridden methods and prototypes that still have the old number of parameters."""
+
+    def arity(signature: Signature) -> tuple[int, bool]:
+        return len(signature.parameters), signature.takes_any_keyword
+
+    symbol, news, relations = callee.symbol, callee.news, code.relations
+    # A prototype's signature is among `news`, so one that was left behind hides the change.
+    if callee.rules.empty_is_unknown and (own := code.signature_of(symbol)):
+        news = [own]
+    if not (outdated := set(map(arity, callee.olds)) - set(map(arity, news))):
+        return
+    prototypes = [each for each in relations.declarations(symbol) if each.path != symbol.path]
+    for verb, others in (
+        ("overrides", relations.overrides(symbol)),
+        ("declares", [*relations.overridden(symbol), *prototypes]),
+    ):
+        for other in others:
+            if (signature := code.signature_of(other)) and arity(signature) in outdated:
+                yield Break.at_declaration(other, symbol, f"{verb} it with the old parameters")
+
+
+def _decorators(group: SymbolGroup | None) -> set[str]:
+    """Those that may supply or hide parameters."""
+    if group is None or not (plain := group.source.spec.calls.plain_decorators):
+        return set()
+    lines = map(str.strip, group.source.head_of(group.symbol).split("\n"))
+    return {line for line in lines if line.startswith("@") and not re.match(plain, line)}
+
+
+def _is_async(group: SymbolGroup) -> bool:
+    return re.match(r"[^(]*\b(?:async|suspend)\b", group.symbol.signature) is not None

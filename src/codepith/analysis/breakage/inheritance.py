@@ -1,0 +1,103 @@
+"""The checks of a type that lost a base or its constructor, or that gained an abstract method."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from codepith.analysis.breakage.codebase import Codebase
+from codepith.analysis.breakage.damage import Break, Damage
+from codepith.analysis.breakage.groups import SymbolGroup
+from codepith.cancellation import checkpoint
+from codepith.graph.edges import EdgeKind
+from codepith.model import TYPE_KINDS, Kind, Symbol
+from codepith.syntax.constructors import is_constructor
+from codepith.syntax.spec import spec_of
+
+_BASE_KINDS = TYPE_KINDS | {Kind.MODULE}  # Ruby's mixins are modules.
+_INTERFACE_KINDS = (Kind.INTERFACE, Kind.TRAIT)
+_ABSTRACT_TYPE = re.compile(r"\b(?:abstract|ABC)\b")
+
+
+def dropped_bases(old: SymbolGroup, new: SymbolGroup) -> list[str]:
+    """The names that it was written to derive from, and is no more."""
+    if old.symbol.kind not in _BASE_KINDS:
+        return []
+    return sorted(old.bases - new.bases - set(old.source.spec.library.empty_bases))
+
+
+def check_bases(code: Codebase, subtype: Symbol, dropped: Sequence[str], damage: Damage) -> None:
+    """Finds the uses of members that it inherited from the dropped bases."""
+    relations, family = code.relations, spec_of(subtype.file.language).family
+    kept = relations.ancestors(subtype)
+    damage.lost_bases = [name for name in dropped if all(each.name != name for each in kept)]
+    # Any type of such a name will do. A namesake does no harm: only uses that now find nothing are listed.
+    bases = [
+        each
+        for name in damage.lost_bases
+        for each in code.view.symbols_named(name)
+        if each.kind in _BASE_KINDS and each != subtype and spec_of(each.file.language).family == family
+    ]
+    supertypes = dict.fromkeys(each for base in bases for each in [base, *relations.ancestors(base)])
+    lost = [member for each in supertypes if each not in kept for member in _members(code, each)]
+    # An external type that is still among its bases may have a member of the same name.
+    own = _members(code, subtype)
+    certain = not (own and relations.has_external_ancestor(own[0]))
+    for name, member in sorted({each.name: each for each in reversed(lost)}.items()):
+        checkpoint()
+        uses = relations.dangling(member._replace(file=subtype.file, qualified=f"{subtype.qualified}.{name}"))
+        damage.breaks += (
+            Break(use, f"{name} came from {_owner(member)}", certain) for use in uses if use.certain
+        )
+    remaining = (member for each in [subtype, *kept] for member in _members(code, each))
+    if any(map(is_constructor, lost)) and not any(map(is_constructor, remaining)):
+        damage.breaks += stale_constructions(code, subtype.path, subtype.qualified)
+
+
+def stale_constructions(code: Codebase, path: str, qualified: str) -> Iterator[Break]:
+    """Calls that still pass arguments to a type that lost its constructor. It may inherit another."""
+    for each in code.view.symbols_named(qualified.rpartition(".")[2]):
+        is_that_type = each.kind in TYPE_KINDS and (each.path, each.qualified) == (path, qualified)
+        for use in code.relations.incoming(each) if is_that_type else ():
+            call = code.call_at(use) if use.kind is EdgeKind.CALL else None
+            if call and (call.positional or call.keywords):
+                yield Break(use, "still passes arguments", False)
+
+
+def is_abstract(method: SymbolGroup) -> bool:
+    symbol, pattern = method.symbol, method.source.spec.calls.abstract
+    owner = method.source.parent_of(symbol)
+    if symbol.kind != Kind.METHOD or owner is None or is_constructor(symbol):
+        return False
+    text = method.source.text[symbol.start : symbol.end].decode()
+    is_bodiless = not re.search(r"[{=]|\?\s*[(<]", text) and not method.modifiers & {"optional", "static"}
+    return (
+        "abstract" in method.modifiers
+        or (owner.kind in _INTERFACE_KINDS and is_bodiless)
+        or bool(pattern and re.search(pattern, text))
+    )
+
+
+def missing_implementations(code: Codebase, method: Symbol) -> Iterator[Break]:
+    """The concrete subtypes of an abstract method's owner that neither have nor inherit their own."""
+    relations = code.relations
+    implementers = set(map(_owner, relations.overrides(method)))
+    for subtype in relations.descendants(code.view.symbol(method.file, method.parent)):
+        is_concrete = subtype.kind not in _INTERFACE_KINDS and not _ABSTRACT_TYPE.search(subtype.signature)
+        if is_concrete and implementers.isdisjoint(
+            each.qualified for each in [subtype, *relations.ancestors(subtype)]
+        ):
+            yield Break.at_declaration(subtype, method, "does not implement it")
+
+
+def _members(code: Codebase, owner: Symbol) -> list[Symbol]:
+    """Also those that stand outside it, as Go's methods do, in the files of its folder."""
+    folder, files = owner.path.rpartition("/")[0], [owner.file]
+    if spec_of(owner.file.language).types.extensible:
+        files += [
+            each for each in code.view.files_using(owner.name) if each.path.rpartition("/")[0] == folder
+        ]
+    symbols = (each for file in dict.fromkeys(files) for each in code.view.symbols_in(file))
+    return [each for each in symbols if _owner(each) == owner.qualified]
+
+
+def _owner(member: Symbol) -> str:
+    return member.qualified.rpartition(".")[0]
