@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from codepith import CodepithError
-from codepith.tools.render.diagram import Edge, mermaid
+from codepith.analysis.file_graph import Dependency
+from codepith.tools.catalog.dep_graph import mermaid
 from tests.trees import write
 
 
@@ -125,7 +126,7 @@ def test_mermaid_renders_every_name_as_it_is():
     if not shutil.which("node") or subprocess.run(probe, capture_output=True).returncode:
         assert os.environ.get("CI") != "true", "CI must put mermaid and jsdom on NODE_PATH"
         pytest.skip("needs mermaid and jsdom from npm on NODE_PATH")
-    edges = [Edge(source, target, len(source) % 2 == 0) for source, target in pairwise(NAMES)]
+    edges = [Dependency(source, target, len(source) % 2 == 0) for source, target in pairwise(NAMES)]
     source = "\n".join(list(mermaid(NAMES, edges))[1:-1])
     done = subprocess.run(["node", script], input=source, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr[-1000:]

@@ -8,5 +8,6 @@ Suppose that `test_checkout` calls `pay`, which calls `Cart.total`, and that som
     call_paths       walks outgoing edges instead: `test_checkout`, `pay`, `Cart.total`
     breakage         after an edit, says whether the call in `pay` still fits
 
+`lookup` and `choice` turn the written name into that symbol. `most_used`, `file_graph` and `overview` sum up a tree.
 The walks read only `Edge`s from `graph.relations`, so they follow a new provider's edges with no change here.
 """

@@ -12,7 +12,7 @@ from codepith.index.index import Index
 from codepith.index.vectors import Embedder
 from codepith.tools.core.runner import FAILURES, failure_text
 from codepith.tools.render.status import store_line
-from codepith.tools.render.wording import counted
+from codepith.tools.wording import counted
 from codepith.workspace.root import is_too_broad, named_root
 from codepith.workspace.workspace import Workspace
 

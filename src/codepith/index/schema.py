@@ -4,6 +4,7 @@ import os
 import zlib
 from functools import cache
 from importlib.util import find_spec
+from typing import Final
 
 from codepith.model import Symbol
 
@@ -12,8 +13,8 @@ FORMAT = 1
 # A symbol's id is its file's id followed by its position in the file, so a file's symbols are one range.
 ORDINAL_BITS = 20
 ORDINAL_MASK = (1 << ORDINAL_BITS) - 1
-STORED_FIELDS = slice(2, None)  # The id gives a `Symbol`'s first two fields, its file and ordinal.
-SYMBOL_COLUMNS = ", ".join(f'"{name}"' for name in Symbol._fields[STORED_FIELDS])
+FIRST_STORED_FIELD: Final = 2  # The id gives a `Symbol`'s first two fields, its file and ordinal.
+SYMBOL_COLUMNS = ", ".join(f'"{name}"' for name in Symbol._fields[FIRST_STORED_FIELD:])
 
 _PUNCTUATION = "".join(
     chr(code) for code in range(33, 127) if not chr(code).isalnum() and chr(code) not in "'\""

@@ -51,7 +51,7 @@ class IndexView:
         """Whether the index's file passes SQLite's integrity check, which reads all of it."""
         return bool(self.db.execute("PRAGMA quick_check(1)").get == "ok")
 
-    def select_symbols(self, condition: str, bindings: Sequence[Any]) -> list[Symbol]:
+    def _select_symbols(self, condition: str, bindings: Sequence[Any]) -> list[Symbol]:
         files = self.files_by_id
         rows = self.db.execute(f"SELECT id, {SYMBOL_COLUMNS} FROM symbols WHERE {condition}", bindings)
         return [Symbol(files[row[0] >> ORDINAL_BITS], row[0] & ORDINAL_MASK, *row[1:]) for row in rows]
@@ -59,16 +59,16 @@ class IndexView:
     def symbols_in(self, file: File) -> list[Symbol]:
         """In the file's order, so that `ordinal` and `parent` are positions in the list."""
         if file.id not in self._symbols:
-            self._symbols[file.id] = self.select_symbols(
+            self._symbols[file.id] = self._select_symbols(
                 "id BETWEEN ? AND ? ORDER BY id", symbol_ids(file.id)
             )
         return self._symbols[file.id]
 
     def symbol(self, file: File, ordinal: int) -> Symbol:
-        return self.select_symbols("id = ?", (file.id << ORDINAL_BITS | ordinal,))[0]
+        return self._select_symbols("id = ?", (file.id << ORDINAL_BITS | ordinal,))[0]
 
     def symbols_named(self, name: str) -> list[Symbol]:
-        found = self.select_symbols("name = ?", (name,))
+        found = self._select_symbols("name = ?", (name,))
         return sorted(found, key=lambda symbol: (symbol.file.path, symbol.ordinal))
 
     def files_using(self, name: str) -> list[File]:

@@ -10,6 +10,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from codepith.version import __version__
@@ -17,7 +18,7 @@ from codepith.workspace import skips
 from codepith.workspace.listing import Lister, Listing
 from codepith.workspace.rules import IGNORE_FILES, Rules, rules_from_settings
 from codepith.workspace.stamps import ABSENT, Stamp, stamp_at
-from codepith.workspace.watching import Events, Watcher, start_watcher
+from codepith.workspace.watching import Events, WakingWatcher, Watcher
 from codepith.workspace.workspace import Workspace
 
 _FORMAT = 2
@@ -38,7 +39,7 @@ class Survey:
         self._workspace = workspace
         self._base = os.path.join(workspace.root, "")
         self._lister = Lister(workspace)
-        self._watcher = start_watcher(workspace.root, wake) if watch else Watcher("off")
+        self._watcher = _start_watcher(workspace.root, wake) if watch else Watcher("off")
         self._listings: dict[str, Listing] = {}
         self._outward: set[str] = set()  # Folders that have outer inputs.
         self._rejected: dict[str, str] = {}  # Files that their name allows and their stat does not.
@@ -249,3 +250,16 @@ class Survey:
 
 def _any_changed(inputs: dict[str, Stamp]) -> bool:
     return any(stamp_at(path) != stamp for path, stamp in inputs.items())
+
+
+def _start_watcher(root: Path, wake: Callable[[], None] | None) -> Watcher:
+    if sys.platform == "linux":
+        from codepith.workspace.inotify import InotifyWatcher
+
+        try:
+            return InotifyWatcher(root, wake)
+        except OSError as error:
+            return Watcher(
+                f"sweeps (inotify did not start: {error.strerror}; see fs.inotify.max_user_instances)"
+            )
+    return WakingWatcher(root, wake) if wake else Watcher("sweeps")

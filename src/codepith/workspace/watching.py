@@ -1,6 +1,5 @@
 """Watchers. Only inotify is exact; with any other, every poll is still a sweep."""
 
-import sys
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -62,17 +61,3 @@ class WakingWatcher(Watcher):
     def close(self) -> None:
         self._stop.set()
         self._thread.join(timeout=1)
-
-
-def start_watcher(root: Path, wake: Callable[[], None] | None) -> Watcher:
-    if sys.platform == "linux":
-        from codepith.workspace.inotify import InotifyWatcher
-
-        try:
-            return InotifyWatcher(root, wake)
-        except OSError as error:
-            return Watcher(
-                f"sweeps (inotify did not start: {error.strerror}; see fs.inotify.max_user_instances)"
-            )
-    else:
-        return WakingWatcher(root, wake) if wake else Watcher("sweeps")

@@ -12,9 +12,9 @@ from codepith.errors import UserError
 from codepith.memory.exchange import jsonl
 from codepith.memory.exchange.merging import merge
 from codepith.tools.core.context import Call
+from codepith.tools.core.notebook import anchor_pending_notes, open_notes
 from codepith.tools.core.runner import FAILURES, failure_text
-from codepith.tools.render.notes import anchor_pending_notes, open_notes
-from codepith.tools.render.wording import counted
+from codepith.tools.wording import counted
 
 _EPILOG = f"""FILE is {jsonl.DEFAULT_FILE} at the root unless named; - is standard output or input.
 

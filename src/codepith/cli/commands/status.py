@@ -42,7 +42,7 @@ def command(path: str | None, root: str | None, as_json: bool) -> int:
 
 
 def _verdict(index: "Index", path: str) -> tuple[bool, str]:
-    from codepith.tools.render.wording import counted
+    from codepith.tools.wording import counted
 
     with index.view() as view:
         if file := view.files.get(path):

@@ -46,7 +46,7 @@ class Entry(NamedTuple):
     lines: int = 0
     is_test: bool = False
     interface_hash: int = 0
-    symbol_rows: tuple[tuple[Any, ...], ...] = ()  # The `STORED_FIELDS` of each symbol.
+    symbol_rows: tuple[tuple[Any, ...], ...] = ()  # Each symbol without its file and ordinal.
     mentions: str = ""
     uses: bytes = b""
     grams: bytes = b""

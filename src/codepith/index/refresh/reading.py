@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from codepith.index import terms
 from codepith.index.refresh.entries import Entry, ReadOptions, count_lines, read_content
-from codepith.index.schema import ORDINAL_MASK, STORED_FIELDS, mention_token
+from codepith.index.schema import FIRST_STORED_FIELD, ORDINAL_MASK, mention_token
 from codepith.index.text.grams import gram_filter
 from codepith.model import FileFacts
 from codepith.syntax.registry import detect_language, is_test_path
@@ -52,7 +52,7 @@ def read_entry(options: ReadOptions, path: str, problem: str = "") -> Entry:
         lines=count_lines(text),
         is_test=is_test,
         interface_hash=facts.interface_hash,
-        symbol_rows=tuple(symbol[STORED_FIELDS] for symbol in facts.symbols),
+        symbol_rows=tuple(symbol[FIRST_STORED_FIELD:] for symbol in facts.symbols),
         mentions=_mentions(facts.names),
         uses=facts.uses,
         grams=gram_filter(text),

@@ -7,10 +7,10 @@ import apsw
 from codepith.index import terms
 from codepith.index.file_table import FileRow, read_counters, stamp_number
 from codepith.index.refresh.entries import Entry
-from codepith.index.schema import ORDINAL_BITS, STORED_FIELDS, symbol_ids
+from codepith.index.schema import FIRST_STORED_FIELD, ORDINAL_BITS, symbol_ids
 from codepith.model import Symbol
 
-_INSERT_SYMBOL = f"INSERT INTO symbols VALUES (?{', ?' * len(Symbol._fields[STORED_FIELDS])})"
+_INSERT_SYMBOL = f"INSERT INTO symbols VALUES (?{', ?' * len(Symbol._fields[FIRST_STORED_FIELD:])})"
 
 
 class Commit:

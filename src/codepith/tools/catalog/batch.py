@@ -8,7 +8,7 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Longest, Positional
 from codepith.tools.core.runner import FAILURES, failure_text, run_within
 from codepith.tools.core.table import Effect, Group, find_tool, tool
-from codepith.tools.render.wording import fitting
+from codepith.tools.wording import truncated
 
 _REPLY_CHARS = 60_000
 
@@ -68,7 +68,7 @@ def batch(call: Call, args: Batch) -> Outcomes:
         failed, data, text = _run(call, step)
         if len(text) > room:
             call.session.replies_sent.discard(hash(text))
-            kept = fitting(text.split("\n"), room)
+            kept = truncated(text.split("\n"), room)
             text, room = "\n".join([*kept, "cut, because the reply is full; make this call alone"]), 0
         outcomes.append(Outcome(step.tool, failed, data, text))
         room -= len(text)

@@ -10,10 +10,11 @@ from codepith.memory.journal.activity import Activity, summarise
 from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call
 from codepith.tools.core.journaling import record_outside_changes
+from codepith.tools.core.notebook import check_notes, open_notes
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import check_notes, digest_freshness, note_line, open_notes, preview
-from codepith.tools.render.recaps import JournalLimit, activity_lines
-from codepith.tools.render.wording import counted, fitting, size_of, some_of
+from codepith.tools.render.activity import JournalLimit, activity_lines
+from codepith.tools.render.notes import digest_freshness, note_line, preview
+from codepith.tools.wording import counted, size_of, some_of, truncated
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +57,7 @@ def render(briefing: Briefing) -> Iterator[str]:
     lines = [*briefing.problems, *(preview(line, size.line) for line in _situation(briefing))]
     note_lines = [note_line(note, size.preview) for note in briefing.notes]
     lines += ["notes, newest first:"] * bool(note_lines) + note_lines
-    kept = fitting(lines, briefing._room - _LAST_LINE_CHARS)
+    kept = truncated(lines, briefing._room - _LAST_LINE_CHARS)
     yield from kept
     if (shown := max(len(note_lines) - (len(lines) - len(kept)), 0)) < total:
         yield f"showing {shown} of {total} notes; memory_search finds the rest"

@@ -7,8 +7,10 @@ from codepith.model import Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Positional, Range
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.relating import Choices, choose, or_choices, relations_of, site_of
-from codepith.tools.render.wording import counted
+from codepith.tools.core.targets import Choices, choose_symbol
+from codepith.tools.render.definitions import or_choices
+from codepith.tools.render.references import listed_edge
+from codepith.tools.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +72,7 @@ def render(paths: Paths) -> Iterator[str]:
 
 
 def _step(call: Call, caller: Symbol, edge: Edge) -> Step:
-    site = site_of(call, edge)
+    site = listed_edge(call, edge)
     return Step(site.path, site.line, caller.qualified, edge.target.qualified, site.code, site.doubt)
 
 
@@ -78,12 +80,12 @@ def _step(call: Call, caller: Symbol, edge: Edge) -> Step:
 def call_path(call: Call, args: CallPath) -> Paths | Choices:
     from codepith.analysis.call_paths import call_paths
 
-    source, target = choose(call, args.source), choose(call, args.target)
+    source, target = choose_symbol(call, args.source), choose_symbol(call, args.target)
     if isinstance(source, Choices):
         return source
     if isinstance(target, Choices):
         return target
-    found = call_paths(call.index, relations_of(call), source, target, args.depth)
+    found = call_paths(call.index, call.relations, source, target, args.depth)
     chains = [[_step(call, caller, edge) for caller, edge in chain.steps()] for chain in found.chains]
     return Paths(
         source, target, chains, found.total, args.depth, found.searched, found.is_exhaustive, found.ran_out

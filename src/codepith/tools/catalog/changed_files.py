@@ -8,8 +8,7 @@ from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.consequences import Consequences, render_consequences, summarise
 from codepith.tools.render.paging import Limit
-from codepith.tools.render.relating import relations_of, some_names
-from codepith.tools.render.wording import counted
+from codepith.tools.wording import counted, some_names
 
 if TYPE_CHECKING:
     from codepith.analysis.breakage.codebase import Codebase
@@ -109,7 +108,7 @@ def changed_files(call: Call, args: ChangedFiles) -> Review:
 
     base = find_base(call.workspace.git, args.base.strip())
     files = diff_files(call.index, base)
-    code = Codebase(call.index, relations_of(call))
+    code = Codebase(call.index, call.relations)
     diffs = {each.new.path: each for each in diff_symbols(list(_versions(code, files)))}
     consequences = summarise(call, find_breakage(code, list(diffs.values()), WORK), max(args.limit, 30))
     broken = {each.symbol for each in consequences.broken}

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from codepith.memory.digests import check_digest
 from codepith.memory.freshness import Status
 from codepith.tools.core.context import Call
+from codepith.tools.core.notebook import open_notes
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import digest_freshness, open_notes
-from codepith.tools.render.wording import some_of
+from codepith.tools.render.notes import digest_freshness
+from codepith.tools.wording import some_of
 
 _LISTED = 40
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from codepith.memory.digests import covered_files, fingerprints_of
 from codepith.memory.records import Digest, timestamp
 from codepith.tools.core.context import Call
+from codepith.tools.core.notebook import open_notes
 from codepith.tools.core.parameters import Help, IsPath, Longest, NotBlank, Positional
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.render.notes import open_notes
-from codepith.tools.render.wording import counted, some_of
+from codepith.tools.wording import counted, some_of
 
 
 @dataclass(frozen=True, kw_only=True)

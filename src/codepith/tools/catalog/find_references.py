@@ -1,19 +1,19 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
+from codepith.analysis.choice import principal
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help
 from codepith.tools.core.table import Group, tool
+from codepith.tools.core.targets import Name, choose_among, find_indexed
 from codepith.tools.render.paging import Page, Paged, render_rest
-from codepith.tools.render.relating import relations_of, render_implicit, site_of, with_doubts
-from codepith.tools.render.targets import Name, find_symbols, foremost
-from codepith.tools.render.wording import definition_line, under
+from codepith.tools.render.references import grouped_by_reason, listed_edge, render_implicit
+from codepith.tools.wording import definition_line, under
 
 if TYPE_CHECKING:
     from codepith.graph.edges import Edge
-    from codepith.graph.relations import Relations
 
 _CODE_CHARS = 120
 
@@ -29,7 +29,7 @@ class FindReferences(Paged):
 
 
 @dataclass(frozen=True)
-class Use:
+class Reference:
     path: str
     line: int
     column: int
@@ -40,7 +40,7 @@ class Use:
 
 
 @dataclass(frozen=True)
-class References(Page[Use]):
+class References(Page[Reference]):
     symbol: Symbol | None = None
     certain: int = 0
     path_prefix: str = ""
@@ -65,23 +65,24 @@ def render_references(found: References) -> Iterator[str]:
     yield f"{head}, {found.certain} certain, {found.total - found.certain} possible{under(found.path_prefix)}"
     if not found.total:
         yield "A name in a string, a template or a settings file is not counted; search_code finds those."
-    yield from with_doubts(found.items, _use_line)
+    yield from grouped_by_reason(found.items, _reference_line)
     yield from render_rest(found)
     yield from render_implicit(found.symbol)
 
 
-def _use_line(use: Use) -> str:
-    inside = f" in {use.within}" if use.within else ""
-    return f"{use.path}:{use.line}:{use.column}{inside}: {use.text}"
+def _reference_line(reference: Reference) -> str:
+    inside = f" in {reference.within}" if reference.within else ""
+    return f"{reference.path}:{reference.line}:{reference.column}{inside}: {reference.text}"
 
 
 @tool(render=render_references, group=Group.RELATE, lean=True, example="Cart.total")
 def find_references(call: Call, args: FindReferences) -> References:
-    relations = relations_of(call)
-    symbols = foremost(find_symbols(call, args.name, path=args.path, line=args.line))
-    if not _are_one(relations, symbols):
-        return References((), 0, candidates=args.page(symbols))
-    symbol, edges = symbols[0], relations.incoming(symbols[0])
+    found = find_indexed(call, args.name, path=args.path, line=args.line)
+    choice = choose_among(call, found, strict=True)
+    if choice is None:
+        return References((), 0, candidates=args.page(principal(found)))
+    symbol, relations = choice.declarations[0], call.relations
+    edges = relations.incoming(symbol)
     if args.path_prefix:
         is_under = call.workspace.prefix(args.path_prefix)
         edges = [each for each in edges if is_under(each.file.path)]
@@ -96,10 +97,8 @@ def find_references(call: Call, args: FindReferences) -> References:
     )
 
 
-def _are_one(relations: "Relations", symbols: Sequence[Symbol]) -> bool:
-    return len(symbols) == 1 or set(symbols) <= set(relations.declarations(symbols[0]))
-
-
-def _described(call: Call, edge: "Edge") -> Use:
-    site = site_of(call, edge, max_chars=_CODE_CHARS)
-    return Use(site.path, site.line, site.column, site.enclosing, edge.kind, site.doubt, site.code)
+def _described(call: Call, edge: "Edge") -> Reference:
+    listed = listed_edge(call, edge, max_chars=_CODE_CHARS)
+    return Reference(
+        listed.path, listed.line, listed.column, listed.enclosing, edge.kind, listed.doubt, listed.code
+    )

@@ -1,11 +1,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from codepith.index import names
+from codepith.analysis.lookup import definitions
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.covering import (
+from codepith.tools.core.targets import Choices, Name, choose_symbol
+from codepith.tools.render.definitions import or_choices
+from codepith.tools.render.paging import Limit
+from codepith.tools.render.references import grouped_by_reason, render_implicit, render_unfollowed
+from codepith.tools.render.tests_to_run import (
     ListedTest,
     Run,
     line_for_test,
@@ -13,18 +17,7 @@ from codepith.tools.render.covering import (
     render_commands,
     run_of,
 )
-from codepith.tools.render.paging import Limit
-from codepith.tools.render.relating import (
-    Choices,
-    choose,
-    or_choices,
-    relations_of,
-    render_implicit,
-    render_unfollowed,
-    with_doubts,
-)
-from codepith.tools.render.targets import Name
-from codepith.tools.render.wording import counted, under
+from codepith.tools.wording import counted, under
 
 _LISTED = 20
 _BESIDE_DIRECT = 5  # Where some tests call it themselves, distant ones add little.
@@ -67,7 +60,7 @@ def render(found: Reaching) -> Iterator[str]:
             f"warning: no test{under(found.path_prefix)} reaches {head} within {found.depth} calls. "
             "Calls made by a framework, over HTTP or by reflection are not seen."
         )
-    yield from with_doubts(found.tests, line_for_test)
+    yield from grouped_by_reason(found.tests, line_for_test)
     if len(found.tests) < total:
         yield f"showing {len(found.tests)} of {total}; raise limit for more"
     yield from render_commands(found.run)
@@ -83,9 +76,9 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
 
     view, prefix = call.index, args.path_prefix
     is_under = call.workspace.prefix(prefix)
-    symbol = choose(call, args.name)
-    if isinstance(symbol, Choices) and prefix and names.definitions(view, args.name, under=prefix):
-        symbol = choose(call, args.name, prefix=prefix)
+    symbol = choose_symbol(call, args.name)
+    if isinstance(symbol, Choices) and prefix and definitions(view, args.name, under=prefix):
+        symbol = choose_symbol(call, args.name, prefix=prefix)
     if isinstance(symbol, Choices):
         return symbol
     # A prefix that holds the definition and no test can only have been meant to pick the definition.
@@ -95,7 +88,7 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
         and not any(file.is_test and is_under(file.path) for file in view.files.values())
     ):
         prefix = ""
-    found = tests_reaching(view, relations_of(call), [symbol], Budget(view))
+    found = tests_reaching(view, call.relations, [symbol], Budget(view))
     tests = [each for each in found.tests if not prefix or is_under(each.file.path)]
     certain = [each for each in tests if not each.reason]
     direct = sum(each.depth == 1 for each in certain)

@@ -3,29 +3,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from codepith.index.names import likelihood
+from codepith.analysis.lookup import likelihood
 from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Range
 from codepith.tools.core.table import Group, tool
+from codepith.tools.core.targets import Choices, Name, choose_symbol
 from codepith.tools.render.bodies import Body, body_of, render_body
-from codepith.tools.render.covering import ListedTest, line_for_test, listed_test, render_commands, run_of
+from codepith.tools.render.definitions import or_choices
 from codepith.tools.render.nearby_notes import note_lines
-from codepith.tools.render.relating import (
-    Choices,
-    Site,
-    choose,
-    file_edges_of,
-    or_choices,
-    relations_of,
+from codepith.tools.render.references import (
+    ListedEdge,
+    edge_line,
+    grouped_by_reason,
+    listed_edge,
     render_implicit,
     render_unfollowed,
-    site_line,
-    site_of,
-    with_doubts,
 )
-from codepith.tools.render.targets import Name
-from codepith.tools.render.wording import clipped, fitting, size_of, span_of
+from codepith.tools.render.tests_to_run import ListedTest, line_for_test, listed_test, render_commands, run_of
+from codepith.tools.wording import clipped, size_of, span_of, truncated
 
 if TYPE_CHECKING:
     from codepith.graph.relations import Relations
@@ -56,10 +52,10 @@ class GetContext:
 
 @dataclass(frozen=True)
 class Part:
-    """One section. Its items are sites, symbols, tests or paths."""
+    """One section. Its items are edges, symbols, tests or paths."""
 
     name: str
-    items: Sequence[Site | Symbol | ListedTest | str]
+    items: Sequence[ListedEdge | Symbol | ListedTest | str]
     total: int
     _lines: Sequence[str]
     _summary: str = ""
@@ -90,10 +86,10 @@ def render(found: Surroundings) -> Iterator[str]:
     for part in found.sections:
         shown = f", showing {len(part.items)}; {part._rest}" if len(part.items) < part.total else ""
         blocks.append([f"{part.name}: {part._summary or part.total or 'none'}{shown}", *part._lines])
-    yield from _within(blocks + [list(found.notes)] * bool(found.notes), found._max_chars)
+    yield from _truncated_evenly(blocks + [list(found.notes)] * bool(found.notes), found._max_chars)
 
 
-def _within(blocks: list[list[str]], max_chars: int) -> list[str]:
+def _truncated_evenly(blocks: list[list[str]], max_chars: int) -> list[str]:
     """Short sections stay whole, and long ones share what is left."""
     left = max_chars + 1
     sizes = list(map(size_of, blocks))
@@ -102,7 +98,7 @@ def _within(blocks: list[list[str]], max_chars: int) -> list[str]:
         if sizes[position] > share:
             note = "cut at maxChars: {} more lines"
             room = share - len(note.format(len(block))) - 2
-            kept = fitting(block, room) or [block[0][: room - 1] + "…"]
+            kept = truncated(block, room) or [block[0][: room - 1] + "…"]
             blocks[position] = [*kept, note.format(len(block) - len(kept))]
         left -= size_of(blocks[position])
     return [line for block in blocks for line in block]
@@ -115,10 +111,10 @@ def _within(blocks: list[list[str]], max_chars: int) -> list[str]:
     example="Cart.total --include callers --include body",
 )
 def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
-    symbol = choose(call, args.name, path=args.path, line=args.line, prefix=args.path_prefix)
+    symbol = choose_symbol(call, args.name, path=args.path, line=args.line, prefix=args.path_prefix)
     if isinstance(symbol, Choices):
         return symbol
-    view, relations, include = call.index, relations_of(call), args.include or _DEFAULT
+    view, relations, include = call.index, call.relations, args.include or _DEFAULT
     body = None
     if "body" in include:
         body = body_of(symbol, view.text(symbol.file), view.symbols_in(symbol.file), max_lines=_BODY_LINES)
@@ -139,11 +135,11 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
     if "tests" in include:
         found.sections.append(_tests(call, relations, symbol, args.caller_limit))
     if "imports" in include:
-        edges = file_edges_of(call)
+        edges = call.file_edges
         paths = [each.path for each in edges.needed_by(symbol.file) if each.certain]
         found.sections.append(_paths("its file imports", paths + edges.libraries(symbol.file)))
     if "dependents" in include:
-        paths = [each.path for each in file_edges_of(call).needing(symbol.file) if each.certain]
+        paths = [each.path for each in call.file_edges.needing(symbol.file) if each.certain]
         found.sections.append(_paths("its file's dependents", paths))
     return found
 
@@ -151,10 +147,10 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
 def _callers(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
     uses = [each for each in relations.incoming(symbol) if each.kind.runs]
     certain = sum(each.certain for each in uses)
-    sites = [site_of(call, each) for each in uses[:limit]]
-    lines = [*with_doubts(sites, site_line), *render_implicit(symbol)]
+    edges = [listed_edge(call, each) for each in uses[:limit]]
+    lines = [*grouped_by_reason(edges, edge_line), *render_implicit(symbol)]
     summary = f"{certain} certain, {len(uses) - certain} possible" if certain < len(uses) else ""
-    return Part("callers", sites, len(uses), lines, summary, "find_references lists all")
+    return Part("callers", edges, len(uses), lines, summary, "find_references lists all")
 
 
 def _symbols(name: str, symbols: Sequence[Symbol], limit: int) -> Part:
@@ -175,7 +171,7 @@ def _tests(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Pa
     found = tests_reaching(call.index, relations, [symbol], Budget(call.index))
     tests = [listed_test(each) for each in found.tests[:limit]]
     lines = [
-        *with_doubts(tests, line_for_test),
+        *grouped_by_reason(tests, line_for_test),
         *render_commands(run_of(call, found.tests[:limit])),
         *render_unfollowed([each.qualified for each in found.unfollowed]),
     ]

@@ -3,9 +3,9 @@ from dataclasses import dataclass
 
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
+from codepith.tools.core.targets import FilePath
+from codepith.tools.render.paging import MaxChars
 from codepith.tools.render.skeleton import Skeleton, file_heading, render_skeleton, skeleton_of
-from codepith.tools.render.targets import FilePath
-from codepith.tools.render.wording import MaxChars
 
 # By default a skeleton may take an eighth of its file, within these bounds.
 _LEAST_CHARS, _MOST_CHARS = 8000, 24_000

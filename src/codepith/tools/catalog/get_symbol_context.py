@@ -2,19 +2,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
+from codepith.analysis.choice import Choice, choose
 from codepith.errors import SymbolNotFound, UserError
 from codepith.index.index import Wait
-from codepith.model import Symbol
+from codepith.model import NOT_INDEXED, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.failures import explain
 from codepith.tools.core.parameters import Help, Longest, Positional, Range
 from codepith.tools.core.table import Group, tool
+from codepith.tools.core.targets import Name, file_named, find_symbols, location_in
 from codepith.tools.render.bodies import Body, body_of, render_body
 from codepith.tools.render.nearby_notes import note_lines
-from codepith.tools.render.relating import relations_of
-from codepith.tools.render.targets import Name, file_named, find_symbols, hit_in, meant
-from codepith.tools.render.usage import usage_line
-from codepith.tools.render.wording import definition_line
+from codepith.tools.render.references import usage_line
+from codepith.tools.wording import definition_line
 
 _LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000
@@ -96,7 +96,7 @@ def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
 
 
 def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
-    if hit := hit_in(call, name):
+    if hit := location_in(call, name):
         name, args = "", replace(args, path=hit[0], line=hit[1])
     written, _, within = name.partition(":")
     if within and not args.path and (path := file_named(call, written)) and path not in call.index.files:
@@ -104,7 +104,7 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     if args.path:  # The index is only for the line on callers, which is not worth a wait.
         call.open_index(Wait.NOT_AT_ALL)
     found = find_symbols(call, name, path=args.path, line=args.line, prefix=args.path_prefix)
-    chosen = meant(found) or _meant_in_source(call, found)
+    chosen = _to_show(call, found)
     if not chosen:
         return Reading(name or f"{args.path}:{args.line}", others=found[:_LISTED], total=len(found))
     if args.path:
@@ -121,12 +121,14 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     return Reading(name, bodies, others[:_ALSO_LISTED], len(found), remarks)
 
 
-def _meant_in_source(call: Call, found: Sequence[Symbol]) -> list[Symbol]:
-    """Not the tests named after it, and not its prototypes in headers."""
-    source = [each for each in found if not each.is_test]
-    if len({each.qualified for each in source}) > 1 or len({each.path for each in source}) < 2:
-        return meant(source) if source else []
-    with_body = [each for each in source if b"{" in call.index.text(each.file)[each.start : each.end]]
-    if not with_body or not set(source) <= set(relations_of(call).declarations(with_body[0])):
-        return []
-    return meant(with_body)
+def _to_show(call: Call, found: Sequence[Symbol]) -> list[Symbol]:
+    """The declarations of the one thing meant, less its prototypes in other files. Empty if the caller must say."""
+    # The graph is loaded only if the names cannot tell, and knows only indexed files.
+    choice = choose(
+        found, lambda each: call.relations.declarations(each) if each.file.id != NOT_INDEXED else ()
+    )
+    if choice and len({each.path for each in choice.declarations}) > 1:
+        text_of = call.index.text
+        bodies = [each for each in choice.declarations if b"{" in text_of(each.file)[each.start : each.end]]
+        choice = Choice(bodies)
+    return choice.declarations if choice and choice.is_short else []

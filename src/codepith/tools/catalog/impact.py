@@ -2,23 +2,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
+from codepith.analysis.lookup import likelihood
 from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Range
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.covering import Run, render_run, run_of
+from codepith.tools.core.targets import Choices, Name, choose_symbol
+from codepith.tools.render.definitions import or_choices
 from codepith.tools.render.paging import Limit
-from codepith.tools.render.relating import (
-    Choices,
-    choose,
-    or_choices,
-    relations_of,
-    render_implicit,
-    render_unfollowed,
-    with_doubts,
-)
-from codepith.tools.render.targets import Name
-from codepith.tools.render.wording import counted
+from codepith.tools.render.references import grouped_by_reason, render_implicit, render_unfollowed
+from codepith.tools.render.tests_to_run import Run, render_run, run_of
+from codepith.tools.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,13 +35,13 @@ class Caller:
 
 
 @dataclass(frozen=True)
-class Reach:
+class Affected:
     symbol: Symbol
     callers: Sequence[Caller]  # Outside tests.
     certain: int
     possible: int
     files: int
-    heirs: Sequence[Symbol]  # Overrides, implementations or subtypes.
+    heirs: Sequence[Symbol]  # Subtypes, overrides or implementations. The name is a released key of `data`.
     total_heirs: int
     overridden: Sequence[Symbol]
     tests: Run
@@ -61,32 +55,32 @@ class Reach:
         )
 
 
-def render(reach: Reach) -> Iterator[str]:
-    symbol, total = reach.symbol, reach.certain + reach.possible
-    possible = f", {reach.possible} possible" if reach.possible else ""
-    files = f" in {counted(reach.files, 'file')}" if reach.files else ""
+def render(affected: Affected) -> Iterator[str]:
+    symbol, total = affected.symbol, affected.certain + affected.possible
+    possible = f", {affected.possible} possible" if affected.possible else ""
+    files = f" in {counted(affected.files, 'file')}" if affected.files else ""
     yield (
-        f"{symbol.qualified} {symbol.path}:{symbol.line}, to depth {reach.depth} outside tests: "
-        f"{counted(reach.certain, 'caller')}{files}{possible}"
+        f"{symbol.qualified} {symbol.path}:{symbol.line}, to depth {affected.depth} outside tests: "
+        f"{counted(affected.certain, 'caller')}{files}{possible}"
     )
-    yield from with_doubts(reach.callers, _caller_line)
-    if len(reach.callers) < total:
-        yield f"showing {len(reach.callers)} of {total}; raise limit for more"
+    yield from grouped_by_reason(affected.callers, _caller_line)
+    if len(affected.callers) < total:
+        yield f"showing {len(affected.callers)} of {total}; raise limit for more"
     for heading, symbols, count in (
         (
             "subtypes" if symbol.kind in TYPE_KINDS else "overridden or implemented by",
-            reach.heirs,
-            reach.total_heirs,
+            affected.heirs,
+            affected.total_heirs,
         ),
-        ("overrides or implements", reach.overridden, len(reach.overridden)),
+        ("overrides or implements", affected.overridden, len(affected.overridden)),
     ):
         if symbols:
             yield heading + (f", showing {len(symbols)} of {count}:" if len(symbols) < count else ":")
             yield from (f"{each.path}:{each.line} {each.qualified}" for each in symbols)
-    yield from render_run(reach.tests)
-    if reach.goes_deeper:
-        yield f"depth={reach.depth + 1} may find more"
-    yield from render_unfollowed(reach.unfollowed)
+    yield from render_run(affected.tests)
+    if affected.goes_deeper:
+        yield f"depth={affected.depth + 1} may find more"
+    yield from render_unfollowed(affected.unfollowed)
     yield from render_implicit(symbol)
 
 
@@ -97,16 +91,15 @@ def _caller_line(caller: Caller) -> str:
 
 
 @tool(render=or_choices(render), group=Group.RELATE, example="Cart.total --depth 2")
-def impact(call: Call, args: Impact) -> Reach | Choices:
+def impact(call: Call, args: Impact) -> Affected | Choices:
     from codepith.analysis.budget import Budget
     from codepith.analysis.callers import walk_callers
     from codepith.analysis.reaching_tests import tests_in
-    from codepith.index.names import likelihood
 
-    symbol = choose(call, args.name)
+    symbol = choose_symbol(call, args.name)
     if isinstance(symbol, Choices):
         return symbol
-    view, relations = call.index, relations_of(call)
+    view, relations = call.index, call.relations
     walk = walk_callers(view, relations, [symbol], Budget(view), args.depth)
     callers = [
         Caller(
@@ -121,15 +114,15 @@ def impact(call: Call, args: Impact) -> Reach | Choices:
         if not (each.symbol or each.edge.file).is_test
     ]
     certain = [each for each in callers if not each.doubt]
-    heirs = relations.descendants(symbol) if symbol.kind in TYPE_KINDS else relations.overrides(symbol)
-    return Reach(
+    below = relations.descendants(symbol) if symbol.kind in TYPE_KINDS else relations.overrides(symbol)
+    return Affected(
         symbol,
         callers[: args.limit],
         len(certain),
         len(callers) - len(certain),
         len({each.path for each in certain}),
-        sorted(heirs, key=likelihood)[: args.limit],
-        len(heirs),
+        sorted(below, key=likelihood)[: args.limit],
+        len(below),
         relations.overridden(symbol),
         run_of(call, tests_in(view, walk, [symbol])),
         args.depth,

@@ -7,7 +7,7 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.health import Health, health_of, render_health
-from codepith.tools.render.wording import counted
+from codepith.tools.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)

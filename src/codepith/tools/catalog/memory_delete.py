@@ -3,9 +3,10 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.tools.core.context import Call
+from codepith.tools.core.notebook import note_with_id, open_notes
 from codepith.tools.core.parameters import Positional
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.render.notes import note_with_id, open_notes, preview
+from codepith.tools.render.notes import preview
 
 
 @dataclass(frozen=True, kw_only=True)

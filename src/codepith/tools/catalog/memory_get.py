@@ -6,9 +6,10 @@ from codepith.errors import UserError
 from codepith.memory.freshness import CheckedNote
 from codepith.memory.records import MAX_NOTE_CHARS
 from codepith.tools.core.context import Call
+from codepith.tools.core.notebook import check_notes, open_notes
 from codepith.tools.core.parameters import Longest, Positional
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import check_notes, heading_of, open_notes, target_of, truncated_notes
+from codepith.tools.render.notes import heading_of, target_of, truncated_notes
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,8 +3,9 @@ from dataclasses import dataclass
 
 from codepith.memory.freshness import CheckedNote
 from codepith.tools.core.context import Call
+from codepith.tools.core.notebook import check_notes, open_notes
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import check_notes, open_notes, render_notes, truncated_notes
+from codepith.tools.render.notes import render_notes, truncated_notes
 from codepith.tools.render.paging import Limit, Page, Paged, render_rest
 
 

@@ -10,10 +10,11 @@ from codepith.memory.journal.activity import summarise
 from codepith.memory.journal.store import Journal
 from codepith.memory.records import MAX_NOTE_CHARS, Note, clean_tags, seconds_of, timestamp
 from codepith.tools.core.context import Call
+from codepith.tools.core.notebook import note_with_id, open_notes
 from codepith.tools.core.parameters import Help, Longest, NotBlank, Positional
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.render.notes import note_with_id, open_notes, preview
-from codepith.tools.render.wording import some_of
+from codepith.tools.render.notes import preview
+from codepith.tools.wording import some_of
 
 _CONTEXT_CALLS = 8
 

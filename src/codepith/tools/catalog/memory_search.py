@@ -6,11 +6,12 @@ from codepith.index.vectors import Embedder
 from codepith.memory import recall
 from codepith.memory.freshness import CheckedNote
 from codepith.tools.core.context import Call
+from codepith.tools.core.notebook import check_notes, open_notes
 from codepith.tools.core.parameters import Positional, Range, Unlisted
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.notes import check_notes, open_notes, render_notes, truncated_notes
+from codepith.tools.render.notes import render_notes, truncated_notes
 from codepith.tools.render.paging import Page, render_rest
-from codepith.tools.render.wording import counted, some_of
+from codepith.tools.wording import counted, some_of
 
 
 @dataclass(frozen=True, kw_only=True)

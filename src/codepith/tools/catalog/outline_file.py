@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
+from codepith.tools.core.targets import FilePath
 from codepith.tools.render.paging import Limit, Page, Paged, render_rest
 from codepith.tools.render.skeleton import file_heading
-from codepith.tools.render.targets import FilePath
-from codepith.tools.render.wording import span_of
+from codepith.tools.wording import span_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,8 +6,9 @@ from codepith.errors import UserError
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Positional
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.targets import FilePath, hit_in
-from codepith.tools.render.wording import MaxChars, counted, fitting, numbered
+from codepith.tools.core.targets import FilePath, location_in
+from codepith.tools.render.paging import MaxChars
+from codepith.tools.wording import counted, numbered, truncated
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +46,7 @@ def render(read: Lines) -> Iterator[str]:
 
 @tool(render=render, group=Group.READ, lean=True, suppress_repeats=True, example="shop/cart.py 40 60")
 def read_lines(call: Call, args: ReadLines) -> Lines:
-    if hit := hit_in(call, args.path):
+    if hit := location_in(call, args.path):
         path, start, end = hit
         args = replace(args, path=path, start=args.start if args.start > 1 else start, end=args.end or end)
     document = call.document(args.path)
@@ -55,7 +56,7 @@ def read_lines(call: Call, args: ReadLines) -> Lines:
     if args.start > max(total, 1):
         raise UserError(f"start={args.start} is past the end: {document.path} has {counted(total, 'line')}.")
     wanted = document.lines[args.start - 1 : args.end or total]
-    shown = wanted[: len(fitting(numbered(wanted, args.start), args.max_chars))]
+    shown = wanted[: len(truncated(numbered(wanted, args.start), args.max_chars))]
     cut = 0
     if wanted and not shown:
         shown, cut = [wanted[0][: args.max_chars]], max(0, len(wanted[0]) - args.max_chars)

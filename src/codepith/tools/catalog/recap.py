@@ -5,8 +5,8 @@ from codepith.memory.journal.activity import Activity, summarise
 from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.recaps import JournalLimit, activity_lines
-from codepith.tools.render.wording import counted
+from codepith.tools.render.activity import JournalLimit, activity_lines
+from codepith.tools.wording import counted
 
 _LISTED = 12
 

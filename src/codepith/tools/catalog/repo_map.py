@@ -3,13 +3,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
+from codepith.analysis.most_used import MostUsed, most_used
 from codepith.errors import UserError
 from codepith.model import File
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional, Range
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.most_used import MostUsed, most_used, render_most_used
-from codepith.tools.render.wording import counted
+from codepith.tools.wording import counted
 
 _FOLDERS, _FILES, _SYMBOLS = 40, 20, 10
 
@@ -57,7 +57,15 @@ def render(tree: Map) -> Iterator[str]:
         if len(tree.largest_files) < whole.files:
             yield f"showing the {len(tree.largest_files)} largest of {whole.files} files; raise top for more"
     if tree.most_used:
-        yield from render_most_used(tree.most_used)
+        yield from _render_most_used(tree.most_used)
+
+
+def _render_most_used(found: MostUsed) -> Iterator[str]:
+    if found.symbols:
+        bounded = "" if found.is_complete else " (only likely symbols were counted)"
+        yield f"most used, by other files with a certain use{bounded}:"
+        for symbol, files in found.symbols:
+            yield f"{symbol.path}:{symbol.line} {symbol.qualified} {files}"
 
 
 @tool(render=render, group=Group.READ, lean=True, example="src --depth 2")
@@ -83,7 +91,11 @@ def repo_map(call: Call, args: RepoMap) -> Map:
     # With one folder only, its files are the map.
     listed = [_size(file.path, [file]) for file in files] if args.path or len(folders) < 2 else []
     largest = sorted(listed, key=_largest_first)[: args.top or _FILES]
-    used = most_used(call, files, min(args.top or _SYMBOLS, _SYMBOLS)) if args.path else None
+    used = (
+        most_used(call.index, call.relations, files, min(args.top or _SYMBOLS, _SYMBOLS))
+        if args.path
+        else None
+    )
     return Map(_size(folder, files), shown, len(folders), largest, used)
 
 

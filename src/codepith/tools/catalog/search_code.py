@@ -13,7 +13,7 @@ from codepith.tools.core.parameters import Help, Letter, Positional
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.health import skipped_paths
 from codepith.tools.render.paging import Page, Paged, render_rest
-from codepith.tools.render.wording import clipped, counted, under, window
+from codepith.tools.wording import clipped, counted, under, window
 from codepith.workspace import skips
 
 _WITHIN_CHARS = 80  # A selector or a test's title can be longer than the match.

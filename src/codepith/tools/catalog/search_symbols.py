@@ -1,14 +1,14 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from codepith.analysis.lookup import definitions, suggestions
 from codepith.index import names
 from codepith.index.view import IndexView
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Longest, Positional
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.listing import KindName, Listing, kind_named, render_listing
+from codepith.tools.render.definitions import KindName, Listing, kind_named, render_listing
 from codepith.tools.render.paging import Paged
-from codepith.tools.render.targets import names_near
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,8 +26,8 @@ def search_symbols(call: Call, args: SearchSymbols) -> Listing:
     page = args.page(names.resembling(index, _as_stored(index, query), kind=kind, under=args.path_prefix))
     items = [index.symbol(index.file_by_id(file_id), ordinal) for file_id, ordinal in page.items]
     if not page:  # Perhaps it is written as `Class.method`.
-        whole = args.page(names.definitions(index, query, kind=kind, under=args.path_prefix))
-        near = [] if whole else names_near(call, query)
+        whole = args.page(definitions(index, query, kind=kind, under=args.path_prefix))
+        near = [] if whole else suggestions(index, query)
         return Listing(whole.items, whole.total, whole.offset, query, kind, args.path_prefix, near)
     return Listing(items, page.total, page.offset, query, kind, args.path_prefix)
 
@@ -35,6 +35,6 @@ def search_symbols(call: Call, args: SearchSymbols) -> Listing:
 def _as_stored(index: IndexView, query: str) -> str:
     """`send file` and `send*` stand for `send_file`, unless some title or operator is spelled so."""
     joined = "".join(query.replace("*", " ").split())
-    if joined in ("", query) or index.select_symbols("instr(lower(name), lower(?)) LIMIT 1", (query,)):
+    if joined in ("", query) or names.any_contains(index, query):
         return query
     return joined

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from codepith.edit.store.snapshots import take_snapshot
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.render.wording import counted, some_of
+from codepith.tools.wording import counted, some_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,13 +5,17 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from codepith.cancellation import checkpoint
 from codepith.index.document import Document
 from codepith.index.index import Index, Wait
 from codepith.index.view import IndexView
 from codepith.workspace.workspace import Workspace
+
+if TYPE_CHECKING:  # A tool that only looks up a name does not load the graph.
+    from codepith.graph.file_edges import FileEdges
+    from codepith.graph.relations import Relations
 
 Service = TypeVar("Service")
 
@@ -23,7 +27,7 @@ class Session:
     id: str = field(default_factory=lambda: os.urandom(6).hex())
     read_only: bool = False
     is_conversation: bool = False  # The caller still holds earlier replies, so a repeat can be spared.
-    unsaid: list[str] = field(default_factory=list)  # Notices for the next reply, from outside any call.
+    pending_notices: list[str] = field(default_factory=list)  # For the next reply, from outside any call.
     edits: list[str] = field(default_factory=list)  # The ids of those it has not undone, oldest first.
     replies_sent: set[int] = field(default_factory=set)
 
@@ -45,7 +49,7 @@ class Services:
             return cast(Service, self._built[build])
 
     def close(self) -> None:
-        """Anything used afterwards opens again, and needs another `close`."""
+        """A service that is used after this is built again, and needs another `close`."""
         with self._building:
             while self._built:
                 _, service = self._built.popitem()
@@ -76,7 +80,7 @@ class Call:
 
     @property
     def index(self) -> IndexView:
-        """The index, brought level with the disk on first use."""
+        """The index, brought up to date on first use."""
         return self.open_index(Wait.A_WHILE)
 
     def open_index(self, wait: Wait) -> IndexView:
@@ -91,13 +95,28 @@ class Call:
         return self._view
 
     @property
+    def relations(self) -> "Relations":
+        """The graph over this call's snapshot."""
+        from codepith.graph.relations import Graph
+
+        return self.service(Graph).over(self.index)
+
+    @property
+    def file_edges(self) -> "FileEdges":
+        from codepith.graph.file_edges import FileEdges
+
+        return FileEdges(self.index, self.relations)
+
+    @property
     def is_partial(self) -> bool:
         return self.files_pending > 0
 
     @property
-    def has_upkeep(self) -> bool:
+    def has_background_work(self) -> bool:
         """Whether indexing and embedding go on in the background, unasked."""
         return self.services.index.wake is not None
+
+    has_background_work = has_background_work  # TEMPORARY
 
     @property
     def held_index(self) -> IndexView | None:
@@ -117,7 +136,7 @@ class Call:
         return self._document
 
     def guarded(self, user_path: str) -> str:
-        """The workspace's guard, which the document in hand has passed already."""
+        """`Workspace.relative`, skipped for the open document's path, which has been through it."""
         is_open = self._document is not None and self._document.path == user_path
         return user_path if is_open else self.workspace.relative(user_path)
 

@@ -8,8 +8,13 @@ from codepith.edit.store.recovery import recover
 from codepith.index.index import Index, Progress
 from codepith.tools.core.context import Services, Session
 from codepith.tools.core.runner import Reply, run
-from codepith.tools.core.start_prompt import start_text
 from codepith.workspace.workspace import Workspace
+
+_ADVICE = """Work in this repository through codepith. Its brief follows, so there is no need to call `brief`.
+Trust a note marked current; check one marked stale against the code, then correct it with memory_save and its id.
+Find with code_search or search_code, read with get_file_skeleton and get_symbol_context, not whole files.
+Ask find_references before changing a symbol, edit with replace_symbol, and review with changed_files.
+Before you finish, keep what the next conversation should know with memory_save."""
 
 
 class Engine:
@@ -24,24 +29,26 @@ class Engine:
         self.workspace = workspace
         self.session = session
         if not session.read_only:
-            session.unsaid += recover(workspace)
+            session.pending_notices += recover(workspace)
         wanted = threading.Event()
         self.services = Services(
             Index(self.workspace, wake=wanted.set if background else None, progress=progress)
         )
-        self._upkeep = None
+        self._background = None
         if background:
-            from codepith.tools.core.upkeep import Upkeep
+            from codepith.tools.core.background import BackgroundWork
 
-            self._upkeep = Upkeep(self.services, wanted)
+            self._background = BackgroundWork(self.services, wanted)
 
     def run(self, tool: str, arguments: Mapping[str, Any]) -> Reply:
         return run(self.services, self.session, tool, arguments)
 
     def start_prompt(self, issue: str) -> str:
-        return start_text(self.run("brief", {}).text, issue)
+        """The text of the prompt that opens a conversation."""
+        task = f"\n\nThe task: {issue.strip()}" if issue.strip() else ""
+        return f"{_ADVICE}\n\n{self.run('brief', {}).text}{task}"
 
     def close(self) -> None:
-        if self._upkeep:
-            self._upkeep.stop()
+        if self._background:
+            self._background.stop()
         self.services.close()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import singledispatch
 
 from codepith.errors import AmbiguousSymbol, CodepithError, SymbolNotFound
-from codepith.tools.render.wording import definition_line, near_names, under
+from codepith.tools.wording import definition_line, near_names, under
 
 _LISTED = 20
 

@@ -21,7 +21,7 @@ _HIT_ABOVE_CODE = re.compile(r"\n(?!\d+:)([^:\n]+):\d+.*(?=\n\d+:)")
 
 
 def note_edit(call: Call, paths: Iterable[str], symbols: Iterable[str] = ()) -> None:
-    """For a tool that has written source: these files, and in them these qualified names."""
+    """Tells the journal which files a tool wrote, and the qualified names of the symbols that it changed."""
     call.edited = Edited(list(paths), list(symbols))
 
 
@@ -91,7 +91,7 @@ def _entry(call: Call, tool: Tool, args: Any, result: Any, text: str) -> Entry:
 
 
 def _files_shown(call: Call, asked: str, text: str) -> list[str]:
-    """The file that was asked for, or those whose code the reply shows. One that it only lists is no saving."""
+    """The files whose code the reply shows. One that it only lists has not saved the caller a read."""
     if asked:
         view = call.held_index
         return [asked if view and asked in view.files else call.guarded(asked)]

@@ -11,9 +11,9 @@ from codepith.index.store import DAMAGE
 from codepith.index.view import ChangedMeanwhile
 from codepith.tools.core import journaling
 from codepith.tools.core.arguments import parse_arguments
+from codepith.tools.core.columns import aligned
 from codepith.tools.core.context import Call, Services, Session
 from codepith.tools.core.failures import explain
-from codepith.tools.core.padding import padded
 from codepith.tools.core.plain import plain
 from codepith.tools.core.table import Effect, Tool, find_tool
 
@@ -43,7 +43,7 @@ def run(services: Services, session: Session, name: str, given: Mapping[str, Any
         raise CodepithError(
             f"The root {call.workspace.root} was moved or deleted. Restore it, or start codepith where it is now."
         )
-    call.notices, session.unsaid = session.unsaid, []
+    call.notices, session.pending_notices = session.pending_notices, []
     try:
         reply = run_within(call, find_tool(name), given)
     except FAILURES as error:
@@ -64,7 +64,7 @@ def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
         raise
     text = "\n".join(tool.render(result))
     if call.workspace.settings.pretty:
-        text = padded(text)
+        text = aligned(text)
     if tool.suppress_repeats and _is_repeat(call, text):
         text = f"Unchanged since your identical {tool.name} call. Ask again to get the text."
     journaling.record(call, tool, args, result, text)
@@ -95,7 +95,10 @@ def failure_text(error: Exception) -> str:
 
 
 def _is_repeat(call: Call, text: str) -> bool:
-    """True every second time: a caller who asks a third time may never have had the text."""
+    """Whether this conversation already holds the text.
+
+    Only the second of three identical calls is a repeat: a caller who asks again may have lost the text.
+    """
     if len(text) < _ALWAYS_SENT_CHARS or not (
         call.session.is_conversation and call.workspace.settings.dedupe
     ):

@@ -1,1 +1,5 @@
-"""The wording that several tools share."""
+"""The parts of replies that several tools share.
+
+A part is a record, a function that gathers it and a function that words it: `Body`, `body_of` and
+`render_body`. What only one tool says stays in that tool's module, and algorithms belong in `analysis`.
+"""

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from codepith.index.view import split_lines, symbol_hash
+from codepith.index.view import symbol_hash
 from codepith.model import CALLABLE_KINDS, Symbol
+from codepith.syntax.source_file import split_lines
 from codepith.tools.render.skeleton import Skeleton, render_skeleton, skeleton_of
-from codepith.tools.render.wording import fitting, numbered, size_of, span_of
+from codepith.tools.wording import numbered, size_of, span_of, truncated
 
 _CHARS_PER_LINE = 120  # Turns `maxLines` into a cap on characters too, for files with very long lines.
 _LEAST_CHARS = 6000
@@ -31,17 +32,20 @@ def body_of(
     after: int = 0,
     max_lines: int,
 ) -> Body:
-    """`siblings` are all the symbols of its file. Lines of context give way to the symbol's own."""
+    """The lines to show of a symbol. `siblings` are all the symbols of its file.
+
+    Context before and after is shown only if `max_lines` has room for it.
+    """
     lines = split_lines(text)
     spare = max_lines - (symbol.end_line - symbol.doc_line + 1)
     max_chars = max(max_lines * _CHARS_PER_LINE, _LEAST_CHARS)
     first, last, skeleton = symbol.doc_line, symbol.end_line, None
     if spare >= 0:
         room = max_chars - size_of(lines[first - 1 : last])
-        above = fitting(reversed(lines[max(0, first - 1 - min(before, spare)) : first - 1]), room)
+        above = truncated(reversed(lines[max(0, first - 1 - min(before, spare)) : first - 1]), room)
         room -= size_of(above)
         first -= len(above)
-        last += len(fitting(lines[last : last + min(after, spare - len(above))], room))
+        last += len(truncated(lines[last : last + min(after, spare - len(above))], room))
         while first < symbol.doc_line and not lines[first - 1].strip():
             first += 1
         while last > symbol.end_line and not lines[last - 1].strip():
@@ -55,7 +59,7 @@ def body_of(
             skeleton = skeleton_of(members, max_chars // 3)
             last = min(last, max(symbol.line, min(members[0].doc_line - 1, symbol.line + _CLASS_HEAD_LINES)))
     wanted = lines[first - 1 : last]
-    return Body(symbol, symbol_hash(text, symbol), first, fitting(wanted, max_chars), skeleton)
+    return Body(symbol, symbol_hash(text, symbol), first, truncated(wanted, max_chars), skeleton)
 
 
 def render_body(body: Body) -> Iterator[str]:

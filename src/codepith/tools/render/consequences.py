@@ -7,16 +7,9 @@ from typing import TYPE_CHECKING
 from codepith.errors import UserError
 from codepith.index.view import ChangedMeanwhile
 from codepith.tools.core.context import Call
-from codepith.tools.render.covering import Run, render_run, run_of
-from codepith.tools.render.relating import (
-    Site,
-    relations_of,
-    render_unfollowed,
-    site_line,
-    site_of,
-    some_names,
-)
-from codepith.tools.render.wording import counted, some_of
+from codepith.tools.render.references import ListedEdge, edge_line, listed_edge, render_unfollowed
+from codepith.tools.render.tests_to_run import Run, render_run, run_of
+from codepith.tools.wording import counted, some_names, some_of
 
 if TYPE_CHECKING:
     from codepith.analysis.breakage.check import Breakage
@@ -30,7 +23,7 @@ class Broken:
     symbol: str  # As callers know it.
     cause: str
     certain: bool
-    sites: Sequence[Site]  # Each one's `doubt` holds what is wrong with it.
+    sites: Sequence[ListedEdge]  # Each one's `doubt` holds what is wrong with it.
     total: int
 
 
@@ -54,7 +47,7 @@ def consequences_of(call: Call, old_texts: Mapping[str, bytes]) -> Consequences:
     try:
         if outside := [path for path in old_texts if path not in call.index.files]:
             return Consequences(failure=f"{some_names(outside)} is not indexed")
-        code = Codebase(call.index, relations_of(call))
+        code = Codebase(call.index, call.relations)
         versions = [
             (code.past_version(path, text), code.current_version(path)) for path, text in old_texts.items()
         ]
@@ -82,7 +75,7 @@ def summarise(call: Call, breakage: "Breakage", most_sites: int) -> Consequences
             reserved -= min(len(breaks), _LEAST_SITES_EACH)
             room = min(most_sites, max(most_sites - reserved, 1) if certain else _POSSIBLE_SITES_EACH)
             sites = [
-                site_of(call, each.edge, "; ".join(filter(None, (each.problem, each.edge.reason))))
+                listed_edge(call, each.edge, "; ".join(filter(None, (each.problem, each.edge.reason))))
                 for each in breaks[:room]
             ]
             most_sites -= len(sites)
@@ -102,7 +95,7 @@ def render_consequences(result: Consequences) -> Iterator[str]:
         shown = f", showing {len(broken.sites)}" if len(broken.sites) < broken.total else ""
         yield f"{verb}: {uses} of {broken.symbol} ({'; '.join(filter(None, (broken.cause, shared)))}){shown}"
         for site in broken.sites:
-            yield site_line(site) + (f" <- {site.doubt}" if site.doubt and not shared else "")
+            yield edge_line(site) + (f" <- {site.doubt}" if site.doubt and not shared else "")
     if result.still_fit:
         fit = "1 call still fits" if result.still_fit == 1 else f"{result.still_fit} calls still fit"
         yield f"{fit}, by number and names of arguments"

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from codepith.model import Symbol
 from codepith.search.symbol_lines import lines_of
-from codepith.tools.render.wording import clipped, size_of
+from codepith.tools.wording import clipped, size_of
 
 _LINE_CHARS = 200
 _PROSE_LINES_KEPT = 2

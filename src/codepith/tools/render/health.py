@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from codepith.tools.core.context import Call
-from codepith.tools.render.wording import counted
+from codepith.tools.wording import counted
 from codepith.workspace import skips
 
 _NAMED_FILES = 10

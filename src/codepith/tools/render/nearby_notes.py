@@ -22,8 +22,12 @@ class Located(Protocol):
 
 
 def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> list[str]:
-    """Lines such as `note a1b2c3d4 stale (Cart.total changed): …`, for notes on the symbols, their members
-    and their files. Never fails. After an edit, release the index first, so that they see the new code."""
+    """A line for each note on the symbols, their members or their files. Never fails.
+
+        note a1b2c3d4 stale (Cart.total changed): Cart.total leaves out tax
+
+    After an edit, release the index first, so that the notes are checked against the new code.
+    """
     try:
         if not call.service(NoteLocations).exist():
             return []
@@ -39,10 +43,11 @@ def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> l
 def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
     from codepith.memory.freshness import FreshnessChecker
     from codepith.memory.notebook import Notebook
+    from codepith.tools.core.notebook import anchor_pending_notes
     from codepith.tools.render import notes
 
     notebook = call.service(Notebook)
-    # What there is to report of these is for the memory tools to say, not for every read.
+    # Problems with these imports are left for the memory tools to report.
     if call.service(NoteLocations).may_have_older:
         notebook.adopt_from_before_git()
     notebook.import_slimdex()
@@ -53,7 +58,7 @@ def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
             anchors = [(path, *found) for path, name in targets for found in store.anchors_on(path, name)]
         if not has_unanchored:
             break
-        notes.anchor_pending_notes(call, notebook)
+        anchor_pending_notes(call, notebook)
     if not anchors:
         return []
     view = call.index

@@ -1,62 +1,16 @@
-"""What the tools that show notes share: opening them, checking them, and their lines."""
+"""The lines that show notes and their freshness."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from codepith.errors import UserError
-from codepith.memory.freshness import CheckedAnchor, CheckedNote, Freshness, FreshnessChecker, Status
-from codepith.memory.notebook import ImportResult, Notebook
+from codepith.memory.freshness import CheckedAnchor, CheckedNote, Freshness, Status
 from codepith.memory.records import UNKNOWN_TIME, Note
-from codepith.memory.store import NoteStore
-from codepith.tools.core.context import Call
-from codepith.tools.render.wording import counted, some_of
+from codepith.tools.wording import some_of
 
 PREVIEW_CHARS = 150
 _REASONS_SHOWN = 3
 _TAG_CHARS = 60
 _FULL_REPLY_CHARS = 40_000
-
-
-def open_notes(call: Call) -> Notebook:
-    """The project's notes, with any from slimdex-mcp or from before `git init` brought in."""
-    notebook = call.service(Notebook)
-    if problem := notebook.adopt_from_before_git():
-        call.notice(f"warning: notes from before git init were not brought in. {problem}")
-    for each in notebook.import_slimdex():
-        for line in _render_import(each):
-            call.notice(line)
-    anchor_pending_notes(call, notebook)
-    return notebook
-
-
-def _render_import(outcome: ImportResult) -> Iterator[str]:
-    source, merged, problems = outcome
-    if merged is None:
-        yield f"warning: {source} was not imported: {problems[0]}. It is tried again once it is mended."
-        return
-    yield from (f"warning: {source} was not imported whole: {each}" for each in problems[:_REASONS_SHOWN])
-    if merged.added or merged.digest:
-        yield f"imported {'the digest' if merged.digest else counted(merged.added, 'note')} from {source}"
-
-
-def anchor_pending_notes(call: Call, notebook: Notebook) -> None:
-    if notebook.has_unanchored() and (view := call.index) and not call.is_partial:
-        notebook.anchor_pending(view)
-
-
-def check_notes(call: Call, notes: Sequence[Note]) -> list[CheckedNote]:
-    """Call it outside any transaction on the store, since it may wait for the index."""
-    if not notes:
-        return []
-    view = call.index
-    checker = FreshnessChecker(view, call.service(Notebook).root(), is_partial=call.is_partial)
-    return [checker.check(note) for note in notes]
-
-
-def note_with_id(store: NoteStore, note_id: str) -> Note:
-    if note := store.note(note_id.strip()):
-        return note
-    raise UserError(f"There is no note {note_id}. memory_list and memory_search show ids.")
 
 
 def truncated_notes(notes: Sequence[Note]) -> list[Note]:

@@ -9,6 +9,7 @@ from codepith.tools.core.parameters import Range
 Item = TypeVar("Item")
 
 Limit = Annotated[int, Range(most=1000)]
+MaxChars = Annotated[int, Range(most=1_000_000)]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from codepith.tools.core.context import Call
-from codepith.tools.render.wording import counted, some_of
+from codepith.tools.wording import counted, some_of
 
 if TYPE_CHECKING:
     from codepith.index.vectors import VectorStatus
@@ -25,7 +25,7 @@ def ask(call: Call, query: str, limit: int, scope: "Scope", *, spread: bool = Tr
 
 def caveats(call: Call, answer: "Answer") -> list[str]:
     """The lines that go above the hits."""
-    lines = [line] if (line := _vectors_line(answer.vectors, call.has_upkeep)) else []
+    lines = [line] if (line := _vectors_line(answer.vectors, call.has_background_work)) else []
     if answer.corrections:
         lines.append(
             "corrected: " + ", ".join(f"{typed} -> {meant}" for typed, meant in answer.corrections.items())
@@ -48,20 +48,20 @@ def nothing_found(query: str, answer: "Answer", narrowed_by: str) -> str:
     return f"No match for {query[:200]!r} in {files}{where}. search_code finds exact text, in XML and .po files too."
 
 
-def _vectors_line(status: "VectorStatus", has_upkeep: bool) -> str:
+def _vectors_line(status: "VectorStatus", has_background_work: bool) -> str:
     from codepith.embedding.loader import ModelState
 
     if status.state != ModelState.READY:
         reasons = {
             ModelState.OFF: "CODEPITH_MODEL=none",
-            ModelState.MISSING: _DOWNLOADING if has_upkeep else _MISSING,
+            ModelState.MISSING: _DOWNLOADING if has_background_work else _MISSING,
             ModelState.DOWNLOADING: _DOWNLOADING,
             ModelState.FAILED: status.problem,
         }
         return f"by words only: {reasons[status.state]}"
     if left := status.total - status.done:
         rest = "" if status.source_left else ", none in source"
-        advice = "" if has_upkeep else " (`codepith index` finishes them)"
+        advice = "" if has_background_work else " (`codepith index` finishes them)"
         return f"partly by words only: {left} of {status.total} cards await vectors{rest}{advice}"
     if status.over_limit:
         return f"partly by words only: {status.over_limit} cards are over the max_cards setting"

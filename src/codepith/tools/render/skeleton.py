@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from codepith.index.document import Document
 from codepith.model import VALUE_KINDS, Symbol
-from codepith.tools.render.wording import clipped, counted, fitting
+from codepith.tools.wording import clipped, counted, truncated
 
 _SIGNATURE_CHARS = 160
 
@@ -30,7 +30,7 @@ def skeleton_of(symbols: Sequence[Symbol], max_chars: int) -> Skeleton:
     for depth in range(min(max(depths.values(), default=0), 4), 0, -1):
         choices.append(([each for each in major if depths[each.ordinal] < depth], True))
     for shown, names_only in choices:
-        lines = fitting((_line(each, depths[each.ordinal], names_only) for each in shown), max_chars)
+        lines = truncated((_line(each, depths[each.ordinal], names_only) for each in shown), max_chars)
         if len(lines) == len(shown):
             break
     values = 0 if shown is symbols else len(symbols) - len(major)

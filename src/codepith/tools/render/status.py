@@ -83,6 +83,6 @@ def status_of(call: Call) -> Status:
         model_state=vectors.state,
         model_problem=vectors.problem,
         team_store=store_line(call.service(Embedder).team.status()),
-        in_background=call.has_upkeep,
+        in_background=call.has_background_work,
         index=health,
     )

@@ -20,7 +20,7 @@ _STOP_SECONDS = 1.0
 _log = logging.getLogger("codepith")
 
 
-class Upkeep:
+class BackgroundWork:
     """Two threads, so that an hour of embedding never delays a refresh."""
 
     def __init__(self, services: Services, refresh_wanted: threading.Event) -> None:
@@ -31,7 +31,7 @@ class Upkeep:
         self._next_snapshot_check = 0.0
         refresh_wanted.set()
         self._threads = [
-            threading.Thread(target=self._work, args=(job, wanted), name="codepith-upkeep", daemon=True)
+            threading.Thread(target=self._work, args=(job, wanted), name="codepith-background", daemon=True)
             for job, wanted in ((self._refresh, refresh_wanted), (self._embed, self._vectors_wanted))
         ]
         for thread in self._threads:

@@ -6,7 +6,7 @@ from typing import Annotated
 from codepith.memory.journal.activity import Activity
 from codepith.memory.journal.store import KEPT_ENTRIES
 from codepith.tools.core.parameters import Help, Range
-from codepith.tools.render.wording import some_of
+from codepith.tools.wording import some_of
 
 JournalLimit = Annotated[int, Help("Recent calls to sum up"), Range(most=KEPT_ENTRIES)]
 

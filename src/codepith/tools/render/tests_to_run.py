@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from codepith.tools.core.context import Call
-from codepith.tools.render.relating import relations_of
-from codepith.tools.render.wording import counted
+from codepith.tools.wording import counted
 
 if TYPE_CHECKING:
     from codepith.analysis.reaching_tests import ReachingTest
@@ -55,7 +54,7 @@ def run_of(call: Call, tests: Sequence["ReachingTest"]) -> Run:
     certain = [each for each in tests if not each.reason]
     wanted = [(each.file, each.test) for each in certain or tests]
     commands = commands_for(
-        call.index, relations_of(call), wanted, _HANDFUL_CHARS if len(wanted) <= _HANDFUL else _COMMAND_CHARS
+        call.index, call.relations, wanted, _HANDFUL_CHARS if len(wanted) <= _HANDFUL else _COMMAND_CHARS
     )
     paths = [] if commands else list(dict.fromkeys(file.path for file, _ in wanted))
     left_out = sum(each.files_left_out for each in commands) + len(paths[5:])

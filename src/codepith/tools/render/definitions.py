@@ -1,14 +1,17 @@
-"""A page of definitions, as the tools that look up names return it."""
+"""Lists of definitions: a page of those that a lookup found, or those to choose from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from codepith.errors import UserError
 from codepith.model import Kind, Symbol
 from codepith.tools.core.parameters import Help
+from codepith.tools.core.targets import Choices
 from codepith.tools.render.paging import Page, render_rest
-from codepith.tools.render.wording import definition_line, near_names, under
+from codepith.tools.wording import definition_line, near_names, under
+
+Outcome = TypeVar("Outcome")
 
 KindName = Annotated[str, Help("function, method, class, interface, type, constant, test…")]
 
@@ -48,3 +51,15 @@ def render_listing(listing: Listing) -> Iterator[str]:
         yield f"No {what}.{near_names(listing.near) or ' search_code finds any text.'}"
     yield from map(definition_line, listing.items)
     yield from render_rest(listing)
+
+
+def or_choices(render: Callable[[Outcome], Iterable[str]]) -> Callable[[Outcome | Choices], Iterable[str]]:
+    """Extends a tool's `render` to the reply that asks which symbol was meant."""
+    return lambda outcome: _render_choices(outcome) if isinstance(outcome, Choices) else render(outcome)
+
+
+def _render_choices(choices: Choices) -> Iterator[str]:
+    yield f"{choices.name} has {choices.total} definitions. Ask for one as Class.name or path:name."
+    yield from map(definition_line, choices.definitions)
+    if choices.total > len(choices.definitions):
+        yield f"showing {len(choices.definitions)} of {choices.total}; find_definition lists all"

@@ -7,7 +7,7 @@ _HIT = re.compile(r"([^\s:]+:\d+(?:[:-]\d+)?) (.*)")
 _COUNTS = re.compile(r"(\S+) (\d+(?: \d+)+)")
 
 
-def padded(text: str) -> str:
+def aligned(text: str) -> str:
     lines: list[str] = []
     for pattern, run in groupby(text.split("\n"), _pattern_of):
         if pattern is None:

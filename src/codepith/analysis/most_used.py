@@ -1,14 +1,17 @@
 """The most used symbols of a folder."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codepith.cancellation import checkpoint
+from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
-from codepith.tools.core.context import Call
-from codepith.tools.render.relating import relations_of
+from codepith.syntax.constructors import is_constructor
+
+if TYPE_CHECKING:
+    from codepith.graph.relations import Relations
 
 _MAP_WORK = 2500
 _SAMPLE_BYTES = 1_000_000
@@ -27,11 +30,10 @@ class MostUsed:
     is_complete: bool  # No symbol that was passed over could belong in the list.
 
 
-def most_used(call: Call, files: Sequence[File], top: int) -> MostUsed:
+def most_used(view: IndexView, relations: "Relations", files: Sequence[File], top: int) -> MostUsed:
     """Ranks the functions, types and methods in `files` by how many other files use them for certain."""
     from codepith.analysis.budget import Budget
 
-    view, relations = call.index, relations_of(call)
     source = sorted([file for file in files if not file.is_test] or files, key=lambda file: file.path)
     source = [file for file in source if file.symbols and relations.is_resolved(file)]
     budget = Budget(view, _MAP_WORK)
@@ -42,7 +44,7 @@ def most_used(call: Call, files: Sequence[File], top: int) -> MostUsed:
         # The files that hold a name bound its count. For a method the bound is loose, so methods wait.
         candidates.sort(key=lambda each: (each.kind == Kind.METHOD, -budget.cost(each)))
     else:
-        candidates = _nominated(call, source, 4 * top)
+        candidates = _sampled(relations, source, 4 * top)
     ranked: list[Used] = []
     for symbol in candidates:
         checkpoint()
@@ -58,9 +60,9 @@ def most_used(call: Call, files: Sequence[File], top: int) -> MostUsed:
     return MostUsed(ranked, is_complete)
 
 
-def _nominated(call: Call, source: Sequence[File], count: int) -> list[Symbol]:
-    """What an even sample of a large folder's own files uses most."""
-    relations, inside = relations_of(call), {file.id for file in source}
+def _sampled(relations: "Relations", source: Sequence[File], count: int) -> list[Symbol]:
+    """Candidates from a folder too large to rank whole: what an even sample of its own files uses most."""
+    inside = {file.id for file in source}
     small = [file for file in source if file.size <= _SAMPLE_BYTES // 10]
     votes: Counter[Symbol] = Counter()
     for file in small[:: 1 + sum(file.size for file in small) // _SAMPLE_BYTES]:
@@ -73,16 +75,4 @@ def _nominated(call: Call, source: Sequence[File], count: int) -> list[Symbol]:
 
 def _is_ranked(symbol: Symbol) -> bool:
     """A constructor would only repeat its class."""
-    from codepith.syntax.rules import rules_of
-
-    owner = symbol.qualified.rpartition(".")[0].rpartition(".")[2]
-    constructors = (owner, *rules_of(symbol.file.language).constructors)
-    return symbol.kind in _RANKED_KINDS and symbol.name not in constructors
-
-
-def render_most_used(found: MostUsed) -> Iterator[str]:
-    if found.symbols:
-        bounded = "" if found.is_complete else " (only likely symbols were counted)"
-        yield f"most used, by other files with a certain use{bounded}:"
-        for symbol, files in found.symbols:
-            yield f"{symbol.path}:{symbol.line} {symbol.qualified} {files}"
+    return symbol.kind in _RANKED_KINDS and not is_constructor(symbol)

@@ -1,0 +1,134 @@
+"""Turns a tool's `name`, `path`, `line` and `pathPrefix` arguments into the symbol that it is to work on.
+
+A tool that reads calls `choose_symbol`, and a tool that writes calls `one_symbol`. The rules are in
+`analysis.choice`.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from codepith.analysis import lookup
+from codepith.analysis.choice import Choice, choose, only, principal
+from codepith.errors import SymbolNotFound, UserError
+from codepith.model import Symbol
+from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Help, Positional
+from codepith.tools.wording import counted, some_of
+
+Name = Annotated[str, Help("name, Class.method or path:Class.method"), Positional]
+FilePath = Annotated[str, Positional]
+
+_LISTED = 20
+_NAMED_FILES = 3
+_LOCATION = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?::\d+|-L?(\d{1,9}))?")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The reply to a name that fits several symbols."""
+
+    name: str
+    definitions: Sequence[Symbol]
+    total: int
+
+
+def choose_symbol(
+    call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = ""
+) -> Symbol | Choices:
+    """The indexed symbol that a reader means, or the definitions to choose from."""
+    found = find_indexed(call, name, path=path, line=line, prefix=prefix)
+    if choice := choose_among(call, found):
+        return choice.implementation
+    return Choices(name or f"{path}:{line}", found[:_LISTED], len(found))
+
+
+def choose_among(call: Call, found: Sequence[Symbol], *, strict: bool = False) -> Choice | None:
+    """`choose`, with a notice if it passed over namesakes in tests."""
+    choice = choose(found, call.relations.declarations, strict=strict)
+    tests = {each for each in principal(found) if each.is_test}
+    if (
+        choice
+        and tests
+        and (
+            others := tests.difference(
+                call.relations.declarations(choice.implementation), choice.declarations
+            )
+        )
+    ):
+        call.notice(f"not counting {counted(len(others), 'namesake')} in tests")
+    return choice
+
+
+def one_symbol(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> Symbol:
+    """The only symbol that the arguments fit."""
+    return only(name or f"{path}:{line}", find_symbols(call, name, path=path, line=line, prefix=prefix))
+
+
+def find_indexed(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> list[Symbol]:
+    """`find_symbols`, for a tool that goes on to ask the graph, which knows only indexed files."""
+    view = call.index  # First, so that a file named by its path is in the index.
+    found = find_symbols(call, name, path=path, line=line, prefix=prefix)
+    if found[0].file.id not in view.files_by_id:
+        raise UserError(
+            f"{found[0].path} is not indexed, so its uses are unknown. index_repo lists what is skipped."
+        )
+    return found
+
+
+def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> list[Symbol]:
+    """Every symbol that the arguments fit, source before tests. Never empty."""
+    name = name.strip()
+    if line and not path:
+        raise UserError("line needs a path. Give both, or the name alone.")
+    if not name and not line:
+        advice = " get_file_skeleton lists a file's symbols." if path else ""
+        raise UserError(f"Give a symbol's name, or a path and a line inside it.{advice}")
+    if not path:
+        warn_of_unparsed(call, name)
+        found = lookup.definitions(call.index, name, under=prefix)
+        if not found and (file := file_named(call, name)):
+            raise UserError(f"{file} is a file, not a symbol. get_file_skeleton lists its symbols.")
+        if not found:
+            raise SymbolNotFound(name, lookup.suggestions(call.index, name), prefix)
+        return found
+    document = call.document(path)
+    found = lookup.matching(document.symbols, name) if name else list(document.symbols)
+    if name and not found:
+        raise SymbolNotFound(name, lookup.closest(name, [each.name for each in document.symbols]), path)
+    if not line:
+        return found
+    around = lookup.at_line(found, line)
+    if not around:
+        raise UserError(
+            f"{document.path}:{line} is not inside {name or 'a symbol'}. "
+            "outline_file gives the file's spans, and read_lines any range."
+        )
+    return around
+
+
+def warn_of_unparsed(call: Call, name: str) -> None:
+    """Warns if the name is in a file that could not be parsed, since no lookup would show that."""
+    view, word = call.index, re.split(r"[.:#]", name)[-1].encode()
+    if paths := [path for path in view.problems if word in view.text(view.files[path])]:
+        listed = some_of(paths, _NAMED_FILES)
+        call.notice(f"warning: this name is also in files that could not be parsed: {listed}")
+
+
+def file_named(call: Call, written: str) -> str:
+    """Its path from the root, or "" if the text names no file that a tool may read."""
+    try:
+        path = call.workspace.relative(written)
+    except UserError:
+        return ""
+    return path if os.path.isfile(call.workspace.absolute(path)) else ""
+
+
+def location_in(call: Call, written: str) -> tuple[str, int, int] | None:
+    """The file, line and last line (or 0) of `a.py:4`, `a.py:4:9`, `a.py:4-7` or a link's `a.py#L4-L7`."""
+    match = _LOCATION.fullmatch(written.strip())
+    if match and file_named(call, match[1]):
+        return match[1], max(int(match[2]), 1), int(match[3] or 0)
+    return None
