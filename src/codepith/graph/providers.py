@@ -7,10 +7,11 @@ To add a relation, add its `EdgeKind`, write a class with the three members of `
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
-from codepith.graph.edges import Edge, EdgeKind
+from codepith.graph.edges import REFERENCES, Edge, EdgeKind
 from codepith.graph.frameworks.wiring import XmlWiring
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.usages.provider import References
+from codepith.graph.usages.incoming import incoming_edges
+from codepith.graph.usages.outgoing import outgoing_edges
 from codepith.model import File, Symbol
 
 
@@ -28,6 +29,20 @@ class Provider(Protocol):
         self, resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
     ) -> Iterable[Edge]:
         """The edges of these kinds that start on these lines, or with None anywhere in the file."""
+
+
+class References:
+    """The edges that names in the code make."""
+
+    kinds = REFERENCES
+
+    def incoming(self, resolver: Resolver, targets: Sequence[Symbol]) -> Iterable[Edge]:
+        return [edge for symbol in targets for edge in incoming_edges(resolver, symbol)]
+
+    def outgoing(
+        self, resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
+    ) -> Iterable[Edge]:
+        return outgoing_edges(resolver, resolver.units.at(file.path), kinds, lines)
 
 
 def all_providers() -> list[Provider]:

@@ -60,7 +60,7 @@ class Relations(OldRelations):
         """The shared resolver, locked and moved to this snapshot. For use inside `graph`."""
         cache = self._cache
         with cache.lock:
-            cache.resolver.units.attach(self._view)
+            cache.resolver.attach(self._view)
             if cache.revision != self._view.revision:
                 cache.revision = self._view.revision
                 cache.incoming.clear()

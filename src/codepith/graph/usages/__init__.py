@@ -1,1 +1,13 @@
-"""Finds usages."""
+"""Usage search: turns resolved occurrences into edges. An occurrence is left out only if it is something else.
+
+To find the uses of `Cart.total`, `spellings` lists the occurrences that are named `total`, or an alias of it.
+`graph.infer` resolves the access path of each, and `target` compares the result with the declaration:
+
+    cart.total()    `cart` is a `Cart`                        certain
+    item.total()    `item` is of a base of `Cart`             possible, as `dispatch` finds
+    thing.total()   nothing is known of `thing`               possible
+    bill.total()    `bill` is a `Bill`, with its own `total`  left out
+
+Each question has a module: `incoming` (who uses this?), `outgoing` (what does this use?), `overrides` (what is
+above and below it in the hierarchy?), `dangling` (what still uses a name that is gone?) and `imports`.
+"""

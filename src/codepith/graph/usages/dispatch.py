@@ -1,14 +1,12 @@
-"""Whether a use of another type's member can reach a given member at run time."""
+"""Dynamic dispatch: whether a use of another type's member, such as `shape.area()`, can run `Circle.area`."""
 
 from functools import cached_property
 
-from codepith.facts import codec as blob
-from codepith.graph.infer.conformance import is_subtype
-from codepith.graph.infer.heirs import heirs_of
+from codepith.facts.records import Flag
 from codepith.graph.infer.overloads import may_override
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl
-from codepith.graph.values import Foreign, Instance, Named
+from codepith.graph.values import ExternalInstance, Instance, Named
 
 _ERROR_WORDS = ("Exception", "Throwable")
 
@@ -25,7 +23,7 @@ class Dispatch:
         found, receiver = named.decls[0], named.receiver
         rules = found.unit.rules
         is_namesake = found.name == self._decl.name or rules.ignores_case
-        if not is_namesake or blob.PRIVATE in found.flags or receiver is None:
+        if not is_namesake or Flag.PRIVATE in found.flags or receiver is None:
             return False
         if rules.separate_calls and found.is_callable != self._decl.is_callable:
             return False
@@ -45,25 +43,25 @@ class Dispatch:
         if receiver.is_exact:
             return False
         if receiver.decl not in self._is_below:
-            self._is_below[receiver.decl] = is_subtype(self._resolver, self._owner, receiver.decl)
+            self._is_below[receiver.decl] = self._resolver.subtypes.is_subtype(self._owner, receiver.decl)
         return self._is_below[receiver.decl]
 
-    def from_foreign(self, receiver: Foreign) -> bool:
+    def from_external(self, receiver: ExternalInstance) -> bool:
         """A library's hierarchy is unknown, but its kinds share a last word: `Error`, `ValueError`."""
         return (
-            bool(receiver.name and self._foreign_words) and _last_word(receiver.name) in self._foreign_words
+            bool(receiver.name and self._external_words) and _last_word(receiver.name) in self._external_words
         )
 
     @cached_property
-    def _foreign_words(self) -> set[str]:
-        return {_last_word(each.name) for each in self._hierarchy.lineage(self._owner).foreign}
+    def _external_words(self) -> set[str]:
+        return {_last_word(each.name) for each in self._hierarchy.mro(self._owner).external}
 
     def _is_mixed_with(self, receiver: Instance) -> bool:
         """Whether a type derives from both the receiver's type and the member's, and finds the member first."""
         if not receiver.is_self and (receiver.is_exact or not self._hierarchy.is_interface(receiver.decl)):
             return False
-        own = self._resolver.declared.own
-        for types in heirs_of(self._resolver, self._owner).mixed:
+        own = self._resolver.members.own
+        for types in self._resolver.subtypes.of(self._owner).mixed:
             if receiver.decl in types:
                 # The receiver of a call on `super` is exact, and the search starts after it.
                 sought = types[types.index(receiver.decl) + 1 :] if receiver.is_exact else types

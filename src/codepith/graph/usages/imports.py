@@ -1,14 +1,12 @@
-"""The files that a file imports, or whose names it uses without an import."""
+"""Imports: the files that a file imports, or whose names it uses without an import."""
 
 from typing import NamedTuple
 
-from codepith.facts import codec as blob
-from codepith.facts import terms
-from codepith.graph.edges import REFERENCES
+from codepith.facts.paths import InnerNamespace, Member, ModuleRef, Name
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit, family_of
-from codepith.graph.usages.outgoing import links_in
-from codepith.graph.values import Module, Named, Outside, Value
+from codepith.graph.usages.outgoing import resolved_in
+from codepith.graph.values import ExternalName, Module, Named, Value
 from codepith.model import File
 
 
@@ -20,30 +18,23 @@ class Import(NamedTuple):
 
 def imports_of(resolver: Resolver, unit: Unit) -> list[Import]:
     files = resolver.units.view.files
-    found: dict[tuple[int, str], dict[str, None]] = {}
-    for term, offset in unit.body.extras.rows(blob.IMPORT_KEY):
-        root, *steps = term.split(terms.STEP)
-        if root[0] == terms.MODULE:
-            written = root[1:]
-            paths = list(unit.modules.find(written, unit.path).paths)
-            if steps:
-                paths += [each.path for each in resolver.denote(unit, term) if type(each) is Module]
+    found: dict[tuple[int, str], dict[File, None]] = {}
+    for imported, offset in unit.occurrences.imports():
+        root, line = imported.root, unit.layout.locate(offset).line
+        if type(root) is ModuleRef:
+            written, paths = root.spelling, list(unit.modules.find(root.spelling, unit.path).paths)
+            if imported.steps:
+                paths += [each.path for each in resolver.resolve(unit, imported) if type(each) is Module]
+                # The names of one statement can run over many lines.
+                line = max((at for at, other in found if other == written and at <= line), default=line)
         else:
-            words = [root.partition(":")[2], *(step[1:] for step in steps)]
-            written = ".".join(filter(None, words))
-            paths = [path for each in resolver.denote(unit, term) for path in _homes(resolver, unit, each)]
-        line = unit.places.locate(int(offset))[0]
-        if root[0] == terms.MODULE and steps:
-            # The names of one statement can run over many lines.
-            line = max((at for at, other in found if other == written and at <= line), default=line)
-        if set(paths) == {unit.path}:
-            continue  # Names from elsewhere in this file, such as an enum's variants.
-        known = found.setdefault((line, written), {})
-        known.update(dict.fromkeys(path for path in paths if path in files and path != unit.path))
-    return [
-        Import(line, written, tuple(files[path] for path in paths))
-        for (line, written), paths in found.items()
-    ]
+            parts = (root, *imported.steps)
+            written = ".".join(each.name for each in parts if isinstance(each, Name | Member | InnerNamespace))
+            paths = [path for each in resolver.resolve(unit, imported) for path in _homes(resolver, unit, each)]
+        if set(paths) != {unit.path}:  # Or it names something elsewhere in this file, such as an enum's variants.
+            known = found.setdefault((line, written), {})
+            known.update((files[path], None) for path in paths if path in files and path != unit.path)
+    return [Import(line, written, tuple(known)) for (line, written), known in found.items()]
 
 
 def _homes(resolver: Resolver, unit: Unit, value: Value) -> list[str]:
@@ -51,24 +42,20 @@ def _homes(resolver: Resolver, unit: Unit, value: Value) -> list[str]:
         return [value.path]
     if type(value) is Named:
         return [each.unit.path for each in value.decls]
-    if type(value) is Outside and unit.rules.namespaces:
+    if type(value) is ExternalName and unit.rules.namespaces:
         # Of a whole namespace, the files that this one uses.
-        used = {
-            decl.unit.path for decl, _ in links_in(resolver, unit, REFERENCES) if decl.namespace == value.name
-        }
-        return sorted(used)
+        return sorted({decl.unit.path for decl, _, _ in resolved_in(resolver, unit) if decl.namespace == value.name})
     return []
 
 
 def dependencies_of(resolver: Resolver, unit: Unit) -> list[str]:
-    rules = unit.rules
-    if rules.namespaces:
+    if unit.rules.namespaces:
         paths = unit.included_paths()
     else:
         paths = [file.path for each in imports_of(resolver, unit) for file in each.files]
-    if rules.namespaces or rules.static:
+    if unit.rules.namespaces or unit.rules.static:
         # A full name needs no import.
-        used = {decl for decl, row in links_in(resolver, unit, REFERENCES) if not row[3]}
+        used = {decl for decl, _, verdict in resolved_in(resolver, unit) if not verdict.reason}
         paths += [decl.unit.path for decl in used if not _is_reopened(resolver, decl)]
     return sorted(path for path in set(paths) if path != unit.path and path in resolver.units.view.files)
 

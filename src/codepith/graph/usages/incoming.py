@@ -1,70 +1,52 @@
-"""Finds the uses of a target: in the files that use its name, or a name that stands for it."""
+"""Incoming edges: the uses of a symbol."""
 
 from collections.abc import Iterator
 
-from codepith.cancellation import checkpoint
-from codepith.facts import codec as blob
-from codepith.facts import terms
+from codepith.facts.paths import Step
+from codepith.facts.records import Occurrence, Role
 from codepith.graph.edges import Edge, Reason
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.units import Unit
-from codepith.graph.usages.occurrences import edges_of
-from codepith.graph.usages.spellings import by_convention, in_any_case
-from codepith.graph.usages.target import Target, Verdict
+from codepith.graph.usages.constructors import constructions
+from codepith.graph.usages.spellings import by_convention, spellings
+from codepith.graph.usages.target import Target
+from codepith.graph.usages.verdicts import Match, Verdict, edges_of, is_at_name
 from codepith.model import Symbol
 
 
-def spellings(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, str]]:
-    """Each file that may use the target, with a name that it may use it by."""
-    decl, units = target.decl, resolver.units
-    pending: list[tuple[str, Unit | None]] = [(decl.name, decl.unit if blob.BOUND in decl.flags else None)]
-    if decl.unit.rules.ignores_case:
-        yield from in_any_case(units, decl)
-        return
-    done: set[tuple[Unit, str]] = set()
-    for name, only in pending:
-        for unit in [only] if only else units.using(name, decl.unit.family):
-            checkpoint()
-            if (unit, name) in done:
-                continue
-            done.add((unit, name))
-            yield unit, name
-            for term, alias, reach in unit.body.extras.rows(blob.ALIAS_KEY + name):
-                if reach == blob.MEMBER_ALIAS and not decl.is_callable:
-                    continue
-                entry = (alias, unit if reach == blob.FILE_ALIAS else None)
-                if entry not in pending and _is_meant(target.judge(unit, term)):
-                    pending.append(entry)
+def incoming_edges(resolver: Resolver, symbol: Symbol) -> list[Edge]:
+    decl = resolver.units.decl_of(symbol)
+    if decl is None or not decl.name:
+        return []
+    target = Target(resolver, decl)
+    is_named_as_type = target.is_constructor and target.owner and target.owner.name == decl.name
+    matches = [] if is_named_as_type else list(_matches(resolver, target))
+    if target.is_constructor:
+        matches += constructions(resolver, target)
+    edges = edges_of(symbol, matches)
+    if any(each.owner for each in target.decls):
+        declared = resolver.units.symbols_of(target.decls)
+        return [edge for edge in edges if not any(is_at_name(edge, each) for each in declared)]
+    return edges
 
 
-def _is_meant(verdict: Verdict | None) -> bool:
-    return verdict is not None and verdict.reason != Reason.UNKNOWN_RECEIVER
-
-
-def uses_of(resolver: Resolver, target: Target, symbol: Symbol) -> list[Edge]:
-    found: list[Edge] = []
+def _matches(resolver: Resolver, target: Target) -> Iterator[Match]:
     own_name = target.decl.name
-    for unit, name in spellings(resolver, target):
+    for unit, name in spellings(resolver.units, target):
         is_alias = name != own_name and not unit.rules.ignores_case
-        for marked, offsets in unit.body.rows(name):
-            verdict = target.judge(unit, marked[1:])
-            if verdict is None or (
-                verdict.reason == Reason.UNKNOWN_RECEIVER and (is_alias or _is_bare(marked))
-            ):
+        for occurrence in unit.occurrences.named(name):
+            verdict = target.judge(unit, occurrence.path)
+            if not verdict or (verdict.reason is Reason.UNKNOWN_RECEIVER and (is_alias or _is_bare(occurrence))):
                 continue
-            spelt = name if is_alias else own_name
-            found += edges_of(
-                symbol, unit, spelt, marked[0], offsets, verdict.reason, verdict.indirect or is_alias
-            )
-    for unit, name, marked, offsets in by_convention(resolver, target.decl):
-        if verdict := target.judge(unit, marked[1:]):
-            found += edges_of(
-                symbol, unit, name, marked[0], offsets, verdict.reason or Reason.CONVENTION, True
-            )
-    return found
+            if is_alias:
+                yield unit, occurrence, Verdict(verdict.reason, indirect=True)
+            else:
+                yield unit, occurrence if name == own_name else occurrence._replace(name=own_name), verdict
+    for unit, occurrence in by_convention(resolver.units, target.decl):
+        if verdict := target.judge(unit, occurrence.path):
+            yield unit, occurrence, Verdict(verdict.reason or Reason.CONVENTION, indirect=True)
 
 
-def _is_bare(marked: str) -> bool:
-    """A type that cannot be resolved is not a member reached through an unknown receiver. Nor is a method."""
-    is_type = marked[0] in (terms.TYPES, terms.EXTENDS) and terms.STEP not in marked
-    return is_type or marked[0] == terms.OVERRIDES
+def _is_bare(occurrence: Occurrence) -> bool:
+    """Whether it has no receiver that could be unknown: it is a type's plain name, or an override's."""
+    is_type = occurrence.role in (Role.TYPE, Role.BASE) and not isinstance(occurrence.path, Step)
+    return (is_type or occurrence.role is Role.OVERRIDE) and not occurrence.is_indirect

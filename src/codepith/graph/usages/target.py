@@ -1,26 +1,24 @@
-"""One thing that can be used, and the verdict on whether a given term uses it."""
+"""The target of a usage search, and its verdict on an access path."""
 
 import re
 from functools import cached_property
-from typing import NamedTuple
 
-from codepith.facts import codec as blob
-from codepith.facts import terms
-from codepith.graph.edges import Reason
-from codepith.graph.infer.heirs import heirs_of
+from codepith.facts.paths import AccessPath, DeclarationRef, GroupRef
+from codepith.facts.records import CONSTRUCTOR, Flag
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
 from codepith.graph.usages.dispatch import Dispatch
+from codepith.graph.usages.verdicts import ALIASED, AMBIGUOUS, CERTAIN, DISPATCHED, UNPROVED, Verdict, combined
 from codepith.graph.values import (
     UNKNOWN,
     UNRESOLVED,
     Absent,
-    Foreign,
-    ForeignMember,
+    ExternalInstance,
+    ExternalMember,
+    ExternalName,
     Instance,
     Module,
     Named,
-    Outside,
     Value,
     Values,
 )
@@ -29,50 +27,41 @@ from codepith.model import Kind
 MAX_ALIASES = 6
 
 
-class Verdict(NamedTuple):
-    reason: Reason
-    indirect: bool = False
-
-
-_CERTAIN, ALIASED = Verdict(Reason.NONE), Verdict(Reason.NONE, True)
-_DISPATCHED, _UNPROVED = Verdict(Reason.DISPATCH), Verdict(Reason.UNKNOWN_RECEIVER)
-
-
 def declarations_of(resolver: Resolver, decl: Decl) -> list[Decl]:
-    """The declarations that a caller cannot tell from `decl`."""
-    hierarchy, unit = resolver.hierarchy, decl.unit
+    """The declarations that a caller cannot tell from `decl`: overloads, prototypes, parts of one type."""
+    hierarchy = resolver.hierarchy
     if decl.kind == Kind.EXTENSION:
         decl = hierarchy.type_at(decl) or decl
-        unit = decl.unit
-    if blob.LOCAL in decl.flags:
+    if Flag.LOCAL in decl.flags:
         return [decl]
-    found = [decl] if blob.CONSTRUCTS in decl.flags else [decl, *unit.members(decl.parent, decl.name)]
+    unit, is_constructor = decl.unit, Flag.CONSTRUCTOR in decl.flags
+    found = [decl] if is_constructor else [decl, *unit.members(decl.parent, decl.name)]
     if owner := hierarchy.owner_of(decl):
-        found += resolver.declared.own(owner, decl.name)
-        if blob.CONSTRUCTS in decl.flags:
-            found += resolver.declared.own(owner, blob.CONSTRUCTOR)
-    elif unit.rules.namespaces and decl.namespace is not None and blob.PRIVATE not in decl.flags:
+        found += resolver.members.own(owner, decl.name)
+        if is_constructor:
+            found += resolver.members.own(owner, CONSTRUCTOR)
+    elif unit.rules.namespaces and decl.namespace is not None and Flag.PRIVATE not in decl.flags:
         found += [each for each in resolver.namespaces.everywhere(decl) if _is_counterpart(each, decl)]
     if (decl.is_type or decl.is_module) and decl.is_merged:
         found += hierarchy.parts(hierarchy.canonical(decl))
     if unit.rules.separate_calls:
         found = [each for each in found if each.is_callable == decl.is_callable]
-    skipped = (blob.IMPORT_KIND, Kind.EXTENSION)
-    return [each for each in dict.fromkeys(found) if each is decl or each.kind not in skipped]
+    found = [each for each in found if each is decl or not (each.is_import or each.kind == Kind.EXTENSION)]
+    return list(dict.fromkeys(found))
 
 
 def _is_counterpart(other: Decl, decl: Decl) -> bool:
     """A prototype goes with its bodies. Two bodies in different files belong to different programs."""
-    if blob.PRIVATE in other.flags or other.is_type != decl.is_type:
+    if Flag.PRIVATE in other.flags or other.is_type != decl.is_type:
         return False
-    if blob.TWIN in decl.flags:
-        return blob.TWIN in other.flags
-    return decl.unit.rules.merged_types and blob.PROTOTYPE in other.flags + decl.flags
+    if Flag.VARIANT in decl.flags:
+        return Flag.VARIANT in other.flags
+    return decl.unit.rules.merged_types and Flag.PROTOTYPE in other.flags | decl.flags
 
 
-def meanings(resolver: Resolver, unit: Unit, term: str) -> Values:
-    """What a use can refer to. Never empty."""
-    values = resolver.denote(unit, term) or UNRESOLVED
+def alternatives(resolver: Resolver, unit: Unit, path: AccessPath) -> Values:
+    """What an occurrence can refer to. Never empty."""
+    values = resolver.resolve(unit, path) or UNRESOLVED
     if len(values) > 1 and unit.rules.static:
         # A module and a function can share a name, and only one is a symbol.
         return tuple(each for each in values if type(each) is not Module) or values
@@ -86,69 +75,117 @@ class Target:
         self.decl = decl = self.decls[0]
         self.identity = frozenset(self.decls)
         self.owner = self._hierarchy.owner_of(decl)
-        self.is_constructor = blob.CONSTRUCTS in decl.flags and self.owner is not None
-        self._foreign_owner = self._hierarchy.foreign_owner(decl) if decl.unit.rules.open_types else None
+        self.is_constructor = Flag.CONSTRUCTOR in decl.flags and self.owner is not None
+        self._rules, flags = decl.unit.rules, decl.flags
+        self._extends_external = bool(self._rules.open_types and self._hierarchy.external_owner(decl))
         is_member = self.owner is not None or bool(decl.owner) or decl.kind in (Kind.METHOD, Kind.FIELD)
-        is_loose = blob.LENT in decl.flags or (blob.LOCAL in decl.flags and blob.BOUND not in decl.flags)
+        is_loose = Flag.EXTENSION_METHOD in flags or (Flag.LOCAL in flags and Flag.BOUND not in flags)
         # Whether `x.name` can reach it when nothing is known of `x`. Where modules are values, `x` may be one.
-        self._is_reachable = is_member or is_loose or not (decl.unit.rules.static or blob.LOCAL in decl.flags)
-        can_override = blob.PRIVATE not in decl.flags and not self.is_constructor
+        self._is_reachable = is_member or is_loose or not (self._rules.static or Flag.LOCAL in flags)
+        can_override = Flag.PRIVATE not in flags and not self.is_constructor
         self._dispatch = Dispatch(resolver, self.decls, self.owner) if self.owner and can_override else None
 
-    def judge(self, unit: Unit, term: str) -> Verdict | None:
-        """None if the term is proved to be something else."""
-        values = meanings(self._resolver, unit, term)
+    def judge(self, unit: Unit, path: AccessPath) -> Verdict | None:
+        """None if the path is proved to be something else."""
+        values = alternatives(self._resolver, unit, path)
         if len(values) == 1:
             return self._judge(unit, values[0], 0)
         return combined([self._judge(unit, each, 0) for each in values])
 
-    def _judge(self, unit: Unit, value: Value, depth: int) -> Verdict | None:
+    def _judge(self, unit: Unit, value: Value, aliases: int) -> Verdict | None:
+        """`aliases` counts those that were followed to this value. No guess is made through one."""
         if type(value) is Named:
             if not self.identity.isdisjoint(value.decls):
-                return ALIASED if depth else _CERTAIN
+                return ALIASED if aliases else CERTAIN
             if value.receiver and (
                 (self._dispatch and self._dispatch.from_member(value)) or self._is_overridden_locally(value)
             ):
-                return _DISPATCHED
-            return self._through_alias(value, depth)
-        if value is UNKNOWN:
-            return _UNPROVED if self._is_reachable and not depth else None
+                return DISPATCHED
+            return self._judge_alias(value, aliases)
         if type(value) is Module:
             whole = self._resolver.exports.default(unit, value)
-            return self._judge(unit, whole[0], depth) if whole and type(whole[0]) is Named else None
-        if depth:
+            return self._judge(unit, whole[0], aliases) if whole and type(whole[0]) is Named else None
+        if aliases:
             return None
-        if type(value) in (Absent, ForeignMember) and self._is_lent:
-            return _UNPROVED
-        if type(value) is Outside and self._may_be_in_namespace(unit, value):
-            return Verdict(Reason.AMBIGUOUS)
+        if value is UNKNOWN:
+            return UNPROVED if self._is_reachable else None
         if type(value) is Absent:
-            return self._absent(value)
-        if type(value) is ForeignMember:
-            return self._foreign(value)
-        if type(value) is Outside and self._may_be_of_extended_type(unit, value):
-            return _UNPROVED
-        if type(value) is Outside and value.name == self.decl.full_name and self._is_script_global():
-            return Verdict(Reason.AMBIGUOUS)
-        return None
+            return UNPROVED if self._is_extension_method else self._judge_absent(value)
+        if type(value) is ExternalMember:
+            return UNPROVED if self._is_extension_method else self._judge_external_member(value)
+        return self._judge_external_name(unit, value) if type(value) is ExternalName else None
 
     @cached_property
-    def _is_lent(self) -> bool:
-        if blob.LENT in self.decl.flags:
+    def _is_extension_method(self) -> bool:
+        """Also a method of a trait that is implemented for a library's type, or for every type."""
+        if Flag.EXTENSION_METHOD in self.decl.flags:
             return True
-        if self.owner is None or not self.decl.unit.rules.open_traits:
+        if self.owner is None or not self._rules.open_traits:
             return False
-        return self._hierarchy.is_interface(self.owner) and heirs_of(self._resolver, self.owner).has_foreign
+        return self._hierarchy.is_interface(self.owner) and self._resolver.subtypes.of(self.owner).has_external
 
-    def _may_be_of_extended_type(self, unit: Unit, name: Outside) -> bool:
-        """A library's value, such as `Center.default`, may be of the type that the target is added to."""
-        if self._foreign_owner is None or self.decl.is_type:
+    def _is_overridden_locally(self, named: Named) -> bool:
+        """An override that is no symbol has no uses of its own, so they are listed with what it overrides."""
+        found = named.decls[0]
+        if Flag.SYNTHETIC not in found.flags or not found.is_callable or found.name != self.decl.name:
             return False
-        return name.name.count(".") >= (1 if unit.rules.capital_members else 2)
+        return bool(named.receiver and self.owner in self._hierarchy.mro(named.receiver.decl).types[1:])
 
-    def _may_be_in_namespace(self, unit: Unit, name: Outside) -> bool:
-        rules, namespace = self.decl.unit.rules, self.decl.namespace
-        if name.last != self.decl.name or namespace is None or blob.PRIVATE in self.decl.flags:
+    def _judge_alias(self, named: Named, aliases: int) -> Verdict | None:
+        """A variable that holds the target: `run` in `run = parse; run()`."""
+        variable, held = named.decls[0], held_by(named)
+        # A copy of a value, or of what a getter gives, is another thing, unless it only passes the name on.
+        is_copy = not (self.decl.is_callable or self.decl.is_type) or self.decl.is_getter
+        is_setting = self.decl.is_type and named.receiver  # Such as `model = Book`, which subtypes change.
+        if ((is_copy or is_setting) and not _is_passed_on(variable, self.decl.name)) or aliases > MAX_ALIASES:
+            return None
+        if held is None or not (held.last_name or type(held.root) in (DeclarationRef, GroupRef)):
+            return None
+        values = self._resolver.resolve(variable.unit, held)
+        return combined([self._judge(variable.unit, each, aliases + 1) for each in values])
+
+    def _judge_absent(self, value: Absent) -> Verdict | None:
+        if type(value.of) is not Instance:
+            return None
+        if self._dispatch and self._dispatch.from_instance(value.of):
+            return DISPATCHED
+        if self._extends_external:
+            return UNPROVED
+        # Members can be added at run time, and the declared type may have been narrowed.
+        is_member = self.owner is not None or bool(self.decl.owner) or self.decl.kind == Kind.METHOD
+        is_loose = Flag.LOCAL in self.decl.flags and self._is_reachable
+        is_dynamic = not self._rules.static or self._rules.hidden_members
+        return UNPROVED if is_dynamic and (is_member or is_loose) and not self.is_constructor else None
+
+    def _judge_external_member(self, member: ExternalMember) -> Verdict | None:
+        if self._extends_external:
+            return UNPROVED
+        if member.receiver is not None:
+            return DISPATCHED if self._dispatch and self._dispatch.from_instance(member.receiver) else None
+        if self._dispatch and self._dispatch.from_external(member.of):
+            return DISPATCHED
+        return UNPROVED if self._may_be_wrapped(member.of) else None
+
+    def _may_be_wrapped(self, value: ExternalInstance) -> bool:
+        """A library's smart pointer, or its mapped type such as `Mocked<Cart>`, has its argument's members."""
+        is_mapped = self._rules.mapped_types and re.match(self._rules.mapped_types, value.name)
+        if self.owner is None or not (self._rules.hidden_members or is_mapped):
+            return False
+        inner = [each for argument in value.arguments for each in self._resolver.generics.force(argument)]
+        return any(type(each) is Instance and self.owner in self._hierarchy.mro(each.decl).types for each in inner)
+
+    def _judge_external_name(self, unit: Unit, name: ExternalName) -> Verdict | None:
+        if self._may_be_in_namespace(unit, name):
+            return AMBIGUOUS
+        # A library's value, such as `Center.default`, may be of the type that the target is added to.
+        is_on_value = name.name.count(".") >= (1 if unit.rules.capital_members else 2)
+        if is_on_value and self._extends_external and not self.decl.is_type:
+            return UNPROVED
+        return AMBIGUOUS if name.name == self.decl.full_name and self._is_script_global() else None
+
+    def _may_be_in_namespace(self, unit: Unit, name: ExternalName) -> bool:
+        rules, namespace = self._rules, self.decl.namespace
+        if name.last != self.decl.name or namespace is None or Flag.PRIVATE in self.decl.flags:
             return False
         around = name.name.rpartition(".")[0]
         if rules.file_class and unit.rules is not rules:
@@ -157,77 +194,20 @@ class Target:
             return False
         return namespace.startswith(f"{around}.") if around else self.decl.is_callable
 
-    def _is_overridden_locally(self, named: Named) -> bool:
-        """An override that is no symbol has no uses of its own, so they are listed with what it overrides."""
-        found = named.decls[0]
-        if blob.IMPLIED not in found.flags or not found.is_callable or found.name != self.decl.name:
-            return False
-        return bool(named.receiver and self.owner in self._hierarchy.lineage(named.receiver.decl).types[1:])
-
-    def _through_alias(self, named: Named, depth: int) -> Verdict | None:
-        holder = named.decls[0]
-        # A copy of a value, or of what a getter gives, is another thing, unless it only passes the name on.
-        is_copy = not (self.decl.is_callable or self.decl.is_type) or self.decl.is_getter
-        is_setting = self.decl.is_type and named.receiver  # Such as `model = Book`, which subtypes change.
-        if ((is_copy or is_setting) and not _is_passed_on(holder, self.decl.name)) or depth > MAX_ALIASES:
-            return None
-        if holder.is_callable or holder.is_type or not holder.holds or blob.TYPED in holder.flags:
-            return None
-        if not terms.last_name(holder.holds) and holder.holds[0] not in (terms.DECLARED, terms.GROUP):
-            return None
-        values = self._resolver.denote(holder.unit, holder.holds)
-        return combined([self._judge(holder.unit, each, depth + 1) for each in values])
-
-    def _absent(self, value: Absent) -> Verdict | None:
-        if type(value.of) is not Instance:
-            return None
-        if self._dispatch and self._dispatch.from_instance(value.of):
-            return _DISPATCHED
-        if self._foreign_owner is not None:
-            return _UNPROVED
-        # Members can be added at run time, and the declared type may have been narrowed.
-        is_member = self.owner is not None or bool(self.decl.owner) or self.decl.kind == Kind.METHOD
-        is_loose = blob.LOCAL in self.decl.flags and self._is_reachable
-        is_dynamic = not self.decl.unit.rules.static or self.decl.unit.rules.hidden_members
-        return _UNPROVED if is_dynamic and (is_member or is_loose) and not self.is_constructor else None
-
-    def _foreign(self, member: ForeignMember) -> Verdict | None:
-        if self._foreign_owner is not None:
-            return _UNPROVED
-        if member.receiver is not None:
-            return _DISPATCHED if self._dispatch and self._dispatch.from_instance(member.receiver) else None
-        if self._dispatch and self._dispatch.from_foreign(member.of):
-            return _DISPATCHED
-        return _UNPROVED if self._may_be_wrapped(member.of) else None
-
-    def _may_be_wrapped(self, value: Foreign) -> bool:
-        """A library's smart pointer, or its mapped type such as `Mocked<Cart>`, has its argument's members."""
-        rules = self.decl.unit.rules
-        is_mapped = rules.mapped_types and re.match(rules.mapped_types, value.name)
-        if self.owner is None or not (rules.hidden_members or is_mapped):
-            return False
-        inner = [each for argument in value.arguments for each in self._resolver.generics.force(argument)]
-        return any(
-            type(each) is Instance and self.owner in self._hierarchy.lineage(each.decl).types
-            for each in inner
-        )
-
     def _is_script_global(self) -> bool:
         """A file with no imports or exports may be a script, whose names are seen by all other scripts."""
-        unit = self.decl.unit
-        is_module = any(map(unit.head.extras.has_prefix, (blob.EXPORT_KEY, blob.INCLUDE_KEY)))
-        return unit.rules.explicit_exports and not self.decl.owner and not is_module
+        interface = self.decl.unit.interface
+        is_module = interface.has_exports or interface.includes
+        return self._rules.explicit_exports and not self.decl.owner and not is_module
 
 
-def _is_passed_on(holder: Decl, name: str) -> bool:
+def held_by(named: Named) -> AccessPath | None:
+    """What was assigned to a variable that has no declared type."""
+    variable = named.decls[0]
+    return None if variable.is_callable or variable.is_type or Flag.TYPED in variable.flags else variable.value
+
+
+def _is_passed_on(variable: Decl, name: str) -> bool:
     """An entry of a literal that gathers names, as in `module.exports = { LIMIT }`."""
-    is_entry = blob.IMPLIED in holder.flags and holder.container is not None and not holder.container.name
-    return is_entry and holder.name == name
-
-
-def combined(verdicts: list[Verdict | None]) -> Verdict | None:
-    found = [each for each in verdicts if each is not None]
-    certain = [each for each in found if not each.reason]
-    if certain and len(certain) < len(verdicts):
-        return Verdict(Reason.AMBIGUOUS, certain[0].indirect)
-    return next(iter(certain or found), None)
+    literal = variable.container
+    return Flag.SYNTHETIC in variable.flags and literal is not None and not literal.name and variable.name == name
