@@ -1,25 +1,28 @@
-"""What a term can stand for. A term resolves to a tuple of these: its alternatives."""
+"""Values: what an access path can stand for. A path resolves to a tuple of these, its alternatives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from codepith.facts.paths import AccessPath
 from codepith.graph.units import Decl, Unit
 
 
 @dataclass(slots=True)
-class Argument:
-    """A type argument. It is resolved only when something is taken out of its container."""
+class TypeArgument:
+    """`Cart` in `List<Cart>`. It is resolved only when something is taken out of its container."""
 
     unit: Unit
-    term: str
-    receivers: tuple["Instance", ...] = ()  # Which fill in the type parameters that the term mentions.
+    path: AccessPath
+    receivers: tuple["Instance", ...] = ()  # Which fill in the type parameters that the path mentions.
 
 
 @dataclass(slots=True)
 class Instance:
+    """An instance of one of the project's types."""
+
     decl: Decl
-    arguments: tuple[Argument, ...] = ()
+    arguments: tuple[TypeArgument, ...] = ()
     is_exact: bool = False  # Known not to be of a subtype.
     is_self: bool = False  # Stands for whatever receiver the member was reached through.
 
@@ -30,7 +33,7 @@ class Named:
 
     decls: tuple[Decl, ...]
     receiver: Instance | None = None
-    arguments: tuple[Argument, ...] = ()
+    arguments: tuple[TypeArgument, ...] = ()
 
 
 @dataclass(slots=True)
@@ -51,11 +54,11 @@ class Module:
 
 
 @dataclass(slots=True)
-class Outside:
+class ExternalName:
     """A dotted name that the project does not declare: a library's, or that of a namespace."""
 
     name: str
-    arguments: tuple[Argument, ...] = ()
+    arguments: tuple[TypeArgument, ...] = ()
 
     @property
     def last(self) -> str:
@@ -63,17 +66,19 @@ class Outside:
 
 
 @dataclass(slots=True)
-class Foreign:
+class ExternalInstance:
     """An instance of a library's type."""
 
     name: str = ""
-    arguments: tuple[Argument, ...] = ()
+    arguments: tuple[TypeArgument, ...] = ()
 
 
 @dataclass(slots=True)
-class ForeignMember:
+class ExternalMember:
+    """A member of a library's type: `get` in `map.get`."""
+
     name: str
-    of: Foreign
+    of: ExternalInstance
     receiver: Instance | None = None  # If one of the project's types inherits it.
 
 
@@ -88,15 +93,15 @@ class Absent:
 class Function:
     """A function literal, or a value of a function type."""
 
-    result: Argument
-    parameters: tuple[Argument, ...]
+    result: TypeArgument
+    parameters: tuple[TypeArgument, ...]
 
 
 @dataclass(slots=True)
 class TypeParameter:
     owner: Decl
     position: int
-    bound: Argument
+    bound: TypeArgument
 
 
 class Unknown:
@@ -107,8 +112,8 @@ class Unknown:
 UNKNOWN = Unknown()
 
 Value: TypeAlias = (
-    Instance | Named | OwnType | Super | Module | Outside | Foreign | ForeignMember | Absent | Function
-    | TypeParameter | Unknown
+    Instance | Named | OwnType | Super | Module | ExternalName | ExternalInstance | ExternalMember | Absent
+    | Function | TypeParameter | Unknown
 )  # fmt: skip
 Values: TypeAlias = tuple[Value, ...]
 UNRESOLVED: Values = (UNKNOWN,)

@@ -1,9 +1,16 @@
-"""Names that span files: what a package or a namespace declares, and which namesake a file means."""
+"""Namespaces: what a package that spans files declares, and which of several namesakes a file means."""
 
-from codepith.facts import codec as blob
-from codepith.graph.modules import shared_folders
+from typing import TYPE_CHECKING
+
+from codepith.facts.paths import Space
+from codepith.facts.records import Flag
+from codepith.graph.modules.lookup import shared_folders
 from codepith.graph.units import Decl, Unit, Units
+from codepith.graph.values import UNKNOWN, ExternalName, Named, Value
 from codepith.model import Kind
+
+if TYPE_CHECKING:
+    pass
 
 _NEVER_IN_NAMESPACES = frozenset({Kind.FIELD, Kind.EXTENSION})
 _MACRO_KINDS = frozenset({Kind.MACRO, Kind.CONSTANT})
@@ -18,13 +25,13 @@ class Namespaces:
 
     def member(self, viewer: Unit, namespace: str, name: str) -> list[Decl]:
         found = self._by_namespace(viewer, name).get(namespace, [])
-        found = [each for each in found if blob.PRIVATE not in each.flags or self._sees(viewer, each)]
+        found = [each for each in found if Flag.PRIVATE not in each.flags or self._sees(viewer, each)]
         return self._nearest(viewer, found) if len({each.unit for each in found}) > 1 else found
 
     def nearby_member(self, viewer: Unit, namespace: str, name: str) -> list[Decl]:
         """In `a.b`, the namespace `c` may also be `a.b.c` or `a.c`."""
         found = self.member(viewer, namespace, name)
-        if found or not viewer.rules.outer_namespaces or not self._by_namespace(viewer, name):
+        if found or not viewer.spec.modules.outer_namespaces or not self._by_namespace(viewer, name):
             return found
         for around in viewer.namespaces_around:
             if found := self.member(viewer, f"{around}.{namespace}", name):
@@ -33,8 +40,7 @@ class Namespaces:
 
     def nested(self, outer: Decl, name: str) -> list[Decl]:
         """The types and modules declared inside any block that has the full name of `outer`."""
-        rows = self._units.named(name, outer.unit.family)
-        found = [self._units.at(path).decl(ordinal) for path, ordinal, _ in rows]
+        found = self._units.decls_named(name, outer.unit.family)
         full_name = f"{outer.full_name}.{name}"
         return [each for each in found if (each.is_type or each.is_module) and each.full_name == full_name]
 
@@ -43,9 +49,8 @@ class Namespaces:
         return self._by_namespace(decl.unit, decl.name).get(decl.namespace or "", [])
 
     def macros(self, viewer: Unit, name: str) -> list[Decl]:
-        rows = self._units.named(name, viewer.family)
-        found = [self._units.at(path).decl(ordinal) for path, ordinal, kind in rows if kind in _MACRO_KINDS]
-        found = [each for each in found if each.kind == Kind.MACRO or blob.MACRO in each.flags]
+        found = self._units.decls_named(name, viewer.family, _MACRO_KINDS)
+        found = [each for each in found if each.kind == Kind.MACRO or Flag.MACRO in each.flags]
         return self._nearest(viewer, found) if found else []
 
     def imported_packages(self, unit: Unit) -> dict[str, str]:
@@ -62,11 +67,11 @@ class Namespaces:
         if key not in self._namespaces:
             table: dict[str, list[Decl]] = {}
             for path, ordinal, kind in self._units.named(name, viewer.family):
-                if kind not in _NEVER_IN_NAMESPACES and (kind != Kind.METHOD or viewer.rules.bare_calls):
+                if kind not in _NEVER_IN_NAMESPACES and (kind != Kind.METHOD or viewer.spec.calls.bare_calls):
                     decl = self._units.at(path).decl(ordinal)
                     # An extension function is imported by name.
                     is_free = not decl.owner or kind == Kind.FUNCTION
-                    if is_free and blob.LOCAL not in decl.flags and decl.namespace is not None:
+                    if is_free and Flag.LOCAL not in decl.flags and decl.namespace is not None:
                         table.setdefault(decl.namespace, []).append(decl)
             self._namespaces[key] = table
         return self._namespaces[key]
@@ -74,7 +79,7 @@ class Namespaces:
     def _sees(self, viewer: Unit, decl: Decl) -> bool:
         if decl.unit is viewer:
             return True
-        return not viewer.rules.explicit_exports and decl.unit.path in self._includes(viewer)
+        return not viewer.spec.modules.explicit_exports and decl.unit.path in self._includes(viewer)
 
     def _nearest(self, viewer: Unit, decls: list[Decl]) -> list[Decl]:
         """One full name can be declared by several programs in one tree."""
@@ -93,3 +98,9 @@ class Namespaces:
                         pending.append(self._units.at(path))
             self._included[unit] = seen
         return self._included[unit]
+
+
+def inner_namespace(outer: Value, name: str) -> Value:
+    if type(outer) is Named:
+        return ExternalName(f"{outer.decls[0].full_name}.{name}")
+    return ExternalName(f"{outer.name}.{name}".lstrip(".")) if type(outer) is ExternalName else UNKNOWN

@@ -1,86 +1,92 @@
-"""Picks among overloads, where a type inherits some and declares others."""
+"""Overload selection, where a type inherits some overloads and declares others.
 
-import re
+Arguments are counted but not typed, so several overloads can remain.
+"""
+
 from typing import TYPE_CHECKING
 
-from codepith.facts import codec as blob
-from codepith.facts import terms
+from codepith.facts import paths
+from codepith.facts.paths import AccessPath
+from codepith.facts.records import Flag
 from codepith.graph.units import Decl
-from codepith.graph.values import Foreign, ForeignMember, Named, Value, Values
+from codepith.graph.values import ExternalInstance, ExternalMember, Named, Value, Values
 
 if TYPE_CHECKING:
     from codepith.graph.infer.resolver import Resolver
 
-_TYPE_NAME = re.compile(rf"(?:^{terms.TYPE_NAME}[^:]*:|{terms.STEP}\{terms.MEMBER})(\w+)")
 
-
-def fitting(resolver: "Resolver", named: Named, count: int) -> Values:
+def select(resolver: "Resolver", named: Value, count: int) -> Values:
     """One alternative for each type, nearest first, that has an overload which may be the one meant."""
-    first, receiver = named.decls[0], named.receiver
-    if not first.is_callable:
+    if type(named) is not Named or not named.decls[0].is_callable:
         return (named,)
+    first, receiver = named.decls[0], named.receiver
     nearest = tuple(each for each in named.decls if _takes(each, count))
     found: list[Value] = [Named(nearest, receiver)] if nearest else []
     owner = resolver.hierarchy.owner_of(first)
     if receiver is None or owner is None:
         return tuple(found) or (named,)
-    lineage, seen = resolver.hierarchy.lineage(receiver.decl), list(nearest)
-    for ancestor in lineage.types[lineage.types.index(owner) + 1 :] if owner in lineage.types else ():
+    mro, seen = resolver.hierarchy.mro(receiver.decl), list(nearest)
+    for ancestor in mro.types[mro.types.index(owner) + 1 :] if owner in mro.types else ():
         inherited = tuple(
             each
-            for each in resolver.declared.own(ancestor, first.name)
-            if each.is_callable and blob.PRIVATE not in each.flags and _takes(each, count)
+            for each in resolver.members.own(ancestor, first.name)
+            if each.is_callable and Flag.PRIVATE not in each.flags and _takes(each, count)
             if not any(may_override(other, each) for other in seen)
         )
         seen += inherited
         found += [Named(inherited, receiver)] if inherited else []
-    if not found and lineage.foreign:
-        return (ForeignMember(first.name, Foreign(lineage.foreign[0].name), receiver),)
+    if not found and mro.external:
+        return (ExternalMember(first.name, ExternalInstance(mro.external[0].name), receiver),)
     return tuple(found) or (named,)
 
 
 def _takes(decl: Decl, count: int) -> bool:
-    least, _, most = decl.flags.partition(blob.ARITY)[2].partition("-")
-    return int(least or 0) <= count <= int(most or count)
+    least, most = decl.arity or (0, None)
+    return least <= count and (most is None or count <= most)
 
 
 def may_override(lower: Decl, upper: Decl) -> bool:
     """A parameter whose type has no name, such as a type parameter or a primitive, may match any."""
-    if lower.flags.partition(blob.ARITY)[2] != upper.flags.partition(blob.ARITY)[2]:
+    if lower.arity != upper.arity:
         return False
-    pairs = zip(lower.parameters.split(terms.ITEM), upper.parameters.split(terms.ITEM), strict=False)
-    for one, other in pairs:
-        names = [_TYPE_NAME.findall(each)[-1:] for each in (one, other)]
-        is_primitive = one.startswith(terms.LITERAL) != other.startswith(terms.LITERAL)
-        if is_primitive or (all(names) and names[0] != names[1]):
+    for one, other in zip(lower.parameter_types, upper.parameter_types, strict=False):
+        is_one_primitive = (one.root == paths.LITERAL) != (other.root == paths.LITERAL)
+        if is_one_primitive or len({_type_name(one), _type_name(other)} - {""}) == 2:
             return False
     return True
+
+
+def _type_name(path: AccessPath) -> str:
+    """`Entry` for an instance of `Map.Entry<K, V>`."""
+    while isinstance(path, paths.Step) and not path.last_name:
+        path = path.base
+    return path.last_name
 
 
 def inherited_overloads(
     resolver: "Resolver", nearest: tuple[Decl, ...], receiver: Decl
 ) -> list[tuple[Decl, ...]]:
     """For each ancestor, the namesakes of a method that nothing nearer replaces."""
-    if blob.CONSTRUCTS in nearest[0].flags:
+    if Flag.CONSTRUCTOR in nearest[0].flags:
         return []
-    types, owner = resolver.hierarchy.lineage(receiver).types, resolver.hierarchy.owner_of(nearest[0])
+    types, owner = resolver.hierarchy.mro(receiver).types, resolver.hierarchy.owner_of(nearest[0])
     found, seen = [], list(nearest)
     for ancestor in types[types.index(owner) + 1 :] if owner in types else ():
-        needs_no_word = resolver.hierarchy.is_interface(ancestor) or not ancestor.unit.rules.overriding
+        needs_no_word = (
+            resolver.hierarchy.is_interface(ancestor) or not ancestor.unit.spec.methods.override_marker
+        )
         replaced = {
-            _parameter_count(each)
+            len(each.parameter_types)
             for each in seen
-            if needs_no_word or blob.OVERRIDING in each.flags or not each.unit.rules.overriding
+            if needs_no_word or Flag.OVERRIDE in each.flags or not each.unit.spec.methods.override_marker
         }
         inherited = tuple(
             each
-            for each in resolver.declared.own(ancestor, nearest[0].name)
-            if each.is_callable and blob.PRIVATE not in each.flags and _parameter_count(each) not in replaced
+            for each in resolver.members.own(ancestor, nearest[0].name)
+            if each.is_callable
+            and Flag.PRIVATE not in each.flags
+            and len(each.parameter_types) not in replaced
         )
         seen += inherited
         found += [inherited] if inherited else []
     return found
-
-
-def _parameter_count(method: Decl) -> int:
-    return method.parameters.count(terms.ITEM) + bool(method.parameters)

@@ -1,44 +1,57 @@
-"""Resolves terms: the one evaluator that every language shares."""
+"""The resolver: the one evaluator of access paths, shared by every language.
 
-from codepith.facts import terms
-from codepith.graph.infer.containers import GENERATOR, LIST, TUPLE
-from codepith.graph.infer.declared import Declared
+It only dispatches on a path's root and steps, and keeps the memo and the budget. The rules are in the other files.
+"""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from codepith.facts import paths
+from codepith.facts.paths import AccessPath, Group, GroupKind
+from codepith.graph.infer import calls, containers, elements, generics, inferred_types, members, overloads
+from codepith.graph.infer.blocks import through_blocks
 from codepith.graph.infer.exports import Exports
-from codepith.graph.infer.generics import Generics
-from codepith.graph.infer.globs import through_blocks
-from codepith.graph.infer.heirs import Heirs
 from codepith.graph.infer.hierarchy import Hierarchy
 from codepith.graph.infer.names import Names
-from codepith.graph.infer.namespaces import Namespaces
-from codepith.graph.infer.steps import take_step
-from codepith.graph.units import Decl, Unit, Units
+from codepith.graph.infer.namespaces import Namespaces, inner_namespace
+from codepith.graph.infer.subtypes import Subtypes
+from codepith.graph.units import Unit, Units
 from codepith.graph.values import (
+    UNKNOWN,
     UNRESOLVED,
-    Argument,
-    Foreign,
+    Absent,
+    ExternalInstance,
+    ExternalName,
     Function,
     Instance,
     Module,
     Named,
-    Outside,
     OwnType,
     Super,
+    TypeArgument,
     TypeParameter,
     Value,
     Values,
     merged,
 )
 
+if TYPE_CHECKING:
+    from codepith.index.view import IndexView
+
 MAX_DEPTH = 70
-MAX_WORK = 5000  # Terms resolved afresh for one question.
-_NAME_ROOTS = frozenset({terms.VALUE_NAME, terms.TYPE_NAME, terms.CALLED_NAME})
-_CONTAINERS = {terms.LIST: LIST, terms.TUPLE: TUPLE, terms.GENERATOR: GENERATOR}
-_CONSTANTS: dict[str, Values] = {
-    terms.UNKNOWN: UNRESOLVED,
-    terms.NOTHING: (),
-    terms.LITERAL: (Foreign(),),
-    terms.GLOBAL: (Outside(""),),
+MAX_WORK = 5000  # Paths resolved afresh for one question.
+_CONTAINERS = {
+    GroupKind.LIST: containers.LIST,
+    GroupKind.TUPLE: containers.TUPLE,
+    GroupKind.GENERATOR: containers.GENERATOR,
 }
+_CONSTANTS: dict[AccessPath, Values] = {
+    paths.UNKNOWN: UNRESOLVED,
+    paths.NOTHING: (),
+    paths.LITERAL: (ExternalInstance(),),
+    paths.GLOBAL: (ExternalName(""),),
+}
+_IN_PROGRESS: Values = (UNKNOWN, UNKNOWN)  # Marks a path in the memo. It is told by identity.
 
 
 class Resolver:
@@ -48,101 +61,122 @@ class Resolver:
         # the question began, so it is not kept: otherwise answers would vary with the order of questions.
         self.cuts = 0
         self._depth = self._work = 0
+        self._memos: defaultdict[Unit, dict[AccessPath, Values]] = defaultdict(dict)
         self.hierarchy = Hierarchy(self)
-        self.declared = Declared(self)
-        self.generics = Generics(self)
+        self.members = members.Members(self)
+        self.subtypes = Subtypes(self)
+        self.generics = generics.Generics(self)
         self.namespaces = Namespaces(units)
         self.exports = Exports(self)
         self.names = Names(self)
-        self.heirs: dict[Decl, Heirs] = {}
 
-    def denote(self, unit: Unit, term: str) -> Values:
-        """What the term refers to. For a variable that is its declaration, not yet its value."""
-        memo = unit.memo
-        values = memo.get(term)
-        if values is not None:
-            return values
-        if term in memo:
+    def attach(self, view: "IndexView") -> None:
+        """Moves to a snapshot with the same interfaces. An edited file numbers its groups anew."""
+        for unit in self.units.attach(view):
+            self._memos.pop(unit, None)
+
+    def resolve(self, unit: Unit, path: AccessPath) -> Values:
+        """What the path refers to. For a variable that is its declaration, not yet its value."""
+        memo = self._memos[unit]
+        values = memo.get(path)
+        if values is _IN_PROGRESS:
             self.cuts += 1
             return ()
+        if values is not None:
+            return values
         self._work = self._work + 1 if self._depth else 0
         if self._depth > MAX_DEPTH or self._work > MAX_WORK:
             self.cuts += 1
             return UNRESOLVED
-        cuts, memo[term] = self.cuts, None
+        cuts, memo[path] = self.cuts, _IN_PROGRESS
         self._depth += 1
         try:
-            head, _, step = term.rpartition(terms.STEP)
-            if head:
-                values = memo.get(head) or self.denote(unit, head)
-                values = values if values is UNRESOLVED else take_step(self, unit, values, step)
-            else:
-                values = self._root(unit, term)
+            values = self._step(unit, path) if isinstance(path, paths.Step) else self._root(unit, path)
         finally:
             self._depth -= 1
-            del memo[term]
-        if self.cuts == cuts:
-            memo[term] = values
+            if values is not None and self.cuts == cuts:
+                memo[path] = values
+            else:
+                del memo[path]
         return values
 
-    def _root(self, unit: Unit, term: str) -> Values:
-        tag, text = term[0], term[1:]
-        if tag in _NAME_ROOTS:
-            context, _, name = text.partition(":")
-            if terms.BLOCK in context:
-                return through_blocks(self, unit, tag, context, name)
-            return self.names.bare(unit, tag, context, name)
-        if tag == terms.EXPORTED:
-            return self.exports.exported(unit, text)
-        if tag == terms.MODULE:
-            return self.exports.module(unit, text)
-        if tag == terms.OWN_MODULE:
-            return (Module(unit.path),)
-        if tag == terms.DECLARED:
-            return (Named((unit.decl(int(text)),)),)
-        if tag == terms.GROUP:
-            return self._group(unit, *unit.group(term))
-        if tag in _CONSTANTS:
-            return _CONSTANTS[tag]
-        ordinal, _, rest = text.partition(":")
-        decl = unit.decl(int(ordinal))
-        if tag == terms.INJECTED_NAME:
-            return self.names.injected(unit, decl, rest)
-        owner = self.hierarchy.type_at(decl)
-        if owner is None:
-            return UNRESOLVED
-        if tag == terms.TYPE_PARAMETER:
-            position, _, bound = rest.partition(":")
-            return (TypeParameter(owner, int(position), Argument(unit, bound)),)
-        if tag == terms.SELF:
-            return (Instance(owner, is_self=True),)
-        return (OwnType(owner),) if tag == terms.OWN_TYPE else (Super(owner),)
+    def evaluate(self, unit: Unit, path: AccessPath) -> Values:
+        """The inferred type: like `resolve`, but a variable or a getter gives its value."""
+        return self.resolve(unit, paths.Evaluate(path))
 
-    def _group(self, unit: Unit, tag: str, items: list[str]) -> Values:
-        if tag == terms.UNION:
-            found: list[Value] = []
-            for item in items:
-                found += self.denote(unit, item)
-            return merged(found)
-        if tag == terms.NARROWED:
-            return self._narrowed(unit, *items)
-        arguments = tuple(Argument(unit, item or terms.UNKNOWN) for item in items)
-        if tag == terms.FUNCTION:
+    def is_resolving(self, unit: Unit, path: AccessPath) -> bool:
+        return self._memos[unit].get(path) is _IN_PROGRESS
+
+    def _root(self, unit: Unit, root: AccessPath) -> Values:
+        match root:
+            case paths.Name():
+                return through_blocks(self, unit, root) if root.blocks else self.names.bare(unit, root)
+            case paths.ExportRef():
+                return self.exports.exported(unit, root.name)
+            case paths.ModuleRef():
+                return self.exports.module(unit, root.spelling)
+            case paths.DeclarationRef():
+                return (Named((unit.decl(root.ordinal),)),)
+            case paths.GroupRef():
+                return self._group(unit, unit.facts.group(root))
+            case paths.InjectedName():
+                return self.names.injected(unit, unit.decl(root.function), root.name)
+            case paths.SelfRef() | paths.SelfTypeRef() | paths.SuperRef() | paths.TypeParameterRef():
+                owner = self.hierarchy.type_at(unit.decl(root.ordinal))
+                if owner is None:
+                    return UNRESOLVED
+                if type(root) is paths.TypeParameterRef:
+                    return (TypeParameter(owner, root.position, TypeArgument(unit, root.bound)),)
+                if type(root) is paths.SelfRef:
+                    return (Instance(owner, is_self=True),)
+                return (OwnType(owner),) if type(root) is paths.SelfTypeRef else (Super(owner),)
+        return (Module(unit.path),) if root == paths.OWN_MODULE else _CONSTANTS[root]
+
+    def _group(self, unit: Unit, group: Group) -> Values:
+        if group.kind is GroupKind.UNION:
+            return merged([value for item in group.items for value in self.resolve(unit, item)])
+        if group.kind is GroupKind.NARROWED:
+            return inferred_types.narrowed(self, unit, *group.items)
+        arguments = tuple(TypeArgument(unit, item) for item in group.items or (paths.UNKNOWN,))
+        if group.kind is GroupKind.FUNCTION:
             return (Function(arguments[0], arguments[1:]),)
-        return (Foreign(_CONTAINERS[tag], arguments),)
+        return (ExternalInstance(_CONTAINERS[group.kind], arguments),)
 
-    def _narrowed(self, unit: Unit, kind: str, term: str) -> Values:
-        """A proof of one of the project's types tells more than was known, unless a subtype was known."""
-        proved = self.denote(unit, kind + terms.STEP + terms.EVALUATE)
-        if (
-            not proved
-            or type(proved[0]) is not Instance
-            or not all(type(each) is Instance for each in proved)
-        ):
-            return self.denote(unit, term)
-        known = self.denote(unit, term + terms.STEP + terms.EVALUATE)
-        fits = [
-            type(each) is Instance and proved[0].decl in self.hierarchy.lineage(each.decl).types
-            for each in known
-        ]
-        return known if fits and all(fits) and len(proved) == 1 else proved
+    def _step(self, unit: Unit, step: paths.Step) -> Values:
+        """Takes the step from each alternative of its base."""
+        found: Values = ()
+        for value in self.resolve(unit, step.base):
+            found += UNRESOLVED if value is UNKNOWN else self._step_from(unit, value, step)
+        if len(found) < 2:
+            return found
+        if unit.spec.modules.namespaces and (variants := members.as_platform_variants(found)):
+            return (variants,)
+        # Of a union's types, those without the member cannot be the one meant.
+        return merged([each for each in found if type(each) is not Absent] or found)
+
+    def _step_from(self, unit: Unit, value: Value, step: paths.Step) -> Values:
+        match step:
+            case paths.Member():
+                return members.member_of(self, unit, value, step.name, step.is_called)
+            case paths.Call():
+                return calls.call(self, unit, value)
+            case paths.InstanceOf():
+                return calls.instance_of(self, unit, value)
+            case paths.Evaluate():
+                return inferred_types.evaluate(self, unit, value)
+            case paths.Overloads():
+                return overloads.select(self, value, step.argument_count)
+            case paths.InnerNamespace():
+                return (inner_namespace(value, step.name),)
+            case paths.Label():
+                return members.labelled_field(self, value, step.name)
+            case paths.Key():
+                return members.literal_key(self, unit, value, step.name)
+            case paths.CallbackParameter():
+                return elements.callback_parameter(self, value, step)
+            case paths.TypeArguments():
+                return (generics.with_arguments(unit, value, step.arguments),)
+            case paths.Index() if step.arguments and generics.is_type(value):
+                return (generics.with_arguments(unit, value, step.arguments),)
+        containing = inferred_types.concrete(self, unit, value)
+        return tuple(found for each in containing for found in elements.take_out(self, unit, each, step))

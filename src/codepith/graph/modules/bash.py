@@ -2,7 +2,7 @@
 
 import re
 
-from codepith.graph.modules import Found, ModuleLookup
+from codepith.graph.modules.lookup import Found, ModuleLookup
 
 
 class Lookup(ModuleLookup):

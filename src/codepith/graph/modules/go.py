@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
-from codepith.graph.modules import Found, ModuleLookup, joined, nearest
+from codepith.graph.modules.lookup import Found, ModuleLookup, joined, nearest
 
 
 class Lookup(ModuleLookup):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from codepith.graph.modules import Found, ModuleLookup, Tree, ancestors, joined, nearest
+from codepith.graph.modules.lookup import Found, ModuleLookup, Tree, ancestors, joined, nearest
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte")
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")

@@ -1,6 +1,6 @@
 """Lua: `require "a.b"` is `a/b.lua` or `a/b/init.lua`, below some folder of the package path."""
 
-from codepith.graph.modules import Found, ModuleLookup
+from codepith.graph.modules.lookup import Found, ModuleLookup
 
 
 class Lookup(ModuleLookup):

@@ -1,6 +1,6 @@
 """PHP: names are found by namespace. An included path often follows `__DIR__`, and so starts with a slash."""
 
-from codepith.graph.modules import Found, ModuleLookup
+from codepith.graph.modules.lookup import Found, ModuleLookup
 
 
 class Lookup(ModuleLookup):

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from codepith.facts.codec import MODULE_KEY
-from codepith.graph.modules import Found, ModuleLookup, Tree, ancestors, joined, nearest
+from codepith.facts.records import module_key
+from codepith.graph.modules.lookup import Found, ModuleLookup, Tree, ancestors, joined, nearest
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -92,9 +92,9 @@ class Lookup(ModuleLookup):
         *folders, filename = path.split("/")
         name = filename.rpartition(".")[0]
         if name != "__init__":
-            return (name, MODULE_KEY + name)
+            return (name, module_key(name))
         package = folders[-1] if folders else ""
-        return (package, MODULE_KEY + package, MODULE_KEY)
+        return (package, module_key(package), module_key(""))
 
 
 def _under(folder: str, relative: str) -> str:

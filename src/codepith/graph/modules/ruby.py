@@ -1,6 +1,6 @@
 """Ruby: `require_relative` starts beside the file, and `require` in a folder such as `lib`."""
 
-from codepith.graph.modules import Found, ModuleLookup, ancestors, joined, nearest
+from codepith.graph.modules.lookup import Found, ModuleLookup, ancestors, joined, nearest
 
 _LOAD_PATHS = ("lib", "test", "spec")
 

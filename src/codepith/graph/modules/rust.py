@@ -4,7 +4,7 @@ import posixpath
 import re
 from functools import cached_property
 
-from codepith.graph.modules import Found, ModuleLookup, ancestors, joined, nearest
+from codepith.graph.modules.lookup import Found, ModuleLookup, ancestors, joined, nearest
 
 _ROOT_FILES = ("lib.rs", "main.rs")
 # Each file in one of these folders is a crate of its own, unless the manifest turns this switch off.

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from codepith.graph.modules import Found, ModuleLookup
+from codepith.graph.modules.lookup import Found, ModuleLookup
 
 
 class Lookup(ModuleLookup):
