@@ -2,7 +2,7 @@
 
 from codepith.index.view import IndexView
 from codepith.model import Symbol
-from codepith.syntax.rules import rules_of
+from codepith.syntax.constructors import is_constructor
 
 WORK = 1500
 
@@ -16,7 +16,7 @@ class Budget:
 
     def cost(self, symbol: Symbol) -> int:
         names = {symbol.name}
-        if symbol.name in rules_of(symbol.file.language).constructors:
+        if is_constructor(symbol):
             names.add(symbol.qualified.rpartition(".")[0].rpartition(".")[2])
         for name in names - self._costs.keys():
             self._costs[name] = len(self._view.files_using(name))

@@ -80,7 +80,7 @@ def _has_full_name(resolver: Resolver, symbol: Symbol, name: str) -> bool:
     decl = resolver.units.decl_of(symbol)
     if decl is None:
         return False
-    if decl.unit.rules.namespaces:
+    if decl.unit.spec.modules.namespaces:
         return decl.full_name == name
     module = symbol.path.rpartition(".")[0].replace("/", ".")
     return f".{module}.{symbol.qualified}".endswith(f".{name}")

@@ -21,7 +21,9 @@ def constructions(resolver: Resolver, target: Target) -> Iterator[Match]:
     for unit, name in dict.fromkeys(_candidates(resolver, target)):
         checkpoint()
         for occurrence in unit.occurrences.named(name):
-            callees = resolver.resolve(unit, Evaluate(occurrence.path)) if occurrence.role is Role.CALL else ()
+            callees = (
+                resolver.resolve(unit, Evaluate(occurrence.path)) if occurrence.role is Role.CALL else ()
+            )
             run = (constructors_run(resolver, unit, each) for each in callees)
             if verdict := combined([None if target.identity.isdisjoint(each) else ALIASED for each in run]):
                 yield unit, occurrence, verdict
@@ -30,7 +32,7 @@ def constructions(resolver: Resolver, target: Target) -> Iterator[Match]:
 def _candidates(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, str]]:
     """The spellings of each type that has this constructor, and in those files the words that stand for a type."""
     assert target.owner is not None
-    rules, types = target.decl.unit.rules, [target.owner]
+    spec, types = target.decl.unit.spec, [target.owner]
     units: dict[str, Unit] = {}
     for decl in types:
         units[decl.unit.path] = decl.unit
@@ -38,11 +40,13 @@ def _candidates(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, str]
             units[unit.path] = unit
             yield unit, name
             # Only a constructor with a name of its own is inherited.
-            for subtype in subtypes_in(resolver, unit, name, decl) if rules.constructors else ():
+            for subtype in subtypes_in(resolver, unit, name, decl) if spec.methods.constructors else ():
                 if subtype not in types and target.decl in resolver.members.constructors(subtype):
                     types.append(subtype)
-    for word in (*_DELEGATES, *rules.class_names, *rules.instantiators):
-        yield from ((units[file.path], word) for file in resolver.units.view.files_using(word) if file.path in units)
+    for word in (*_DELEGATES, *spec.scopes.class_names, *spec.methods.instantiators):
+        yield from (
+            (units[file.path], word) for file in resolver.units.view.files_using(word) if file.path in units
+        )
 
 
 def constructors_run(resolver: Resolver, unit: Unit, callee: Value) -> list[Decl]:
@@ -52,7 +56,9 @@ def constructors_run(resolver: Resolver, unit: Unit, callee: Value) -> list[Decl
         callee = (resolver.exports.default(unit, callee) or (callee,))[0]
     if type(callee) is Named:
         types = [hierarchy.canonical(each) for each in callee.decls if each.is_type]
-    elif type(callee) is OwnType or (type(callee) is Instance and callee.is_self and not unit.rules.self_names):
+    elif type(callee) is OwnType or (
+        type(callee) is Instance and callee.is_self and not unit.spec.scopes.self_names
+    ):
         types = [callee.decl]
     elif type(callee) is Super:
         types = list(hierarchy.mro(callee.decl).types[1:2])

@@ -17,7 +17,16 @@ from codepith.graph.infer.blocks import blocks_of
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit, family_of
 from codepith.graph.usages.verdicts import AMBIGUOUS, CERTAIN, UNPROVED, Match, Verdict, edges_of
-from codepith.graph.values import UNKNOWN, UNRESOLVED, Absent, ExternalMember, ExternalName, Instance, Module, Value
+from codepith.graph.values import (
+    UNKNOWN,
+    UNRESOLVED,
+    Absent,
+    ExternalMember,
+    ExternalName,
+    Instance,
+    Module,
+    Value,
+)
 from codepith.model import Symbol
 from codepith.syntax.registry import detect_language
 
@@ -50,12 +59,14 @@ class _GoneTarget:
     def _was_meant(self, unit: Unit, path: AccessPath, value: Value) -> bool:
         if type(value) is Module:
             # A default import, under the name that the default export had.
-            is_default = unit.rules.explicit_exports and _is_default_import(unit, path)
+            is_default = unit.spec.modules.explicit_exports and _is_default_import(unit, path)
             return is_default and value.path == self._home and not self._owner
         if type(value) is ExternalName:
             prefix = value.name.rpartition(".")[0]
             return self._was_under(unit, prefix) if prefix else self._was_in_scope(unit, path)
-        receiver = value.of if type(value) is Absent else value.receiver if type(value) is ExternalMember else None
+        receiver = (
+            value.of if type(value) is Absent else value.receiver if type(value) is ExternalMember else None
+        )
         if type(receiver) is Module:
             return not self._owner and self._is_exported_by(receiver.path, set())
         if type(receiver) is not Instance:
@@ -65,7 +76,9 @@ class _GoneTarget:
         # The object that a module stands for, as in `module.exports = { total }`.
         literal = receiver.decl
         roots = [each.root for each in literal.unit.interface.exported(WHOLE_EXPORT)[:1]]
-        return not literal.name and literal.unit.path == self._home and DeclarationRef(literal.ordinal) in roots
+        return (
+            not literal.name and literal.unit.path == self._home and DeclarationRef(literal.ordinal) in roots
+        )
 
     def _was_member_of(self, decl: Decl) -> bool:
         name, types = self._owner.rpartition(".")[2], self._resolver.hierarchy.mro(decl).types
@@ -79,19 +92,23 @@ class _GoneTarget:
             return False
         seen.add(module)
         unit = self._units.at(module)
-        sources = [each for path in unit.interface.glob_exports for each in self._resolver.resolve(unit, path)]
+        sources = [
+            each for path in unit.interface.glob_exports for each in self._resolver.resolve(unit, path)
+        ]
         return any(type(each) is Module and self._is_exported_by(each.path, seen) for each in sources)
 
     def _was_in_scope(self, unit: Unit, path: AccessPath) -> bool:
         """For a bare name."""
         if self._owner:
             return self._is_inside_owner(unit, path)
-        if not unit.rules.namespaces:
+        if not unit.spec.modules.namespaces:
             return self._is_exported_by(unit.path, set())
         if self._home not in self._units.view.files:
             return posixpath.dirname(unit.path) == posixpath.dirname(self._home) or not unit.namespace
         sources, root = [each.source for each in unit.interface.glob_imports], path.root
-        sources += [each for block in blocks_of(unit, root) for each in block.sources] if type(root) is Name else []
+        sources += (
+            [each for block in blocks_of(unit, root) for each in block.sources] if type(root) is Name else []
+        )
         opened = [each for source in sources for each in self._resolver.resolve(unit, source)]
         namespace = self._units.at(self._home).namespace
         return namespace in ("", unit.namespace) or ExternalName(namespace) in opened
@@ -112,11 +129,11 @@ class _GoneTarget:
         """For a dotted name: whether what precedes its last part named the symbol's module, namespace or type."""
         if self._home in self._units.view.files:
             namespace = self._units.at(self._home).namespace
-            return unit.rules.namespaces and prefix == ".".join(filter(None, (namespace, self._owner)))
+            return unit.spec.modules.namespaces and prefix == ".".join(filter(None, (namespace, self._owner)))
         # The whole file is gone, so only the spelling of the import is left to go by.
         words = re.findall(r"\w+", prefix.removesuffix(f".{self._owner}"))
         steps, folder = (re.findall(r"\w+", each) for each in (self._home, posixpath.dirname(self._home)))
-        if unit.rules.embedding and folder and words[-len(folder) :] == folder:
+        if unit.spec.types.embedding and folder and words[-len(folder) :] == folder:
             return True  # An import path starts with the name of the whole module.
         return bool(words) and any(each[-len(words) :] == words for each in (steps, steps[:-1], folder))
 
@@ -128,6 +145,6 @@ def _is_default_import(unit: Unit, path: AccessPath) -> bool:
 
 def _can_have_members_in(unit: Unit, path: str) -> bool:
     """Whether a type of this unit can have members in that file."""
-    extent = unit.rules.open_types
+    extent = unit.spec.types.extensible
     is_beside = posixpath.dirname(unit.path) == posixpath.dirname(path)
     return unit.path == path or extent == "project" or (extent == "package" and is_beside)

@@ -21,15 +21,17 @@ class Dispatch:
 
     def from_member(self, named: Named) -> bool:
         found, receiver = named.decls[0], named.receiver
-        rules = found.unit.rules
-        is_namesake = found.name == self._decl.name or rules.ignores_case
+        spec = found.unit.spec
+        is_namesake = found.name == self._decl.name or spec.scopes.ignores_case
         if not is_namesake or Flag.PRIVATE in found.flags or receiver is None:
             return False
-        if rules.separate_calls and found.is_callable != self._decl.is_callable:
+        if spec.scopes.separate_calls and found.is_callable != self._decl.is_callable:
             return False
-        if rules.overloads and not any(may_override(a, b) for a in self._decls for b in named.decls):
+        if spec.methods.overloads == "by_arity" and not any(
+            may_override(a, b) for a in self._decls for b in named.decls
+        ):
             return False
-        if rules.embedding:
+        if spec.types.embedding:
             # Only an interface dispatches, even one that a struct embeds.
             declaring = self._hierarchy.owner_of(found)
             is_direct = self._hierarchy.is_interface(receiver.decl)

@@ -29,9 +29,15 @@ def imports_of(resolver: Resolver, unit: Unit) -> list[Import]:
                 line = max((at for at, other in found if other == written and at <= line), default=line)
         else:
             parts = (root, *imported.steps)
-            written = ".".join(each.name for each in parts if isinstance(each, Name | Member | InnerNamespace))
-            paths = [path for each in resolver.resolve(unit, imported) for path in _homes(resolver, unit, each)]
-        if set(paths) != {unit.path}:  # Or it names something elsewhere in this file, such as an enum's variants.
+            written = ".".join(
+                each.name for each in parts if isinstance(each, Name | Member | InnerNamespace)
+            )
+            paths = [
+                path for each in resolver.resolve(unit, imported) for path in _homes(resolver, unit, each)
+            ]
+        if set(paths) != {
+            unit.path
+        }:  # Or it names something elsewhere in this file, such as an enum's variants.
             known = found.setdefault((line, written), {})
             known.update((files[path], None) for path in paths if path in files and path != unit.path)
     return [Import(line, written, tuple(known)) for (line, written), known in found.items()]
@@ -42,18 +48,20 @@ def _homes(resolver: Resolver, unit: Unit, value: Value) -> list[str]:
         return [value.path]
     if type(value) is Named:
         return [each.unit.path for each in value.decls]
-    if type(value) is ExternalName and unit.rules.namespaces:
+    if type(value) is ExternalName and unit.spec.modules.namespaces:
         # Of a whole namespace, the files that this one uses.
-        return sorted({decl.unit.path for decl, _, _ in resolved_in(resolver, unit) if decl.namespace == value.name})
+        return sorted(
+            {decl.unit.path for decl, _, _ in resolved_in(resolver, unit) if decl.namespace == value.name}
+        )
     return []
 
 
 def dependencies_of(resolver: Resolver, unit: Unit) -> list[str]:
-    if unit.rules.namespaces:
+    if unit.spec.modules.namespaces:
         paths = unit.included_paths()
     else:
         paths = [file.path for each in imports_of(resolver, unit) for file in each.files]
-    if unit.rules.namespaces or unit.rules.static:
+    if unit.spec.modules.namespaces or unit.spec.types.static:
         # A full name needs no import.
         used = {decl for decl, _, verdict in resolved_in(resolver, unit) if not verdict.reason}
         paths += [decl.unit.path for decl in used if not _is_reopened(resolver, decl)]
@@ -66,7 +74,7 @@ def possible_dependents(resolver: Resolver, unit: Unit) -> set[File]:
     if names is None:
         found = list(view.files.values())
     else:
-        declared = [each.name for each in view.symbols_in(unit.file)] if unit.rules.namespaces else []
+        declared = [each.name for each in view.symbols_in(unit.file)] if unit.spec.modules.namespaces else []
         found = [each for name in {*names, *declared} for each in view.files_using(name)]
     return {each for each in found if family_of(each.language) == unit.family}
 

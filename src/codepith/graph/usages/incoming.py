@@ -32,10 +32,12 @@ def incoming_edges(resolver: Resolver, symbol: Symbol) -> list[Edge]:
 def _matches(resolver: Resolver, target: Target) -> Iterator[Match]:
     own_name = target.decl.name
     for unit, name in spellings(resolver.units, target):
-        is_alias = name != own_name and not unit.rules.ignores_case
+        is_alias = name != own_name and not unit.spec.scopes.ignores_case
         for occurrence in unit.occurrences.named(name):
             verdict = target.judge(unit, occurrence.path)
-            if not verdict or (verdict.reason is Reason.UNKNOWN_RECEIVER and (is_alias or _is_bare(occurrence))):
+            if not verdict or (
+                verdict.reason is Reason.UNKNOWN_RECEIVER and (is_alias or _is_bare(occurrence))
+            ):
                 continue
             if is_alias:
                 yield unit, occurrence, Verdict(verdict.reason, indirect=True)

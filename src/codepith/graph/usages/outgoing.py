@@ -1,6 +1,5 @@
 """Outgoing edges: what a file, or a part of it, uses."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from codepith.cancellation import checkpoint
@@ -19,11 +18,15 @@ def outgoing_edges(
     resolver: Resolver, unit: Unit, kinds: Collection[EdgeKind], lines: range | None
 ) -> Iterator[Edge]:
     symbols: dict[Decl, list[Symbol]] = {}  # Empty for a synthetic declaration.
-    for decl, occurrence, verdict in resolved_in(resolver, unit, [role for role in Role if role in kinds], lines):
+    for decl, occurrence, verdict in resolved_in(
+        resolver, unit, [role for role in Role if EdgeKind(role) in kinds], lines
+    ):
         if decl not in symbols:
             symbols[decl] = resolver.units.symbols_of([decl])
         for symbol in symbols[decl]:
-            yield from (edge for edge in edges_at(symbol, unit, occurrence, verdict) if not is_at_name(edge, symbol))
+            yield from (
+                edge for edge in edges_at(symbol, unit, occurrence, verdict) if not is_at_name(edge, symbol)
+            )
 
 
 def resolved_in(
@@ -38,7 +41,11 @@ def resolved_in(
         targets = [_targets(resolver, unit, each, occurrence.role is Role.CALL) for each in values]
         reason = Reason.NONE if all(each == targets[0] for each in targets) else Reason.AMBIGUOUS
         for decl in dict.fromkeys(decl for each in targets for decl in each):
-            yield decl, occurrence, Verdict(reason, decl.name != occurrence.name or Flag.CONSTRUCTOR in decl.flags)
+            yield (
+                decl,
+                occurrence,
+                Verdict(reason, decl.name != occurrence.name or Flag.CONSTRUCTOR in decl.flags),
+            )
 
 
 def _targets(resolver: Resolver, unit: Unit, value: Value, is_call: bool, aliases: int = 0) -> list[Decl]:

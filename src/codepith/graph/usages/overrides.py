@@ -15,10 +15,12 @@ def supertypes(resolver: Resolver, decl: Decl) -> list[Decl]:
     hierarchy = resolver.hierarchy
     decl = hierarchy.type_at(decl) or decl
     found = _declared_bases(resolver, decl)
-    if decl.unit.rules.embedding and not hierarchy.is_interface(decl):
+    if decl.unit.spec.types.embedding and not hierarchy.is_interface(decl):
         # Nothing is declared, so look among the interfaces that name one of its methods.
         units = {decl.unit, *resolver.units.using(decl.name, decl.unit.family)}
-        names = {each.name for unit in units for each in unit.out_of_line() if hierarchy.owner_of(each) is decl}
+        names = {
+            each.name for unit in units for each in unit.out_of_line() if hierarchy.owner_of(each) is decl
+        }
         owners = [owner for name in sorted(names) for owner, _ in _members_named(resolver, name, decl)]
         found += [each for each in owners if hierarchy.is_interface(each) and _derives(resolver, decl, each)]
     return list(dict.fromkeys(found))
@@ -29,7 +31,7 @@ def subtypes(resolver: Resolver, decl: Decl) -> list[Decl]:
     decl = hierarchy.type_at(decl) or decl
     candidates = spellings(resolver.units, Target(resolver, decl)) if decl.name else ()
     found = [each for unit, name in candidates for each in subtypes_in(resolver, unit, name, decl)]
-    if decl.unit.rules.embedding and hierarchy.is_interface(decl):
+    if decl.unit.spec.types.embedding and hierarchy.is_interface(decl):
         names = resolver.subtypes.required_members(decl)
         owners = dict.fromkeys(owner for name in names for owner, _ in _members_named(resolver, name, decl))
         found += [each for each in owners if _derives(resolver, each, decl)]
@@ -38,7 +40,9 @@ def subtypes(resolver: Resolver, decl: Decl) -> list[Decl]:
 
 def subtypes_in(resolver: Resolver, unit: Unit, name: str, base: Decl) -> Iterator[Decl]:
     """The types of one file that derive from `base` under this name. A type with no name is left out."""
-    written = (each for each in unit.occurrences.named(name) if each.role is Role.BASE and not each.is_indirect)
+    written = (
+        each for each in unit.occurrences.named(name) if each.role is Role.BASE and not each.is_indirect
+    )
     for offset in (offset for each in written for offset in each.offsets):
         ordinal = unit.layout.locate(offset).enclosing
         around = unit.decl(ordinal) if ordinal >= 0 else None
@@ -51,12 +55,16 @@ def subtypes_in(resolver: Resolver, unit: Unit, name: str, base: Decl) -> Iterat
 
 def overridden(resolver: Resolver, member: Decl) -> list[Decl]:
     owner = resolver.hierarchy.owner_of(member)
-    return [each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, owner, other)]
+    return [
+        each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, owner, other)
+    ]
 
 
 def overriding(resolver: Resolver, member: Decl) -> list[Decl]:
     owner = resolver.hierarchy.owner_of(member)
-    return [each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, other, owner)]
+    return [
+        each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, other, owner)
+    ]
 
 
 def has_external_ancestor(resolver: Resolver, member: Decl) -> bool:
@@ -72,7 +80,7 @@ def _declared_bases(resolver: Resolver, decl: Decl) -> list[Decl]:
 def _derives(resolver: Resolver, lower: Decl, upper: Decl) -> bool:
     if lower is upper:
         return False
-    if not lower.unit.rules.embedding:
+    if not lower.unit.spec.types.embedding:
         # Where a type can say what it implements, a chance likeness is not an override.
         return upper in resolver.hierarchy.mro(lower).types
     return not resolver.hierarchy.is_interface(lower) and resolver.subtypes.is_subtype(lower, upper)
@@ -82,11 +90,12 @@ def _namesakes(resolver: Resolver, member: Decl) -> list[tuple[Decl, Decl]]:
     """The members that could override this one, or be overridden by it, each after its type."""
     if Flag.PRIVATE in member.flags or resolver.hierarchy.owner_of(member) is None:
         return []
-    only_methods = member.unit.rules.separate_calls
+    only_methods = member.unit.spec.scopes.separate_calls
     return [
         (owner, other)
         for owner, other in _members_named(resolver, member.name, member)
-        if Flag.PRIVATE not in other.flags and (not only_methods or (other.is_callable and member.is_callable))
+        if Flag.PRIVATE not in other.flags
+        and (not only_methods or (other.is_callable and member.is_callable))
     ]
 
 

@@ -15,10 +15,12 @@ from codepith.syntax.spec import Spelling
 def spellings(units: Units, target: Target) -> Iterator[tuple[Unit, str]]:
     """Each file that may use the target, with a name that it may use it by: its own, or an alias."""
     decl = target.decl
-    if decl.unit.rules.ignores_case:
+    if decl.unit.spec.scopes.ignores_case:
         for unit in units.using(decl.name.lower(), decl.unit.family):
             checkpoint()
-            yield from ((unit, name) for name in unit.occurrences.names() if name.lower() == decl.name.lower())
+            yield from (
+                (unit, name) for name in unit.occurrences.names() if name.lower() == decl.name.lower()
+            )
         return
     # Each name, with the only file that sees it, if there is one.
     pending: list[tuple[str, Unit | None]] = [(decl.name, decl.unit if Flag.BOUND in decl.flags else None)]
@@ -44,7 +46,7 @@ def by_convention(units: Units, decl: Decl) -> Iterator[tuple[Unit, Occurrence]]
 
     The path of each ends in the declaration's own name, so that it can be resolved.
     """
-    for rule in decl.unit.rules.spellings:
+    for rule in decl.unit.spec.scopes.spellings:
         written = _written(rule, decl)
         for file in units.view.files_using(written) if written else ():
             if file.language != (rule.language or decl.unit.file.language):

@@ -8,7 +8,15 @@ from codepith.facts.records import CONSTRUCTOR, Flag
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
 from codepith.graph.usages.dispatch import Dispatch
-from codepith.graph.usages.verdicts import ALIASED, AMBIGUOUS, CERTAIN, DISPATCHED, UNPROVED, Verdict, combined
+from codepith.graph.usages.verdicts import (
+    ALIASED,
+    AMBIGUOUS,
+    CERTAIN,
+    DISPATCHED,
+    UNPROVED,
+    Verdict,
+    combined,
+)
 from codepith.graph.values import (
     UNKNOWN,
     UNRESOLVED,
@@ -40,11 +48,11 @@ def declarations_of(resolver: Resolver, decl: Decl) -> list[Decl]:
         found += resolver.members.own(owner, decl.name)
         if is_constructor:
             found += resolver.members.own(owner, CONSTRUCTOR)
-    elif unit.rules.namespaces and decl.namespace is not None and Flag.PRIVATE not in decl.flags:
+    elif unit.spec.modules.namespaces and decl.namespace is not None and Flag.PRIVATE not in decl.flags:
         found += [each for each in resolver.namespaces.everywhere(decl) if _is_counterpart(each, decl)]
     if (decl.is_type or decl.is_module) and decl.is_merged:
         found += hierarchy.parts(hierarchy.canonical(decl))
-    if unit.rules.separate_calls:
+    if unit.spec.scopes.separate_calls:
         found = [each for each in found if each.is_callable == decl.is_callable]
     found = [each for each in found if each is decl or not (each.is_import or each.kind == Kind.EXTENSION)]
     return list(dict.fromkeys(found))
@@ -56,13 +64,13 @@ def _is_counterpart(other: Decl, decl: Decl) -> bool:
         return False
     if Flag.VARIANT in decl.flags:
         return Flag.VARIANT in other.flags
-    return decl.unit.rules.merged_types and Flag.PROTOTYPE in other.flags | decl.flags
+    return decl.unit.spec.types.merged_declarations and Flag.PROTOTYPE in other.flags | decl.flags
 
 
 def alternatives(resolver: Resolver, unit: Unit, path: AccessPath) -> Values:
     """What an occurrence can refer to. Never empty."""
     values = resolver.resolve(unit, path) or UNRESOLVED
-    if len(values) > 1 and unit.rules.static:
+    if len(values) > 1 and unit.spec.types.static:
         # A module and a function can share a name, and only one is a symbol.
         return tuple(each for each in values if type(each) is not Module) or values
     return values
@@ -76,12 +84,12 @@ class Target:
         self.identity = frozenset(self.decls)
         self.owner = self._hierarchy.owner_of(decl)
         self.is_constructor = Flag.CONSTRUCTOR in decl.flags and self.owner is not None
-        self._rules, flags = decl.unit.rules, decl.flags
-        self._extends_external = bool(self._rules.open_types and self._hierarchy.external_owner(decl))
+        self._spec, flags = decl.unit.spec, decl.flags
+        self._extends_external = bool(self._spec.types.extensible and self._hierarchy.external_owner(decl))
         is_member = self.owner is not None or bool(decl.owner) or decl.kind in (Kind.METHOD, Kind.FIELD)
         is_loose = Flag.EXTENSION_METHOD in flags or (Flag.LOCAL in flags and Flag.BOUND not in flags)
         # Whether `x.name` can reach it when nothing is known of `x`. Where modules are values, `x` may be one.
-        self._is_reachable = is_member or is_loose or not (self._rules.static or Flag.LOCAL in flags)
+        self._is_reachable = is_member or is_loose or not (self._spec.types.static or Flag.LOCAL in flags)
         can_override = Flag.PRIVATE not in flags and not self.is_constructor
         self._dispatch = Dispatch(resolver, self.decls, self.owner) if self.owner and can_override else None
 
@@ -120,9 +128,11 @@ class Target:
         """Also a method of a trait that is implemented for a library's type, or for every type."""
         if Flag.EXTENSION_METHOD in self.decl.flags:
             return True
-        if self.owner is None or not self._rules.open_traits:
+        if self.owner is None or not self._spec.types.blanket_impls:
             return False
-        return self._hierarchy.is_interface(self.owner) and self._resolver.subtypes.of(self.owner).has_external
+        return (
+            self._hierarchy.is_interface(self.owner) and self._resolver.subtypes.of(self.owner).has_external
+        )
 
     def _is_overridden_locally(self, named: Named) -> bool:
         """An override that is no symbol has no uses of its own, so they are listed with what it overrides."""
@@ -154,7 +164,7 @@ class Target:
         # Members can be added at run time, and the declared type may have been narrowed.
         is_member = self.owner is not None or bool(self.decl.owner) or self.decl.kind == Kind.METHOD
         is_loose = Flag.LOCAL in self.decl.flags and self._is_reachable
-        is_dynamic = not self._rules.static or self._rules.hidden_members
+        is_dynamic = not self._spec.types.static or self._spec.types.undeclared_members
         return UNPROVED if is_dynamic and (is_member or is_loose) and not self.is_constructor else None
 
     def _judge_external_member(self, member: ExternalMember) -> Verdict | None:
@@ -168,29 +178,34 @@ class Target:
 
     def _may_be_wrapped(self, value: ExternalInstance) -> bool:
         """A library's smart pointer, or its mapped type such as `Mocked<Cart>`, has its argument's members."""
-        is_mapped = self._rules.mapped_types and re.match(self._rules.mapped_types, value.name)
-        if self.owner is None or not (self._rules.hidden_members or is_mapped):
+        is_mapped = self._spec.library.mapped_types and re.match(self._spec.library.mapped_types, value.name)
+        if self.owner is None or not (self._spec.types.undeclared_members or is_mapped):
             return False
         inner = [each for argument in value.arguments for each in self._resolver.generics.force(argument)]
-        return any(type(each) is Instance and self.owner in self._hierarchy.mro(each.decl).types for each in inner)
+        return any(
+            type(each) is Instance and self.owner in self._hierarchy.mro(each.decl).types for each in inner
+        )
 
     def _judge_external_name(self, unit: Unit, name: ExternalName) -> Verdict | None:
         if self._may_be_in_namespace(unit, name):
             return AMBIGUOUS
         # A library's value, such as `Center.default`, may be of the type that the target is added to.
-        is_on_value = name.name.count(".") >= (1 if unit.rules.capital_members else 2)
+        is_on_value = name.name.count(".") >= (1 if unit.spec.types.capitalised_members else 2)
         if is_on_value and self._extends_external and not self.decl.is_type:
             return UNPROVED
         return AMBIGUOUS if name.name == self.decl.full_name and self._is_script_global() else None
 
     def _may_be_in_namespace(self, unit: Unit, name: ExternalName) -> bool:
-        rules, namespace = self._rules, self.decl.namespace
+        spec, namespace = self._spec, self.decl.namespace
         if name.last != self.decl.name or namespace is None or Flag.PRIVATE in self.decl.flags:
             return False
         around = name.name.rpartition(".")[0]
-        if rules.file_class and unit.rules is not rules:
-            return around.endswith(rules.file_class)
-        if not (rules.loose_namespaces and unit.rules.loose_namespaces) or self.owner is not None:
+        if spec.modules.file_class and unit.spec is not spec:
+            return around.endswith(spec.modules.file_class)
+        if (
+            not (spec.modules.loose_namespaces and unit.spec.modules.loose_namespaces)
+            or self.owner is not None
+        ):
             return False
         return namespace.startswith(f"{around}.") if around else self.decl.is_callable
 
@@ -198,16 +213,23 @@ class Target:
         """A file with no imports or exports may be a script, whose names are seen by all other scripts."""
         interface = self.decl.unit.interface
         is_module = interface.has_exports or interface.includes
-        return self._rules.explicit_exports and not self.decl.owner and not is_module
+        return self._spec.modules.explicit_exports and not self.decl.owner and not is_module
 
 
 def held_by(named: Named) -> AccessPath | None:
     """What was assigned to a variable that has no declared type."""
     variable = named.decls[0]
-    return None if variable.is_callable or variable.is_type or Flag.TYPED in variable.flags else variable.value
+    return (
+        None if variable.is_callable or variable.is_type or Flag.TYPED in variable.flags else variable.value
+    )
 
 
 def _is_passed_on(variable: Decl, name: str) -> bool:
     """An entry of a literal that gathers names, as in `module.exports = { LIMIT }`."""
     literal = variable.container
-    return Flag.SYNTHETIC in variable.flags and literal is not None and not literal.name and variable.name == name
+    return (
+        Flag.SYNTHETIC in variable.flags
+        and literal is not None
+        and not literal.name
+        and variable.name == name
+    )
