@@ -168,9 +168,8 @@ class Units:
         unit = self._units.get(path)
         if unit is None:
             file = self.view.files[path]
-            unit = self._units[path] = Unit(
-                file, StoredFacts(self.view.uses(file)), self._modules(file.language)
-            )
+            facts = StoredFacts(self.view.uses(file))
+            unit = self._units[path] = Unit(file, facts, self._modules(file.language))
         return unit
 
     def _modules(self, language: str) -> ModuleLookup:

@@ -20,7 +20,7 @@ each stage gives a tuple of `graph.values`:
 A stage can need any other path resolved, so this package is one recursion, and its files refer back to `Resolver`.
 That remembers each answer, ends cycles and caps the work.
 
-The other spec: `inferred_types` (a variable's value), `generics`, `overloads`, `elements` and `containers` (what a
+The other rules: `inferred_types` (a variable's value), `generics`, `overloads`, `elements` and `containers` (what a
 collection holds), `namespaces` and `blocks` (more places to find a name), and `subtypes`. None names a language;
 they read its spec.
 """

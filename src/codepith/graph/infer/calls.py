@@ -91,17 +91,18 @@ def _call_named(resolver: "Resolver", unit: Unit, named: Named, depth: int) -> V
             found += resolver.evaluate(each.unit, each.returns)
         elif each.value:
             callees += resolver.evaluate(each.unit, each.value)
-        elif (
-            each.name[:1].isupper()
-            and each.unit.interface.has_out_of_line
-            and not each.unit.spec.types.static
-        ):
-            found.append(Instance(each, is_exact=True))  # A constructor function with a prototype.
+        elif _is_constructor_function(each):
+            found.append(Instance(each, is_exact=True))
         else:
             found.append(UNKNOWN)
     for callee in callees:
         found += call(resolver, unit, callee, depth + 1) if depth < MAX_ALIASING else UNRESOLVED
     return resolver.generics.substitute(tuple(found), named.receiver)
+
+
+def _is_constructor_function(decl: Decl) -> bool:
+    """JavaScript's `function Cart() {}`, with members on its prototype."""
+    return decl.name[:1].isupper() and decl.unit.interface.has_out_of_line and not decl.unit.spec.types.static
 
 
 def instance_of(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) -> Values:
@@ -110,17 +111,10 @@ def instance_of(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) 
     if type(value) is OwnType:
         return (Instance(value.decl, is_self=True),)
     if type(value) is ExternalName:
-        name = value.last
-        if name in spec.library.unions or name in spec.library.transparent_types:
-            inner = value.arguments if name in spec.library.unions else value.arguments[:1]
-            return (
-                tuple(found for each in inner for found in resolver.generics.force(each))
-                if inner
-                else UNRESOLVED
-            )
-        return (
-            UNRESOLVED if name in spec.library.unknown_types else (ExternalInstance(name, value.arguments),)
-        )
+        name, arguments, library = value.last, value.arguments, spec.library
+        if name in library.unions or name in library.transparent_types:
+            return resolver.generics.force_all(arguments if name in library.unions else arguments[:1])
+        return UNRESOLVED if name in library.unknown_types else (ExternalInstance(name, arguments),)
     if type(value) is Module and depth == 0:
         whole = resolver.exports.default(unit, value)
         return tuple(found for each in whole for found in instance_of(resolver, unit, each, 1))
@@ -128,26 +122,19 @@ def instance_of(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) 
         return UNRESOLVED if type(value) in (Absent, ExternalMember, Module) else (value,)
     types = [each for each in value.decls if each.is_type or each.is_module]
     if not types:
-        if value.decls[0].is_callable and not spec.types.static:
-            return (
-                (Instance(value.decls[0]),) if value.decls[0].unit.interface.has_out_of_line else UNRESOLVED
-            )
-        # A variable that holds a type.
-        variable = value.decls[0]
-        if not variable.value or spec.types.static:
+        decl = value.decls[0]
+        if spec.types.static:
             return UNRESOLVED
-        return resolver.resolve(variable.unit, paths.InstanceOf(variable.value))
+        if decl.is_callable:
+            return (Instance(decl),) if decl.unit.interface.has_out_of_line else UNRESOLVED
+        # A variable that holds a type.
+        return resolver.resolve(decl.unit, paths.InstanceOf(decl.value)) if decl.value else UNRESOLVED
     if len(types) == 1:
         return _instance_of_type(resolver, types[0], value.arguments)
     # Several programs in one tree can declare a full name, and none of them need be the nearest.
     first_in_file = {each.unit: each for each in reversed(types)}
-    return merged(
-        [
-            each
-            for decl in reversed(first_in_file.values())
-            for each in _instance_of_type(resolver, decl, value.arguments)
-        ]
-    )
+    decls = reversed(first_in_file.values())
+    return merged([each for decl in decls for each in _instance_of_type(resolver, decl, value.arguments)])
 
 
 def _instance_of_type(resolver: "Resolver", decl: Decl, arguments: tuple[TypeArgument, ...]) -> Values:

@@ -29,13 +29,9 @@ def take_out(resolver: "Resolver", unit: Unit, value: Value, step: paths.Step) -
     if type(value) is Instance:
         if kind is paths.Unwrap and value.decl.kind == Kind.EXTENSION:
             return UNRESOLVED  # What a library's type or a reference holds has other members than it.
-        spec = value.decl.unit.spec
-        methods = {
-            paths.Enter: spec.methods.enter,
-            paths.Index: spec.methods.index,
-            paths.Iterate: spec.methods.iterate,
-        }
-        for name in methods.get(kind, ()):
+        methods = value.decl.unit.spec.methods
+        protocols = {paths.Enter: methods.enter, paths.Index: methods.index, paths.Iterate: methods.iterate}
+        for name in protocols.get(kind, ()):
             if decls := resolver.members.lookup(value.decl, name, True):
                 result = call(resolver, unit, Named(decls, value))
                 if kind is not paths.Iterate:
@@ -55,19 +51,14 @@ def take_out(resolver: "Resolver", unit: Unit, value: Value, step: paths.Step) -
     if not arguments:
         return (value,) if kind is paths.Enter or unit.spec.library.external_results else UNRESOLVED
     is_map = len(arguments) == 2 and value.name.endswith(containers.MAP_ENDINGS)
-    if value.name == containers.ENTRIES or (
-        kind is paths.Iterate and is_map and not unit.spec.library.iterates_keys
-    ):
+    gives_pairs = kind is paths.Iterate and is_map and not unit.spec.library.iterates_keys
+    if gives_pairs or value.name == containers.ENTRIES:
         return (ExternalInstance(containers.TUPLE, arguments),)
     if type(step) is paths.Unpack and value.name.lower() == containers.TUPLE:
         arguments = arguments[step.position : step.position + 1]
     elif value.name.lower() != containers.TUPLE:
         arguments = arguments[-1:] if kind is paths.Index else arguments[:1]
-    return (
-        tuple(found for each in arguments for found in resolver.generics.force(each))
-        if arguments
-        else UNRESOLVED
-    )
+    return resolver.generics.force_all(arguments)
 
 
 def callback_parameter(resolver: "Resolver", callee: Value, step: paths.CallbackParameter) -> Values:

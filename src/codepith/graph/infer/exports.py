@@ -26,12 +26,10 @@ class Exports:
             path = viewer.modules.submodule(module.path, name)
             return (Module(path),) if path is not None else (Absent(module),)
         unit = self._units.at(module.path)
+        if unit.family != viewer.family:
+            return UNRESOLVED
         # Going through `resolve` remembers the answer, and ends cycles of imports.
-        return (
-            self._resolver.resolve(unit, paths.ExportRef(name))
-            if unit.family == viewer.family
-            else UNRESOLVED
-        )
+        return self._resolver.resolve(unit, paths.ExportRef(name))
 
     def default(self, viewer: Unit, module: Module) -> Values:
         """What the module stands for when it is called, or used as a type."""
@@ -69,9 +67,7 @@ class Exports:
                 continue
             values = self._resolver.resolve(unit, paths.Member(glob, name, called))
             found += [each for each in values if type(each) in (Named, Module)]
-            if found and not (
-                unit.spec.modules.glob_imports == "unordered" or unit.spec.modules.glob_imports == "weak"
-            ):
+            if found and unit.spec.modules.glob_imports == "ordered":
                 break
         return merged(found)
 
@@ -92,9 +88,7 @@ class Exports:
 
 
 def values_of(found: Found) -> Values:
-    return (
-        (ExternalName(found.namespace),) if found.namespace is not None else tuple(map(Module, found.paths))
-    )
+    return tuple(map(Module, found.paths)) if found.namespace is None else (ExternalName(found.namespace),)
 
 
 def _joined(values: list[Value]) -> Values:

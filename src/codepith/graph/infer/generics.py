@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from codepith.facts import paths
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import (
+    UNRESOLVED,
     ExternalInstance,
     ExternalName,
     Function,
@@ -48,6 +49,10 @@ class Generics:
         finally:
             self._depth -= 1
         return values
+
+    def force_all(self, arguments: tuple[TypeArgument, ...]) -> Values:
+        """Any of them. With none, nothing is known."""
+        return tuple(value for each in arguments for value in self.force(each)) if arguments else UNRESOLVED
 
     def substitute(self, values: Values, receiver: Instance | None) -> Values:
         if receiver is None:

@@ -50,9 +50,8 @@ class Hierarchy:
     def type_at(self, decl: Decl) -> Decl | None:
         """The type that `this` has inside `decl`."""
         if decl.kind == Kind.EXTENSION:
-            return (
-                self._named_owner(decl, decl.owner or paths.Name(decl.name, Space.TYPE, decl.parent)) or decl
-            )
+            extended = decl.owner or paths.Name(decl.name, Space.TYPE, decl.parent)
+            return self._named_owner(decl, extended) or decl
         if decl.owner:
             return self._named_owner(decl, decl.owner)
         return self.canonical(decl)

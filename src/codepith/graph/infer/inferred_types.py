@@ -37,11 +37,8 @@ def evaluate(resolver: "Resolver", unit: Unit, value: Value) -> Values:
     if type(value) is ExternalMember:
         if value.of.arguments and (found := _from_container(resolver, value)):
             return found
-        return (
-            (ExternalInstance(),)
-            if unit.spec.library.external_results and not value.of.arguments
-            else UNRESOLVED
-        )
+        is_external = unit.spec.library.external_results and not value.of.arguments
+        return (ExternalInstance(),) if is_external else UNRESOLVED
     return UNRESOLVED if type(value) is Absent else (value,)
 
 

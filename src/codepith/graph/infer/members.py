@@ -49,12 +49,8 @@ class Members:
             for part in parts:
                 found += part.unit.members(part.ordinal, name)
             if decl.unit.spec.scopes.ignores_case and name != CONSTRUCTOR:
-                members = decl.children
-                found = [
-                    each
-                    for each in members
-                    if each.name.lower() == name.lower() and Flag.CONSTRUCTOR not in each.flags
-                ]
+                members = (each for each in decl.children if Flag.CONSTRUCTOR not in each.flags)
+                found = [each for each in members if each.name.lower() == name.lower()]
             for each in self._out_of_line(decl, name):
                 # An extension is also a member of the type that it is written in.
                 if each.container in parts or self._hierarchy.owner_of(each) is decl:
@@ -114,9 +110,9 @@ class Members:
         return tuple(found)
 
     def constructors(self, decl: Decl) -> list[Decl]:
-        found = list(self.own(decl, CONSTRUCTOR))
-        return found + [
-            each for name in decl.unit.spec.methods.constructors for each in self.lookup(decl, name, True)
+        names = decl.unit.spec.methods.constructors
+        return self.own(decl, CONSTRUCTOR) + [
+            each for name in names for each in self.lookup(decl, name, True)
         ]
 
 
@@ -138,10 +134,10 @@ def member_of(resolver: "Resolver", unit: Unit, value: Value, name: str, called:
     if type(value) is Named:
         # Members declared on the name itself: a type's, a namespace's, an object's.
         for decl in value.decls:
-            is_plain = decl.is_type or (
-                Flag.SYNTHETIC in decl.flags and not unit.spec.modules.explicit_exports
-            )
-            if not is_plain and (found := _static_member(resolver, unit, decl, name, called)):
+            is_plain = Flag.SYNTHETIC in decl.flags and not unit.spec.modules.explicit_exports
+            if not (decl.is_type or is_plain) and (
+                found := _static_member(resolver, unit, decl, name, called)
+            ):
                 return found
     values: Values = ()
     for each in concrete(resolver, unit, value):
@@ -150,9 +146,10 @@ def member_of(resolver: "Resolver", unit: Unit, value: Value, name: str, called:
 
 
 def _static_member(resolver: "Resolver", unit: Unit, decl: Decl, name: str, called: bool) -> Values:
+    spec = decl.unit.spec
     if not decl.is_module:
-        own = resolver.members.own(decl, name) if not decl.unit.spec.types.static else []
-        if own or decl.unit.spec.types.static or Flag.TYPED in decl.flags or not decl.value:
+        own = [] if spec.types.static else resolver.members.own(decl, name)
+        if own or spec.types.static or Flag.TYPED in decl.flags or not decl.value:
             return resolver.names.named(own)
         # A second name for an object that has such members.
         held = resolver.resolve(decl.unit, decl.value) if decl.value.last_name else ()
@@ -160,9 +157,7 @@ def _static_member(resolver: "Resolver", unit: Unit, decl: Decl, name: str, call
         if len(held) != 1 or type(held[0]) is not Named or is_settable:
             return ()
         return resolver.resolve(decl.unit, paths.Member(decl.value, name))
-    if decl.unit.spec.modules.namespaces and (
-        found := resolver.namespaces.member(unit, decl.full_name, name)
-    ):
+    if spec.modules.namespaces and (found := resolver.namespaces.member(unit, decl.full_name, name)):
         return resolver.names.named(found)
     members = resolver.members.lookup(resolver.hierarchy.canonical(decl), name, called)
     return resolver.names.named([each for each in members if each.kind != Kind.EXTENSION])
@@ -176,44 +171,36 @@ def _member(resolver: "Resolver", unit: Unit, value: Value, name: str, called: b
     if type(value) is Named:
         return _member_of_named(resolver, unit, value, name, called)
     if type(value) is OwnType:
-        return _member_or_instantiator(
-            resolver, unit, value, Instance(value.decl, is_self=True), name, called
-        )
+        instance = Instance(value.decl, is_self=True)
+        return _member_or_instantiator(resolver, unit, value, instance, name, called)
     if type(value) is Super:
-        return _member_of_type(
-            resolver, Instance(value.decl, (), True, True), name, called, inherited_only=True
-        )
+        instance = Instance(value.decl, is_exact=True, is_self=True)
+        return _member_of_type(resolver, instance, name, called, inherited_only=True)
+    spec = unit.spec
     if type(value) is ExternalName:
-        if unit.spec.modules.namespaces and (
-            decls := resolver.namespaces.nearby_member(unit, value.name, name)
-        ):
+        if spec.modules.namespaces and (decls := resolver.namespaces.nearby_member(unit, value.name, name)):
             return resolver.names.named(decls)
-        if value.name.rpartition(".")[0] in unit.spec.library.global_objects:
+        if value.name.rpartition(".")[0] in spec.library.global_objects:
             return UNRESOLVED
-        return _added(resolver, unit, value.last, name) or (
-            ExternalName(f"{value.name}.{name}" if value.name else name),
-        )
+        dotted = f"{value.name}.{name}" if value.name else name
+        return _added(resolver, unit, value.last, name) or (ExternalName(dotted),)
     if type(value) is ExternalInstance:
-        return _added(resolver, unit, value.name or unit.spec.library.literal_type, name) or (
-            ExternalMember(name, value),
-        )
+        type_name = value.name or spec.library.literal_type
+        return _added(resolver, unit, type_name, name) or (ExternalMember(name, value),)
     return UNRESOLVED
 
 
 def _member_of_named(resolver: "Resolver", unit: Unit, named: Named, name: str, called: bool) -> Values:
-    first = named.decls[0]
-    if first.is_module and unit.spec.modules.namespaces:
-        return _static_member(resolver, unit, first, name, called) or (
-            ExternalName(f"{first.full_name}.{name}"),
-        )
+    first, modules = named.decls[0], unit.spec.modules
+    if first.is_module and modules.namespaces:
+        found = _static_member(resolver, unit, first, name, called)
+        return found or (ExternalName(f"{first.full_name}.{name}"),)
     if not first.is_type and not any(each.is_type for each in named.decls):
         own = [each for decl in named.decls for each in resolver.members.own(decl, name)]
         return resolver.names.named(own) or UNRESOLVED
-    if unit.spec.modules.relative_namespaces and (
-        inner := resolver.namespaces.member(unit, first.full_name, name)
-    ):
+    if modules.relative_namespaces and (inner := resolver.namespaces.member(unit, first.full_name, name)):
         return resolver.names.named(inner)  # A namespace shares the type's name.
-    found: Values = ()
+    found = ()
     for each in instance_of(resolver, unit, named):
         if type(each) is Instance:
             # `Trait::method(value)` still goes to an implementation.

@@ -37,20 +37,16 @@ class Names:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver, self._units, self._hierarchy = resolver, resolver.units, resolver.hierarchy
         self._namespaces, self._exports = resolver.namespaces, resolver.exports
-        self._shared: dict[
-            str, dict[Unit, list[AccessPath]]
-        ] = {}  # By family: the shared imports of each file.
+        self._shared: dict[str, list[Unit]] = {}  # By family, the files with shared imports.
 
     def bare(self, unit: Unit, root: paths.Name) -> Values:
-        name, space = root.name, root.space
+        name, space, spec = root.name, root.space, unit.spec
         inherited: Value | None = None  # What it is if nothing in the project declares it.
         around = unit.decl(root.scope) if root.scope >= 0 else None
         while around is not None:
             if around.is_module and (found := self._in_scope(unit, around, space, name)):
                 return found
-            if (not around.is_module or unit.spec.calls.bare_calls) and (
-                around.owner or not around.is_callable
-            ):
+            if (not around.is_module or spec.calls.bare_calls) and (around.owner or not around.is_callable):
                 owner = self._hierarchy.type_at(around)
                 if owner is not None and (found := self._in_type(unit, owner, around, space, name)):
                     return found + self._imported_overloads(unit, space, name)
@@ -59,7 +55,7 @@ class Names:
                 inherited = inherited or _inherited_external_member(self._resolver, unit, owner, space, name)
             around = around.container
         found = self._in_scope(unit, None, space, name)
-        if unit.spec.scopes.implicit_receivers and any(map(self._needs_receiver, found)):
+        if spec.scopes.implicit_receivers and any(map(self._needs_receiver, found)):
             return (*found, UNKNOWN)
         return found or self._undeclared(unit, root, inherited)
 
@@ -71,8 +67,7 @@ class Names:
 
     def _undeclared(self, unit: Unit, root: paths.Name, inherited: Value | None) -> Values:
         """For a name that nothing around it declares."""
-        name, space = root.name, root.space
-        spec = unit.spec
+        name, space, spec = root.name, root.space, unit.spec
         if spec.modules.namespaces and (namespace := self._namespaces.imported_packages(unit).get(name)):
             return (ExternalName(namespace),)
         if spec.calls.bare_calls and not spec.types.static and inherited is None and not name[:1].isupper():
@@ -99,22 +94,19 @@ class Names:
             return ()
         if viewer.family not in self._shared:
             using = self._units.using(viewer.spec.modules.shared_import_word, viewer.family)
-            self._shared[viewer.family] = {
-                unit: imports for unit in using if (imports := unit.interface.shared_imports)
-            }
-        shared = self._shared[viewer.family]
-        for unit in sorted(shared, key=lambda each: -shared_folders(viewer.path, each.path)):
-            if found := self._exports.through_globs(unit, shared[unit], name):
+            self._shared[viewer.family] = [unit for unit in using if unit.interface.shared_imports]
+        for unit in sorted(
+            self._shared[viewer.family], key=lambda each: -shared_folders(viewer.path, each.path)
+        ):
+            if found := self._exports.through_globs(unit, unit.interface.shared_imports, name):
                 return found
         return ()
 
     def _in_type(self, unit: Unit, owner: Decl, around: Decl, space: Space, name: str) -> Values:
         if unit.spec.scopes.members_in_scope != "all":
             return ()
-        found = _in_space(
-            list(self._resolver.members.lookup(owner, name, space is Space.CALLED)), space, unit
-        )
-        if found:
+        members = self._resolver.members.lookup(owner, name, space is Space.CALLED)
+        if found := _in_space(members, space, unit):
             return self.named(found, Instance(owner, is_self=True))
         is_apart = around.owner and not unit.spec.scopes.implicit_receivers
         return self._around_type(unit, owner, around, space, name) if is_apart else ()
@@ -125,9 +117,7 @@ class Names:
         outer = owner.container
         while outer is not None and outer.full_name != shared:
             if outer.is_module:
-                found = self.named(
-                    _in_space(self._namespaces.member(unit, outer.full_name, name), space, unit)
-                )
+                found = self._in_namespace(unit, outer.full_name, space, name)
             else:
                 found = self._in_type(unit, self._hierarchy.canonical(outer), outer, space, name)
             if found:
@@ -160,8 +150,11 @@ class Names:
         if values := self._through_imports(unit, module, space, name):
             return values
         if spec.modules.namespaces and module is None and unit.namespace:
-            return self.named(_in_space(self._namespaces.member(unit, "", name), space, unit))
+            return self._in_namespace(unit, "", space, name)
         return ()
+
+    def _in_namespace(self, unit: Unit, namespace: str, space: Space, name: str) -> Values:
+        return self.named(_in_space(self._namespaces.member(unit, namespace, name), space, unit))
 
     def _through_imports(self, unit: Unit, scope: Decl | None, space: Space, name: str) -> Values:
         globs = _glob_imports(unit, scope.ordinal if scope else FILE_SCOPE, name)
@@ -178,9 +171,8 @@ class Names:
             found += [Named(each, receiver) for each in inherited]
         if len(own) == len(decls):
             return tuple(found)
-        return merged(
-            [*found, *(value for each in decls if each.is_import for value in self._imported(each))]
-        )
+        imported = (value for each in decls if each.is_import for value in self._imported(each))
+        return merged([*found, *imported])
 
     def _imported(self, decl: Decl) -> Values:
         return self._resolver.resolve(decl.unit, decl.value or paths.UNKNOWN)
@@ -191,14 +183,10 @@ class Names:
         candidates = [self.named(self._resolver.members.lookup(owner, name, False))] if owner else []
         for path in (unit.path, *unit.modules.providers(unit.path)):
             candidates.append(self._resolver.resolve(self._units.at(path), paths.ExportRef(name)))
-        for values in candidates:
-            for value in values:
-                if (
-                    type(value) is Named
-                    and asker not in value.decls
-                    and Flag.PROVIDER in value.decls[0].flags
-                ):
-                    return (value,)
+        named = (value for values in candidates for value in values if type(value) is Named)
+        for value in named:
+            if asker not in value.decls and Flag.PROVIDER in value.decls[0].flags:
+                return (value,)
         return UNRESOLVED
 
 
@@ -211,7 +199,7 @@ def _glob_imports(unit: Unit, scope: int, name: str) -> list[AccessPath]:
     return list(takewhile(lambda glob: glob.root.last_name != name, globs))
 
 
-def _in_space(decls: list[Decl], space: Space, viewer: Unit) -> list[Decl]:
+def _in_space(decls: Sequence[Decl], space: Space, viewer: Unit) -> Sequence[Decl]:
     """The declarations that a name of this space can mean."""
     if not decls:
         return decls
@@ -235,9 +223,8 @@ def _inherited_external_member(
         return None
     if space is Space.CALLED and (found := _inherited_method(resolver, owner, name)):
         return found
-    return (
-        UNKNOWN if spec.types.static and owner and _may_hold_own_types(resolver, owner, space, name) else None
-    )
+    may_be_member = spec.types.static and owner and _may_hold_own_types(resolver, owner, space, name)
+    return UNKNOWN if may_be_member else None
 
 
 def _inherited_method(resolver: "Resolver", owner: Decl | None, name: str) -> Value | None:

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from codepith.facts.paths import Space
 from codepith.facts.records import Flag
 from codepith.graph.modules.lookup import shared_folders
 from codepith.graph.units import Decl, Unit, Units

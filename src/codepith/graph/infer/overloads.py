@@ -3,6 +3,7 @@
 Arguments are counted but not typed, so several overloads can remain.
 """
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codepith.facts import paths
@@ -22,22 +23,27 @@ def select(resolver: "Resolver", named: Value, count: int) -> Values:
     first, receiver = named.decls[0], named.receiver
     nearest = tuple(each for each in named.decls if _takes(each, count))
     found: list[Value] = [Named(nearest, receiver)] if nearest else []
-    owner = resolver.hierarchy.owner_of(first)
-    if receiver is None or owner is None:
+    if receiver is None or resolver.hierarchy.owner_of(first) is None:
         return tuple(found) or (named,)
     mro, seen = resolver.hierarchy.mro(receiver.decl), list(nearest)
-    for ancestor in mro.types[mro.types.index(owner) + 1 :] if owner in mro.types else ():
-        inherited = tuple(
-            each
-            for each in resolver.members.own(ancestor, first.name)
-            if each.is_callable and Flag.PRIVATE not in each.flags and _takes(each, count)
-            if not any(may_override(other, each) for other in seen)
-        )
+    for _, namesakes in _inherited_namesakes(resolver, first, receiver.decl):
+        candidates = [each for each in namesakes if _takes(each, count)]
+        inherited = tuple(each for each in candidates if not any(may_override(one, each) for one in seen))
         seen += inherited
         found += [Named(inherited, receiver)] if inherited else []
     if not found and mro.external:
         return (ExternalMember(first.name, ExternalInstance(mro.external[0].name), receiver),)
     return tuple(found) or (named,)
+
+
+def _inherited_namesakes(
+    resolver: "Resolver", method: Decl, receiver: Decl
+) -> Iterator[tuple[Decl, list[Decl]]]:
+    """Each of the receiver's ancestors above the method's type, with the methods of that name that it passes on."""
+    types, owner = resolver.hierarchy.mro(receiver).types, resolver.hierarchy.owner_of(method)
+    for ancestor in types[types.index(owner) + 1 :] if owner in types else ():
+        members = resolver.members.own(ancestor, method.name)
+        yield ancestor, [each for each in members if each.is_callable and Flag.PRIVATE not in each.flags]
 
 
 def _takes(decl: Decl, count: int) -> bool:
@@ -69,24 +75,17 @@ def inherited_overloads(
     """For each ancestor, the namesakes of a method that nothing nearer replaces."""
     if Flag.CONSTRUCTOR in nearest[0].flags:
         return []
-    types, owner = resolver.hierarchy.mro(receiver).types, resolver.hierarchy.owner_of(nearest[0])
     found, seen = [], list(nearest)
-    for ancestor in types[types.index(owner) + 1 :] if owner in types else ():
-        needs_no_word = (
-            resolver.hierarchy.is_interface(ancestor) or not ancestor.unit.spec.methods.override_marker
+    for ancestor, namesakes in _inherited_namesakes(resolver, nearest[0], receiver):
+        needs_marker = ancestor.unit.spec.methods.override_marker and not resolver.hierarchy.is_interface(
+            ancestor
         )
         replaced = {
             len(each.parameter_types)
             for each in seen
-            if needs_no_word or Flag.OVERRIDE in each.flags or not each.unit.spec.methods.override_marker
+            if not needs_marker or Flag.OVERRIDE in each.flags or not each.unit.spec.methods.override_marker
         }
-        inherited = tuple(
-            each
-            for each in resolver.members.own(ancestor, nearest[0].name)
-            if each.is_callable
-            and Flag.PRIVATE not in each.flags
-            and len(each.parameter_types) not in replaced
-        )
+        inherited = tuple(each for each in namesakes if len(each.parameter_types) not in replaced)
         seen += inherited
         found += [inherited] if inherited else []
     return found

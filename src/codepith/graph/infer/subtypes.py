@@ -67,14 +67,10 @@ class Subtypes:
                 searched.add(file.path)
                 for block in units.at(file.path).deriving_from(decl.name):
                     subtype = hierarchy.type_at(block)
-                    if (
-                        subtype is None
-                        or subtype in found
-                        or ancestor not in (types := hierarchy.mro(subtype).types)
-                    ):
+                    if subtype is None or subtype in found or ancestor not in hierarchy.mro(subtype).types:
                         continue
                     found.append(subtype)
                     has_external |= subtype.kind == Kind.EXTENSION
                     if len(hierarchy.bases(subtype)) > 1:
-                        mixed.append(types)
+                        mixed.append(hierarchy.mro(subtype).types)
         return Mixtures(mixed, has_external)
