@@ -21,12 +21,17 @@ from typing import NamedTuple
 
 from benchmarks.edit_damage import damaged
 from benchmarks.edit_judges import JUDGES, accepted, has_judge
-from codepith.edit.refactor.replace import Action, Request, apply_requests, plan_file
-from codepith.edit.store.undo import undo
-from codepith.edit.version import Version, version_of
+from codepith.edit.apply import apply
+from codepith.edit.refactor.replace.planner import plan_file, plan_symbol_edits
+from codepith.edit.source_change import Action, Intent
+from codepith.edit.store.transaction import editing
+from codepith.edit.undo import undo
+from codepith.edit.validate.checks import validated
 from codepith.errors import UserError
 from codepith.model import CALLABLE_KINDS, File, Kind, Symbol
 from codepith.syntax.registry import detect_language, is_test_path
+from codepith.syntax.source_file import SourceFile
+from codepith.syntax.spec import spec_of
 from codepith.workspace.survey import Survey
 from codepith.workspace.text import content_hash, decode, skip_reason
 from codepith.workspace.workspace import Workspace
@@ -38,7 +43,7 @@ _MULTILINE_STRING = re.compile(rb'"""|\'\'\'|`|<<|\[=*\[|\\\n|@"|R"|r#|%[qQwWirx
 class Case(NamedTuple):
     origin: Path
     raw: bytes
-    version: Version
+    source: SourceFile
     symbol: Symbol
 
 
@@ -60,45 +65,46 @@ def sample(paths: Sequence[Path], language: str, wanted: int, kinds: frozenset[s
         raw = path.read_bytes()
         if skip_reason(path.name, raw):
             continue
-        version = version_of(decode(raw).text, language, is_test_path(path.as_posix(), language))
-        file = File(0, path.name, language, content_hash(raw), len(raw), 0, 0, version.is_test, 0)
-        symbols = [Symbol(file, number, *each) for number, each in enumerate(version.definitions)]
-        symbols = [each for each in symbols if kinds is None or each.kind in kinds]
+        is_test = is_test_path(path.as_posix(), language)
+        source = SourceFile(
+            File(0, path.name, language, content_hash(raw), is_test=is_test), decode(raw).text
+        )
+        symbols = [each for each in source.symbols if kinds is None or each.kind in kinds]
         for symbol in rng.sample(symbols, min(cap, len(symbols), wanted)):
             wanted -= 1
-            yield Case(path, raw, version, symbol)
+            yield Case(path, raw, source, symbol)
         if not wanted:
             return
 
 
-def marker_for(version: Version, symbol: Symbol) -> tuple[int, bytes]:
+def marker_for(source: SourceFile, symbol: Symbol) -> tuple[int, bytes]:
     """A place inside the symbol, and something harmless to put there."""
-    text, spec = version.text, version.spec
-    name_line_end = version.line_end(version.offset_of(symbol.line, 1))
-    marks = version.comment_marks
+    text, spec = source.text, source.spec
+    name_line_end = source.line_end(source.offset_of(symbol.line, 1))
+    marks = source.comment_marks
     if symbol.kind == Kind.SECTION:
-        return symbol.end, b"\n\nMARKER" if spec.headings else b"\n# MARKER"
+        return symbol.end, b"\n\nMARKER" if spec.symbols.headings else b"\n# MARKER"
     if b"/*" in marks and not text.startswith(b"<", symbol.start):
         if text[symbol.end - 1 : symbol.end] in b"};" and symbol.end - 1 > symbol.start:
             return symbol.end - 1, b" /* MARKER */ "
         return symbol.end, b" /* MARKER */"
-    if spec.line_comments and not spec.embedded:
+    if spec.line_comments and not spec.parsing.injections:
         comment = f" {spec.line_comments[0]} MARKER".encode()
         if name_line_end < symbol.end and not _MULTILINE_STRING.search(text, symbol.start, name_line_end + 1):
             return name_line_end, comment
-        if symbol.end == version.line_end(symbol.end) and b"<<" not in text[symbol.start : symbol.end]:
+        if symbol.end == source.line_end(symbol.end) and b"<<" not in text[symbol.start : symbol.end]:
             return symbol.end, comment
     if gap := re.compile(rb' (?=.)|":').search(text, symbol.start, symbol.end):
         return gap.end(), b" "
     return symbol.end, b"_MARKER"  # The span is a bare name.
 
 
-def as_sent(version: Version, symbol: Symbol, place: int, marker: bytes, form: int) -> bytes:
+def as_sent(source: SourceFile, symbol: Symbol, place: int, marker: bytes, form: int) -> bytes:
     """In turn: the bare span; with its doc comment and indentation; the same, unindented."""
     start = symbol.start if form == 0 else symbol.doc_start
-    body = version.text[start:place] + marker + version.text[place : symbol.end]
-    indent = version.indent_at(start)
-    if form == 0 or version.line_start(start) + len(indent) != start:
+    body = source.text[start:place] + marker + source.text[place : symbol.end]
+    indent = source.indent_at(start)
+    if form == 0 or source.line_start(start) + len(indent) != start:
         return body
     lines = (indent + body).split(b"\n")
     # Unindenting would change a string's value, which is then rightly kept.
@@ -111,9 +117,9 @@ def as_sent(version: Version, symbol: Symbol, place: int, marker: bytes, form: i
 
 
 def is_old_plus_marker(old: bytes, new: bytes, place: int, marker: bytes) -> bool:
-    source = decode(old)
-    in_place = decode(new).text == source.text[:place] + marker + source.text[place:]
-    stored = [marker.decode().replace("\n", end).encode(source.encoding) for end in ("\n", "\r\n", "\r")]
+    decoded = decode(old)
+    in_place = decode(new).text == decoded.text[:place] + marker + decoded.text[place:]
+    stored = [marker.decode().replace("\n", end).encode(decoded.encoding) for end in ("\n", "\r\n", "\r")]
     same = len(os.path.commonprefix([old, new]))  # noqa: RUF071
     starts = range(max(0, same - len(stored[1])), same + 1)
     return in_place and any(new == old[:at] + each + old[at:] for each in stored for at in starts)
@@ -124,15 +130,17 @@ def run_markers(cases: Iterator[Case]) -> Counter[str]:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "root").mkdir()
         workspace = Workspace(Path(scratch, "root"), {"CODEPITH_DATA_DIR": f"{scratch}/data"})
-        for number, (origin, raw, version, symbol) in enumerate(cases):
+        for number, (origin, raw, source, symbol) in enumerate(cases):
             counts["symbols"] += 1
             copy = workspace.absolute(symbol.path)
             copy.write_bytes(raw)
-            place, marker = marker_for(version, symbol)
-            body = as_sent(version, symbol, place, marker, number % 3).decode()
+            place, marker = marker_for(source, symbol)
+            body = as_sent(source, symbol, place, marker, number % 3).decode()
             where = f"{origin}:{symbol.line} {symbol.kind} {symbol.qualified}"
             try:
-                undo_id, _ = apply_requests(workspace, [Request(Action.REPLACE, symbol, body)])
+                with editing(workspace) as history:
+                    change = plan_symbol_edits(workspace, [Intent(Action.REPLACE, symbol, body)])
+                    undo_id = apply(history, where, change).undo_id
             except UserError as error:
                 counts["refused"] += 1
                 print(f"refused {where}: {str(error).splitlines()[0]}", file=sys.stderr)
@@ -151,23 +159,23 @@ def run_markers(cases: Iterator[Case]) -> Counter[str]:
 def is_written(case: Case, body: str) -> bytes | None:
     """The file's text after the edit, or None if it is refused."""
     try:
-        return plan_file(case.symbol.path, case.raw, [Request(Action.REPLACE, case.symbol, body)]).new_text
+        return validated(*plan_file(case.raw, [Intent(Action.REPLACE, case.symbol, body)]))[0].new.text
     except UserError:
         return None
 
 
 def without_a_bracket(case: Case, rng: random.Random) -> str | None:
     """Broken in any language, so it needs no judge."""
-    version, symbol = case.version, case.symbol
+    source, symbol = case.source, case.symbol
     brackets = [
         match.start()
-        for match in re.compile(rb"[(){}\[\]]").finditer(version.text, symbol.start, symbol.end)
-        if (node := version.node_at(*match.span())) and node.type == match[0].decode()
+        for match in re.compile(rb"[(){}\[\]]").finditer(source.text, symbol.start, symbol.end)
+        if (node := source.node_at(*match.span())) and node.type == match[0].decode()
     ]
     if not brackets:
         return None
     place = rng.choice(brackets)
-    return (version.text[symbol.start : place] + version.text[place + 1 : symbol.end]).decode()
+    return (source.text[symbol.start : place] + source.text[place + 1 : symbol.end]).decode()
 
 
 def run_broken(cases: Sequence[Case], language: str, show: int) -> Counter[str]:
@@ -179,13 +187,13 @@ def run_broken(cases: Sequence[Case], language: str, show: int) -> Counter[str]:
             counts["unpaired caught"] += is_written(case, body) is None
     if not has_judge(language):
         return counts
-    originals = list({case.version.text: None for case in cases})
+    originals = list({case.source.text: None for case in cases})
     valid = {
         text for text, is_valid in zip(originals, accepted(language, originals), strict=True) if is_valid
     }
     trials = []
     for case in [case for case in cases for _ in range(2)]:
-        text, start, end = case.version.text, case.version.line_start(case.symbol.start), case.symbol.end
+        text, start, end = case.source.text, case.source.line_start(case.symbol.start), case.symbol.end
         if text in valid and not text[start : case.symbol.start].strip():
             body = damaged(text[start:end].decode(), rng)
             written = is_written(case, body)
@@ -197,7 +205,7 @@ def run_broken(cases: Sequence[Case], language: str, show: int) -> Counter[str]:
         counts["broken"] += is_missed or (is_refused and not is_valid)
         counts["caught"] += is_refused and not is_valid
         if is_missed and written and (show := show - 1) >= 0:
-            changed = set(written.split(b"\n")) - set(case.version.text.split(b"\n"))
+            changed = set(written.split(b"\n")) - set(case.source.text.split(b"\n"))
             print(
                 f"missed {case.origin.name}:{case.symbol.line}: {b' '.join(changed).strip()[:150]!r}",
                 file=sys.stderr,
@@ -233,7 +241,7 @@ def main() -> int:
             total += counts
             cells = [str(counts[key]) for key in ("symbols", "refused", "corrupted")]
         else:
-            is_code = version_of(b"", language, False).spec.is_code
+            is_code = spec_of(language).is_code
             cases = list(sample(paths, language, args.symbols or 300, CALLABLE_KINDS if is_code else None))
             counts = run_broken(cases, language, args.show)
             judge = JUDGES[language].command[0] if counts["broken"] else ""

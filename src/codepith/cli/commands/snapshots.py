@@ -51,12 +51,12 @@ def list_snapshots(snapshot_id: str, edits: bool, as_json: bool, root: str | Non
 @root_option
 def restore_snapshot(snapshot_id: str, paths: tuple[str, ...], root: str | None) -> None:
     """Put back a snapshot's files, or only PATHS from the root. What they overwrite is saved first."""
-    from codepith.edit.store.snapshots import restore
+    from codepith.edit.undo import restore
 
-    record = restore(Workspace(resolve_root(root, to_index=False)), snapshot_id, paths)
-    if record is None:
+    restored = restore(Workspace(resolve_root(root, to_index=False)), snapshot_id, paths)
+    if not restored.undo_id:
         print(f"The files are already as in {snapshot_id}.")
         return
-    for entry in record.entries:
-        print(f"restored {entry.path}")
-    print(f"To take this back: codepith undo-edit {record.id}")
+    for write in restored.writes:
+        print(f"restored {write.path}")
+    print(f"To take this back: codepith undo-edit {restored.undo_id}")

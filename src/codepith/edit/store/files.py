@@ -12,6 +12,10 @@ from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import content_hash
 from codepith.workspace.workspace import Workspace
 
+PENDING_MARK = (
+    "edits.pending"  # Exists while files may be half written, so that a start need not open the history.
+)
+
 
 def guarded(workspace: Workspace, path: str) -> Path:
     """Checked again at each use: a stored path is untrusted, and a folder may have become a link."""
@@ -44,6 +48,11 @@ def check_writable(workspace: Workspace, path: str) -> None:
     target = guarded(workspace, path)
     if not (mode_of(target) & stat.S_IWUSR and os.access(target, os.W_OK)):
         raise UserError(f"{path} is read-only, so nothing was changed. Make it writable first.")
+
+
+def check_own_worktree(workspace: Workspace, path: str) -> None:
+    if folder := workspace.inner_worktree(path):
+        raise UserError(f"{path} is in another worktree. To edit that copy, start codepith in {folder}.")
 
 
 def staged_path(target: Path, edit_id: str) -> Path:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import apsw
 
-from codepith.edit.store.recovery import PENDING_MARK
+from codepith.edit.store.files import PENDING_MARK
 from codepith.errors import UserError
 from codepith.workspace.text import content_hash
 from codepith.workspace.workspace import Workspace

@@ -2,10 +2,9 @@
 
 import os
 
+from codepith.edit.store.files import PENDING_MARK
 from codepith.errors import UserError
 from codepith.workspace.workspace import Workspace
-
-PENDING_MARK = "edits.pending"
 
 
 def recover(workspace: Workspace) -> list[str]:

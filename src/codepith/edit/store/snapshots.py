@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codepith.edit.store import files
 from codepith.edit.store.history import Entry, History, Record, State, history_folder
-from codepith.edit.store.transaction import Change, commit, editing
+from codepith.edit.store.transaction import editing
 from codepith.errors import UserError
 from codepith.workspace import skips
 from codepith.workspace.folders import folder_for_root
@@ -106,34 +106,11 @@ def list_records(workspace: Workspace, state: State) -> list[Record]:
 
 def find_record(workspace: Workspace, record_id: str) -> Record:
     with editing(workspace) as history:
-        return _existing(history, record_id)
+        return existing_record(history, record_id)
 
 
-def _existing(history: History, record_id: str) -> Record:
+def existing_record(history: History, record_id: str) -> Record:
     record = history.find(record_id)
     if record is None:
         raise UserError(f"There is no snapshot {record_id}. `codepith snapshots list` shows them.")
     return record
-
-
-def restore(workspace: Workspace, record_id: str, paths: Sequence[str] = ()) -> Record | None:
-    """Puts back the files of a snapshot, or those that an edit overwrote. None if they are that already.
-
-    The restore is an edit, so what it overwrites is saved first and can be brought back.
-    """
-    with editing(workspace) as history:
-        entries = [entry for entry in _existing(history, record_id).entries if entry.saved]
-        chosen = set() if paths else set(entries)
-        for path in map(workspace.relative, paths):
-            under = {entry for entry in entries if not path or f"{entry.path}/".startswith(f"{path}/")}
-            if not under:
-                raise UserError(
-                    f"{record_id} does not hold {path}. `codepith snapshots list {record_id}` shows all."
-                )
-            chosen |= under
-        changes = [
-            Change(path, current, history.content(saved), mode)
-            for path, saved, _, mode in sorted(chosen)
-            if saved and files.hash_of(current := files.read_current(workspace, path)) != saved
-        ]
-        return commit(history, f"restore {record_id}", changes) if changes else None

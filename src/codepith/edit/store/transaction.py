@@ -13,7 +13,9 @@ from codepith.errors import UserError
 from codepith.workspace.workspace import Workspace
 
 
-class Change(NamedTuple):
+class Write(NamedTuple):
+    """One file's bytes, before and after."""
+
     path: str
     old: bytes | None  # None where there is no file.
     new: bytes | None
@@ -29,20 +31,19 @@ def editing(workspace: Workspace) -> Iterator[History]:
         yield history
 
 
-def commit(history: History, summary: str, changes: Sequence[Change]) -> Record:
+def commit(history: History, summary: str, writes: Sequence[Write]) -> Record:
+    """For `edit.apply` alone, which has checked the writes."""
     workspace = history.workspace
     entries = []
-    for path, old, new, mode in changes:
-        if old is not None:
-            files.check_writable(workspace, path)
+    for path, old, new, mode in writes:
         mode = files.mode_of(files.guarded(workspace, path), mode)
         entries.append(Entry(path, files.hash_of(old), files.hash_of(new), mode))
     history.prune_if_due()
     history.pending_mark.touch()
     files.sync_folder(history.pending_mark.parent)
-    record = history.add(State.PENDING, summary, entries, (old for _, old, *_ in changes if old is not None))
+    record = history.add(State.PENDING, summary, entries, (old for _, old, *_ in writes if old is not None))
     try:
-        _write(workspace, record, changes)
+        _put_in_place(workspace, record, writes)
     except BaseException as error:
         stuck = _roll_back(history, record)
         _close(history, record, State.ABANDONED)
@@ -56,20 +57,20 @@ def commit(history: History, summary: str, changes: Sequence[Change]) -> Record:
     return record
 
 
-def _write(workspace: Workspace, record: Record, changes: Sequence[Change]) -> None:
+def _put_in_place(workspace: Workspace, record: Record, writes: Sequence[Write]) -> None:
     # All that needs space comes first, so a full disk stops the edit before any file has changed.
-    for change, entry in zip(changes, record.entries, strict=True):
-        if change.new is not None:
-            files.stage(workspace.absolute(change.path), record.id, change.new, entry.mode)
-    for change in changes:
-        target = workspace.absolute(change.path)
-        if files.read_current(workspace, change.path) != change.old:
-            raise UserError(f"{change.path} was saved during the edit, so nothing was changed. Call again.")
-        if change.new is None:
+    for write, entry in zip(writes, record.entries, strict=True):
+        if write.new is not None:
+            files.stage(workspace.absolute(write.path), record.id, write.new, entry.mode)
+    for write in writes:
+        target = workspace.absolute(write.path)
+        if files.read_current(workspace, write.path) != write.old:
+            raise UserError(f"{write.path} was saved during the edit, so nothing was changed. Call again.")
+        if write.new is None:
             target.unlink(missing_ok=True)
         else:
             os.replace(files.staged_path(target, record.id), target)
-    for folder in {workspace.absolute(change.path).parent for change in changes}:
+    for folder in {workspace.absolute(write.path).parent for write in writes}:
         files.sync_folder(folder)
 
 

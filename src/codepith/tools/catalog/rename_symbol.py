@@ -3,12 +3,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, NamedTuple
 
-from codepith.edit.refactor.new_names import check_new_name
-from codepith.edit.refactor.pasting import pasting_macro
-from codepith.edit.refactor.rename import plan_rename, write_rename
-from codepith.edit.refactor.rename_sites import Site, find_sites
-from codepith.edit.validate.reach_check import check_reach
+from codepith.edit.refactor.rename.conflicts import check_new_name
+from codepith.edit.refactor.rename.occurrences import find_occurrences
+from codepith.edit.refactor.rename.planner import plan_rename
+from codepith.edit.refactor.rename.token_pasting import pasting_macro
+from codepith.edit.refactor.rename.visibility import check_visibility
+from codepith.edit.source_change import SourceChange
 from codepith.errors import AmbiguousSymbol, UserError
+from codepith.graph.edges import Location
 from codepith.graph.relations import Graph
 from codepith.index.text.search import TextSearch
 from codepith.index.view import ChangedMeanwhile, IndexView
@@ -16,7 +18,14 @@ from codepith.model import Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.render.edits import diff_of, note_written, remember_edit, render_diff, render_undo
+from codepith.tools.render.edits import (
+    carry_out,
+    diff_of,
+    note_written,
+    render_diff,
+    render_undo,
+    worktree_of,
+)
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.targets import find_symbols, meant
 from codepith.tools.render.wording import counted, definition_line, some_of, window
@@ -62,7 +71,7 @@ class Rename:
     other_mentions: int
     unread_files: int
     outside_override: Symbol | None  # A method that seems to override a library's.
-    warnings: Sequence[str]
+    warnings: Sequence[str] = ()
     moved: dict[str, str] = field(default_factory=dict)
     undo: str = ""
     worktree: str = ""
@@ -126,45 +135,42 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     relations, search = call.service(Graph).over(view), call.service(TextSearch)
     found = _found(call, args)
     symbol, new_name = (meant(found) or found)[0], args.new_name.strip()
-    sites = find_sites(view, relations, search, symbol)
-    if any(each not in sites.family and each.kind != Kind.EXTENSION for each in found):
+    occurrences = find_occurrences(view, relations, search, symbol)
+    if any(each not in occurrences.family and each.kind != Kind.EXTENSION for each in found):
         raise AmbiguousSymbol(args.name or f"{args.path}:{args.line}", found)
-    check_new_name(view, relations, sites.family, new_name)
+    check_new_name(view, relations, occurrences.family, new_name)
     includes = args.possible == "include"
-    chosen = [*sites.certain, *(sites.possible if includes else ())]
-    check_reach(view, relations, symbol, chosen, new_name)
-    plan = plan_rename(view, sites.family, chosen, new_name)
-    warnings = list(plan.warnings)
+    chosen = [*occurrences.certain, *(occurrences.possible if includes else ())]
+    check_visibility(view, relations, symbol, chosen, new_name)
+    plan = plan_rename(view, occurrences.family, chosen, new_name)
     if macro := pasting_macro(view, search, symbol):
-        warnings.append(
-            f"the macro {macro.name} at {macro.path}:{macro.line} may build the old name from parts"
-        )
+        warning = f"the macro {macro.name} at {macro.path}:{macro.line} may build the old name from parts"
+        plan += SourceChange(warnings=[warning])
     rename = Rename(
         name=symbol.qualified,
         new_name=new_name,
         status="undecided",
-        places=dict(Counter(site.file.path for site in chosen)),
-        definitions=len(sites.family),
-        possible=_places(view, sites.possible),
+        places=dict(Counter(place.file.path for place in chosen)),
+        definitions=len(occurrences.family),
+        possible=_places(view, occurrences.possible),
         possible_included=includes,
-        strings=_places(view, sites.strings),
-        aliased=sites.aliased,
-        other_mentions=sites.elsewhere,
-        unread_files=sites.unread_files,
-        outside_override=sites.outside_override,
-        warnings=warnings,
+        strings=_places(view, occurrences.strings),
+        aliased=occurrences.aliased,
+        other_mentions=occurrences.prose,
+        unread_files=occurrences.unread_files,
+        outside_override=occurrences.external_override,
     )
+    is_undecided = args.possible is None and bool(occurrences.possible or occurrences.external_override)
+    summary = f"rename {symbol.qualified} to {new_name}"
+    change = carry_out(call, summary, lambda: plan, dry_run=args.dry_run or is_undecided)
+    rename = replace(rename, warnings=change.warnings)
     if args.dry_run:
-        return replace(rename, status="dry run", diff=diff_of(plan.texts, context=0))
-    if (sites.possible or sites.outside_override) and args.possible is None:
+        return replace(rename, status="dry run", diff=diff_of(change, context=0))
+    if is_undecided:
         return rename
-    undo_id = write_rename(call.workspace, f"rename {symbol.qualified} to {new_name}", plan.changes)
-    call.has_written = True
-    note_written(call, (change.path for change in plan.changes), [symbol.qualified])
-    rename = replace(rename, notes=note_lines(call, [symbol]))
-    return replace(
-        rename, status="renamed", moved=plan.moves, undo=undo_id, worktree=remember_edit(call, undo_id)
-    )
+    note_written(call, change, [symbol.qualified])
+    rename = replace(rename, status="renamed", moved=dict(plan.moves), notes=note_lines(call, [symbol]))
+    return replace(rename, undo=change.undo_id, worktree=worktree_of(call))
 
 
 def _found(call: Call, args: RenameSymbol) -> list[Symbol]:
@@ -177,9 +183,9 @@ def _found(call: Call, args: RenameSymbol) -> list[Symbol]:
     return found
 
 
-def _places(view: IndexView, sites: Sequence[Site]) -> Places:
+def _places(view: IndexView, locations: Sequence[Location]) -> Places:
     first = [
         Place(file.path, line, column, window(view.lines(file)[line - 1], column, 120)[0])
-        for file, line, column in sites[:_LISTED]
+        for file, line, column in locations[:_LISTED]
     ]
-    return Places(len(sites), first)
+    return Places(len(locations), first)

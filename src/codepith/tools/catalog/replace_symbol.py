@@ -1,15 +1,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Annotated
 
-from codepith.edit.refactor.replace import (
-    Action,
-    Outcome,
-    Request,
-    StaleSymbol,
-    apply_requests,
-    check_own_worktree,
-)
+from codepith.edit.refactor.replace.outcome import Outcome, outcomes
+from codepith.edit.refactor.replace.planner import StaleSymbol, plan_symbol_edits
+from codepith.edit.source_change import Action, Intent
+from codepith.edit.store.files import check_own_worktree
 from codepith.errors import UserError
 from codepith.tools.core.context import Call
 from codepith.tools.core.failures import explain
@@ -18,7 +15,14 @@ from codepith.tools.core.runner import FAILURES
 from codepith.tools.core.table import Effect, Group, tool
 from codepith.tools.render.bodies import body_of, render_body
 from codepith.tools.render.consequences import Consequences, consequences_of, render_consequences
-from codepith.tools.render.edits import diff_of, note_written, remember_edit, render_diff, render_undo
+from codepith.tools.render.edits import (
+    carry_out,
+    diff_of,
+    note_written,
+    render_diff,
+    render_undo,
+    worktree_of,
+)
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.targets import one_symbol
 
@@ -59,19 +63,8 @@ class ReplaceSymbol:
 
 
 @dataclass(frozen=True)
-class Edited:
-    action: Action
-    path: str
-    start_line: int
-    end_line: int
-    target: str
-    hashes: dict[str, str]  # Of each symbol that the new code defines, by qualified name.
-    notes: Sequence[str]
-
-
-@dataclass(frozen=True)
 class Edits:
-    items: Sequence[Edited]
+    items: Sequence[Outcome]
     undo: str  # Empty if nothing was written.
     worktree: str
     warnings: Sequence[str]
@@ -116,51 +109,50 @@ def _(error: StaleSymbol) -> Iterator[str]:
     example='Cart.total --body "$(cat total.py)" --dry-run',
 )
 def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
-    requests = _requests(call, args)
+    intents = _intents(call, args)
     if call.is_partial:
         raise UserError("Until then a name may match more than is known. Give its path too, or call again.")
     call.release_index()
     call.has_written = not args.dry_run
-    undo_id, files = apply_requests(
-        call.workspace, requests, dry_run=args.dry_run, allow_errors=args.allow_syntax_errors
+    first, more = intents[0], len(intents) - 1
+    summary = f"{first.action} {first.target.path}:{first.target.qualified}" + f" and {more} more" * (
+        more > 0
     )
-    items = [_edited(outcome) for file in files for outcome in file.outcomes]
-    warnings = [warning for file in files for warning in file.warnings]
-    if args.dry_run:
-        diff = diff_of((file.change.path, file.old_text, file.new_text) for file in files)
-        return Edits(items, "", "", warnings, diff)
-    if not undo_id:
-        return Edits(items, "", "", warnings)
-    changed = [each.target for each in requests if each.action in (Action.REPLACE, Action.DELETE)]
+    plan = partial(plan_symbol_edits, call.workspace, intents)
+    change = carry_out(
+        call, summary, plan, dry_run=args.dry_run, allow_syntax_errors=args.allow_syntax_errors
+    )
+    items = [outcome for file in change.edited for outcome in outcomes(file)]
+    if not change.undo_id:
+        return Edits(items, "", "", change.warnings, diff_of(change) if args.dry_run else None)
+    changed = [each.target for each in intents if each.action in (Action.REPLACE, Action.DELETE)]
     names = [*(each.qualified for each in changed), *(name for item in items for name in item.hashes)]
-    note_written(call, (file.change.path for file in files), dict.fromkeys(names))
-    worktree = remember_edit(call, undo_id)
+    note_written(call, change, dict.fromkeys(names))
     try:
-        consequences = consequences_of(call, {file.change.path: file.old_text for file in files})
+        consequences = consequences_of(call, {file.old.path: file.old.text for file in change.edited})
     except FAILURES as error:  # The edit is written, and the caller must hear so.
         consequences = Consequences(failure=str(error))
-    return Edits(
-        items, undo_id, worktree, warnings, consequences=consequences, notes=note_lines(call, changed)
-    )
+    notes = note_lines(call, changed)
+    return Edits(items, change.undo_id, worktree_of(call), change.warnings, None, consequences, notes)
 
 
-def _requests(call: Call, args: ReplaceSymbol) -> list[Request]:
+def _intents(call: Call, args: ReplaceSymbol) -> list[Intent]:
     single = Edit(**{field.name: getattr(args, field.name) for field in fields(Edit)})
     if not args.edits:
-        return [_request(call, single, args)]
+        return [_intent(call, single, args)]
     if single != Edit(path=args.path, path_prefix=args.path_prefix):
         raise UserError("Give either one edit or edits, not both. Only path and pathPrefix apply to all.")
-    requests = []
+    intents = []
     for number, edit in enumerate(args.edits, 1):
         try:
-            requests.append(_request(call, edit, args))
+            intents.append(_intent(call, edit, args))
         except UserError:
             call.notice(f"Nothing was changed, because of edit {number} of {len(args.edits)}:")
             raise
-    return requests
+    return intents
 
 
-def _request(call: Call, edit: Edit, shared: ReplaceSymbol) -> Request:
+def _intent(call: Call, edit: Edit, shared: ReplaceSymbol) -> Intent:
     if sum(map(bool, (edit.after, edit.before, edit.delete))) > 1 or (edit.delete and edit.body.strip()):
         raise UserError("Give only one of after, before and delete, and no body with delete.")
     action = Action.DELETE if edit.delete else Action.REPLACE
@@ -169,12 +161,4 @@ def _request(call: Call, edit: Edit, shared: ReplaceSymbol) -> Request:
     if path:
         check_own_worktree(call.workspace, call.workspace.relative(path))
     target = one_symbol(call, name, path=path, line=edit.line, prefix=edit.path_prefix or shared.path_prefix)
-    return Request(action, target, edit.body, edit.hash.strip().removeprefix("hash="))
-
-
-def _edited(outcome: Outcome) -> Edited:
-    action, target = outcome.request.action, outcome.request.target
-    hashes = {each.qualified: digest for each, digest in zip(outcome.defined, outcome.hashes, strict=True)}
-    return Edited(
-        action, target.path, outcome.start_line, outcome.end_line, target.qualified, hashes, outcome.notes
-    )
+    return Intent(action, target, edit.body, edit.hash.strip().removeprefix("hash="))

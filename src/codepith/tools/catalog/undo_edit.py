@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from codepith.edit.store.undo import undo
+from codepith.edit.undo import undo
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Effect, Group, tool
@@ -38,7 +38,6 @@ def undo_edit(call: Call, args: UndoEdit) -> Undone:
     if record.id in own:
         own.remove(record.id)
     elif record.summary.startswith("undo "):
-        own.append(undoing.id)  # A redo is an edit again.
-    paths = [entry.path for entry in record.entries]
-    note_written(call, paths)
-    return Undone(record.id, record.summary, paths, undoing.id)
+        own.append(undoing.undo_id)  # A redo is an edit again.
+    note_written(call, undoing)
+    return Undone(record.id, record.summary, [entry.path for entry in record.entries], undoing.undo_id)

@@ -1,9 +1,11 @@
 """What the tools that write source have in common."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from codepith.index.view import split_lines
+from codepith.edit.apply import Preview, apply, preview
+from codepith.edit.source_change import SourceChange
+from codepith.edit.store.transaction import editing
 from codepith.tools.core import journaling
 from codepith.tools.core.context import Call
 from codepith.tools.render.wording import fitting
@@ -11,14 +13,32 @@ from codepith.tools.render.wording import fitting
 _DIFF_CHARS = 8000
 
 
-def note_written(call: Call, paths: Iterable[str], symbols: Iterable[str] = ()) -> None:
+def carry_out(
+    call: Call,
+    summary: str,
+    plan: Callable[[], SourceChange],
+    *,
+    dry_run: bool,
+    allow_syntax_errors: bool = False,
+) -> Preview:
+    """Applies or previews a change. `plan` runs under the edit lock, so no other edit changes what it reads."""
+    if dry_run:
+        return preview(call.workspace, plan(), allow_syntax_errors=allow_syntax_errors)
+    with editing(call.workspace) as history:
+        applied = apply(history, summary, plan(), allow_syntax_errors=allow_syntax_errors)
+    if applied.undo_id:
+        call.session.edits.append(applied.undo_id)
+    return applied
+
+
+def note_written(call: Call, applied: Preview, symbols: Iterable[str] = ()) -> None:
+    call.has_written = True
     call.release_index()
-    journaling.note_edit(call, [path for path in paths if call.workspace.absolute(path).exists()], symbols)
+    journaling.note_edit(call, [each.path for each in applied.writes if each.new is not None], symbols)
 
 
-def remember_edit(call: Call, undo_id: str) -> str:
-    """Returns the checkout that was written, if there are others that the agent could have meant."""
-    call.session.edits.append(undo_id)
+def worktree_of(call: Call) -> str:
+    """The checkout that was written, if there are others that the agent could have meant."""
     return str(call.workspace.root) if call.workspace.git.has_several_worktrees() else ""
 
 
@@ -26,12 +46,13 @@ def render_undo(undo_id: str, worktree: str) -> str:
     return f"undo={undo_id}" + (f" (written in the worktree {worktree})" if worktree else "")
 
 
-def diff_of(files: Iterable[tuple[str, bytes, bytes]], context: int = 2) -> list[str]:
-    """A unified diff of each path's old and new text."""
+def diff_of(change: Preview, context: int = 2) -> list[str]:
+    """A unified diff of the edited files."""
     lines: list[str] = []
-    for path, old, new in files:
-        names = f"a/{path}", f"b/{path}"
-        lines += difflib.unified_diff(split_lines(old), split_lines(new), *names, n=context, lineterm="")
+    for old, new, _ in change.edited:
+        lines += difflib.unified_diff(
+            old.lines, new.lines, f"a/{old.path}", f"b/{old.path}", n=context, lineterm=""
+        )
     return lines
 
 

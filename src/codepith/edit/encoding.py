@@ -1,53 +1,25 @@
-"""Changes to clean text, and the same changes to a file's own bytes."""
+"""Makes edits of clean text in a file's own bytes, with its encoding, BOM and line ends."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
+from codepith.edit.source_change import TextEdit, spliced
 from codepith.errors import UserError
 from codepith.workspace.text import NotText, Source, characters, decode, error_handler
 
 
-class Splice(NamedTuple):
-    """Functions here take splices in order and without overlap."""
-
-    start: int
-    end: int
-    text: bytes
-
-
-def spliced(text: bytes, splices: Sequence[Splice]) -> bytes:
-    pieces, position = [], 0
-    for start, end, new in splices:
-        pieces += [text[position:start], new]
-        position = end
-    return b"".join([*pieces, text[position:]])
-
-
-def moved(offset: int, splices: Sequence[Splice]) -> int:
-    """Where the byte at `offset`, which no splice covers, ends up."""
-    return offset + sum(len(text) - (end - start) for start, end, text in splices if end <= offset)
-
-
-def new_spans(splices: Sequence[Splice]) -> list[tuple[int, int]]:
-    spans, growth = [], 0
-    for start, end, text in splices:
-        spans.append((start + growth, start + growth + len(text)))
-        growth += len(text) - (end - start)
-    return spans
-
-
-def spliced_raw(path: str, raw: bytes, source: Source, splices: Sequence[Splice]) -> bytes:
-    """Keeps the encoding, the BOM, and every byte that does not have to change."""
-    expected = spliced(source.text, splices)
+def encoded(path: str, raw: bytes, edits: Sequence[TextEdit]) -> bytes:
+    """The new bytes. Every byte that does not have to change is kept."""
+    source = decode(raw)
+    expected = spliced(source.text, edits)
     if source.encoding == "utf-8" and raw == source.text:
         result = expected
     else:
-        result = spliced(raw, _raw_splices(path, raw, source, splices))
+        result = spliced(raw, _raw_edits(path, raw, source, edits))
     try:
         reads_back = decode(result).text == expected
     except NotText:
@@ -59,7 +31,7 @@ def spliced_raw(path: str, raw: bytes, source: Source, splices: Sequence[Splice]
     return result
 
 
-def _raw_splices(path: str, raw: bytes, source: Source, splices: Sequence[Splice]) -> list[Splice]:
+def _raw_edits(path: str, raw: bytes, source: Source, edits: Sequence[TextEdit]) -> list[TextEdit]:
     encoding, handler = source.encoding, error_handler(source.encoding)
     decoded = characters(raw[len(source.bom) :], encoding)
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", decoded)
@@ -75,11 +47,11 @@ def _raw_splices(path: str, raw: bytes, source: Source, splices: Sequence[Splice
         return raw_starts[line] + len(lines[line][:column].encode(encoding, handler))
 
     converted = []
-    for start, end, text in (part for splice in splices for part in _differences(source.text, splice)):
+    for start, end, text, _ in (part for edit in edits for part in _differences(source.text, edit)):
         line = min(bisect_right(clean_starts, start), len(line_ends)) - 1
         new = text.decode().replace("\n", line_ends[line])
         try:
-            converted.append(Splice(raw_offset(start), raw_offset(end), new.encode(source.encoding)))
+            converted.append(TextEdit(raw_offset(start), raw_offset(end), new.encode(source.encoding)))
         except UnicodeEncodeError as error:
             raise UserError(
                 f"{path} reads as {source.encoding}, which cannot hold {error.object[error.start]!r}. "
@@ -88,25 +60,23 @@ def _raw_splices(path: str, raw: bytes, source: Source, splices: Sequence[Splice
     return converted
 
 
-def _differences(text: bytes, splice: Splice) -> Iterator[Splice]:
+def _differences(text: bytes, edit: TextEdit) -> Iterator[TextEdit]:
     """Leaves out the lines that stay, so that they keep their own line ends, and bytes that we could not write."""
-    old, new = text[splice.start : splice.end].splitlines(True), splice.text.splitlines(True)
-    starts = list(accumulate(map(len, old), initial=splice.start))
+    old, new = text[edit.start : edit.end].splitlines(True), edit.text.splitlines(True)
+    starts = list(accumulate(map(len, old), initial=edit.start))
     for run in Levenshtein.opcodes(old, new):
         lines = new[run.dest_start : run.dest_end]
         if run.tag == "replace":  # As many lines on both sides.
             for number, line in enumerate(lines, run.src_start):
-                yield _narrowed(text, Splice(starts[number], starts[number + 1], line))
+                yield _narrowed(text, TextEdit(starts[number], starts[number + 1], line))
         elif run.tag != "equal":
-            yield Splice(starts[run.src_start], starts[run.src_end], b"".join(lines))
+            yield TextEdit(starts[run.src_start], starts[run.src_end], b"".join(lines))
 
 
-def _narrowed(text: bytes, splice: Splice) -> Splice:
+def _narrowed(text: bytes, edit: TextEdit) -> TextEdit:
     """Leaves out what is the same at both ends."""
-    old, new = text[splice.start : splice.end].decode(), splice.text.decode()
+    old, new = text[edit.start : edit.end].decode(), edit.text.decode()
     head = old[: Prefix.similarity(old, new)]
     old, new = old[len(head) :], new[len(head) :]
     kept = len(new) - Postfix.similarity(old, new)
-    return Splice(
-        splice.start + len(head.encode()), splice.end - len(new[kept:].encode()), new[:kept].encode()
-    )
+    return TextEdit(edit.start + len(head.encode()), edit.end - len(new[kept:].encode()), new[:kept].encode())

@@ -1,4 +1,4 @@
-"""The definitions that must be renamed together, and those that might have to be."""
+"""A symbol's family: the declarations that must be renamed together with it."""
 
 import os
 import re
@@ -8,13 +8,11 @@ from codepith.errors import UserError
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
-from codepith.syntax.habits import habits_of
-from codepith.syntax.parsing import spec_of
-from codepith.syntax.rules import rules_of
+from codepith.syntax.spec import spec_of
 
 
 def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
-    symbol, rules = family[0], rules_of(family[0].file.language)
+    symbol, spec = family[0], spec_of(family[0].file.language)
     if symbol.kind in OUTLINE_KINDS:
         raise UserError(
             f"{symbol.qualified} is a {symbol.kind}, whose uses are not tracked. Use replace_symbol."
@@ -28,9 +26,11 @@ def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
                 f"{symbol.qualified} is a {what}. Rename its class, at {owner.path}:{owner.line}."
             )
     lone_type = rf"\*?(?:\w+\.)?{re.escape(symbol.name)}(?:\[.*\])?(?: [`\"].*)?"
-    if symbol.kind == Kind.FIELD and rules.embedding and re.fullmatch(lone_type, symbol.signature):
+    if symbol.kind == Kind.FIELD and spec.types.embedding and re.fullmatch(lone_type, symbol.signature):
         raise UserError(f"{symbol.qualified} is an embedded field, named after its type. Rename that type.")
-    if owners and (symbol.name in rules.constructors or re.fullmatch(r"__\w+__|operator\W.*", symbol.name)):
+    if owners and (
+        symbol.name in spec.methods.constructors or re.fullmatch(r"__\w+__|operator\W.*", symbol.name)
+    ):
         raise UserError(
             f"The language calls {symbol.qualified} by that name, so a rename would break its uses."
         )
@@ -41,9 +41,13 @@ def family_of(view: IndexView, relations: Relations, symbol: Symbol) -> list[Sym
     family, pending = {symbol: None}, [symbol]
     while pending:
         member = pending.pop()
-        kin = [*relations.declarations(member), *relations.overridden(member), *relations.overrides(member)]
-        kin += _twins(view, member)
-        for other in kin:
+        related = [
+            *relations.declarations(member),
+            *relations.overridden(member),
+            *relations.overrides(member),
+        ]
+        related += _variants(view, member)
+        for other in related:
             if other not in family and other.name == symbol.name:
                 family[other] = None
                 pending.append(other)
@@ -55,57 +59,63 @@ def family_of(view: IndexView, relations: Relations, symbol: Symbol) -> list[Sym
     return [each for each in family if each.name == symbol.name or each.kind in CALLABLE_KINDS]
 
 
-def _twins(view: IndexView, symbol: Symbol) -> Iterator[Symbol]:
+def _variants(view: IndexView, symbol: Symbol) -> Iterator[Symbol]:
     """The same declaration in a stub, as `a.pyi` is to `a.py`, or in a file for another build of its package."""
-    if symbol.qualified in habits_of(symbol.file.language).entry_points.split():
+    if symbol.qualified in spec_of(symbol.file.language).methods.entry_points:
         return  # A package may have many.
     for other in view.symbols_named(symbol.name):
         if other.qualified == symbol.qualified and (
             _is_stub_of(other.file, symbol.file)
             or _is_stub_of(symbol.file, other.file)
-            or _are_variants(view, symbol.file, other.file)
+            or _are_platform_variants(view, symbol.file, other.file)
         ):
             yield other
 
 
-def _are_variants(view: IndexView, one: File, other: File) -> bool:
+def _are_platform_variants(view: IndexView, one: File, other: File) -> bool:
     """Two files of one package can declare one name only if no build takes both."""
     if one.language != other.language or os.path.dirname(one.path) != os.path.dirname(other.path):
         return False
-    pattern = habits_of(one.language).package_line.encode()
+    pattern = spec_of(one.language).modules.package_line.encode()
     packages = [re.findall(pattern, view.text(each))[:1] for each in (one, other)] if pattern else []
     return bool(packages) and one != other and packages[0] == packages[1]
 
 
 def _is_stub_of(stub: File, source: File) -> bool:
     stem, ending = os.path.splitext(source.path)
-    return ending in (endings := habits_of(source.language).stub) and stub.path == stem + endings[ending]
+    return (
+        ending in (endings := spec_of(source.language).modules.stubs) and stub.path == stem + endings[ending]
+    )
 
 
-def structural_twins(view: IndexView, family: Sequence[Symbol]) -> list[Symbol]:
-    """A class can fit a Python protocol or a TypeScript interface without naming it."""
+def structural_namesakes(view: IndexView, family: Sequence[Symbol]) -> list[Symbol]:
+    """Methods that may belong to it: a class can fit a Python protocol or a TypeScript interface without naming it."""
     symbol = family[0]
     owners = (view.symbol(each.file, each.parent) for each in family if each.parent >= 0)
-    pattern = habits_of(symbol.file.language).structural_type
+    pattern = spec_of(symbol.file.language).types.structural_signature
     if (
         symbol.kind != Kind.METHOD
         or not pattern
         or not any(re.search(pattern, each.signature) for each in owners)
     ):
         return []
-    kin = spec_of(symbol.file.language).family
     methods = (each for each in view.symbols_named(symbol.name) if each.kind == Kind.METHOD)
-    return [each for each in methods if each not in family and spec_of(each.file.language).family == kin]
+    return [each for each in methods if each not in family and shares_runtime(each.file, symbol.file)]
 
 
-def overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
+def shares_runtime(one: File, other: File) -> bool:
+    """Whether their languages can use each other's names, as Java and Kotlin do."""
+    return spec_of(one.language).family == spec_of(other.language).family
+
+
+def overrides_external(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
     """It says that it overrides, yet nothing here is overridden; or a library calls it by name."""
     if method.kind != Kind.METHOD or relations.overridden(method):
         return False
-    habits = habits_of(method.file.language)
+    spec = spec_of(method.file.language)
     block = view.symbol(method.file, method.parent).signature if method.parent >= 0 else ""
-    if re.fullmatch(habits.hooks, method.name) or (
-        habits.trait_block and re.search(habits.trait_block, block)
+    if re.fullmatch(spec.methods.hooks, method.name) or (
+        spec.methods.trait_block and re.search(spec.methods.trait_block, block)
     ):
         return True
     code = view.text(method.file)[method.start : method.end].decode()
@@ -113,17 +123,19 @@ def overrides_outside(view: IndexView, relations: Relations, method: Symbol, is_
     upward_call = rf"\b(?:super|base|parent)(?:\([^()]*\))?(?:\.|::){re.escape(method.name)}\b"
     if re.search(r"\b[Oo]verride\b", head) or re.search(upward_call, code):
         return True
-    may_implement = bool(habits.may_implement and re.search(habits.may_implement, method.signature))
-    return (is_unused or may_implement) and relations.has_outside_ancestor(method)
+    may_implement = bool(
+        spec.methods.may_implement and re.search(spec.methods.may_implement, method.signature)
+    )
+    return (is_unused or may_implement) and relations.has_external_ancestor(method)
 
 
 def open_interface(view: IndexView, family: Sequence[Symbol]) -> Symbol | None:
     """An interface that asks for the method, where a library's type can fit one without naming it."""
     for each in family:
-        private = habits_of(each.file.language).hidden_in_folder
+        private = spec_of(each.file.language).visibility.folder_private
         if (
             each.parent >= 0
-            and rules_of(each.file.language).embedding
+            and spec_of(each.file.language).types.embedding
             and not (private and re.match(private, each.name))
         ):
             owner = view.symbol(each.file, each.parent)

@@ -1,4 +1,4 @@
-"""Finds the C macros that can put a name together from parts, where no search for the name would see it."""
+"""Token pasting: a C macro can join a name with `##`, where no search for the name would see it."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from codepith.index.text.pattern import Pattern
 from codepith.index.text.search import TextSearch
 from codepith.index.view import IndexView
 from codepith.model import Symbol
-from codepith.syntax.habits import habits_of
+from codepith.syntax.spec import spec_of
 
 _MOST_MATCHES = 5_000
 # Read from the text, since a macro inside a function or an enum is no symbol.
@@ -24,11 +24,11 @@ class Macro(NamedTuple):
 
 def pasting_macro(view: IndexView, search: TextSearch, symbol: Symbol) -> Macro | None:
     """The first that could make the symbol's name, as `on_##event` could make `on_close`."""
-    if not habits_of(symbol.file.language).preprocessed:
+    if not spec_of(symbol.file.language).edits.preprocessed:
         return None
 
     def is_preprocessed(path: str) -> bool:
-        return habits_of(view.files[path].language).preprocessed
+        return spec_of(view.files[path].language).edits.preprocessed
 
     pastes = search.search(
         view, Pattern("##", regex=False, ignore_case=False), is_preprocessed, 0, _MOST_MATCHES

@@ -1,28 +1,29 @@
-"""Indents new code to fit its place. Multi-line strings keep their content."""
+"""Indents new code for its place. Multi-line strings keep their content."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from codepith.edit.splices import Splice
-from codepith.edit.version import Version, indent_of
+from codepith.edit.source_change import TextEdit, with_edits
+from codepith.syntax.questions.words import string_at
+from codepith.syntax.source_file import SourceFile, indent_of
 
 # These stand level with the first line of their declaration.
 _LEVEL_LINE = re.compile(rb"[})\]{]|</|(?:end|where|fi|done)\b")
 _LEAD_MARKS = (b"@", b"#[", b"[")
 
 
-def fitted(body: bytes, version: Version, start: int, end: int, indent: bytes) -> bytes:
+def reindented(body: bytes, source: SourceFile, start: int, end: int, indent: bytes) -> bytes:
     """`body` for a place whose line is indented by `indent`. Its first line comes back bare."""
     lines = body.split(b"\n")
     if len(lines) == 1:
         return body.lstrip(b" \t")
-    old_lines = set(version.text[start:end].split(b"\n")[1:])
-    movable = _movable_lines(lines, version, start, end, indent)
-    _match_tabs(lines, movable, version, old_lines)
+    old_lines = set(source.text[start:end].split(b"\n")[1:])
+    movable = _movable_lines(lines, source, start, end, indent)
+    _match_tabs(lines, movable, source, old_lines)
     base = indent_of(lines[0])
-    if not base and _rest_is_in_place(lines, movable, indent, old_lines, version):
+    if not base and _rest_is_in_place(lines, movable, indent, old_lines, source):
         base = indent
     for number in movable if base != indent else ():
         own = indent_of(lines[number])
@@ -37,14 +38,14 @@ def fitted(body: bytes, version: Version, start: int, end: int, indent: bytes) -
 
 
 def _movable_lines(
-    lines: Sequence[bytes], version: Version, start: int, end: int, indent: bytes
+    lines: Sequence[bytes], source: SourceFile, start: int, end: int, indent: bytes
 ) -> list[int]:
     """The later lines whose indentation is not part of a string's value."""
     first = lines[0].lstrip(b" \t")
     # A grammar may lose its way in code that is not yet indented, so the second try shifts every line.
     for shift in (b"", indent, b""):
-        trial = version.changed([Splice(start, end, (b"\n" + shift).join([first, *lines[1:]]))])
-        if not any(root.has_error for _, root in trial.layers):
+        trial = with_edits(source, TextEdit(start, end, (b"\n" + shift).join([first, *lines[1:]])))
+        if not trial.has_errors:
             break
     movable, offset = [], start + len(first) + 1
     for number, line in enumerate(lines[1:], 1):
@@ -54,27 +55,27 @@ def _movable_lines(
     return movable
 
 
-def _is_in_value(version: Version, line_start: int, body_start: int) -> bool:
-    string = version.string_at(line_start)
-    if string is None or string.start_byte < body_start:
+def _is_in_value(source: SourceFile, line_start: int, body_start: int) -> bool:
+    string = string_at(source, line_start)
+    if string is None or string.start < body_start:
         return False
-    if string.start_byte == line_start and "doc" not in string.type:  # A heredoc starts with its first line.
+    if string.start == line_start and not string.is_heredoc:
         return False
-    if not version.is_docstring(string):
+    if not string.is_docstring:
         return True
     # A docstring that is laid out with the code moves with the code.
-    margin = version.indent_at(string.start_byte)
-    later = version.text[string.start_byte : string.end_byte].split(b"\n")[1:]
+    margin = source.indent_at(string.start)
+    later = source.text[string.start : string.end].split(b"\n")[1:]
     return not all(line.startswith(margin) for line in later if line.strip())
 
 
 def _rest_is_in_place(
-    lines: Sequence[bytes], movable: Sequence[int], indent: bytes, old_lines: set[bytes], version: Version
+    lines: Sequence[bytes], movable: Sequence[int], indent: bytes, old_lines: set[bytes], source: SourceFile
 ) -> bool:
     """Tells code that was cut from the middle of its first line from code that was sent unindented."""
     if lines[0].rstrip().endswith(b"{") and lines[-1].lstrip().startswith(b"}") and len(lines) - 1 in movable:
         return indent_of(lines[-1]) == indent or lines[-1] in old_lines
-    marks = (b"#", *version.comment_marks)
+    marks = (b"#", *source.comment_marks)
     rest = [lines[number] for number in movable]
     code = [line for line in rest if not line.startswith(marks)] or rest
     margin = min((len(indent_of(line)) for line in code), default=0)
@@ -96,12 +97,14 @@ def _rest_is_in_place(
     )
 
 
-def _match_tabs(lines: list[bytes], movable: Sequence[int], version: Version, old_lines: set[bytes]) -> None:
+def _match_tabs(
+    lines: list[bytes], movable: Sequence[int], source: SourceFile, old_lines: set[bytes]
+) -> None:
     """Converts a body that is indented wholly in the other way than its place."""
     numbers = [0, *movable]
     sent = [lines[number] for number in numbers]
     # A file may mix both ways, so the code that is replaced decides, if it is indented at all.
-    for sample in (b"\n".join([b"", *old_lines]), version.text):
+    for sample in (b"\n".join([b"", *old_lines]), source.text):
         tabs, spaces = sample.count(b"\n\t"), sample.count(b"\n  ")
         if tabs or spaces:
             break
@@ -112,7 +115,7 @@ def _match_tabs(lines: list[bytes], movable: Sequence[int], version: Version, ol
     )
     if not foreign or is_mixed or tabs == spaces or any(line in old_lines for line in foreign):
         return
-    step = _indent_step(sent if own == b"\t" else version.text.split(b"\n"))
+    step = _indent_step(sent if own == b"\t" else source.text.split(b"\n"))
     for number in numbers:
         lead = indent_of(lines[number])
         width = len(lead.expandtabs(step))

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from codepith.edit.version import Version
 from codepith.errors import UserError
+from codepith.syntax.source_file import SourceFile
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^\n`]*\n(.*?)\n?[ \t]*\1\s*", re.DOTALL)
 _LINE_NUMBER = re.compile(r"(?: *(?=\d+[\t→]))?(\d+)(?:: |:$|[\t→])")
@@ -13,32 +13,32 @@ _ELISION = re.compile(
 )
 
 
-def cleaned(body: str, version: Version, old: bytes) -> bytes:
+def cleaned(body: str, source: SourceFile, old: bytes) -> bytes:
     """Clean text, with no blank line or space at its end. `old` is what it replaces, if anything."""
     body = re.sub(r"\r\n?", "\n", body).removeprefix("\ufeff")
     if re.search("[\ud800-\udfff]", body) or ("\0" in body and b"\0" not in old):
         raise UserError("body holds a NUL or a broken surrogate. Write it as an escape.")
-    if (fenced := _FENCE.fullmatch(body)) and (old or not version.spec.headings):
+    if (fenced := _FENCE.fullmatch(body)) and (old or not source.spec.symbols.headings):
         body = fenced[2]
-    elif version.spec.is_code and (quoted := re.fullmatch(r"\s*`([^`]* [^`]*)`\s*", body)):
+    elif source.spec.is_code and (quoted := re.fullmatch(r"\s*`([^`]* [^`]*)`\s*", body)):
         body = quoted[1]
-    body = _without_line_numbers(body, version, old)
+    body = _without_line_numbers(body, source, old)
     lines = re.sub(r"\A(?:[ \t]*\n)+", "", body).rstrip(" \t\n").split("\n")
     if not body.strip():
         raise UserError("body is empty. To remove the symbol, pass delete=true.")
     # JavaScript would read half a fence as template strings.
-    if version.spec.is_code and (lines[0].lstrip().startswith("```") or lines[-1].strip() == "```"):
+    if source.spec.is_code and (lines[0].lstrip().startswith("```") or lines[-1].strip() == "```"):
         raise UserError("body holds part of a code fence. Send the code alone.")
     for line in lines:
-        if line.strip().encode() not in old and _is_elision(line, version, replaces=bool(old)):
+        if line.strip().encode() not in old and _is_elision(line, source, replaces=bool(old)):
             raise UserError(f"`{line.strip()}` would replace the code that it stands for. Send all of it.")
-    if version.spec.is_code and _is_diff(lines, old):
+    if source.spec.is_code and _is_diff(lines, old):
         raise UserError("body looks like a diff. Send the whole new declaration.")
     return "\n".join(lines).encode()
 
 
-def _is_elision(line: str, version: Version, *, replaces: bool) -> bool:
-    for mark in map(bytes.decode, version.comment_marks):
+def _is_elision(line: str, source: SourceFile, *, replaces: bool) -> bool:
+    for mark in map(bytes.decode, source.comment_marks):
         code, found, comment = f" {line}".expandtabs().partition(f" {mark}")
         if found and _ELISION.search(comment) and not any(code.count(quote) % 2 for quote in "\"'`"):
             return True
@@ -55,7 +55,7 @@ def _is_diff(lines: list[str], old: bytes) -> bool:
     return removes and all(line.startswith(("-", "+")) for line in fresh)
 
 
-def _without_line_numbers(body: str, version: Version, old: bytes) -> str:
+def _without_line_numbers(body: str, source: SourceFile, old: bytes) -> str:
     lines = body.strip("\n").split("\n")
     matches = [_LINE_NUMBER.match(line) for line in lines]
     if not matches[0] or old[:1].isdigit():
@@ -63,7 +63,7 @@ def _without_line_numbers(body: str, version: Version, old: bytes) -> str:
     numbers = [int(match[1][:18]) for match in matches if match]
     # In a data file, `404: missing` may be a key.
     is_run = len(numbers) == len(lines) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
-    if not (version.spec.is_code or old or (is_run and ":" in matches[0][0])):
+    if not (source.spec.is_code or old or (is_run and ":" in matches[0][0])):
         return body
     if any(line.strip() and not match for line, match in zip(lines, matches, strict=True)):
         raise UserError("Some lines of body start with a line number. Send the code alone.")
