@@ -122,6 +122,20 @@ def test_a_java_class_takes_its_constructor_and_file_along(root, project):
     assert (on_disk(root, files), (root / "p/Basket.java").exists()) == (filled(files, "Cart"), False)
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        ("a.go", "package m\ntype Error interface {\n\tOLD() string\n}\n", "Error.Error"),
+        ("a.go", "package m\ntype OLD struct {\n\tError int\n}\n", "a.go:2"),
+        ("a.py", "class Error:\n    def OLD(self): ...\n", "Error.Error"),
+    ],
+)
+def test_a_member_named_as_its_type_need_not_be_a_constructor(root, project, path, text, name):
+    write(root, filled({path: text}, "Error"))
+    project.call("rename_symbol", name=name, newName="Fault", possible="skip")
+    assert (root / path).read_text() == text.replace("OLD", "Fault")
+
+
 def test_encodings_and_dry_runs(root, project):
     def stored(name):
         return f"def {name}(): ...\r\nx = 'é', {name}()\r\n".encode("utf-16")

@@ -8,6 +8,7 @@ from codepith.errors import UserError
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
+from codepith.syntax.constructors import is_constructor
 from codepith.syntax.spec import spec_of
 
 
@@ -18,9 +19,9 @@ def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
             f"{symbol.qualified} is a {symbol.kind}, whose uses are not tracked. Use replace_symbol."
         )
     # A C++ member that is defined outside its class is known by its prototype.
-    owners = [view.symbol(each.file, each.parent) for each in family if each.parent >= 0]
-    for owner in owners if symbol.kind in CALLABLE_KINDS else ():
-        if owner.kind in TYPE_KINDS and owner.name == symbol.name.removeprefix("~"):
+    owners = {each: view.symbol(each.file, each.parent) for each in family if each.parent >= 0}
+    for member, owner in owners.items() if symbol.kind in CALLABLE_KINDS else ():
+        if owner.kind in TYPE_KINDS and _is_named_after(member, owner):
             what = "constructor" if owner.name == symbol.name else "destructor"
             raise UserError(
                 f"{symbol.qualified} is a {what}. Rename its class, at {owner.path}:{owner.line}."
@@ -41,12 +42,8 @@ def family_of(view: IndexView, relations: Relations, symbol: Symbol) -> list[Sym
     family, pending = {symbol: None}, [symbol]
     while pending:
         member = pending.pop()
-        related = [
-            *relations.declarations(member),
-            *relations.overridden(member),
-            *relations.overrides(member),
-        ]
-        related += _variants(view, member)
+        related = [*relations.declarations(member), *relations.overridden(member)]
+        related += [*relations.overrides(member), *_variants(view, member)]
         for other in related:
             if other not in family and other.name == symbol.name:
                 family[other] = None
@@ -54,9 +51,14 @@ def family_of(view: IndexView, relations: Relations, symbol: Symbol) -> list[Sym
     for member in list(family):
         if member.kind in TYPE_KINDS or member.kind == Kind.EXTENSION:
             own = (each for each in view.symbols_in(member.file) if each.parent == member.ordinal)
-            for constructor in (each for each in own if each.name.removeprefix("~") == symbol.name):
+            for constructor in (each for each in own if _is_named_after(each, member)):
                 family |= dict.fromkeys([constructor, *relations.declarations(constructor)])
     return [each for each in family if each.name == symbol.name or each.kind in CALLABLE_KINDS]
+
+
+def _is_named_after(member: Symbol, owner: Symbol) -> bool:
+    """A constructor or destructor, as `Cart` or `~Cart`. Go's `Error.Error` is neither."""
+    return member.name.removeprefix("~") == owner.name and is_constructor(member._replace(name=owner.name))
 
 
 def _variants(view: IndexView, symbol: Symbol) -> Iterator[Symbol]:
