@@ -21,7 +21,7 @@ def list_snapshots(snapshot_id: str, edits: bool, as_json: bool, root: str | Non
     """List snapshots, newest first, or the files of one."""
     from codepith.edit.store.history import State
     from codepith.edit.store.snapshots import find_record, list_records
-    from codepith.tools.render.wording import counted
+    from codepith.tools.wording import counted
 
     workspace = Workspace(resolve_root(root, to_index=False))
     if snapshot_id:

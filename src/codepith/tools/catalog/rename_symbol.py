@@ -3,6 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, NamedTuple
 
+from codepith.analysis.choice import principal
 from codepith.edit.refactor.rename.conflicts import check_new_name
 from codepith.edit.refactor.rename.occurrences import find_occurrences
 from codepith.edit.refactor.rename.planner import plan_rename
@@ -18,6 +19,7 @@ from codepith.model import Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Effect, Group, tool
+from codepith.tools.core.targets import find_symbols
 from codepith.tools.render.edits import (
     carry_out,
     diff_of,
@@ -27,8 +29,7 @@ from codepith.tools.render.edits import (
     worktree_of,
 )
 from codepith.tools.render.nearby_notes import note_lines
-from codepith.tools.render.targets import find_symbols, meant
-from codepith.tools.render.wording import counted, definition_line, some_of, window
+from codepith.tools.wording import counted, definition_line, some_of, window
 
 _LISTED = 20
 
@@ -134,7 +135,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
         raise UserError("A rename needs every file. Call index_repo, which waits for them, then call again.")
     relations, search = call.service(Graph).over(view), call.service(TextSearch)
     found = _found(call, args)
-    symbol, new_name = (meant(found) or found)[0], args.new_name.strip()
+    symbol, new_name = principal(found)[0], args.new_name.strip()
     occurrences = find_occurrences(view, relations, search, symbol)
     if any(each not in occurrences.family and each.kind != Kind.EXTENSION for each in found):
         raise AmbiguousSymbol(args.name or f"{args.path}:{args.line}", found)

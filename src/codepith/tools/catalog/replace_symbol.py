@@ -13,6 +13,7 @@ from codepith.tools.core.failures import explain
 from codepith.tools.core.parameters import Help, Longest, Positional, Unlisted
 from codepith.tools.core.runner import FAILURES
 from codepith.tools.core.table import Effect, Group, tool
+from codepith.tools.core.targets import one_symbol
 from codepith.tools.render.bodies import body_of, render_body
 from codepith.tools.render.consequences import Consequences, consequences_of, render_consequences
 from codepith.tools.render.edits import (
@@ -24,7 +25,6 @@ from codepith.tools.render.edits import (
     worktree_of,
 )
 from codepith.tools.render.nearby_notes import note_lines
-from codepith.tools.render.targets import one_symbol
 
 _BODY = Longest(2_000_000)
 _LISTED = 40

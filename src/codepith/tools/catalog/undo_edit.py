@@ -7,7 +7,7 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Effect, Group, tool
 from codepith.tools.render.edits import note_written
-from codepith.tools.render.wording import counted
+from codepith.tools.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from codepith.edit.source_change import SourceChange
 from codepith.edit.store.transaction import editing
 from codepith.tools.core import journaling
 from codepith.tools.core.context import Call
-from codepith.tools.render.wording import fitting
+from codepith.tools.wording import truncated
 
 _DIFF_CHARS = 8000
 
@@ -57,7 +57,7 @@ def diff_of(change: Preview, context: int = 2) -> list[str]:
 
 
 def render_diff(lines: Sequence[str]) -> Iterator[str]:
-    shown = fitting(lines, _DIFF_CHARS)
+    shown = truncated(lines, _DIFF_CHARS)
     yield from shown
     if len(shown) < len(lines):
         yield f"showing {len(shown)} of {len(lines)} lines of the diff"
