@@ -123,16 +123,16 @@ def test_a_java_class_takes_its_constructor_and_file_along(root, project):
 
 
 @pytest.mark.parametrize(
-    ("path", "text", "name"),
+    ("path", "text", "line"),
     [
-        ("a.go", "package m\ntype Error interface {\n\tOLD() string\n}\n", "Error.Error"),
-        ("a.go", "package m\ntype OLD struct {\n\tError int\n}\n", "a.go:2"),
-        ("a.py", "class Error:\n    def OLD(self): ...\n", "Error.Error"),
+        ("a.go", "package m\ntype Error interface {\n\tOLD() string\n}\n", 3),
+        ("a.go", "package m\ntype OLD struct {\n\tError int\n}\n", 2),
+        ("a.py", "class Error:\n    def OLD(self): ...\n", 2),
     ],
 )
-def test_a_member_named_as_its_type_need_not_be_a_constructor(root, project, path, text, name):
+def test_a_member_named_as_its_type_need_not_be_a_constructor(root, project, path, text, line):
     write(root, filled({path: text}, "Error"))
-    project.call("rename_symbol", name=name, newName="Fault", possible="skip")
+    project.call("rename_symbol", path=path, line=line, newName="Fault", possible="skip")
     assert (root / path).read_text() == text.replace("OLD", "Fault")
 
 
