@@ -21,8 +21,7 @@ from codepith.syntax.spec import Calls
 _Captures = defaultdict[str, list[Node]]
 _QUALIFIER = re.compile(rb"([\w\x80-\xff]*)\s*(\.|::)\s*$")
 _QUALIFIER_BYTES = 80
-# How many nodes can close between a name and its list, as in `a::b::pay<T>(…)`.
-_MOST_LEVELS_TO_PARAMETERS, _MOST_LEVELS_TO_ARGUMENTS = 4, 5
+_MOST_LEVELS = 4  # From a name up to the node that has its parameters, as in `void a::b::pay(…)`.
 
 
 class CallReader:
@@ -39,7 +38,11 @@ class CallReader:
         rules, nodes = self._rules, self._parameter_list(name, symbol)
         if nodes is None or any(node.has_error for node in nodes):
             return None
-        items = list(_between_commas(nodes))
+        # Some grammars leave a parameter's modifiers and default value beside it, so an item is several nodes.
+        code = (each for each in nodes if each.type not in ("(", ")") and not each.is_extra)
+        items = [
+            list(item) for is_comma, item in groupby(code, lambda each: each.type == ",") if not is_comma
+        ]
         if not items and rules.empty_is_unknown:
             return None
         parameters: list[Parameter] = []
@@ -53,7 +56,7 @@ class CallReader:
             parameters += self._parameters(item, found, by_position)
             by_position &= "keyword_only.after" not in found
         is_member = symbol.kind == Kind.METHOD or symbol.parent >= 0
-        if is_member and rules.receiver == "first" and not re.search(rules.static, head):
+        if is_member and rules.receiver_first and not re.search(rules.static, head):
             parameters = parameters if parameters and parameters[0].is_rest else parameters[1:]
             takes_receiver = not re.search(rules.always_bound, head)
         return Signature(tuple(parameters), takes_any_keyword, takes_receiver)
@@ -81,7 +84,7 @@ class CallReader:
     def _parameter_list(self, name: Node, symbol: Symbol) -> Sequence[Node] | None:
         """The nodes of the first parameter list after the name."""
         node = name
-        for _ in range(_MOST_LEVELS_TO_PARAMETERS):
+        for _ in range(_MOST_LEVELS):
             if node.parent is None or node.start_byte < symbol.start:
                 break
             node = node.parent
@@ -110,42 +113,33 @@ class CallReader:
             found = defaultdict(list, captures | found)
         return found
 
-    def _parameters(self, item: Sequence[Node], found: _Captures, by_position: bool) -> list[Parameter]:
+    def _parameters(self, item: Sequence[Node], found: _Captures, by_position: bool) -> Iterator[Parameter]:
         """Those of one item: none for a receiver or a separator, and two for Go's `a, b int`."""
-        is_rest = "parameter.rest" in found
-        if "parameter.receiver" in found or "ignore" in self._captures(item[-1]):
-            return []
-        if "parameter.keyword_rest" in found and not is_rest:
-            return []
-        names = [each for each in found["parameter.name"] if not each.named_child_count] or [item[-1]]
-        by_name = self._rules.keywords == "named"
-        if "parameter.keyword_only" in found:
-            by_position, by_name = False, True
-        labels = found["parameter.label"] or names
-        if self._rules.keywords == "labels" and not (
-            found["parameter.label"] and self._text_of(labels[0]) == "_"
-        ):
-            names, by_position, by_name = labels, False, True
-        written = "".join(map(self._text_of, found["parameter.type"][:1]))
-        written = "".join(written.lstrip(":").split())
-        required = not (is_rest or "parameter.optional" in found)
-        return [
-            Parameter(self._text_of(each), written, required, by_position, by_name, is_rest) for each in names
-        ]
+        is_rest, is_keyword_only = "parameter.rest" in found, "parameter.keyword_only" in found
+        is_keyword_rest = "parameter.keyword_rest" in found and not is_rest
+        if is_keyword_rest or "parameter.receiver" in found or "ignore" in self._captures(item[-1]):
+            return
+        written_type = "".join(map(self._text_of, found["parameter.type"][:1]))
+        names = [self._text_of(each) for each in found["parameter.name"] if not each.named_child_count]
+        for name in [each for each in names if each.strip("*&[]{} ")] or [self._text_of(item[-1])]:
+            yield Parameter(
+                name,
+                "".join(written_type.lstrip(":").split()),
+                required=not (is_rest or "parameter.optional" in found),
+                by_position=by_position and not is_keyword_only,
+                by_name=is_keyword_only or self._rules.keywords == "named",
+                is_rest=is_rest,
+            )
 
     def _next_after(self, name: Node) -> Node | None:
-        """The first node after a name, past comments and type arguments."""
+        """The first node that follows a name, past comments and type arguments."""
         node: Node | None = name
-        for _ in range(_MOST_LEVELS_TO_ARGUMENTS):
-            if node is None:
+        while node:
+            if node.next_sibling is None:
+                node = node.parent
+            elif not (node := node.next_sibling).is_extra and "ignore" not in self._captures(node):
                 break
-            following = node.next_sibling
-            while following and (following.is_extra or "ignore" in self._captures(following)):
-                following = following.next_sibling
-            if following:
-                return following
-            node = node.parent
-        return None
+        return node
 
     def _arguments(self, node: Node) -> CallSite | None:
         """What a node passes, if it is a list of arguments or a trailing closure."""
@@ -170,11 +164,3 @@ class CallReader:
             elif not argument.keys() & {"ignore", "argument.spread", "argument.keyword_spread"}:
                 positional += 1
         return CallSite(positional, tuple(keywords), spreads, spreads_keywords, trailing)
-
-
-def _between_commas(nodes: Sequence[Node]) -> Iterator[list[Node]]:
-    """The items of a list. Some grammars leave an item's modifiers and default value beside it."""
-    code = (each for each in nodes if each.type not in ("(", ")") and not each.is_extra)
-    for is_comma, item in groupby(code, lambda each: each.type == ","):
-        if not is_comma:
-            yield list(item)

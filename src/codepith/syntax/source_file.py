@@ -121,21 +121,20 @@ class SourceFile:
 
     def signature_of(self, symbol: Symbol) -> "Signature | None":
         """None if it has no parameter list, or one that cannot be read."""
-        if symbol.kind in CALLABLE_KINDS | TYPE_KINDS:
-            for reader, name in self._read_name(self.offset_of(symbol.line, symbol.column)):
-                return reader.signature(name, symbol, self.head_of(symbol))
-        return None
+        offset = self.offset_of(symbol.line, symbol.column)
+        name = self.node_at(offset) if symbol.kind in CALLABLE_KINDS | TYPE_KINDS else None
+        return name and self._reader_at(offset).signature(name, symbol, self.head_of(symbol))
 
     def call_at(self, offset: int) -> "CallSite | None":
         """The call of the name at an offset. None if no arguments follow: a decorator, a tag, a callback."""
-        return next((reader.call(name) for reader, name in self._read_name(offset)), None)
+        name = self.node_at(offset)
+        return name and self._reader_at(offset).call(name)
 
-    def _read_name(self, offset: int) -> "Iterator[tuple[CallReader, Node]]":
+    def _reader_at(self, offset: int) -> "CallReader":
         from codepith.syntax.calls import CallReader
 
-        for language, root in reversed(self.layers):
-            if root.start_byte <= offset < root.end_byte and (name := self.node_at(offset)):
-                yield CallReader(self.text, self.spec.calls, language), name
+        languages = [language for language, root in self.layers if root.start_byte <= offset < root.end_byte]
+        return CallReader(self.text, self.spec.calls, languages[-1])
 
     @cached_property
     def layers(self) -> "list[Layer]":

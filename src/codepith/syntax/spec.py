@@ -219,12 +219,9 @@ class Calls(Table):
     """`[calls]`: how arguments are passed. By default they are counted, as in Java."""
 
     bare_calls: bool = False  # Naming a method calls it.
-    # "named": any parameter can be passed by name. "labels": it must be, unless it has no label. "apart": only
-    # keyword parameters can, and other pairs make one last argument.
-    keywords: Literal["named", "labels", "apart"] | None = None
-    # "first": a method's first parameter. "marked": a parameter written `self` or `this`. In both, a call
-    # through the type passes the receiver first.
-    receiver: Literal["first", "marked"] | None = None
+    # "named": any parameter can be passed by name. "apart": pairs that no keyword parameter takes make one argument.
+    keywords: Literal["named", "apart"] | None = None
+    receiver_first: bool = False  # A method's first parameter is its receiver, whatever its name.
     static: Regex = ""  # These two are over a definition's decorators and name.
     always_bound: Regex = ""
     getter: Regex = ""  # So are these two. They mark a method that stands for a property.
@@ -232,13 +229,10 @@ class Calls(Table):
     abstract: Regex = ""  # Over a method's whole text: every concrete subtype must have its own.
     secondary: Regex = ""  # The signature of a constructor that leaves the default one in place.
     plain_decorators: Regex = ""  # Any other decorator may change what a call has to pass.
-    rest_ends_positions: bool = False  # Parameters after `*args` are passed only by name.
-    rest_takes_keywords: bool = False
     statics_apart: bool = False  # A static member cannot be reached through an instance.
     lenient: bool = False  # Too few or too many arguments are no error.
     extra_arguments: bool = False  # Too many are none.
     callbacks_vary: bool = False  # An implementation may take fewer parameters than it is given.
-    results_spread: bool = False  # `f(g())` passes all of g's results.
     inherits_defaults: bool = False  # An override has its base's default values.
     empty_is_unknown: bool = False  # `f()` declares nothing about parameters.
 

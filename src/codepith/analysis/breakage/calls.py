@@ -81,7 +81,7 @@ def _is_through_type(code: Codebase, callee: _Callee, call: CallSite) -> bool:
     if call.access is not Access.MEMBER or f".{symbol.qualified}".endswith(f".{call.receiver}.{symbol.name}"):
         return True
     namesakes = (
-        code.view.symbols_named(call.receiver) if call.receiver and callee.rules.receiver == "first" else ()
+        code.view.symbols_named(call.receiver) if call.receiver and callee.rules.receiver_first else ()
     )
     return any(each.kind in TYPE_KINDS for each in namesakes)  # Such as a subtype.
 

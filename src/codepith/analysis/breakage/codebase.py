@@ -4,7 +4,7 @@ from codepith.facts.signatures import CallSite, Signature
 from codepith.graph.edges import Edge
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
-from codepith.model import NOT_INDEXED, File, Symbol
+from codepith.model import Symbol
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.source_file import SourceFile
 
@@ -25,14 +25,10 @@ class Codebase:
         return self._sources[path]
 
     def past_version(self, path: str, text: bytes) -> SourceFile:
-        """Raises `ParseTimeout` if a grammar gets stuck."""
-        from codepith.syntax.extract import extract_symbols
-
         language = detect_language(path, text, self.view.workspace.settings.languages)
-        file = File(
-            NOT_INDEXED, path, language, b"", len(text), text.count(b"\n"), 0, is_test_path(path, language)
-        )
-        return SourceFile(file, text, extract_symbols(file, text) if text else ())
+        source = SourceFile.of(path, language, text, is_test_path(path, language))
+        _ = source.symbols  # So that a `ParseTimeout` comes now, when the caller knows which file to blame.
+        return source
 
     def signature_of(self, symbol: Symbol) -> Signature | None:
         return self.current_version(symbol.path).signature_of(symbol)

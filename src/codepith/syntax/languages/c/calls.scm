@@ -1,2 +1,8 @@
-; include: c/shared_calls.scm
-(variadic_parameter) @parameter.rest
+[(parameter_list) (preproc_params)] @parameters
+((parameter_declaration) @ignore (#eq? @ignore "void"))
+(_ declarator: (_) @parameter.name)
+(parenthesized_declarator (_) @parameter.name)
+(_ type: (_) @parameter.type)
+([(_) "..."] @parameter.rest (#eq? @parameter.rest "..."))
+
+(argument_list) @arguments

@@ -1,4 +1,4 @@
-; include: c/shared_calls.scm
+; include: c/calls.scm
 [(reference_declarator (_) @parameter.name) (variadic_declarator (_) @parameter.name)]
 (optional_parameter_declaration) @parameter.optional
 (variadic_parameter_declaration) @parameter.rest

@@ -1,6 +1,5 @@
 (parameter_list) @parameters
-(parameter name: (_) @parameter.name)
-(parameter type: (_) @parameter.type)
+(parameter type: (_)? @parameter.type name: (_) @parameter.name)
 (parameter "=") @parameter.optional
 ((parameter (modifier) @parameter.receiver) (#eq? @parameter.receiver "this"))
 "params" @parameter.rest

@@ -1,7 +1,8 @@
 (parameters) @parameters
 (_ pattern: (_) @parameter.name)
 (parameter type: (_) @parameter.type)
-[(tuple_pattern . (identifier) @parameter.name) (tuple_struct_pattern type: (_) @parameter.name) (reference_pattern (identifier) @parameter.name)]
+[(tuple_pattern . (identifier) @parameter.name) (reference_pattern (identifier) @parameter.name)]
+(tuple_struct_pattern . (scoped_identifier)? . (identifier) @parameter.name)
 [(self_parameter) (self)] @parameter.receiver
 (variadic_parameter) @parameter.rest
 

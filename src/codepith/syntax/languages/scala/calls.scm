@@ -1,6 +1,5 @@
 [(parameters) (class_parameters)] @parameters
-(_ name: (_) @parameter.name)
-(_ type: (_) @parameter.type)
+(_ name: (_) @parameter.name type: (_)? @parameter.type)
 (_ default_value: (_)) @parameter.optional
 [(parameter (repeated_parameter_type)) (class_parameter (repeated_parameter_type))] @parameter.rest
 

@@ -1,6 +1,7 @@
 "(" @parameters.open
-(parameter external_name: (_) @parameter.label)
-(parameter name: (simple_identifier) @parameter.name)
+(parameter !external_name name: (simple_identifier) @parameter.name) @parameter.keyword_only
+((parameter external_name: (_) @parameter.name) @parameter.keyword_only (#not-eq? @parameter.name "_"))
+((parameter external_name: (_) @_label . name: (_) @parameter.name) (#eq? @_label "_"))
 (parameter (_) @parameter.type .)
 "=" @parameter.optional
 (parameter "...") @parameter.rest

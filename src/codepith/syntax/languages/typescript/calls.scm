@@ -1,7 +1,6 @@
-; include: javascript/shared-calls.scm
+; include: javascript/calls.scm
 (_ pattern: (_) @parameter.name)
 (_ type: (_) @parameter.type)
-(optional_parameter) @parameter.optional
-(_ value: (_)) @parameter.optional
+[(optional_parameter) (required_parameter value: (_))] @parameter.optional
 (required_parameter pattern: (this)) @ignore
 [(type_arguments) "?." "!"] @ignore

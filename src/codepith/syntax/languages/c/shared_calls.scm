@@ -1,8 +1,0 @@
-[(parameter_list) (preproc_params)] @parameters
-((parameter_declaration) @ignore (#eq? @ignore "void"))
-(_ declarator: (_) @parameter.name)
-(parenthesized_declarator (_) @parameter.name)
-(_ type: (_) @parameter.type)
-"..." @parameter.rest
-
-(argument_list) @arguments
