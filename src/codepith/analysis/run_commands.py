@@ -6,8 +6,9 @@ import re
 import shlex
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from enum import IntEnum, auto
+from functools import cache, partial
 from typing import NamedTuple
 
 from codepith.analysis.callers import parent_of
@@ -17,6 +18,7 @@ from codepith.model import TYPE_KINDS, File, Kind, Symbol
 
 _MOST_COMMANDS = 4
 _MOST_SUBCLASSES = 50
+_SPECIAL = r"[\\^$.*+?()[\]{}|]"  # JavaScript rejects some of the other escapes that `re.escape` makes.
 
 
 class Runner(NamedTuple):
@@ -48,20 +50,30 @@ class Command(NamedTuple):
     files_left_out: int
 
 
-class _Selection(NamedTuple):
-    """A test, a group of tests or a whole file, with the parts of the name that the runner knows it by."""
+class _Grain(IntEnum):
+    """What a command's selectors name. A coarser grain makes a shorter command, which runs more tests."""
 
+    TESTS = auto()
+    GROUPS = auto()
+    FILES = auto()
+
+
+class _Test(NamedTuple):
     file: File
-    test: Symbol | None
-    parts: tuple[str, ...]
+    symbol: Symbol | None  # A test or a group of tests. None stands for the whole file.
+    parts: tuple[str, ...] = ()  # Of the name that the runner knows it by.
 
 
 class _Launch(NamedTuple):
-    """Which runner is started, and where. Tests that share one share a command."""
+    """Which runner is started, and where. Tests that share a launch share a command."""
 
-    runner: int  # Its position in `runners.toml`.
+    position: int  # In `runners.toml`.
     folder: str
     project: str  # From `folder`.
+
+    @property
+    def runner(self) -> Runner:
+        return _runners()[self.position]
 
 
 @cache
@@ -74,19 +86,26 @@ def commands_for(
     view: IndexView, relations: Relations, tests: Sequence[tuple[File, Symbol | None]], max_chars: int
 ) -> list[Command]:
     """One for each runner and project. To fit, it runs whole classes, then whole files, then the first files."""
-    launches: dict[str, _Launch | None] = {}
-    grouped: defaultdict[_Launch, list[_Selection]] = defaultdict(list)
-    classes: dict[Symbol, list[Symbol]] = {}
+    launch_for, classes_running = (
+        cache(partial(_launch_for, view)),
+        cache(partial(_classes_running, relations)),
+    )
+    batches: defaultdict[_Launch, list[_Test]] = defaultdict(list)
     for file, test in tests:
-        if file.path not in launches:
-            launches[file.path] = _launch_for(view, file)
-        if launch := launches[file.path]:
-            grouped[launch] += _selections(view, relations, _runners()[launch.runner], file, test, classes)
-    batches = [(launch, selections) for launch, selections in grouped.items() if selections]
-    commands = [
-        _truncated(view, launch, selections, max_chars) for launch, selections in batches[:_MOST_COMMANDS]
-    ]
-    if rest := {each.file.path for _, selections in batches[_MOST_COMMANDS:] for each in selections}:
+        if not (launch := launch_for(file)):
+            continue
+        owner = test if test is None or test.kind in TYPE_KINDS else parent_of(view, test)
+        if test and owner and owner.kind in TYPE_KINDS and launch.runner.inherited:
+            method = () if test is owner else (test.name,)
+            classes = classes_running(owner, launch.runner.inherited)
+            batches[launch] += (
+                _Test(each.file, test, (*each.qualified.split("."), *method)) for each in classes
+            )
+        else:
+            batches[launch].append(_Test(file, test, (test.name,) if test else ()))
+    launches = [launch for launch, batch in batches.items() if batch]
+    commands = [_shortened(view, each, batches[each], max_chars) for each in launches[:_MOST_COMMANDS]]
+    if rest := {test.file for launch in launches[_MOST_COMMANDS:] for test in batches[launch]}:
         commands[-1] = commands[-1]._replace(files_left_out=commands[-1].files_left_out + len(rest))
     return commands
 
@@ -114,65 +133,40 @@ def _relative(path: str, folder: str) -> str:
     return path[len(folder) :].lstrip("/")
 
 
-def _selections(
-    view: IndexView,
-    relations: Relations,
-    runner: Runner,
-    file: File,
-    test: Symbol | None,
-    classes: dict[Symbol, list[Symbol]],
-) -> Iterator[_Selection]:
-    if test is None:
-        yield _Selection(file, None, ())
-        return
-    owner = test if test.kind in TYPE_KINDS else parent_of(view, test)
-    if not runner.inherited or owner is None or owner.kind not in TYPE_KINDS:
-        yield _Selection(file, test, (test.name,))
-        return
-    if owner not in classes:
-        family = [owner, *relations.descendants(owner, _MOST_SUBCLASSES)]
-        classes[owner] = [each for each in family if not re.search(runner.inherited, each.signature)]
-    for each in classes[owner]:
-        yield _Selection(each.file, test, (*each.qualified.split("."), *[test.name] * (test is not owner)))
+def _classes_running(relations: Relations, owner: Symbol, abstract: str) -> list[Symbol]:
+    """The classes that run a class's tests: it and its subclasses, unless the signature matches `abstract`."""
+    family = [owner, *relations.descendants(owner, _MOST_SUBCLASSES)]
+    return [each for each in family if not re.search(abstract, each.signature)]
 
 
-def _truncated(view: IndexView, launch: _Launch, selections: Sequence[_Selection], max_chars: int) -> Command:
-    for coarseness in range(3):
-        if len(text := _command(view, launch, selections, coarseness)) <= max_chars:
+def _shortened(view: IndexView, launch: _Launch, tests: Sequence[_Test], max_chars: int) -> Command:
+    for grain in _Grain:
+        if len(text := _command(view, launch, tests, grain)) <= max_chars:
             return Command(text, 0)
-    paths = list(dict.fromkeys(each.file.path for each in selections))
-    for count in range(1, len(paths) + 1):
-        longer = _command(view, launch, [each for each in selections if each.file.path in paths[:count]], 2)
+    files = list(dict.fromkeys(test.file for test in tests))
+    for count in range(1, len(files) + 1):
+        longer = _command(view, launch, [test for test in tests if test.file in files[:count]], _Grain.FILES)
         if count > 1 and len(longer) > max_chars:
-            return Command(text, len(paths) - count + 1)
+            return Command(text, len(files) - count + 1)
         text = longer
     return Command(text, 0)
 
 
-def _command(view: IndexView, launch: _Launch, selections: Sequence[_Selection], coarseness: int) -> str:
-    runner = _runners()[launch.runner]
-    fields = [_fields(runner, each, launch.folder) for each in selections]
-    whole_files = {
-        each.file.path for each in selections if not _is_selectable(runner, each) or coarseness == 2
-    }
-    groups = {
-        (each.file.path, each.parts) for each in selections if each.test and each.test.kind != Kind.TEST
-    }
-    selectors = []
-    for each, values in zip(selections, fields, strict=True):
+def _command(view: IndexView, launch: _Launch, tests: Sequence[_Test], grain: _Grain) -> str:
+    runner = launch.runner
+    fields = [_fields(runner, test, launch.folder) for test in tests]
+    whole_files = {test.file for test in tests if grain is _Grain.FILES or not _is_selectable(runner, test)}
+    groups = {(file, parts) for file, symbol, parts in tests if symbol and symbol.kind != Kind.TEST}
+    selectors: dict[str, None] = {}
+    for (file, _, parts), values in zip(tests, fields, strict=True):
         template = runner.test
-        if each.file.path in whole_files:
+        if file in whole_files:
             template = runner.file
-        elif (each.file.path, each.parts) in groups:
+        elif (file, parts) in groups:
             template = runner.group or runner.file
-        elif (
-            runner.group
-            and len(each.parts) > 1
-            and (coarseness or (each.file.path, each.parts[:-1]) in groups)
-        ):
+        elif runner.group and len(parts) > 1 and (grain is _Grain.GROUPS or (file, parts[:-1]) in groups):
             template, values = runner.group, values | {"parts": values["owner"]}
-        selectors.append(template.format_map(values))
-    selectors = list(dict.fromkeys(selectors))
+        selectors[template.format_map(values)] = None
 
     words: list[str] = []
     for word in (*runner.command, *(runner.filter if all(selectors) else ())):
@@ -189,26 +183,23 @@ def _command(view: IndexView, launch: _Launch, selections: Sequence[_Selection],
     return (f"cd {shlex.quote(_as_operand(launch.folder))} && " if launch.folder else "") + shlex.join(words)
 
 
-def _is_selectable(runner: Runner, each: _Selection) -> bool:
-    return bool(runner.test and each.test and re.fullmatch(runner.selectable, each.test.qualified))
+def _is_selectable(runner: Runner, test: _Test) -> bool:
+    return bool(runner.test and test.symbol and re.fullmatch(runner.selectable, test.symbol.qualified))
 
 
-def _fields(runner: Runner, each: _Selection, folder: str) -> dict[str, str]:
-    path = _relative(each.file.path, folder)
-    stem, name = posixpath.splitext(path)[0], each.test.name if each.test else ""
+def _fields(runner: Runner, test: _Test, folder: str) -> dict[str, str]:
+    path = _relative(test.file.path, folder)
+    stem, name = posixpath.splitext(path)[0], test.symbol.name if test.symbol else ""
     return {
         "path": _as_operand(path),
         "folder": posixpath.join(".", posixpath.dirname(path)).rstrip("/"),
         "module": _as_operand(stem.removesuffix("/__init__").replace("/", ".")),
         "stem": posixpath.basename(stem),
         "name": name,
-        # JavaScript rejects some of the escapes that `re.escape` makes.
-        "pattern": re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", name).replace(
-            "-", r"\x2d", name.startswith("-")
-        ),
-        "line": str(each.test.line if each.test else 0),
-        "parts": runner.separator.join(each.parts),
-        "owner": runner.separator.join(each.parts[:-1]),
+        "pattern": re.sub("^-", r"\\x2d", re.sub(_SPECIAL, r"\\\g<0>", name)),
+        "line": str(test.symbol.line if test.symbol else 0),
+        "parts": runner.separator.join(test.parts),
+        "owner": runner.separator.join(test.parts[:-1]),
     }
 
 

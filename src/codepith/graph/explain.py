@@ -68,7 +68,8 @@ def _steps(resolver: Resolver, unit: Unit, path: AccessPath, depth: int) -> Iter
         yield from _steps(resolver, unit, item, depth + 1)
     for prefix in (root, *path.steps):
         values = resolver.resolve(unit, prefix)
-        yield f"{indent}{_last_part(unit, prefix, 0)} = {' | '.join(_shown(unit, each) for each in values) or 'nothing'}"
+        result = " | ".join(_shown(unit, each) for each in values) or "nothing"
+        yield f"{indent}{_last_part(unit, prefix, 0)} = {result}"
         for decl in (decl for each in values if type(each) is Named for decl in each.decls):
             yield f"{indent}  {decl.unit.path} declares {_declared(decl)}"
 

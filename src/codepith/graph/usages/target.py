@@ -181,7 +181,7 @@ class Target:
         is_mapped = self._spec.library.mapped_types and re.match(self._spec.library.mapped_types, value.name)
         if self.owner is None or not (self._spec.types.undeclared_members or is_mapped):
             return False
-        inner = [each for argument in value.arguments for each in self._resolver.generics.force(argument)]
+        inner = self._resolver.generics.force_all(value.arguments)
         return any(
             type(each) is Instance and self.owner in self._hierarchy.mro(each.decl).types for each in inner
         )
