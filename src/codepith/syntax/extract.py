@@ -1,14 +1,15 @@
-"""The way in: one file's text to its facts."""
+"""The way in: one file's text to its symbols and its facts. Only this module hands records to the codec."""
 
+from bisect import bisect_right
 from hashlib import blake2b
 from typing import NamedTuple
 
-from codepith.facts.codec import StoredFacts
+from codepith.facts import codec
 from codepith.facts.records import Role
 from codepith.model import NOT_INDEXED, VALUE_KINDS, File, FileFacts, Kind, Symbol
 from codepith.syntax.captures import Captured, capture
 from codepith.syntax.definitions import describe
-from codepith.syntax.lower.extraction import extract_uses
+from codepith.syntax.lower.lowering import lower
 from codepith.syntax.nesting import place
 from codepith.syntax.parsing import Layer, MarkupLayer, parse
 from codepith.syntax.recovery import isolate_errors, repaired, salvage
@@ -38,8 +39,9 @@ def extract(text: bytes, language: str, *, is_test: bool = False, with_uses: boo
     code, markup = _parse_apart(text, language)
     has_errors = _has_errors(code)
     layers, symbols, trivia = _read(File(NOT_INDEXED, "", language, is_test=is_test), text, code)
-    if with_uses and (found := extract_uses([*layers, *markup], text, symbols)):
-        return FileFacts(symbols, trivia.loose_comments(), *found, has_errors)
+    if with_uses and (lowered := lower([*layers, *markup], text, symbols)):
+        stored, interface_hash = codec.encode(lowered.interface, lowered.occurrences, lowered.layout)
+        return FileFacts(symbols, trivia.loose_comments(), lowered.names, stored, interface_hash, has_errors)
     declared = "\n".join(f"{each.kind} {each.qualified} {each.signature}" for each in symbols)
     return FileFacts(
         symbols,
@@ -56,15 +58,19 @@ def extract_symbols(file: File, text: bytes) -> tuple[Symbol, ...]:
 
 def extract_bases(file: File, text: bytes) -> dict[int, set[str]]:
     """The names that each type derives from, by its ordinal."""
-    facts = extract(text, file.language, is_test=file.is_test)
-    stored = StoredFacts(facts.uses)
+    reading = _read(file, text, _parse_apart(text, file.language)[0])
+    symbols = reading.symbols
+    lowered = lower(reading.layers, text, symbols)
+    if lowered is None:
+        return {}
     bases: dict[int, set[str]] = {}
-    for occurrence in stored.occurrences.all([Role.BASE]):
-        for offset in occurrence.offsets:
-            ordinal = stored.layout.locate(offset).enclosing
-            if ordinal >= 0 and facts.symbols[ordinal].kind == Kind.FIELD:  # Go's embedded types.
-                ordinal = facts.symbols[ordinal].parent
-            bases.setdefault(ordinal, set()).add(occurrence.name)
+    changes = lowered.layout.enclosing
+    for (name, role, _, _), offsets in lowered.occurrences.offsets.items():
+        for offset in offsets if role is Role.BASE else ():
+            ordinal = changes[bisect_right(changes, offset, key=lambda change: change[0]) - 1][1]
+            if ordinal >= 0 and symbols[ordinal].kind == Kind.FIELD:  # Go's embedded types.
+                ordinal = symbols[ordinal].parent
+            bases.setdefault(ordinal, set()).add(name)
     return bases
 
 

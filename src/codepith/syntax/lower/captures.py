@@ -1,4 +1,4 @@
-"""Runs a language's `uses.scm` and sorts what it captured. Nothing is interpreted yet."""
+"""The matches of a language's `occurrences.scm`, sorted by capture. Nothing is interpreted yet."""
 
 import re
 from collections import defaultdict
@@ -8,12 +8,14 @@ from functools import cache
 from tree_sitter import Node, QueryCursor
 
 from codepith.syntax.parsing import Layer, load_grammar, load_query, query_source
+from codepith.syntax.schema import suggestion
 from codepith.syntax.spec import spec_of
 
-Match = dict[str, list[Node]]
+QUERY = "occurrences"
+Match = dict[str, list[Node]]  # By capture.
 
 # A query's cost grows with the square of the depth. Long chains of calls or `else if` need this much.
-MAX_USE_DEPTH = 1000
+MAX_DEPTH = 1000
 
 # Captures that say what kind of expression a node is. A weak one yields to any other on the same node.
 _WEAK_FORMS = frozenset({"call", "index"})
@@ -22,15 +24,17 @@ _FORMS = _WEAK_FORMS | {
     "self", "self.type", "super", "module", "module.own", "module.inner", "module.outer",
     "global", "typeof", "literal", "nothing", "unknown", "name.quoted",
 }  # fmt: skip
-# Captures that state a fact, which the match's other captures fill in.
-_FACTS = frozenset({
-    "bind", "bind.early", "parameter", "assign", "store", "outer", "typeparam", "returns", "return", "yield",
-    "base", "owner", "getter", "provider", "import", "import.all", "import.default", "import.path", "export",
-    "export.all", "export.default", "export.whole", "package", "scope", "branch", "callback", "callee",
-    "type", "ignore", "unset", "words", "field", "spread", "optional", "function", "function.free", "anonymous",
-    "object.literal", "module", "name.quoted", "argument", "local", "local.member",
-    "hoisted", "variadic", "narrowed", "bind.type", "template", "lent", "overridden", "loop", "label",
-    "receiver", "macro", "bind.own", "import.shared", "receiver.implicit",
+# Main captures: the whole match is kept under each, and its other captures fill it in.
+_MAIN = frozenset({
+    "scope", "branch", "loop", "narrowed",
+    "bind", "bind.early", "bind.own", "bind.type", "parameter", "typeparam", "assign", "store", "field",
+    "local", "local.member", "nonlocal", "hoisted", "uninitialised",
+    "function", "function.free", "returns", "return", "yield", "variadic", "callback", "injected",
+    "anonymous", "object.literal", "base", "spread", "owner", "receiver", "receiver.implicit",
+    "getter", "provider", "extension_method", "macro", "optional", "variant",
+    "module", "package", "import", "import.glob", "import.default", "import.path", "import.shared",
+    "export", "export.glob", "export.default", "export.whole",
+    "callee", "type", "argument", "label", "super.call", "name.quoted", "tokens", "template", "ignore",
 })  # fmt: skip
 _COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
 _PARTS = frozenset({"inner", "argument"})
@@ -38,9 +42,9 @@ _OTHERS = frozenset({
     "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
     "alias", "namespace", "region", "mixin", "arguments", "key",
 })  # fmt: skip
-_KNOWN = _FORMS | _FACTS | _PARTS | _OTHERS
+_KNOWN = _FORMS | _MAIN | _PARTS | _OTHERS
 
-_NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _FACT, _PART, _CALLEE = range(8)
+_NAME, _TYPE_NAME, _PROPERTY, _FORM, _WEAK_FORM, _KEEP, _PART, _CALLEE = range(8)
 _ACTIONS = {"name": _NAME, "name.type": _TYPE_NAME, "property": _PROPERTY, "callee": _CALLEE}
 
 Plan = tuple[tuple[int, str], ...]  # What to do with a pattern's captures: actions and their labels.
@@ -58,8 +62,8 @@ _PLAIN = {
 Access = tuple[Node, Node | None, int, Match | None]
 
 
-class Captured:
-    """Nodes are keyed by their id."""
+class Captures:
+    """What the query found in one file. Nodes are keyed by their id."""
 
     def __init__(self) -> None:
         self.names: dict[int, Node] = {}
@@ -68,31 +72,31 @@ class Captured:
         self.members: dict[int, int] = {}  # From a member expression to its property.
         self.callees: dict[int, Node] = {}
         self.forms: dict[int, tuple[str, Match]] = {}
-        self.parts: defaultdict[int, list[tuple[Node, bool]]] = defaultdict(list)  # With: is it a type?
-        self.facts: defaultdict[str, list[Match]] = defaultdict(list)
+        self.parts: defaultdict[int, list[tuple[Node, bool]]] = defaultdict(list)  # Each with: is it a type?
+        self.matches: defaultdict[str, list[Match]] = defaultdict(list)  # By main capture.
         self.has_callbacks = False  # Whether the query has such a pattern.
 
-    def nodes(self, fact: str) -> list[Node]:
-        matches = self.facts.get(fact)
-        return [node for match in matches for node in match[fact]] if matches else []
+    def nodes(self, capture: str) -> list[Node]:
+        matches = self.matches.get(capture)
+        return [node for match in matches for node in match[capture]] if matches else []
 
 
-def capture(layers: Sequence[Layer]) -> Captured:
-    found = Captured()
+def capture(layers: Sequence[Layer]) -> Captures:
+    found = Captures()
     for layer in layers:
-        query = load_query(layer.language, "uses")
+        query = load_query(layer.language, QUERY)
         assert query is not None
         cursor = QueryCursor(query)
-        cursor.set_max_start_depth(MAX_USE_DEPTH)
+        cursor.set_max_start_depth(MAX_DEPTH)
         found.has_callbacks |= _has_callbacks(layer.language)
         _sort(cursor.matches(layer.root), _plans(layer.language), _name_kind(layer.language), found)
     return found
 
 
 def _sort(
-    matches: list[tuple[int, Match]], plans: list[Plan], name_kind: int | None, found: Captured
+    matches: list[tuple[int, Match]], plans: list[Plan], name_kind: int | None, found: Captures
 ) -> None:
-    names, forms, facts = found.names, found.forms, found.facts
+    names, forms, kept = found.names, found.forms, found.matches
     properties, members, callees = found.properties, found.members, found.callees
     matches.reverse()
     while matches:  # Taking each out frees it while it is still in the processor's cache.
@@ -117,13 +121,13 @@ def _sort(
             for action, label in plan:
                 if label not in match:
                     continue
-                if action == _FACT:
-                    facts[label].append(match)
+                if action == _KEEP:
+                    kept[label].append(match)
                 else:
                     _file(action, label, match, found)
 
 
-def _file(action: int, label: str, match: Match, found: Captured) -> None:
+def _file(action: int, label: str, match: Match, found: Captures) -> None:
     node = match[label][0]
     key = node.id
     if action == _FORM:
@@ -158,7 +162,7 @@ def _name_kind(language: str) -> int | None:
 
 @cache
 def _has_callbacks(language: str) -> bool:
-    return any((_FACT, "callback") in plan for plan in _plans(language))
+    return any((_KEEP, "callback") in plan for plan in _plans(language))
 
 
 @cache
@@ -169,9 +173,9 @@ def _plans(language: str) -> list[Plan]:
 
 def _labels(language: str) -> Iterator[tuple[str, ...]]:
     """The captures of each pattern."""
-    query = load_query(language, "uses")
+    query = load_query(language, QUERY)
     assert query is not None
-    source = query_source(f"{language}/uses.scm").encode()
+    source = query_source(f"{language}/{QUERY}.scm").encode()
     for pattern in range(query.pattern_count):
         text = source[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)].decode()
         yield tuple(sorted(set(re.findall(r"@([a-z][\w.]*)", re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", text)))))
@@ -181,13 +185,13 @@ def _plan(language: str, labels: Sequence[str]) -> Plan:
     plan = []
     for label in labels:
         if label not in _KNOWN:
-            raise ValueError(f"{language}/uses.scm: unknown capture @{label}; start a helper's name with _")
+            raise ValueError(f"{language}/{QUERY}.scm: @{label} is no capture.{suggestion(label, _KNOWN)}")
         if label in _ACTIONS:
             plan.append((_ACTIONS[label], label))
         if label in _FORMS:
             plan.append((_WEAK_FORM if label in _WEAK_FORMS else _FORM, label))
         if label in _COMPOUND_FORMS and _PARTS.intersection(labels):
             plan.append((_PART, label))
-        if label in _FACTS:
-            plan.append((_FACT, label))
+        if label in _MAIN:
+            plan.append((_KEEP, label))
     return tuple(plan)

@@ -1,283 +1,289 @@
-"""Turns captured nodes into terms, putting in what each local stands for."""
+"""Access paths for captured nodes, with each local replaced by what it holds.
+
+After `cart = load()`, the node `cart.total` has the path `Member(Call(Name("load")), "total")`.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tree_sitter import Node
 
-from codepith.facts import terms
-from codepith.facts.terms import INSTANCE, ITEM, NOTHING, STEP, UNKNOWN
-from codepith.syntax.lower.captures import Captured, Match
-from codepith.syntax.lower.globs import Globs
-from codepith.syntax.lower.scopes import NAMESPACE, Binding, Scope, Scopes
-from codepith.syntax.spec import LanguageSpec
+from codepith.facts import paths
+from codepith.facts.paths import NOTHING, UNKNOWN, AccessPath, Group, GroupKind, GroupRef, Space, Step
+from codepith.facts.records import Role
+from codepith.syntax.lower.bindings import Binding
+from codepith.syntax.lower.captures import Captures, Match
+from codepith.syntax.lower.declarations import Declarations
+from codepith.syntax.lower.globs import BlockGlobs
+from codepith.syntax.lower.roles import assign_roles
+from codepith.syntax.lower.scopes import CALLED_SPACE, TYPE_SPACE, VALUE_SPACE, Scope
 
 MAX_DEPTH = 80
-MAX_TERM_LENGTH = 700
+MAX_STEPS = 120
 MAX_ALTERNATIVES = 8
-MAX_SPECIAL_LENGTH = 24  # Of the term of a function in `special_calls`.
 DOTTED_NAME = re.compile(r"(?!\d)[\w$]+(?:\.[\w$]+)*")
-_UNSTORABLE = re.compile(r"[\x00-\x20]+")
+SPACES = dict.fromkeys(Role, VALUE_SPACE) | {
+    Role.CALL: CALLED_SPACE,
+    Role.TYPE: TYPE_SPACE,
+    Role.BASE: TYPE_SPACE,
+}
+_CALL, _READ = Role.CALL, Role.READ
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x20]+")
 _CONSTANT_FORMS = {
-    "literal": terms.LITERAL,
+    "literal": paths.LITERAL,
     "nothing": NOTHING,
     "unknown": UNKNOWN,
-    "global": terms.GLOBAL,
-    "module.own": terms.OWN_MODULE,
+    "global": paths.GLOBAL,
+    "module.own": paths.OWN_MODULE,
 }
-_SELF_FORMS = {"self": terms.SELF, "self.type": terms.OWN_TYPE, "super": terms.SUPER}
+SELF_FORMS: dict[str, Callable[[int], AccessPath]] = {
+    "self": paths.SelfRef,
+    "self.type": paths.SelfTypeRef,
+    "super": paths.SuperRef,
+}
 
 
-def storable(text: str) -> str:
-    """Without the characters that separate rows, fields and steps."""
-    return text if text.isprintable() else _UNSTORABLE.sub(" ", text)
+def bounded(path: AccessPath) -> AccessPath:
+    """The path, or `UNKNOWN` if it is too long to extend. Each step of a chain stores all those before it."""
+    steps, prefix = 0, path
+    while isinstance(prefix, Step):
+        steps, prefix = steps + 1, prefix.base
+    return path if steps < MAX_STEPS else UNKNOWN
 
 
-def _unquoted(text: str) -> str:
-    return text[1:-1] if text.startswith(('"', "'", "`", "<")) else text
+def extend(path: AccessPath, step: Callable[[AccessPath], AccessPath]) -> AccessPath:
+    """The path with one more step. No step leads anywhere from an unknown or null value."""
+    if isinstance(path, Step):
+        path = bounded(path)
+    return path if path is UNKNOWN or path is NOTHING else step(path)
 
 
 class _Words(dict[bytes, str]):
+    """Each distinct word is decoded once. A name in the facts holds no control characters."""
+
     def __missing__(self, raw: bytes) -> str:
-        word = self[raw] = storable(raw.decode(errors="replace"))
+        word = raw.decode(errors="replace")
+        word = self[raw] = word if word.isprintable() else _CONTROL_CHARACTERS.sub(" ", word)
         return word
 
 
 class Expressions:
-    def __init__(
-        self, text: bytes, captured: Captured, scopes: Scopes, globs: Globs, spec: LanguageSpec
-    ) -> None:
-        self._text, self._captured, self._scopes, self._spec = text, captured, scopes, spec
-        self.globs = globs
-        self.roles: dict[int, str] = {}  # Of the name or property in which an expression ends.
-        self.inner_scopes: dict[int, Scope] = {}  # Of function and type literals.
-        self.groups: dict[str, int] = {}
-        self.terms: dict[int, str] = {}
-        self.words = _Words()
-        self.fittings: dict[int, str] = {}  # For a callee, the step that picks among its overloads.
+    """The paths of one file's nodes. Every table is keyed by a node's id."""
+
+    def __init__(self, text: bytes, captures: Captures, declarations: Declarations) -> None:
+        self._text, self._captures, self._spec = text, captures, declarations.spec
+        self._scopes, self._literal_scopes = declarations.scopes, declarations.literal_scopes
+        self._special_calls = self._spec.library.special_calls
+        self._special_names = {name.rpartition(".")[2] for name in self._special_calls}
         self._depth = 0
+        self.globs = BlockGlobs(captures, declarations)
+        self.roles = assign_roles(captures)
+        self.argument_counts = self._count_arguments() if self._spec.methods.overloads == "by_arity" else {}
+        self.paths: dict[int, AccessPath] = {}
+        self.groups: dict[Group, GroupRef] = {}
+        self.words = _Words()
+
+    def _count_arguments(self) -> dict[int, int]:
+        """For each callee, and for its property."""
+        counts = {}
+        for match in self._captures.matches["callee"]:
+            if "arguments" in match and "call" in match:
+                callee = match["callee"][0].id
+                count = sum(not each.is_extra for each in match["arguments"][0].named_children)
+                counts[callee] = counts[self._captures.members.get(callee, callee)] = count
+        return counts
 
     def text_of(self, node: Node) -> str:
         return self.words[self._text[node.start_byte : node.end_byte]]
 
-    def count_arguments(self) -> None:
-        for match in self._captured.facts["callee"]:
-            if "arguments" in match and "call" in match:
-                count = sum(not each.is_extra for each in match["arguments"][0].named_children)
-                callee = match["callee"][0].id
-                for key in (callee, self._captured.members.get(callee, callee)):
-                    self.fittings[key] = f"{STEP}{terms.FITTING}{count}"
-
-    def mark(self, keys: Iterable[int], role: str) -> None:
-        """Gives a role to the names that these nodes stand for, unless they have one."""
-        members, forms, claim = self._captured.members, self._captured.forms, self.roles.setdefault
-        for key in keys:
-            if key in members:
-                claim(members[key], role)
-            elif key in forms:
-                self._mark_parts(key, role)
-            else:
-                claim(key, role)
-
-    def _mark_parts(self, key: int, role: str) -> None:
-        captured, pending = self._captured, [key]
-        while pending:
-            key = pending.pop()
-            if key in captured.members:
-                key = captured.members[key]
-            elif key in captured.forms and key not in captured.properties:
-                form, match = captured.forms[key]
-                if form == "same":
-                    pending.extend(part.id for part, is_type in captured.parts.get(key, ()) if not is_type)
-                elif form == "generic" or (form == "index" and role != terms.CALLS):
-                    pending.extend(node.id for node in match.get("object", ()))
-            self.roles.setdefault(key, role)
-
-    def term(self, node: Node) -> str:
+    def path_of(self, node: Node) -> AccessPath:
         key = node.id
-        term = self.terms.get(key)
-        if term is None:
+        path = self.paths.get(key)
+        if path is None:
             if self._depth > MAX_DEPTH:
                 return UNKNOWN
             self._depth += 1
-            term = self.terms[key] = self._build(node, key)
+            path = self.paths[key] = self._build(node, key)
             self._depth -= 1
-        return term
+        return path
 
-    def instance(self, node: Node) -> str:
-        return self.extend(self.term(node), STEP + INSTANCE)
+    def instance_of(self, type_node: Node) -> AccessPath:
+        return extend(self.path_of(type_node), paths.InstanceOf)
 
-    @staticmethod
-    def extend(term: str, steps: str) -> str:
-        if not steps or term in (UNKNOWN, NOTHING):
-            return term
-        return term + steps if len(term) < MAX_TERM_LENGTH else UNKNOWN
-
-    def _build(self, node: Node, key: int) -> str:
-        captured = self._captured
-        if key in captured.properties:
+    def _build(self, node: Node, key: int) -> AccessPath:
+        captures = self._captures
+        if key in captures.properties:
             return self._member(key)
-        if key in captured.forms:
-            form, match = captured.forms[key]
+        if key in captures.forms:
+            form, match = captures.forms[key]
             return self._call(node, match) if form == "call" else self._form(node, form, match)
-        if key in captured.members:
-            return self.term(captured.properties[captured.members[key]][0])
-        if key in captured.names:
-            return self.name(self.text_of(node), node.start_byte, self.space_of(key))
+        if key in captures.members:
+            return self.path_of(captures.properties[captures.members[key]][0])
+        if key in captures.names:
+            space = TYPE_SPACE if key in captures.type_names else SPACES[self.roles.get(key, _READ)]
+            return self.name(self.text_of(node), node.start_byte, space)
         if node.type in self._spec.nodes.literals:
-            return terms.LITERAL
+            return paths.LITERAL
         return NOTHING if node.type in self._spec.nodes.nulls else UNKNOWN
 
-    def space_of(self, key: int) -> str:
-        role = self.roles.get(key)
-        if role in (terms.TYPES, terms.EXTENDS) or key in self._captured.type_names:
-            return terms.TYPE_NAME
-        return terms.CALLED_NAME if role == terms.CALLS else terms.VALUE_NAME
-
-    def name(self, name: str, offset: int, space: str) -> str:
+    def name(self, name: str, offset: int, space: Space) -> AccessPath:
+        """What a local of this name holds at the offset, or else the free name."""
         scope = self._scopes.at(offset)
-        bindings = self._scopes.reaching(name, scope, offset, space)
-        return self.bound(bindings) if bindings else f"{space}{self.globs.context(scope, offset)}:{name}"
+        if bindings := self._scopes.reaching(name, scope, offset, space):
+            return self.value_of_any(bindings)
+        return paths.Name(
+            name, space, scope.context, self.globs.visible(scope, offset) if self.globs.numbered else ()
+        )
 
-    def is_symbol(self, offset: int) -> bool:
-        return self._text.startswith(b":", offset)
-
-    def _member(self, key: int) -> str:
-        node, receiver, _, match = self._captured.properties[key]
-        head = self.term(receiver) if receiver else self._own(terms.SELF, node)
-        if match and "type" in match and match["type"][0] == receiver:
-            head = self.extend(head, STEP + INSTANCE)
-        if match and len(match["property"]) > 1:
-            name = "".join(map(self.text_of, match["property"]))
-        else:
-            name = self.text_of(node).removeprefix(":")  # A symbol, as in `map(&:total)`.
-        tag = terms.CALLED_MEMBER if self.roles.get(key) == terms.CALLS else terms.MEMBER
-        tag = terms.NAMESPACE if match and "namespace" in match else tag
-        return f"{head if len(head) < MAX_TERM_LENGTH else UNKNOWN}{STEP}{tag}{name}"
-
-    def _own(self, root: str, node: Node) -> str:
-        scope = self._scopes.at(node.start_byte)
-        if root == terms.SELF and (receiver := self.globs.receiver(scope)):
-            return self.term(receiver)
-        return f"{root}{scope.self_ordinal}" if scope.self_ordinal >= 0 else UNKNOWN
-
-    def module_around(self, node: Node, is_outer: bool) -> str:
-        """The innermost module, or the one that holds it. A file is a module too."""
-        around = [terms.OWN_MODULE, f"{terms.MODULE}super"]
-        scope: Scope | None = self._scopes.at(node.start_byte)
-        while scope is not None:
-            if scope.kind == NAMESPACE:
-                around.insert(-2, f"{terms.DECLARED}{scope.ordinal}")
-            scope = scope.parent
-        return around[is_outer]
-
-    def _call(self, node: Node, match: Match) -> str:
-        if "generic" in match:
-            return self.extend(self.term(match["generic"][0]), STEP + terms.CALL)
-        if "callee" not in match:
-            return UNKNOWN
-        callee = match["callee"][0]
-        term = self.terms.get(callee.id) or self.term(callee)
-        if (
-            self._spec.library.special_calls
-            and len(term) < MAX_SPECIAL_LENGTH
-            and (meaning := self._spec.library.special_calls.get(self.text_of(callee)))
-        ):
-            return self._special_call(node, meaning)
-        return self.extend(term, self.fittings.get(callee.id, "") + STEP + terms.CALL)
-
-    def _form(self, node: Node, form: str, match: Match) -> str:
-        if form in _CONSTANT_FORMS:
-            return _CONSTANT_FORMS[form]
-        if form in _SELF_FORMS:
-            return self._own(_SELF_FORMS[form], node)
-        if form == "module":
-            return terms.MODULE + _unquoted(self.text_of(node))
-        if form in ("module.inner", "module.outer"):
-            return self.module_around(node, form == "module.outer")
-        if form == "typeof":
-            return self.extend(self.term(match["value"][0]), STEP + terms.EVALUATE)
-        if form == "name.quoted":
-            return self.quoted(self.text_of(node), node.start_byte)
-        if form in ("function", "function.free"):
-            scope = self.inner_scopes.get(node.id)
-            if scope is None:
-                return UNKNOWN
-            return self.group(terms.FUNCTION, [self.result(scope), *self.parameter_types(scope)])
-        if form in ("anonymous", "object.literal"):
-            inside = self.inner_scopes.get(node.id)
-            return f"{terms.DECLARED}{inside.ordinal}{STEP}{terms.CALL}" if inside else UNKNOWN
-        return self._compound(node, form, match)
-
-    def _special_call(self, call: Node, meaning: str) -> str:
-        if meaning == "super":
-            return self._own(terms.SUPER, call)
-        arguments = call.named_children[-1].named_children
-        first = self.term(arguments[0]) if arguments else terms.LITERAL
-        if meaning == "type":
-            return terms.OWN_TYPE + first[1:] if first[0] == terms.SELF and STEP not in first else UNKNOWN
-        return self.extend(first, STEP + INSTANCE) if meaning == "cast" else first
-
-    def _compound(self, node: Node, form: str, match: Match) -> str:
-        found = self._captured.parts.get(node.id, ())
-        parts = [self.instance(part) if is_type else self.term(part) for part, is_type in found]
-        if form == "same":
-            return self.union(parts) if parts else UNKNOWN
-        if form == "unwrap":
-            return self.extend(self.union(parts), STEP + terms.UNWRAP)
-        if form == "list":
-            return self.group(terms.LIST, [self.union(parts) if parts else UNKNOWN])
-        if form == "tuple":
-            return parts[0] if len(parts) == 1 else self.group(terms.TUPLE, parts)
-        arguments = self.group(terms.TUPLE, parts) if parts else ""
-        step = terms.APPLY if form == "generic" else terms.INDEX
-        return self.extend(self.term(match["object"][0]), STEP + step + arguments)
-
-    def quoted(self, text: str, offset: int, space: str = terms.TYPE_NAME) -> str:
-        """A dotted name that has no nodes of its own."""
+    def dotted_name(self, text: str, offset: int, space: Space = TYPE_SPACE) -> AccessPath:
+        """The path of a name that has no nodes of its own, such as a type in quotes."""
         text = text.removesuffix("| None").strip()
         if not DOTTED_NAME.fullmatch(text):
             return UNKNOWN
         first, *rest = text.split(".")
-        return self.name(first, offset, space) + "".join(STEP + terms.MEMBER + name for name in rest)
+        path = self.name(first, offset, space)
+        for name in rest:
+            path = paths.Member(bounded(path), name)
+        return path
 
-    def bound(self, bindings: Sequence[Binding]) -> str:
+    def _member(self, key: int) -> AccessPath:
+        node, receiver, _, match = self._captures.properties[key]
+        base = self.path_of(receiver) if receiver else self._self(paths.SelfRef, node)
+        name = self.text_of(node).removeprefix(":")  # A symbol, as in `map(&:total)`.
+        if match:
+            if "type" in match and match["type"][0] == receiver:
+                base = extend(base, paths.InstanceOf)
+            if len(match["property"]) > 1:
+                name = "".join(map(self.text_of, match["property"]))
+            if "namespace" in match:
+                return paths.InnerNamespace(bounded(base), name)
+        return paths.Member(bounded(base), name, self.roles.get(key) is _CALL)
+
+    def _self(self, root: Callable[[int], AccessPath], node: Node) -> AccessPath:
+        scope = self._scopes.at(node.start_byte)
+        if root is paths.SelfRef and (receiver := self.globs.receiver(scope)):
+            return self.path_of(receiver)
+        return root(scope.self_ordinal) if scope.self_ordinal >= 0 else UNKNOWN
+
+    def module_around(self, node: Node, is_outer: bool) -> AccessPath:
+        """The innermost module, or the one that holds it. A file is a module too."""
+        around: list[AccessPath] = []
+        scope: Scope | None = self._scopes.at(node.start_byte)
+        while scope is not None:
+            if scope.kind == "namespace":
+                around.append(paths.DeclarationRef(scope.ordinal))
+            scope = scope.parent
+        return [*around, paths.OWN_MODULE, paths.ModuleRef("super")][is_outer]
+
+    def _call(self, node: Node, match: Match) -> AccessPath:
+        if "generic" in match:
+            return extend(self.path_of(match["generic"][0]), paths.Call)
+        if "callee" not in match:
+            return UNKNOWN
+        callee = match["callee"][0]
+        key = callee.id
+        path = self.paths.get(key) or self.path_of(callee)
+        if (
+            self._special_names
+            and path.last_name in self._special_names
+            and (meaning := self._special_calls.get(self.text_of(callee)))
+        ):
+            return self._special_call(node, meaning)
+        if key in self.argument_counts and path is not UNKNOWN and path is not NOTHING:
+            path = paths.Overloads(path, self.argument_counts[key])
+        return extend(path, paths.Call)
+
+    def _special_call(self, call: Node, meaning: str) -> AccessPath:
+        if meaning == "super":
+            return self._self(paths.SuperRef, call)
+        arguments = call.named_children[-1].named_children
+        first = self.path_of(arguments[0]) if arguments else paths.LITERAL
+        if meaning == "type":
+            return paths.SelfTypeRef(first.ordinal) if type(first) is paths.SelfRef else UNKNOWN
+        return extend(first, paths.InstanceOf) if meaning == "cast" else first
+
+    def _form(self, node: Node, form: str, match: Match) -> AccessPath:
+        if form in _CONSTANT_FORMS:
+            return _CONSTANT_FORMS[form]
+        if form in SELF_FORMS:
+            return self._self(SELF_FORMS[form], node)
+        if form == "module":
+            text = self.text_of(node)
+            return paths.ModuleRef(text[1:-1] if text.startswith(('"', "'", "`", "<")) else text)
+        if form in ("module.inner", "module.outer"):
+            return self.module_around(node, form == "module.outer")
+        if form == "typeof":
+            return extend(self.path_of(match["value"][0]), paths.Evaluate)
+        if form == "name.quoted":
+            return self.dotted_name(self.text_of(node), node.start_byte)
+        if form in ("function", "function.free"):
+            inside = self._literal_scopes.get(node.id)
+            if inside is None:
+                return UNKNOWN
+            return self.group(
+                GroupKind.FUNCTION, self.result_of(inside) or UNKNOWN, *self.parameter_types(inside)
+            )
+        if form in ("anonymous", "object.literal"):
+            inside = self._literal_scopes.get(node.id)
+            return paths.Call(paths.DeclarationRef(inside.ordinal)) if inside else UNKNOWN
+        return self._compound(node, form, match)
+
+    def _compound(self, node: Node, form: str, match: Match) -> AccessPath:
+        found = self._captures.parts.get(node.id, ())
+        parts = [self.instance_of(part) if is_type else self.path_of(part) for part, is_type in found]
+        if form == "same":
+            return self.union(parts) if parts else UNKNOWN
+        if form == "unwrap":
+            return extend(self.union(parts), paths.Unwrap)
+        if form == "list":
+            return self.group(GroupKind.LIST, self.union(parts) if parts else UNKNOWN)
+        if form == "tuple":
+            return parts[0] if len(parts) == 1 else self.group(GroupKind.TUPLE, *parts)
+        arguments = self.group(GroupKind.TUPLE, *parts) if parts else None
+        step = paths.TypeArguments if form == "generic" else paths.Index
+        return extend(self.path_of(match["object"][0]), lambda base: step(base, arguments))
+
+    def value_of_any(self, bindings: Sequence[Binding]) -> AccessPath:
         if len(bindings) == 1:
-            return bindings[0].term or self.held(bindings[0])
-        return self.union(map(self.held, bindings))
+            return bindings[0].path or self.value_of(bindings[0])
+        return self.union(map(self.value_of, bindings))
 
-    def held(self, binding: Binding) -> str:
-        if not binding.term:
-            binding.term = UNKNOWN  # For a binding that depends on itself.
-            term = self.instance(binding.type) if binding.type else NOTHING
-            if term == NOTHING and binding.value:
-                term = self.extend(self.term(binding.value), binding.steps)
+    def value_of(self, binding: Binding) -> AccessPath:
+        if binding.path is None:
+            binding.path = UNKNOWN  # For a binding that depends on itself.
+            path = self.instance_of(binding.type) if binding.type else NOTHING
+            if path is NOTHING and binding.value:
+                path = self.path_of(binding.value)
+                for step in binding.steps:
+                    path = extend(path, step)
             if binding.narrows:
-                term = self.group(terms.NARROWED, [term, self.bound(binding.narrows)])
-            binding.term = term
-        return binding.term
+                path = self.group(GroupKind.NARROWED, path, self.value_of_any(binding.narrows))
+            binding.path = path
+        return binding.path
 
-    def result(self, scope: Scope) -> str:
-        """What a function returns, or "" if it does not say."""
-        if scope.returns:
-            return self.instance(scope.returns)
-        if scope.yielded:
-            return self.group(terms.GENERATOR, [self.union(map(self.term, scope.yielded))])
-        return self.union(map(self.term, scope.returned)) if scope.returned else ""
+    def result_of(self, function: Scope) -> AccessPath | None:
+        """What a function returns, if it says."""
+        if function.returns:
+            return self.instance_of(function.returns)
+        if function.yielded:
+            return self.group(GroupKind.GENERATOR, self.union(map(self.path_of, function.yielded)))
+        return self.union(map(self.path_of, function.returned)) if function.returned else None
 
-    def parameter_types(self, scope: Scope) -> list[str]:
+    def parameter_types(self, function: Scope) -> Sequence[AccessPath]:
         """Only a language with `@callback` has a use for these."""
-        if not self._captured.has_callbacks:
-            return []
-        return [self.instance(each.type) if each.type else UNKNOWN for each in scope.parameters]
+        if not self._captures.has_callbacks:
+            return ()
+        return [self.instance_of(each.type) if each.type else UNKNOWN for each in function.parameters]
 
-    def union(self, alternatives: Iterable[str]) -> str:
-        distinct = [term for term in dict.fromkeys(alternatives) if term != NOTHING]
+    def union(self, alternatives: Iterable[AccessPath]) -> AccessPath:
+        distinct = [path for path in alternatives if path is not NOTHING]
+        if len(distinct) > 1:
+            distinct = list(dict.fromkeys(distinct))
+        if len(distinct) < 2:
+            return distinct[0] if distinct else NOTHING
         if len(distinct) > MAX_ALTERNATIVES:
             distinct[MAX_ALTERNATIVES:] = [UNKNOWN]
-        return (
-            self.group(terms.UNION, distinct) if len(distinct) > 1 else distinct[0] if distinct else NOTHING
-        )
+        return self.group(GroupKind.UNION, *distinct)
 
-    def group(self, tag: str, items: Sequence[str]) -> str:
-        return f"{terms.GROUP}{self.groups.setdefault(tag + ITEM.join(items), len(self.groups))}"
+    def group(self, kind: GroupKind, *items: AccessPath) -> GroupRef:
+        return self.groups.setdefault(Group(kind, items), GroupRef(len(self.groups)))

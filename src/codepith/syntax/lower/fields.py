@@ -1,58 +1,54 @@
-"""Finds the members that no definition declares, and what is stored in members."""
+"""Fields that are no symbols, such as the one that `self.total = 0` makes, and what is stored in fields."""
 
 from tree_sitter import Node
 
-from codepith.facts import codec as blob
-from codepith.facts import terms
-from codepith.facts.terms import STEP, UNKNOWN
+from codepith.facts.paths import UNKNOWN, Member, SelfRef, SelfTypeRef
+from codepith.facts.records import Flag, Role
 from codepith.model import Kind
-from codepith.syntax.lower.captures import Captured
+from codepith.syntax.lower.bindings import bindings_of
+from codepith.syntax.lower.captures import Captures
+from codepith.syntax.lower.declarations import Declarations, Draft
 from codepith.syntax.lower.expressions import Expressions
-from codepith.syntax.lower.gathering import gather
-from codepith.syntax.lower.outline import Declaration, Outline
-from codepith.syntax.lower.scopes import TYPE, Scope
+from codepith.syntax.lower.scopes import Scope
 
 
-def bind_fields(captured: Captured, outline: Outline, expressions: Expressions) -> None:
-    _declare_fields(captured, outline, expressions)
-    _store_fields(captured, outline, expressions)
-    for node in captured.nodes("optional"):
-        owner = outline.scopes.at(node.start_byte).self_ordinal
-        if member := outline.members.get(f"{owner}.{expressions.text_of(node)}"):
-            member.flags += blob.OPTIONAL
+def bind_fields(captures: Captures, declarations: Declarations, expressions: Expressions) -> None:
+    _declare_fields(captures, declarations, expressions)
+    _store_fields(captures, declarations, expressions)
+    for node in captures.nodes("optional"):
+        owner = declarations.scopes.at(node.start_byte).self_ordinal
+        if member := declarations.members.get((owner, expressions.text_of(node))):
+            member.flags.add(Flag.OPTIONAL)
 
 
-def _declare_fields(captured: Captured, outline: Outline, expressions: Expressions) -> None:
+def _declare_fields(captures: Captures, declarations: Declarations, expressions: Expressions) -> None:
     """A literal's entries, and parameters that become fields."""
-    for node, binding in gather("field", captured, outline.spec):
-        scope = outline.scopes.at(binding.start)
-        parent = scope.ordinal if scope.kind == TYPE else scope.self_ordinal if binding.type else -1
-        if parent >= 0 and not binding.type and not _is_entry(node, scope):
-            continue
-        if parent >= 0 and binding.start not in outline.named_at:
-            name = expressions.text_of(node)
-            member = outline.members.get(f"{parent}.{name}") or outline.imply(name, Kind.FIELD, parent)
-            member.bindings.append(binding)
+    for node, binding in bindings_of("field", captures, declarations.spec.nodes.declarator):
+        scope = declarations.scopes.at(binding.start)
+        parent = scope.ordinal if scope.kind == "type" else scope.self_ordinal if binding.type else -1
+        if (
+            parent >= 0
+            and (binding.type or _is_entry(node, scope))
+            and binding.start not in declarations.named_at
+        ):
+            _field(declarations, parent, expressions.text_of(node)).bindings.append(binding)
 
 
-def _store_fields(captured: Captured, outline: Outline, expressions: Expressions) -> None:
-    for node, binding in gather("store", captured, outline.spec):
-        expressions.roles.setdefault(node.id, terms.WRITES)
-        definition = outline.named_at.get(binding.start)
+def _store_fields(captures: Captures, declarations: Declarations, expressions: Expressions) -> None:
+    for node, binding in bindings_of("store", captures, declarations.spec.nodes.declarator):
+        expressions.roles.setdefault(node.id, Role.WRITE)
         if not binding.value and not binding.type:
-            binding.term = UNKNOWN
-        if definition is None and not outline.spec.types.static:
-            definition = _own_field(expressions.term(node), outline)
-        if definition is not None:
-            definition.bindings.append(binding)
+            binding.path = UNKNOWN
+        if draft := declarations.named_at.get(binding.start):
+            draft.bindings.append(binding)
+        elif not declarations.spec.types.static:
+            path = expressions.path_of(node)
+            if type(path) is Member and isinstance(path.base, (SelfRef, SelfTypeRef)):
+                _field(declarations, path.base.ordinal, path.name).bindings.append(binding)
 
 
-def _own_field(term: str, outline: Outline) -> Declaration | None:
-    receiver, _, member = term.rpartition(STEP)
-    if receiver[:1] not in (terms.SELF, terms.OWN_TYPE) or STEP in receiver:
-        return None
-    parent, name = int(receiver[1:]), member[1:]
-    return outline.members.get(f"{parent}.{name}") or outline.imply(name, Kind.FIELD, parent)
+def _field(declarations: Declarations, parent: int, name: str) -> Draft:
+    return declarations.members.get((parent, name)) or declarations.synthesise(name, Kind.FIELD, parent)
 
 
 def _is_entry(node: Node, literal: Scope) -> bool:

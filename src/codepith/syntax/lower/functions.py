@@ -1,65 +1,54 @@
-"""What a file says of its functions: what they return, how they are marked, and where a literal is passed."""
+"""What functions return, and the types that a callback's parameters take from where it is passed."""
+
+from functools import partial
 
 from tree_sitter import Node
 
-from codepith.facts import codec as blob
-from codepith.facts import terms
-from codepith.facts.terms import STEP
-from codepith.syntax.lower.captures import Captured
-from codepith.syntax.lower.gathering import position_in
-from codepith.syntax.lower.outline import Outline
-from codepith.syntax.lower.scopes import FUNCTION, Scope
+from codepith.facts.paths import CallbackParameter, InstanceOf
+from codepith.syntax.lower.bindings import Steps, position_in
+from codepith.syntax.lower.captures import Captures
+from codepith.syntax.lower.declarations import Declarations
+from codepith.syntax.lower.scopes import Scope
 
 
-def describe_functions(captured: Captured, outline: Outline) -> None:
-    at = outline.scopes.at
-    for node in captured.nodes("returns"):
-        if function := _function_around(node, outline):
+def describe_functions(captures: Captures, declarations: Declarations) -> None:
+    for node in captures.nodes("returns"):
+        if function := _function_around(node, declarations):
             function.returns = node
-    for node in captured.nodes("variadic"):
-        at(node.start_byte).is_variadic = True
-    for node in captured.nodes("return"):
-        if function := _function_around(node, outline):
+    for node in captures.nodes("variadic"):
+        declarations.scopes.at(node.start_byte).is_variadic = True
+    for node in captures.nodes("return"):
+        if function := _function_around(node, declarations):
             function.returned.append(node)
-    for node in captured.nodes("yield"):
-        if function := _function_around(node, outline):
+    for node in captures.nodes("yield"):
+        if function := _function_around(node, declarations):
             function.yielded.append(node)
-    for fact, flag in (
-        ("getter", blob.GETTER),
-        ("provider", blob.PROVIDER),
-        ("lent", blob.LENT),
-        ("macro", blob.MACRO),
-    ):
-        for node in captured.nodes(fact):
-            scope = at(node.start_byte)
-            if definition := outline.named_at.get(node.start_byte):
-                definition.flags += flag
-            elif scope.kind == FUNCTION and scope.ordinal >= 0:
-                outline.declarations[scope.ordinal].flags += flag
 
 
-def type_callbacks(captured: Captured, outline: Outline) -> None:
-    """An untyped parameter of a function literal takes its type from where the function goes."""
-    for match in captured.facts["callback"]:
+def type_callbacks(captures: Captures, declarations: Declarations) -> None:
+    """Contextual typing: in `carts.each(cart => …)`, the declaration of `each` says what `cart` is."""
+    for match in captures.matches["callback"]:
         node = match["callback"][0]
-        scope = outline.inner_scopes.get(node.id)
+        scope = declarations.literal_scopes.get(node.id)
         untyped = [each for each in enumerate(scope.parameters) if not each[1].type] if scope else []
         if not untyped:
             continue
-        if "callee" not in match:
-            function = _function_around(node, outline)
-            source = match["type"][0] if "type" in match else function.returns if function else None
-            steps = f"{STEP}{terms.INSTANCE}{STEP}{terms.PARAMETER}"
+        steps: Steps = ()
+        if "callee" in match:
+            source: Node | None = match["callee"][0]
+            argument = position_in(node, match["arguments"][0]) if "arguments" in match else 0
         else:
-            position = position_in(node, match["arguments"][0]) if "arguments" in match else 0
-            source, steps = match["callee"][0], f"{STEP}{terms.PARAMETER}{position}"
+            function = _function_around(node, declarations)
+            source = match["type"][0] if "type" in match else function.returns if function else None
+            steps, argument = (InstanceOf,), None
         for position, binding in untyped if source else ():
-            binding.term, binding.value, binding.steps = "", source, f"{steps}:{position}"
+            binding.path, binding.value = None, source
+            binding.steps = (*steps, partial(CallbackParameter, argument=argument, position=position))
 
 
-def _function_around(node: Node, outline: Outline) -> Scope | None:
-    own = outline.inner_scopes.get(node.id)
-    scope = own.parent if own else outline.scopes.at(node.start_byte)
+def _function_around(node: Node, declarations: Declarations) -> Scope | None:
+    own = declarations.literal_scopes.get(node.id)
+    scope = own.parent if own else declarations.scopes.at(node.start_byte)
     # An expression can start with a function literal that it is not inside.
     while scope is not None and scope.parent and scope.end < node.end_byte:
         scope = scope.parent

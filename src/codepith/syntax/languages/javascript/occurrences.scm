@@ -1,5 +1,5 @@
-; include: javascript/shared-uses.scm
-; include: javascript/jsx-uses.scm
+; include: javascript/shared-occurrences.scm
+; include: javascript/jsx-occurrences.scm
 
 (formal_parameters [(identifier) @parameter (assignment_pattern left: (identifier) @parameter) (object_pattern) @parameter (array_pattern) @parameter])
 [(for_statement) (for_in_statement) (while_statement)] @loop

@@ -6,7 +6,7 @@
 [(compound_statement) (for_statement)] @scope
 
 ; The grammar does not read a macro's body.
-(preproc_arg) @words
+(preproc_arg) @tokens
 (preproc_params (identifier) @parameter)
 
 ; Values. A pointer or an array stands for what it points to.

@@ -1,4 +1,4 @@
-; include: javascript/shared-uses.scm
+; include: javascript/shared-occurrences.scm
 
 (type_identifier) @name.type
 (nested_type_identifier module: (_) @object name: (_) @property @type) @member

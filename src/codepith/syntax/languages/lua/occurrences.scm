@@ -27,7 +27,7 @@
 (variable_declaration (assignment_statement (variable_list . (_) . (identifier) @bind) (expression_list . (_) . (_) @value)))
 (variable_declaration (assignment_statement (variable_list . (_) . (_) . (identifier) @bind) (expression_list . (_) . (_) . (_) @value)))
 (variable_declaration (assignment_statement (variable_list . (_) . (_) . (_) . (identifier) @bind) (expression_list . (_) . (_) . (_) . (_) @value)))
-(variable_declaration (variable_list (identifier) @bind @unset))
+(variable_declaration (variable_list (identifier) @bind @uninitialised))
 (block (function_declaration "local" name: (identifier) @bind))
 [
   (block (assignment_statement (variable_list . (identifier) @assign) (expression_list . (_) @value)))

@@ -1,4 +1,4 @@
-; include: c/shared_uses.scm
+; include: c/shared-occurrences.scm
 
 (subscript_expression argument: (_) @inner) @same
 ; K&R parameters.

@@ -2,7 +2,7 @@
 (type_identifier) @name.type
 (navigation_expression target: (_) @object suffix: (navigation_suffix suffix: (simple_identifier) @property)) @member
 ; `.member`, whose type comes from the context.
-(prefix_expression "." target: (simple_identifier) @property) @object @member
+(prefix_expression "." @object target: (simple_identifier) @property) @member
 (pattern "." . (simple_identifier) @property) @object
 [(if_statement "case" @object . "." . (simple_identifier) @property) (guard_statement "case" @object . "." . (simple_identifier) @property)
  (while_statement "case" @object . "." . (simple_identifier) @property)]

@@ -72,4 +72,4 @@
 ; Imports.
 (package_declaration [(identifier) (scoped_identifier)] @package)
 (import_declaration (scoped_identifier name: (_) @import) .)
-(import_declaration (_) @import.all . (asterisk))
+(import_declaration (_) @import.glob . (asterisk))

@@ -111,7 +111,8 @@
 ((decorated_definition (decorator (identifier) @_name) definition: (_ parameters: (parameters . (identifier) @unknown)))
  (#eq? @_name "staticmethod"))
 ((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @getter)) (#match? @_name "property$"))
-((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @provider)) (#match? @_name "^(\\w+\\.)?fixture($|\\()"))
+((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @provider @injected)) (#match? @_name "^(\\w+\\.)?fixture($|\\()"))
+((function_definition name: (_) @injected) (#match? @injected "^test"))
 
 ; Bindings.
 (assignment left: (identifier) @bind right: (_) @value)
@@ -133,7 +134,7 @@
 (as_pattern_target (tuple (identifier) @bind))
 (case_pattern (dotted_name . (identifier) @bind .))
 (case_pattern (as_pattern (identifier) @bind .))
-[(global_statement (identifier) @outer @name) (nonlocal_statement (identifier) @outer)]
+[(global_statement (identifier) @nonlocal @name) (nonlocal_statement (identifier) @nonlocal)]
 
 ; Imports.
 (import_statement name: (dotted_name . (identifier) @module @import))
@@ -143,4 +144,4 @@
 (import_from_statement
   module_name: (_) @module @object
   name: (aliased_import name: (dotted_name (identifier) @property @import) alias: (_) @alias))
-(import_from_statement module_name: (_) @module @import.all @export.all (wildcard_import))
+(import_from_statement module_name: (_) @module @import.glob @export.glob (wildcard_import))

@@ -19,7 +19,7 @@
 
 ; Values.
 (self) @self
-(super) @unknown @overridden
+(super) @unknown @super.call
 ((identifier) @self @callee (#eq? @self "new"))
 ((call !receiver method: (identifier) @_name) @self (#eq? @_name "new"))
 (comment) @nothing
@@ -70,7 +70,7 @@
 (rescue exceptions: (exceptions . (_) @type .) variable: (exception_variable (identifier) @bind))
 
 ; Imports. They bind no names: constants are global. So are those of a module that is included at the top.
-((program (call !receiver method: (identifier) @_name arguments: (argument_list [(constant) (scope_resolution)] @import.all @import.shared)))
+((program (call !receiver method: (identifier) @_name arguments: (argument_list [(constant) (scope_resolution)] @import.glob @import.shared)))
  (#eq? @_name "include"))
 ((call !receiver method: (identifier) @_name arguments: (argument_list (string . (string_content) @module .) .))
  (#any-of? @_name "require" "require_relative" "load" "autoload"))

@@ -1,4 +1,4 @@
-; include: c/shared_uses.scm
+; include: c/shared-occurrences.scm
 
 (namespace_identifier) @name.type
 (preproc_def name: (_) @macro)
@@ -51,6 +51,6 @@
 (for_range_loop type: (_) @type declarator: (_) @bind right: (_) @element)
 (structured_binding_declarator (identifier) @bind)
 
-(using_declaration "namespace" (_) @import.all)
+(using_declaration "namespace" (_) @import.glob)
 (using_declaration "using" . (qualified_identifier name: [(identifier) @import (qualified_identifier name: (identifier) @import)]))
 (namespace_alias_definition name: (_) @import (namespace_identifier) @value)

@@ -40,6 +40,7 @@
 (if_expression condition: (is_expression left: (identifier) @narrowed "is" right: (_) @type) . (_) @region)
 (when_expression (when_subject . (identifier) @narrowed .) (when_entry . (type_test "is" (_) @type) . "->" (_) @region))
 (type_alias type: (_) @bind (_) @type .)
+(platform_modifier) @variant
 
 ; Functions.
 [(lambda_literal) (anonymous_function)] @function
@@ -49,7 +50,7 @@
 (function_body "=" (_) @return)
 [(source_file (function_declaration [(user_type) (nullable_type)] @owner @receiver . name: (_)))
  (class_body (function_declaration [(user_type) (nullable_type)] @owner @receiver . name: (_)))]
-(property_declaration [(user_type) (nullable_type)] . (variable_declaration . (identifier) @lent))
+(property_declaration [(user_type) (nullable_type)] . (variable_declaration . (identifier) @extension_method))
 (parameter (identifier) @parameter . (_) @type)
 (class_parameter (identifier) @parameter . (_) @type)
 (class_parameter (identifier) @field . (_) @type)
@@ -81,4 +82,4 @@
 (qualified_identifier (identifier) @inner .) @same
 ((import (qualified_identifier (identifier) @import .)) @_import (#not-match? @_import "\\*|\\sas\\s"))
 (import (qualified_identifier (identifier) @import .) (identifier) @alias)
-(import (qualified_identifier) @import.all "*")
+(import (qualified_identifier) @import.glob "*")

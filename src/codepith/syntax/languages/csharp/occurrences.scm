@@ -72,4 +72,4 @@
 (using_directive name: (_) @import (_) @value .)
 (using_directive "global" @name)
 (using_directive "global" !name [(identifier) (qualified_name)] @import.shared)
-(using_directive !name [(identifier) (qualified_name)] @import.all)
+(using_directive !name [(identifier) (qualified_name)] @import.glob)

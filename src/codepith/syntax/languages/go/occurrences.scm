@@ -78,5 +78,5 @@
 (package_clause (_) @package @ignore)
 (import_spec !name path: (_) @module @import)
 (import_spec name: (package_identifier) @alias path: (_) @module @import)
-(import_spec name: (dot) path: (_) @module @import.all)
+(import_spec name: (dot) path: (_) @module @import.glob)
 (import_spec name: (blank_identifier) path: (_) @module)

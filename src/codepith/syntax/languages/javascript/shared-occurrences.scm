@@ -60,7 +60,7 @@
 
 ; Bindings.
 (variable_declarator name: (identifier) @bind value: (_) @value)
-(variable_declarator name: (identifier) @bind @unset !value)
+(variable_declarator name: (identifier) @bind @uninitialised !value)
 (variable_declaration (variable_declarator name: (identifier) @hoisted))
 (variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @property @bind @value) value: (_) @object)
 (variable_declarator name: (object_pattern (pair_pattern key: (property_identifier) @property @value value: (identifier) @bind)) value: (_) @object)
@@ -84,7 +84,7 @@
 (import_statement (import_clause (named_imports (import_specifier name: (_) @property @import !alias))) source: (_) @object)
 (import_statement (import_clause (named_imports (import_specifier name: (_) @property @import alias: (_) @alias))) source: (_) @object)
 (export_statement source: (_) @module)
-(export_statement "*" source: (_) @export.all)
+(export_statement "*" source: (_) @export.glob)
 (export_statement (namespace_export (identifier) @export @ignore) source: (_) @value)
 (export_statement (export_clause (export_specifier name: (_) @property)) source: (_) @object)
 (export_specifier name: (_) @export !alias)

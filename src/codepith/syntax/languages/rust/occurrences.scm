@@ -18,7 +18,7 @@
 [(block) (match_arm) (for_expression) (if_expression) (while_expression)] @scope
 
 ; The grammar does not read a macro's input. spec.toml masks the standard macros as calls.
-[(macro_invocation (token_tree) @words) (macro_rule right: (_) @words) (attribute arguments: (_) @words)]
+[(macro_invocation (token_tree) @tokens) (macro_rule right: (_) @tokens) (attribute arguments: (_) @tokens)]
 (macro_invocation (token_tree (string_literal) @template))
 ((call_expression function: (identifier) @_name arguments: (arguments (string_literal) @template))
  (#match? @_name "(println|format|write|writeln|assert)$"))
@@ -113,6 +113,6 @@
 (use_list [(identifier) @import (scoped_identifier name: (identifier) @import)])
 (scoped_use_list path: [(identifier) @import (scoped_identifier name: (_) @import)] list: (use_list (self)))
 (use_as_clause path: [(identifier) @import (scoped_identifier name: (_) @import)] alias: (_) @alias)
-(use_wildcard (_) @import.all)
+(use_wildcard (_) @import.glob)
 (source_file (use_declaration argument: [
-  (use_wildcard (_) @export.all) (scoped_use_list list: (use_list (use_wildcard (_) @export.all)))]))
+  (use_wildcard (_) @export.glob) (scoped_use_list list: (use_list (use_wildcard (_) @export.glob)))]))

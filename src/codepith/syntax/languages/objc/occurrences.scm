@@ -1,4 +1,4 @@
-; include: c/shared_uses.scm
+; include: c/shared-occurrences.scm
 
 (subscript_expression argument: (_) @object) @index
 ((identifier) @self (#eq? @self "self"))
@@ -11,7 +11,7 @@
 ((message_expression receiver: (_) @inner . method: (identifier) @_method) @same (#match? @_method "^init"))
 ((message_expression receiver: (_) @argument . method: (identifier) @_method) @same (#any-of? @_method "alloc" "new"))
 ((message_expression receiver: (_) @inner . method: (identifier) @_method) @same (#any-of? @_method "class" "copy"))
-(selector_expression) @words
+(selector_expression) @tokens
 [(method_declaration (identifier) @ignore) (method_definition (identifier) @ignore) (property_attribute (identifier) @ignore)]
 
 (type_name . (type_qualifier)* . [(type_identifier) (generic_specifier) (primitive_type)] @inner) @same

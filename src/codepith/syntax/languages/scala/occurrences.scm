@@ -39,8 +39,8 @@
 [(class_definition name: (_) @local) (object_definition name: (_) @local) (trait_definition name: (_) @local)] @anonymous
 [(function_definition return_type: (_) @returns) (function_declaration return_type: (_) @returns)]
 (function_definition !return_type body: (_) @return)
-(extension_definition (function_definition name: (_) @lent))
-((class_definition (modifiers) @_modifiers body: (_ (function_definition name: (_) @lent))) (#match? @_modifiers "implicit"))
+(extension_definition (function_definition name: (_) @extension_method))
+((class_definition (modifiers) @_modifiers body: (_ (function_definition name: (_) @extension_method))) (#match? @_modifiers "implicit"))
 [(function_definition name: (_) @getter !parameters) (function_declaration name: (_) @getter !parameters)]
 [(parameter name: (_) @parameter type: (_) @type) (class_parameter name: (_) @parameter type: (_) @type)
  (binding name: (_) @parameter type: (_) @type)]
@@ -66,7 +66,7 @@
 (import_declaration (identifier) @object . "." . (identifier) @property)
 (import_declaration . (identifier) @name.type)
 (import_declaration (identifier) @import .)
-(import_declaration (identifier) @import.all . [(namespace_wildcard) (namespace_selectors (namespace_wildcard))])
+(import_declaration (identifier) @import.glob . [(namespace_wildcard) (namespace_selectors (namespace_wildcard))])
 (import_declaration (identifier) @object . (namespace_selectors (identifier) @property @import))
 (import_declaration (identifier) @object . [
   (as_renamed_identifier name: (_) @property @import alias: (identifier) @alias)

@@ -1,0 +1,1 @@
+; include: java/occurrences.scm

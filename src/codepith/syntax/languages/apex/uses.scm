@@ -1,1 +1,0 @@
-; include: java/uses.scm

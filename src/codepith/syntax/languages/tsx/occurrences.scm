@@ -1,0 +1,2 @@
+; include: typescript/occurrences.scm
+; include: javascript/jsx-occurrences.scm

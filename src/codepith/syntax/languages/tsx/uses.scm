@@ -1,2 +1,0 @@
-; include: typescript/uses.scm
-; include: javascript/jsx-uses.scm

@@ -1,0 +1,268 @@
+"""A file's declarations and their scopes: one for each symbol, and one for each type that has no name."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from codepith.facts.paths import FILE_SCOPE, AccessPath, DeclarationRef
+from codepith.facts.records import IMPORT_KIND, Flag
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, Kind, Symbol
+from codepith.syntax.lower.bindings import Binding
+from codepith.syntax.lower.captures import Captures
+from codepith.syntax.lower.scopes import Scope, ScopeKind, Scopes
+from codepith.syntax.spec import LanguageSpec
+
+_SCOPE_KINDS: dict[str, ScopeKind] = {
+    **dict.fromkeys(CALLABLE_KINDS, "function"),
+    **dict.fromkeys(TYPE_KINDS | {Kind.EXTENSION}, "type"),
+    Kind.MODULE: "namespace",
+}
+_OWNABLE_KINDS = (CALLABLE_KINDS | VALUE_KINDS) - {Kind.TEST}
+_MEMBER_KINDS = frozenset({Kind.METHOD, Kind.FIELD, Kind.MEMBER})
+_NOT_FOUND_IN_PARENT = frozenset({Flag.LOCAL, Flag.OUT_OF_LINE, Flag.NAMED_AS_TYPE})
+_FLAG_CAPTURES = {
+    "getter": Flag.GETTER,
+    "provider": Flag.PROVIDER,
+    "extension_method": Flag.EXTENSION_METHOD,
+    "macro": Flag.MACRO,
+}
+# Each lookup of an enum's member is a call, and these are wanted for every symbol.
+_TEST, _MODULE = Kind.TEST, Kind.MODULE
+
+
+class Draft:
+    """A `Declaration` while it is still being filled in."""
+
+    __slots__ = ("bases", "bindings", "flags", "inside", "kind", "name", "ordinal", "owner", "parent")
+
+    def __init__(self, ordinal: int, name: str, kind: str, parent: int) -> None:
+        self.ordinal, self.name, self.kind, self.parent = ordinal, name, kind, parent
+        self.flags: set[Flag] = set()
+        self.owner: AccessPath | None = None
+        self.bases: tuple[AccessPath, ...] = ()
+        self.bindings: list[Binding] = []
+        self.inside: Scope | None = None
+
+
+class Declarations:
+    def __init__(
+        self,
+        text: bytes,
+        symbols: Sequence[Symbol],
+        offsets: Sequence[int],
+        captures: Captures,
+        spec: LanguageSpec,
+    ) -> None:
+        """`offsets` holds where each symbol's name starts."""
+        self.spec, self._text, self._captures = spec, text, captures
+        self.drafts = [Draft(each.ordinal, each.name, each.kind, each.parent) for each in symbols]
+        self.named_at = dict(zip(offsets, self.drafts, strict=True))
+        self.members: dict[tuple[int, str], Draft] = {}  # By parent and name.
+        self.owner_names: dict[int, str] = {}  # For the name at an offset: `Cart` for `Cart::total`.
+        self.literal_scopes: dict[int, Scope] = {}  # By node: the inside of a function or a type literal.
+        self.scopes = self._build_scopes(symbols, offsets)
+        is_static = spec.types.static
+        parents = [_naming_parent(each, symbols) if is_static else each.parent for each in symbols]
+        owners = [_owner_name(each, symbols, parent) for each, parent in zip(symbols, parents, strict=True)]
+        self._set_contexts(owners)
+        for symbol, draft, offset, owner, parent in zip(
+            symbols, self.drafts, offsets, owners, parents, strict=False
+        ):
+            self._place(draft, offset, symbol.end, owner)
+            if parent != symbol.parent:
+                self._lift(draft, parent)
+        self._flag_by_signature(symbols)
+        self._flag_by_capture(symbols)
+
+    def synthesise(self, name: str, kind: str, parent: int) -> Draft:
+        """Adds a declaration that is no symbol, such as an import or a field that is only assigned."""
+        draft = Draft(len(self.drafts), name, kind, parent)
+        draft.flags.add(Flag.SYNTHETIC)
+        self.drafts.append(draft)
+        if name:
+            self.members.setdefault((parent, name), draft)
+        return draft
+
+    def _build_scopes(self, symbols: Sequence[Symbol], offsets: Sequence[int]) -> Scopes:
+        captures, scopes = self._captures, []
+        for symbol, draft in zip(symbols, self.drafts, strict=True):
+            if kind := _SCOPE_KINDS.get(symbol.kind):
+                draft.inside = Scope(symbol.start, symbol.end, kind, draft.ordinal)
+                scopes.append(draft.inside)
+        # A namespace's body may be the same kind of node as any other block.
+        namespace_ends = {scope.end for scope in scopes if scope.kind == "namespace"}
+        self._add_literal_scopes(sorted(offsets))
+        scopes += self.literal_scopes.values()
+        blocks = [Scope(node.start_byte, node.end_byte, "block") for node in captures.nodes("scope")]
+        scopes += [block for block in blocks if block.end not in namespace_ends]
+        return Scopes(scopes, captures.nodes("branch"), captures.nodes("loop"), self.spec)
+
+    def _add_literal_scopes(self, name_offsets: Sequence[int]) -> None:
+        for node in self._literals("function") + self._literals("function.free"):
+            self.literal_scopes[node.id] = Scope(node.start_byte, node.end_byte, "function")
+        types = self._literals("anonymous")
+        # Most object literals are data. One is a type only if something is defined in it.
+        for node in self._captures.nodes("object.literal"):
+            following = bisect_left(name_offsets, node.start_byte)
+            if following < len(name_offsets) and name_offsets[following] < node.end_byte:
+                types.append(node)
+        for node in types:
+            if node.id not in self.literal_scopes:
+                draft = self.synthesise("", Kind.CLASS, FILE_SCOPE)
+                draft.flags.add(Flag.LOCAL)
+                draft.inside = Scope(node.start_byte, node.end_byte, "type", draft.ordinal)
+                self.literal_scopes[node.id] = draft.inside
+
+    def _literals(self, capture: str) -> list[Node]:
+        """The captured nodes, less those that turn out to be symbols and so have their scopes already."""
+        return [
+            match[capture][0]
+            for match in self._captures.matches[capture]
+            if not (name := match.get("local") or match.get("local.member"))
+            or name[0].start_byte not in self.named_at
+        ]
+
+    def _set_contexts(self, owners: Sequence[str]) -> None:
+        """Tells each scope what `self` is in it, and where the search for a free name starts."""
+        sees_members = self.spec.scopes.members_in_scope == "all"
+        free_functions = {self.literal_scopes[node.id] for node in self._literals("function.free")}
+        extensions = {self.scopes.at(node.start_byte) for node in self._captures.nodes("receiver")}
+        symbol_count = len(owners)
+        for scope in self.scopes.ordered:
+            parent, ordinal = scope.parent, scope.ordinal
+            assert parent is not None
+            scope.holder = ordinal if ordinal >= 0 else parent.holder
+            scope.context, scope.self_ordinal = parent.context, parent.self_ordinal
+            if ordinal >= symbol_count:
+                self.drafts[ordinal].parent = parent.holder
+            if scope.kind == "type" or (
+                0 <= ordinal < symbol_count and (owners[ordinal] or scope in extensions)
+            ):
+                scope.self_ordinal = ordinal
+                if sees_members or (scope.kind != "type" and self.spec.modules.outer_namespaces):
+                    scope.context = ordinal
+            elif scope.kind == "namespace":
+                scope.context = ordinal
+                if sees_members:
+                    scope.self_ordinal = ordinal
+            elif scope in free_functions and not _is_type_or_method(parent):
+                scope.self_ordinal = -1
+
+    def _place(self, draft: Draft, offset: int, end: int, owner: str) -> None:
+        """Decides how a symbol's name is found: as a member of its parent or owner, as a local, or not at all."""
+        around = draft.inside.parent if draft.inside else self.scopes.at(offset)
+        assert around is not None
+        kind = draft.kind
+        if (
+            kind in OUTLINE_KINDS
+            or not draft.name.isprintable()
+            or (kind == _TEST and self._is_titled(draft, offset))
+        ):
+            draft.name = ""
+            draft.flags.add(Flag.LOCAL)
+            return
+        parent_kind = self.drafts[draft.parent].kind if draft.parent >= 0 else ""
+        if owner:
+            self.owner_names[offset] = owner
+            draft.flags.add(Flag.OUT_OF_LINE)
+        elif not around.is_local and not (parent_kind in VALUE_KINDS and around.holder < draft.parent):
+            draft.parent = around.holder
+        elif kind not in _MEMBER_KINDS and not (parent_kind in VALUE_KINDS and around.kind == "file"):
+            draft.parent = around.holder
+            draft.flags.add(Flag.LOCAL)
+            if kind != _TEST:
+                draft.flags.add(Flag.BOUND)
+                _bind(draft, around, around.start)
+            return
+        elif parent_kind not in VALUE_KINDS and parent_kind not in TYPE_KINDS:
+            draft.flags.add(Flag.LOCAL)
+            return
+        if kind in CALLABLE_KINDS:
+            self._flag_constructor(draft, owner)
+        if draft.flags.isdisjoint(_NOT_FOUND_IN_PARENT):
+            self.members.setdefault((draft.parent, draft.name), draft)
+        if around.kind == "type" and self.spec.scopes.members_in_scope == "class_body":
+            _bind(draft, around, end)
+
+    def _is_titled(self, test: Draft, offset: int) -> bool:
+        """A test that a call describes, as `it("pays", …)` or `describe(Cart)`, declares no name."""
+        if test.inside is None:
+            return False
+        is_quoted = any(quote in self._text[offset - 1 : offset + 1] for quote in b"\"'`")
+        pattern = self.spec.tests.titles
+        return is_quoted or " " in test.name or bool(pattern and re.match(pattern, test.name))
+
+    def _flag_constructor(self, draft: Draft, owner: str) -> None:
+        type_name = owner.rpartition(".")[2]
+        if not owner and draft.parent >= 0 and self.drafts[draft.parent].kind != _MODULE:
+            type_name = self.drafts[draft.parent].name
+        if not type_name:
+            return
+        if draft.name == type_name and self.spec.scopes.members_in_scope == "all":
+            draft.flags |= {Flag.CONSTRUCTOR, Flag.NAMED_AS_TYPE}
+        elif draft.name in self.spec.methods.constructors:
+            draft.flags.add(Flag.CONSTRUCTOR)
+
+    def _lift(self, draft: Draft, parent: int) -> None:
+        """Moves a C enumerator or a companion's member to where it is named. An alias stays behind."""
+        if draft.parent != parent and draft.flags.isdisjoint(_NOT_FOUND_IN_PARENT):
+            if self.drafts[draft.parent].kind != Kind.TYPE:
+                alias = self.synthesise(draft.name, IMPORT_KIND, draft.parent)
+                alias.bindings.append(Binding(0, "direct", DeclarationRef(draft.ordinal)))
+            draft.parent = parent
+
+    def _flag_by_signature(self, symbols: Sequence[Symbol]) -> None:
+        spec = self.spec
+        for flag, pattern in (
+            (Flag.PRIVATE, spec.visibility.private),
+            (Flag.OVERRIDE, spec.methods.override_marker),
+        ):
+            search = re.compile(pattern).search
+            for symbol in symbols if pattern else ():
+                if search(symbol.signature):
+                    self.drafts[symbol.ordinal].flags.add(flag)
+        for symbol in symbols if spec.modules.namespaces else ():
+            if self._text.endswith(b";", 0, symbol.end):
+                self.drafts[symbol.ordinal].flags.add(Flag.PROTOTYPE)
+
+    def _flag_by_capture(self, symbols: Sequence[Symbol]) -> None:
+        for capture, flag in _FLAG_CAPTURES.items():
+            for node in self._captures.nodes(capture):
+                scope = self.scopes.at(node.start_byte)
+                if draft := self.named_at.get(node.start_byte):
+                    draft.flags.add(flag)
+                elif scope.kind == "function" and scope.ordinal >= 0:
+                    self.drafts[scope.ordinal].flags.add(flag)
+        for modifier in self._captures.nodes("variant") if symbols else ():
+            symbol = symbols[bisect_right(symbols, modifier.start_byte, key=lambda each: each.start) - 1]
+            if symbol.start <= modifier.start_byte < symbol.end:
+                self.drafts[symbol.ordinal].flags.add(Flag.VARIANT)
+
+
+def _bind(draft: Draft, scope: Scope, start: int) -> None:
+    scope.bindings.setdefault(draft.name, []).append(Binding(start, "direct", DeclarationRef(draft.ordinal)))
+
+
+def _is_type_or_method(scope: Scope) -> bool:
+    if scope.kind != "function" or scope.ordinal < 0 or scope.parent is None:
+        return scope.kind == "type"
+    return scope.parent.kind == "type" or scope.self_ordinal == scope.ordinal
+
+
+def _naming_parent(symbol: Symbol, symbols: Sequence[Symbol]) -> int:
+    """The nearest parent that is part of the symbol's qualified name."""
+    parent = symbol.parent
+    while parent >= 0 and not symbol.qualified.startswith(f"{symbols[parent].qualified}."):
+        parent = symbols[parent].parent
+    return parent
+
+
+def _owner_name(symbol: Symbol, symbols: Sequence[Symbol], parent: int) -> str:
+    """`Cart` for a `total` that is declared outside it, as `Cart::total` or with a receiver."""
+    if symbol.kind not in _OWNABLE_KINDS:
+        return ""
+    start = len(symbols[parent].qualified) + 1 if parent >= 0 else 0
+    owner = symbol.qualified[start : -len(symbol.name) - 1]
+    return owner if owner.isprintable() else ""

@@ -1,0 +1,42 @@
+"""The steps of lowering, in order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codepith.facts.records import Interface, Layout, Occurrences
+from codepith.model import Symbol
+from codepith.syntax.lower.binder import Binder
+from codepith.syntax.lower.captures import QUERY, capture
+from codepith.syntax.lower.declarations import Declarations
+from codepith.syntax.lower.expressions import Expressions
+from codepith.syntax.lower.interface import InterfaceBuilder
+from codepith.syntax.lower.layout import Lines
+from codepith.syntax.lower.occurrences import OccurrenceCollector
+from codepith.syntax.parsing import Layer, has_query
+from codepith.syntax.spec import spec_of
+
+
+class Lowered(NamedTuple):
+    interface: Interface
+    occurrences: Occurrences
+    layout: Layout
+    names: tuple[str, ...]  # The keys under which the index lists the file.
+
+
+def lower(layers: Sequence[Layer], text: bytes, symbols: Sequence[Symbol]) -> Lowered | None:
+    """The facts of a file, or None if it has no layer whose language has an `occurrences.scm`."""
+    layers = [layer for layer in layers if has_query(layer.language, QUERY)]
+    if not layers:
+        return None
+    lines, captures = Lines(text), capture(layers)
+    offsets = [lines.name_offset(symbol) for symbol in symbols]
+    declarations = Declarations(text, symbols, offsets, captures, spec_of(layers[0].language))
+    expressions = Expressions(text, captures, declarations)
+    binder = Binder(captures, declarations, expressions)
+    binder.bind_all()
+    builder = InterfaceBuilder(captures, declarations, expressions)
+    interface = builder.build()
+    collector = OccurrenceCollector(text, captures, declarations, expressions, binder)
+    occurrences = collector.collect(builder.exports, len(interface.groups), lines)
+    declarations.scopes.release()
+    return Lowered(interface, occurrences, lines.layout(symbols), collector.index_keys(occurrences))
