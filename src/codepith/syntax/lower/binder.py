@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codepith.facts import paths
 from codepith.facts.paths import FILE_SCOPE, UNKNOWN
-from codepith.facts.records import DEFAULT_EXPORT, IMPORT_KIND, Role
+from codepith.facts.records import DEFAULT_EXPORT, IMPORT_KIND, Flag, Role
 from codepith.model import Kind
 from codepith.syntax.lower.bindings import Binding, bindings_of
 from codepith.syntax.lower.captures import Captures
@@ -32,7 +32,6 @@ class Binder:
         self._captures, self._declarations, self._expressions = captures, declarations, expressions
         self._scopes, self._spec = declarations.scopes, declarations.spec
         self._uninitialised = {node.id for node in captures.nodes("uninitialised")}
-        self._injected_functions = {self._scopes.at(node.start_byte) for node in captures.nodes("injected")}
         # The offsets of names that are no occurrences, since they declare something or are ignored.
         extension = Kind.EXTENSION
         self.claimed = {
@@ -153,9 +152,16 @@ class Binder:
             binding.path = paths.SelfRef(function.self_ordinal)
         elif is_receiver and name in self._spec.scopes.class_names:
             binding.path = paths.SelfTypeRef(function.self_ordinal)
-        elif function.ordinal >= 0 and not binding.value and function in self._injected_functions:
+        elif not binding.value and self._is_injected(function):
             binding.kind, binding.path = "injected", paths.InjectedName(function.ordinal, name)
             self.injected.append((name, binding))
+
+    def _is_injected(self, function: Scope) -> bool:
+        """In a language with providers, they fill in the parameters of tests and of each other."""
+        if function.ordinal < 0 or "provider" not in self._captures.vocabulary:
+            return False
+        draft, tests = self._declarations.drafts[function.ordinal], self._spec.tests.names
+        return Flag.PROVIDER in draft.flags or bool(tests and re.match(tests, draft.name))
 
     def _declare(self, node: Node, name: str, binding: Binding, scope: Scope, is_type_alias: bool) -> None:
         declarations = self._declarations

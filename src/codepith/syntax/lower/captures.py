@@ -29,7 +29,7 @@ _MAIN = frozenset({
     "scope", "branch", "loop", "narrowed",
     "bind", "bind.early", "bind.own", "bind.type", "parameter", "typeparam", "assign", "store", "field",
     "local", "local.member", "nonlocal", "hoisted", "uninitialised",
-    "function", "function.free", "returns", "return", "yield", "variadic", "callback", "injected",
+    "function", "function.free", "returns", "return", "yield", "variadic", "callback",
     "anonymous", "object.literal", "base", "spread", "owner", "receiver", "receiver.implicit",
     "getter", "provider", "extension_method", "macro", "optional", "variant",
     "module", "package", "import", "import.glob", "import.default", "import.path", "import.shared",
@@ -74,7 +74,7 @@ class Captures:
         self.forms: dict[int, tuple[str, Match]] = {}
         self.parts: defaultdict[int, list[tuple[Node, bool]]] = defaultdict(list)  # Each with: is it a type?
         self.matches: defaultdict[str, list[Match]] = defaultdict(list)  # By main capture.
-        self.has_callbacks = False  # Whether the query has such a pattern.
+        self.vocabulary: set[str] = set()  # The captures that the query has, whether or not they matched.
 
     def nodes(self, capture: str) -> list[Node]:
         matches = self.matches.get(capture)
@@ -88,7 +88,7 @@ def capture(layers: Sequence[Layer]) -> Captures:
         assert query is not None
         cursor = QueryCursor(query)
         cursor.set_max_start_depth(MAX_DEPTH)
-        found.has_callbacks |= _has_callbacks(layer.language)
+        found.vocabulary |= _vocabulary(layer.language)
         _sort(cursor.matches(layer.root), _plans(layer.language), _name_kind(layer.language), found)
     return found
 
@@ -161,8 +161,8 @@ def _name_kind(language: str) -> int | None:
 
 
 @cache
-def _has_callbacks(language: str) -> bool:
-    return any((_KEEP, "callback") in plan for plan in _plans(language))
+def _vocabulary(language: str) -> set[str]:
+    return {label for plan in _plans(language) for _, label in plan}
 
 
 @cache

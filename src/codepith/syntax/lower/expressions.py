@@ -271,7 +271,7 @@ class Expressions:
 
     def parameter_types(self, function: Scope) -> Sequence[AccessPath]:
         """Only a language with `@callback` has a use for these."""
-        if not self._captures.has_callbacks:
+        if "callback" not in self._captures.vocabulary:
             return ()
         return [self.instance_of(each.type) if each.type else UNKNOWN for each in function.parameters]
 

@@ -33,7 +33,6 @@ from codepith.syntax.lower.scopes import TYPE_SPACE, VALUE_SPACE
 from codepith.syntax.lower.tokens import names_in_template, names_in_tokens
 
 _CALL, _READ, _TYPE, _BASE = Role.CALL, Role.READ, Role.TYPE, Role.BASE
-_TYPE_NAME = re.compile(r"_?[A-Z]\w*")
 _MODULE_WORD = re.compile(r"[\w-]+")
 
 
@@ -307,5 +306,5 @@ def _is_also_used(draft: Draft, role: Role) -> bool:
 
 def _may_be_type(callee: AccessPath) -> bool:
     if type(callee) is Name or (type(callee) is Member and callee.is_called):
-        return _TYPE_NAME.fullmatch(callee.name) is not None
+        return callee.name.removeprefix("_")[:1].isupper()
     return type(callee) is paths.SelfTypeRef

@@ -111,8 +111,7 @@
 ((decorated_definition (decorator (identifier) @_name) definition: (_ parameters: (parameters . (identifier) @unknown)))
  (#eq? @_name "staticmethod"))
 ((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @getter)) (#match? @_name "property$"))
-((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @provider @injected)) (#match? @_name "^(\\w+\\.)?fixture($|\\()"))
-((function_definition name: (_) @injected) (#match? @injected "^test"))
+((decorated_definition (decorator (_) @_name) definition: (_ name: (_) @provider)) (#match? @_name "^(\\w+\\.)?fixture($|\\()"))
 
 ; Bindings.
 (assignment left: (identifier) @bind right: (_) @value)
