@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Symbol
+from codepith.model import CALLABLE_KINDS, NOT_INDEXED, TYPE_KINDS, File, Symbol
+from codepith.syntax.spec import spec_of
 
 if TYPE_CHECKING:  # No grammar is loaded until a tree is asked for.
     from tree_sitter import Node
@@ -13,9 +14,7 @@ if TYPE_CHECKING:  # No grammar is loaded until a tree is asked for.
     from codepith.facts.signatures import CallSite, Signature
     from codepith.syntax.calls import CallReader
     from codepith.syntax.parsing import Layer
-    from codepith.syntax.registry import Language
 
-NOT_INDEXED = 0  # The id of a version of a file that the index does not hold.
 SPACE = b" \t\n\f"
 
 
@@ -38,32 +37,21 @@ class SourceFile:
 
     def __init__(self, file: File, text: bytes, symbols: Sequence[Symbol] | None = None) -> None:
         """`symbols`, where the index has them, spare a parse."""
-        self.file, self.path, self.text = file, file.path, text
+        self.file, self.text = file, text
+        self.path, self.language, self.spec = file.path, file.language, spec_of(file.language)
         if symbols is not None:
             self.symbols = symbols
 
+    # Cached, since a trial edit is usually the final one, and one edit's result the next one's input.
     @staticmethod
-    @lru_cache(
-        maxsize=6
-    )  # A trial edit is usually the final one, and one edit's result the next one's input.
+    @lru_cache(maxsize=6)
     def of(path: str, language: str, text: bytes, is_test: bool = False, /) -> "SourceFile":
-        """A version that the index need not hold. Its `file` has no id, hash or count of symbols."""
-        file = File(NOT_INDEXED, path, language, b"", len(text), text.count(b"\n"), 0, is_test, 0)
-        return SourceFile(file, text)
+        """A version that the index need not hold."""
+        return SourceFile(File(NOT_INDEXED, path, language, is_test=is_test), text)
 
     def with_text(self, text: bytes) -> "SourceFile":
         """Another version of the same file."""
         return SourceFile.of(self.path, self.language, text, self.file.is_test)
-
-    @property
-    def language(self) -> str:
-        return self.file.language
-
-    @cached_property
-    def spec(self) -> "Language":
-        from codepith.syntax.parsing import spec_of
-
-        return spec_of(self.language)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -94,10 +82,9 @@ class SourceFile:
     @cached_property
     def symbols(self) -> Sequence[Symbol]:
         """In the file's order. Raises `ParseTimeout` if a grammar gets stuck."""
-        from codepith.syntax.extract import extract
+        from codepith.syntax.extract import extract_symbols
 
-        facts = extract(self.text, self.language, is_test=self.file.is_test, with_uses=False)
-        return [Symbol(self.file, ordinal, *each) for ordinal, each in enumerate(facts.definitions)]
+        return extract_symbols(self.file, self.text)
 
     def parent_of(self, symbol: Symbol) -> Symbol | None:
         return self.symbols[symbol.parent] if symbol.parent >= 0 else None
@@ -177,9 +164,7 @@ class SourceFile:
     @cached_property
     def comment_marks(self) -> tuple[bytes, ...]:
         """What can open a comment, also in an embedded block."""
-        from codepith.syntax.parsing import spec_of
-
-        specs = [self.spec, *(spec_of(entry["language"]) for entry in self.spec.embedded)]
+        specs = [self.spec, *(spec_of(each.language) for each in self.spec.parsing.injections)]
         marks = [
             mark for spec in specs for mark in (*spec.line_comments, *(b[0] for b in spec.block_comments))
         ]

@@ -252,6 +252,9 @@ class Edits(Table):
     reserved: Words = frozenset()  # Keywords that the grammar would take as names.
     interpolation: Regex = ""  # NAME as code in a string, where the grammar sees only text.
     preprocessed: bool = False  # By C's preprocessor, whose `##` joins words into a name.
+    object_literal: str = ""  # The node of `{ total: 1 }`. Its items need commas too.
+    named_argument: str = ""  # The node whose first word is the label of an argument.
+    tags: Strings = ()  # Nodes in which a name in lower case is an HTML element.
     macro_input: str = ""  # The node of words that a macro may put anywhere.
 
 

@@ -45,7 +45,7 @@ def _after_attributes(source: SourceFile, symbol: Symbol, around: Node | None) -
 def _is_list_item(source: SourceFile, node: Node | None) -> bool:
     if node is None or (parent := node.parent) is None:
         return False
-    is_list = parent.type in ("object", *source.spec.edits.comma_lists)
+    is_list = parent.type in (source.spec.edits.object_literal, *source.spec.edits.comma_lists)
     return is_list or any(child.type == "," for child in parent.children)
 
 

@@ -11,10 +11,7 @@ _STRING = re.compile(
 )
 _FUNCTION = re.compile(r"(?:function|method)_(?:definition|declaration|item)|method")
 _STATEMENT = "expression_statement"
-_TAGS = ("jsx_opening_element", "jsx_self_closing_element")
-# Spelt like a variable, but looked up elsewhere.
-_MEMBER_NAMES = ("property_identifier", "field_identifier")
-_LABELLED = ("keyword_argument", "value_argument_label", "name_colon")
+_MEMBER_NAMES = ("property_identifier", "field_identifier")  # Spelt like a variable, but looked up elsewhere.
 
 
 class StringLiteral(NamedTuple):
@@ -45,11 +42,11 @@ class Word:
     """The word that starts at an offset."""
 
     def __init__(self, source: SourceFile, start: int, end: int | None = None) -> None:
-        self.source, self.start, self._end = source, start, end
+        self.source, self.start, self._end, self._spec = source, start, end, source.spec.edits
         self._node = node = source.node_at(start, end)
         self._parent = node.parent if node else None
         self._type = node.type if node else ""
-        self._parent_type = self._parent.type if self._parent else ""
+        self._parent_type = self._parent.type if self._parent else None
 
     @property
     def is_whole(self) -> bool:
@@ -76,12 +73,12 @@ class Word:
     @property
     def is_tag(self) -> bool:
         """`<Total />`"""
-        return self._parent_type in _TAGS
+        return self._parent_type in self._spec.tags
 
     @property
     def is_shorthand(self) -> bool:
         """`{ total }`, where one word is both a key and a variable."""
-        return "shorthand" in self._type + self._parent_type
+        return "shorthand" in self._type + (self._parent_type or "")
 
     @property
     def is_pattern(self) -> bool:
@@ -91,7 +88,7 @@ class Word:
     @property
     def is_macro_input(self) -> bool:
         """`log!(total)`"""
-        return self._parent is not None and self._parent_type == self.source.spec.edits.macro_input
+        return self._parent_type == self._spec.macro_input
 
     @property
     def is_label(self) -> bool:
@@ -110,7 +107,7 @@ class Word:
         """Whether it is looked up in the scopes around it: `total`, but not `cart.total` or `pay(total=1)`."""
         if self._node is None or self._type in _MEMBER_NAMES or "string" in self._type:
             return False
-        if self._parent_type in _LABELLED and self._node.prev_sibling is None:
+        if self._parent_type == self._spec.named_argument and self._node.prev_sibling is None:
             return False
         text, end = self.source.text, self.source.code_before(self.start) + 1
         return not text.endswith((b".", b"->", b"::"), 0, end) or text.endswith(b"...", 0, end)
@@ -122,7 +119,7 @@ class Word:
             return None
         if parent.type == "pair":
             return Named.PROPERTY if self._type == "property_identifier" else None
-        if parent.type == "keyword_argument":
+        if parent.type == self._spec.named_argument:
             return Named.ARGUMENT
         return Named.FUNCTION if _FUNCTION.fullmatch(parent.type) else None
 
@@ -130,7 +127,7 @@ class Word:
     def is_in_object_literal(self) -> bool:
         """Whether what it names is an entry of one."""
         holder = self._parent.parent if self._parent else None
-        return holder is not None and holder.type == "object"
+        return holder is not None and holder.type == self._spec.object_literal
 
     @property
     def is_in_export_list(self) -> bool:
