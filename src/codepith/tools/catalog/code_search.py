@@ -10,7 +10,7 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, IsPath, NotBlank, Positional, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.searching import ask, caveats, nothing_found
-from codepith.tools.render.wording import clipped, window
+from codepith.tools.wording import clipped, window
 
 if TYPE_CHECKING:
     from codepith.search.engine import Answer

@@ -8,9 +8,8 @@ from codepith.tools.core.parameters import Help, NotBlank, Positional, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.excerpts import Cutter, Excerpt, render_excerpt
 from codepith.tools.render.nearby_notes import note_lines
-from codepith.tools.render.relating import relations_of
 from codepith.tools.render.searching import ask, caveats, nothing_found
-from codepith.tools.render.wording import counted, fitting, size_of, span_of
+from codepith.tools.wording import counted, size_of, span_of, truncated
 
 if TYPE_CHECKING:
     from codepith.search.topics import Pick
@@ -79,18 +78,18 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
 
     answer = ask(call, args.query, HITS, Scope(symbols_only=True), spread=False)
     encoder = call.service(Embedder).encoder()
-    picks = picks_for(call.index, relations_of(call), encoder, args.query, answer.hits, args.symbols)
+    picks = picks_for(call.index, call.relations, encoder, args.query, answer.hits, args.symbols)
     if not picks:
-        return Pack(fitting([*caveats(call, answer), nothing_found(args.query, answer, "")], args.budget))
-    pack = Pack(fitting(caveats(call, answer), int(args.budget * _CAVEATS_SHARE)))
+        return Pack(truncated([*caveats(call, answer), nothing_found(args.query, answer, "")], args.budget))
+    pack = Pack(truncated(caveats(call, answer), int(args.budget * _CAVEATS_SHARE)))
     notes = note_lines(call, [pick.symbol for pick in picks])
-    pack.notes = fitting(notes, int(args.budget * _NOTES_SHARE))
+    pack.notes = truncated(notes, int(args.budget * _NOTES_SHARE))
     if len(pack.notes) < len(notes):
         pack.notes = [*pack.notes, "more notes: memory_search"]
     room = args.budget - size_of([*call.notices, *pack.caveats, *pack.notes]) - _LEFT_OUT_CHARS
 
     entries = [Entry(pick.symbol, [each.name for each in pick.callees]) for pick in picks]
-    listed = len(fitting(map(_heading, entries), int(room * _LIST_SHARE) if args.bodies else room))
+    listed = len(truncated(map(_heading, entries), int(room * _LIST_SHARE) if args.bodies else room))
     pack.entries = entries[: max(listed, 1)]
     pack.symbols_left_out = len(entries) - len(pack.entries)
     if not listed:

@@ -7,7 +7,7 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import NotBlank, Positional, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.searching import ask, caveats, nothing_found
-from codepith.tools.render.wording import span_of
+from codepith.tools.wording import span_of
 
 
 @dataclass(frozen=True, kw_only=True)
