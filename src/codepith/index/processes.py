@@ -1,9 +1,16 @@
-"""What a child process of ours can count on: the cores, and the way to this package."""
+"""Child processes of our own: how many the machine can run, and starting and talking to one."""
 
+import marshal
 import math
 import os
+import subprocess
+import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, Any
+
+GONE = (EOFError, OSError, ValueError)
 
 
 def usable_cores() -> int:
@@ -20,7 +27,56 @@ def usable_cores() -> int:
     return cores
 
 
-def import_path() -> str:
+class Child:
+    """A module of this package, run in another process, which answers each message with one reply."""
+
+    def __init__(self, module: str, environ: Mapping[str, str]) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", module],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**environ, "PYTHONPATH": _import_path()},
+            process_group=0,  # Ctrl-C is the parent's to handle.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self.kill = self._process.kill
+
+    def ask(self, message: Any) -> Any:
+        """Raises one of `GONE` if the process has died."""
+        assert self._process.stdin and self._process.stdout
+        send(self._process.stdin, message)
+        return receive(self._process.stdout)
+
+    def close(self) -> None:
+        self.kill()
+        self._process.wait()
+        for stream in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(OSError):
+                stream.close()
+
+
+def pipe_to_parent() -> IO[bytes]:
+    """In a child, the stream for its replies. Whatever a library prints afterwards goes to stderr."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    return replies
+
+
+def send(stream: IO[bytes], message: Any) -> None:
+    data = marshal.dumps(message)
+    stream.write(len(data).to_bytes(8))
+    stream.write(data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Any:
+    """Raises `EOFError` once the other side is gone."""
+    return marshal.loads(stream.read(int.from_bytes(stream.read(8))))
+
+
+def _import_path() -> str:
+    """The parent's import path, less the current folder, which may be the untrusted repository."""
     package_home = str(Path(__file__).parents[2])
     inherited = [
         entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if os.path.isabs(entry)

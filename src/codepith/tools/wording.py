@@ -19,6 +19,12 @@ def definition_line(symbol: Symbol) -> str:
     return f"{head}: {symbol.signature}" if symbol.signature else head
 
 
+def definition_lines(shown: Sequence[Symbol], total: int, rest: str = "all") -> Iterator[str]:
+    yield from map(definition_line, shown)
+    if total > len(shown):
+        yield f"showing {len(shown)} of {total}; find_definition lists {rest}"
+
+
 def numbered(lines: Iterable[str], first: int) -> Iterator[str]:
     for number, line in enumerate(lines, first):
         yield f"{number}: {line}" if line else f"{number}:"

@@ -67,7 +67,7 @@ class Survey:
         return listed | self._rejected
 
     def poll(self) -> set[str]:
-        """Brings `files` level with the disk. Returns the paths added, removed or perhaps changed."""
+        """Brings `files` up to date with the disk. Returns the paths added, removed or perhaps changed."""
         self._workspace.reload_settings()
         events = self._watcher.drain()
         was_level, self._is_level = self._is_level, False  # After an interruption, the next poll sweeps.

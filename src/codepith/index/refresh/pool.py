@@ -2,7 +2,6 @@
 
 import math
 import os
-import subprocess
 import sys
 import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -11,48 +10,27 @@ from queue import Empty, Full, Queue
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
-from codepith.index.processes import import_path, usable_cores
+from codepith.index.processes import GONE, Child, usable_cores
 from codepith.index.refresh.entries import Entry, ReadOptions
 from codepith.index.refresh.reading import read_entry
-from codepith.index.refresh.worker import receive, send
 
+_WORKER = "codepith.index.refresh.worker"
 _BATCH_FILES = 48
 _BATCH_BYTES, _LAST_BATCH_BYTES = 400_000, 30_000
 _MOST_WORKERS = 8  # One process commits for all of them, and cannot keep up with more.
 _POLL_SECONDS = 0.05
 
 
-class Worker:
+class Worker(Child):
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "codepith.index.refresh.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            # The parent's import path, less the current folder, which may be the untrusted repository.
-            env={**os.environ, "PYTHONPATH": import_path(), "OPENBLAS_NUM_THREADS": "1"},
-            process_group=0,  # Ctrl-C is the parent's to handle.
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        super().__init__(_WORKER, {**os.environ, "OPENBLAS_NUM_THREADS": "1"})
 
     def read(self, options: ReadOptions, paths: Sequence[str]) -> list[Entry] | None:
         """None if the process died."""
-        assert self._process.stdin and self._process.stdout
         try:
-            send(self._process.stdin, (tuple(options), list(paths)))
-            return [Entry(*values) for values in receive(self._process.stdout)]
-        except (EOFError, OSError, ValueError):
+            return [Entry(*values) for values in self.ask((tuple(options), list(paths)))]
+        except GONE:
             return None
-
-    def kill(self) -> None:
-        self._process.kill()
-
-    def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        for stream in filter(None, (self._process.stdin, self._process.stdout)):
-            with suppress(OSError):
-                stream.close()
 
 
 class Pool:
@@ -137,9 +115,7 @@ class Pool:
         if entries is not None:
             return entries
         if slot.read(options, []) is None:
-            raise UserError(
-                f"A parser process cannot start. See why with: {sys.executable} -m codepith.index.refresh.worker"
-            )
+            raise UserError(f"A parser process cannot start. See why with: {sys.executable} -m {_WORKER}")
         entries = []
         for path in paths:
             alone = slot.read(options, [path])

@@ -3,32 +3,19 @@
 import faulthandler
 import gc
 import importlib
-import marshal
 import os
 import sys
 import time
-from typing import IO, Any
+
+from codepith.index.processes import pipe_to_parent, receive, send
 
 # A grammar can loop for ever while holding the GIL. Only faulthandler's native thread can end that.
 _HANG_SECONDS = 20
 _RENEW_SECONDS = 0.1
 
 
-def send(stream: IO[bytes], message: Any) -> None:
-    data = marshal.dumps(message)
-    stream.write(len(data).to_bytes(8))
-    stream.write(data)
-    stream.flush()
-
-
-def receive(stream: IO[bytes]) -> Any:
-    """Raises `EOFError` once the other side is gone."""
-    return marshal.loads(stream.read(int.from_bytes(stream.read(8))))
-
-
 def main() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a library prints must not reach the parent's pipe.
+    replies = pipe_to_parent()
     parent = os.getppid()
 
     from codepith.index.refresh.entries import ReadOptions

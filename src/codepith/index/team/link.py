@@ -4,8 +4,6 @@ LanceDB takes 2 s and 140 MB to import, and a call to a silent server cannot be 
 neither touches the process that answers requests.
 """
 
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Mapping
@@ -14,11 +12,11 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from codepith.cancellation import checkpoint
-from codepith.index.processes import import_path
-from codepith.index.refresh.worker import receive, send
+from codepith.index.processes import GONE, Child
 from codepith.index.team.address import StoreFailed
 
 PATIENCE_SECONDS = 30.0
+_WORKER = "codepith.index.team.worker"
 _POLL_SECONDS = 0.05
 
 
@@ -35,16 +33,8 @@ class TableProcess:
         self._calls: SimpleQueue[Any] = SimpleQueue()
         self._replies: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "codepith.index.team.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                # Without keys, AWS clients ask an address that only exists in its cloud.
-                env={"AWS_EC2_METADATA_DISABLED": "true", **environ, "PYTHONPATH": import_path()},
-                start_new_session=True,  # Ctrl-C is the parent's to handle.
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+            # Without keys, AWS clients ask an address that only exists in its cloud.
+            self._process = Child(_WORKER, {"AWS_EC2_METADATA_DISABLED": "true", **environ})
         except OSError as error:
             raise StoreFailed(f"its process could not start: {error.strerror}") from error
         threading.Thread(target=self._relay, name="codepith-store", daemon=True).start()
@@ -73,14 +63,8 @@ class TableProcess:
 
     def _relay(self) -> None:
         """Pipes have no deadline, so only this thread touches them."""
-        assert self._process.stdin and self._process.stdout
-        with suppress(EOFError, OSError, ValueError):
+        with suppress(*GONE):
             while call := self._calls.get():
-                send(self._process.stdin, call)
-                self._replies.put(receive(self._process.stdout))
+                self._replies.put(self._process.ask(call))
         self._replies.put(("its process ended", None))
-        self._process.kill()
-        self._process.wait()
-        for stream in (self._process.stdin, self._process.stdout):
-            with suppress(OSError):
-                stream.close()
+        self._process.close()

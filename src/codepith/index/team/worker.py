@@ -6,7 +6,7 @@ import threading
 from queue import SimpleQueue
 from typing import Any
 
-from codepith.index.refresh.worker import receive, send
+from codepith.index.processes import pipe_to_parent, receive, send
 from codepith.index.team.address import MISSING_EXTRA, StoreFailed, cause_of
 
 
@@ -20,8 +20,7 @@ def _listen(calls: "SimpleQueue[Any]") -> None:
 
 
 def main() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a library prints must not reach the parent's pipe.
+    replies = pipe_to_parent()
     calls: SimpleQueue[Any] = SimpleQueue()
     listener = threading.Thread(target=_listen, args=(calls,), daemon=True)
     if sys.platform != "win32":  # There, importing numpy hangs while another thread reads stdin.

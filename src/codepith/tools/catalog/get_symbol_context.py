@@ -14,7 +14,7 @@ from codepith.tools.core.targets import Name, file_named, find_symbols, location
 from codepith.tools.render.bodies import Body, body_of, render_body
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.references import usage_line
-from codepith.tools.wording import definition_line
+from codepith.tools.wording import definition_lines
 
 _LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000
@@ -69,9 +69,7 @@ def render(readings: Readings) -> Iterator[str]:
             yield f"{rest} more of this name:"
         elif rest:
             yield f"{reading.name} has {rest} definitions. Ask for one as Class.name or path:name, or by path and line."
-        yield from map(definition_line, reading.others)
-        if rest > len(reading.others):
-            yield f"showing {len(reading.others)} of {rest}; find_definition lists all"
+        yield from definition_lines(reading.others, rest)
     if readings.not_read:
         yield f"the reply is full; ask again for: {', '.join(readings.not_read)}"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import singledispatch
 
 from codepith.errors import AmbiguousSymbol, CodepithError, SymbolNotFound
-from codepith.tools.wording import definition_line, near_names, under
+from codepith.tools.wording import definition_lines, near_names, under
 
 _LISTED = 20
 
@@ -24,6 +24,4 @@ def _(error: SymbolNotFound) -> Iterator[str]:
 def _(error: AmbiguousSymbol) -> Iterator[str]:
     total = len(error.matches)
     yield f"{error.name} has {total} definitions. Call again with the path and line of the one you mean."
-    yield from map(definition_line, error.matches[:_LISTED])
-    if total > _LISTED:
-        yield f"showing {_LISTED} of {total}; find_definition lists the rest"
+    yield from definition_lines(error.matches[:_LISTED], total, "the rest")

@@ -102,7 +102,7 @@ def render_consequences(result: Consequences) -> Iterator[str]:
     if result.unchecked:
         yield f"not checked: the callers of {some_names(result.unchecked, 5)}; find_references lists them"
     if result.lost_bases:
-        pairs = [f"{heir} as {' or '.join(bases)}" for heir, bases in result.lost_bases.items()]
+        pairs = [f"{subtype} as {' or '.join(bases)}" for subtype, bases in result.lost_bases.items()]
         yield f"not checked: code that still treats {some_of(pairs, 5)}"
     if result.tests:
         yield from render_run(result.tests)

@@ -9,7 +9,7 @@ from codepith.model import Kind, Symbol
 from codepith.tools.core.parameters import Help
 from codepith.tools.core.targets import Choices
 from codepith.tools.render.paging import Page, render_rest
-from codepith.tools.wording import definition_line, near_names, under
+from codepith.tools.wording import definition_line, definition_lines, near_names, under
 
 Outcome = TypeVar("Outcome")
 
@@ -60,6 +60,4 @@ def or_choices(render: Callable[[Outcome], Iterable[str]]) -> Callable[[Outcome 
 
 def _render_choices(choices: Choices) -> Iterator[str]:
     yield f"{choices.name} has {choices.total} definitions. Ask for one as Class.name or path:name."
-    yield from map(definition_line, choices.definitions)
-    if choices.total > len(choices.definitions):
-        yield f"showing {len(choices.definitions)} of {choices.total}; find_definition lists all"
+    yield from definition_lines(choices.definitions, choices.total)

@@ -1,27 +1,17 @@
 """The notes that belong beside a symbol in another tool's reply."""
 
 from collections.abc import Iterable
-from typing import Protocol
 
 from codepith.errors import UserError
 from codepith.index.view import ChangedMeanwhile
 from codepith.memory.locations import NoteLocations
+from codepith.model import Symbol
 from codepith.tools.core.context import Call
 
 _SHOWN = 3
 
 
-class Located(Protocol):
-    """A `Symbol` is one. So is anything with these two fields, such as a symbol that an edit removed."""
-
-    @property
-    def path(self) -> str: ...
-
-    @property
-    def qualified(self) -> str: ...
-
-
-def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> list[str]:
+def note_lines(call: Call, symbols: Iterable[Symbol]) -> list[str]:
     """A line for each note on the symbols, their members or their files. Never fails.
 
         note a1b2c3d4 stale (Cart.total changed): Cart.total leaves out tax
@@ -31,7 +21,7 @@ def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> l
     try:
         if not call.service(NoteLocations).exist():
             return []
-        return _lines(call, list(dict.fromkeys((each.path, each.qualified) for each in symbols)), limit)
+        return _lines(call, list(dict.fromkeys((each.path, each.qualified) for each in symbols)))
     except UserError:
         return ["notes cannot be read; memory_list says why"]
     except ChangedMeanwhile:
@@ -40,7 +30,7 @@ def note_lines(call: Call, symbols: Iterable[Located], limit: int = _SHOWN) -> l
         raise
 
 
-def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
+def _lines(call: Call, targets: list[tuple[str, str]]) -> list[str]:
     from codepith.memory.freshness import FreshnessChecker
     from codepith.memory.notebook import Notebook
     from codepith.tools.core.notebook import anchor_pending_notes
@@ -70,10 +60,10 @@ def _lines(call: Call, targets: list[tuple[str, str]], limit: int) -> list[str]:
     )
     ids = list(dict.fromkeys(here))
     with notebook.reading() as store:
-        found = [note for note_id in ids[:limit] if (note := store.note(note_id))]
+        found = [note for note_id in ids[:_SHOWN] if (note := store.note(note_id))]
     lines = [
         f"note {n.id} {notes.freshness_of(n)}: {notes.preview(n.text)}" for n in map(checker.check, found)
     ]
-    if len(ids) > limit:
-        lines.append(f"showing {limit} of {len(ids)} notes; memory_search finds the rest")
+    if len(ids) > _SHOWN:
+        lines.append(f"showing {_SHOWN} of {len(ids)} notes; memory_search finds the rest")
     return lines

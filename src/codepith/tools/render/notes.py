@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from codepith.memory.freshness import CheckedAnchor, CheckedNote, Freshness, Status
 from codepith.memory.records import UNKNOWN_TIME, Note
@@ -10,19 +11,13 @@ from codepith.tools.wording import some_of
 PREVIEW_CHARS = 150
 _REASONS_SHOWN = 3
 _TAG_CHARS = 60
-_FULL_REPLY_CHARS = 40_000
+_FULL_REPLY_CHARS, _HEADING_CHARS = 40_000, 200
 
 
-def truncated_notes(notes: Sequence[Note]) -> list[Note]:
+def truncated_notes(notes: Sequence[Note]) -> Sequence[Note]:
     """As many whole notes as one reply should hold, and always the first."""
-    kept: list[Note] = []
-    room = _FULL_REPLY_CHARS
-    for note in notes:
-        room -= len(note.text) + 200
-        if room < 0 and kept:
-            break
-        kept.append(note)
-    return kept
+    totals = accumulate(len(note.text) + _HEADING_CHARS for note in notes)
+    return notes[: sum(total <= _FULL_REPLY_CHARS for total in totals) or 1]
 
 
 def preview(text: str, length: int = PREVIEW_CHARS) -> str:
