@@ -10,7 +10,7 @@ import apsw
 from codepith.index.file_table import FileTable
 from codepith.index.schema import ORDINAL_BITS, ORDINAL_MASK, SYMBOL_COLUMNS, mention_token, symbol_ids
 from codepith.model import File, Symbol
-from codepith.syntax.source_file import split_lines as split_lines  # TEMPORARY: the `as`.
+from codepith.syntax.source_file import split_lines
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import content_hash, decode
 from codepith.workspace.workspace import Workspace

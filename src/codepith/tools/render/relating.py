@@ -1,7 +1,0 @@
-"""TEMPORARY."""
-
-from typing import Any
-
-
-def relations_of(call: Any) -> Any:
-    return call.relations
