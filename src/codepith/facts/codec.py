@@ -208,9 +208,10 @@ def _decode_flags(text: str) -> tuple[frozenset[Flag], Arity | None]:
     return flags, Arity(int(least), _decode_number(most)) if counts else None
 
 
+@lru_cache(_MAX_DECODED_PATHS)
 def _decode_list(text: str) -> tuple[AccessPath, ...]:
     # An item that was left empty is not known.
-    return tuple(_decode(each or "?") for each in text.split(_ITEM)) if text else ()
+    return tuple([_decode(each or "?") for each in text.split(_ITEM)]) if text else ()
 
 
 def _glob_row(key: str, glob: Glob) -> str:

@@ -92,20 +92,21 @@ class Unit:
         return self.facts.layout
 
     def decl(self, ordinal: int) -> Decl:
-        return self._decls.get(ordinal) or self.decls([self.interface.declaration(ordinal)])[0]
+        return self._decls.get(ordinal) or self._add(self.interface.declaration(ordinal))
 
     def decls(self, declarations: list[Declaration]) -> list[Decl]:
-        known = self._decls
-        return [
-            known.get(each.ordinal) or known.setdefault(each.ordinal, Decl(self, each))
-            for each in declarations
-        ]
+        return [self._decls.get(each.ordinal) or self._add(each) for each in declarations]
+
+    def _add(self, declaration: Declaration) -> Decl:
+        decl = self._decls[declaration.ordinal] = Decl(self, declaration)
+        return decl
 
     def members(self, parent: int, name: str) -> list[Decl]:
         """The declarations of this name directly inside another, or in `FILE_SCOPE`. Do not change the list."""
         found = self._members.get((parent, name))
         if found is None:
-            found = self._members[parent, name] = self.decls(self.interface.members(parent, name))
+            declarations = self.interface.members(parent, name)
+            found = self._members[parent, name] = self.decls(declarations) if declarations else []
         return found
 
     def out_of_line(self, name: str | None = None) -> list[Decl]:
@@ -151,7 +152,7 @@ class Units:
         self.tree = Tree(view)
         self._units: dict[str, Unit] = {}
         self._lookups: dict[str, ModuleLookup] = {}
-        self._named: dict[str, list[tuple[str, str, int, str]]] = {}
+        self._named: dict[tuple[str, str], list[tuple[str, int, str]]] = {}
         self._by_lower_case: dict[str, dict[str, list[tuple[str, int, str]]]] = {}
 
     def attach(self, view: "IndexView") -> list[Unit]:
@@ -185,14 +186,15 @@ class Units:
 
     def named(self, name: str, family: str) -> list[tuple[str, int, str]]:
         """The path, ordinal and kind of each definition with this name. No file is opened."""
-        if spec_of(family).scopes.ignores_case:
-            return self._folded(family).get(name.lower(), [])
-        if name not in self._named:
-            self._named[name] = [
-                (family_of(each.file.language), each.path, each.ordinal, each.kind)
+        if (name, family) not in self._named:
+            if spec_of(family).scopes.ignores_case:
+                return self._folded(family).get(name.lower(), [])
+            self._named[name, family] = [
+                (each.file.path, each.ordinal, each.kind)
                 for each in self.view.symbols_named(name)
+                if family_of(each.file.language) == family
             ]
-        return [row[1:] for row in self._named[name] if row[0] == family]
+        return self._named[name, family]
 
     def decls_named(self, name: str, family: str, kinds: Collection[str] | None = None) -> list[Decl]:
         """The same, opening only the files that have one of these kinds."""

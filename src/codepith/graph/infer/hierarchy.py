@@ -33,6 +33,7 @@ class Hierarchy:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver, self._units = resolver, resolver.units
         self._parts: dict[Decl, tuple[Decl, ...]] = {}
+        self._canonical: dict[Decl, Decl] = {}
         self._mros: dict[Decl, Mro] = {}
         self._climbing: set[Decl] = set()
 
@@ -84,10 +85,12 @@ class Hierarchy:
 
     def canonical(self, decl: Decl) -> Decl:
         """The one declaration that stands for a type written in several places."""
-        return self._variants(decl)[0] if decl.is_merged else decl
+        if decl not in self._canonical:
+            self._canonical[decl] = self._variants(decl)[0]
+        return self._canonical[decl]
 
     def _variants(self, decl: Decl) -> list[Decl]:
-        if decl.kind not in _MERGING_KINDS or not decl.name:
+        if decl.kind not in _MERGING_KINDS or not decl.name or not decl.is_merged:
             return [decl]
         unit = decl.unit
         if not unit.spec.modules.namespaces:
@@ -103,7 +106,7 @@ class Hierarchy:
     def parts(self, decl: Decl) -> list[Decl]:
         """The blocks that hold a type's members."""
         unit = decl.unit
-        parts = self._variants(decl) if decl.is_merged else [decl]
+        parts = self._variants(decl)
         if unit.spec.types.extensible == "project" and decl.name:
             for extension in self._units.decls_named(decl.name, unit.family, [Kind.EXTENSION]):
                 owner = self.type_at(extension)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
 from codepith.facts import paths
@@ -158,13 +158,13 @@ class Names:
 
     def _through_imports(self, unit: Unit, scope: Decl | None, space: Space, name: str) -> Values:
         globs = _glob_imports(unit, scope.ordinal if scope else FILE_SCOPE, name)
-        return self._exports.through_globs(unit, globs, name, space is Space.CALLED)
+        return self._exports.through_globs(unit, globs, name, space is Space.CALLED) if globs else ()
 
     def named(self, decls: Sequence[Decl], receiver: Instance | None = None) -> Values:
         """Declarations as values. An import gives what it imports."""
         if len(decls) == 1 and not (receiver and decls[0].unit.spec.methods.overloads == "inherit"):
             return self._imported(decls[0]) if decls[0].is_import else (Named((decls[0],), receiver),)
-        own = tuple(each for each in decls if not each.is_import)
+        own = tuple([each for each in decls if not each.is_import])
         found: list[Value] = [Named(own, receiver)] if own else []
         if own and receiver and own[0].unit.spec.methods.overloads == "inherit" and own[0].is_callable:
             inherited = inherited_overloads(self._resolver, own, receiver.decl)
@@ -180,12 +180,11 @@ class Names:
     def injected(self, unit: Unit, asker: Decl, name: str) -> Values:
         """The provider of a parameter: in the class, in the file, then in the files that serve its folder."""
         owner = self._hierarchy.owner_of(asker)
-        candidates = [self.named(self._resolver.members.lookup(owner, name, False))] if owner else []
-        for path in (unit.path, *unit.modules.providers(unit.path)):
-            candidates.append(self._resolver.resolve(self._units.at(path), paths.ExportRef(name)))
-        named = (value for values in candidates for value in values if type(value) is Named)
-        for value in named:
-            if asker not in value.decls and Flag.PROVIDER in value.decls[0].flags:
+        in_class = self.named(self._resolver.members.lookup(owner, name, False)) if owner else ()
+        units = map(self._units.at, (unit.path, *unit.modules.providers(unit.path)))
+        exported = (value for each in units for value in self._resolver.resolve(each, paths.ExportRef(name)))
+        for value in chain(in_class, exported):
+            if type(value) is Named and asker not in value.decls and Flag.PROVIDER in value.decls[0].flags:
                 return (value,)
         return UNRESOLVED
 
@@ -193,7 +192,7 @@ class Names:
 def _glob_imports(unit: Unit, scope: int, name: str) -> list[AccessPath]:
     """The imports of a scope through which a name can be found."""
     globs = [each.source for each in unit.interface.glob_imports if each.scope == scope]
-    if not unit.spec.modules.namespaces:
+    if not globs or not unit.spec.modules.namespaces:
         return globs
     # An import's first name is sought only through earlier ones, or each would try every order of the rest.
     return list(takewhile(lambda glob: glob.root.last_name != name, globs))

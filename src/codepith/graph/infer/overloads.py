@@ -3,7 +3,7 @@
 Arguments are counted but not typed, so several overloads can remain.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from codepith.facts import paths
@@ -21,13 +21,13 @@ def select(resolver: "Resolver", named: Value, count: int) -> Values:
     if type(named) is not Named or not named.decls[0].is_callable:
         return (named,)
     first, receiver = named.decls[0], named.receiver
-    nearest = tuple(each for each in named.decls if _takes(each, count))
+    nearest = tuple(_taking(named.decls, count))
     found: list[Value] = [Named(nearest, receiver)] if nearest else []
     if receiver is None or resolver.hierarchy.owner_of(first) is None:
         return tuple(found) or (named,)
     mro, seen = resolver.hierarchy.mro(receiver.decl), list(nearest)
-    for _, namesakes in _inherited_namesakes(resolver, first, receiver.decl):
-        candidates = [each for each in namesakes if _takes(each, count)]
+    for _, namesakes in _inherited_namesakes(resolver, first, receiver.decl) if len(mro.types) > 1 else ():
+        candidates = _taking(namesakes, count)
         inherited = tuple(each for each in candidates if not any(may_override(one, each) for one in seen))
         seen += inherited
         found += [Named(inherited, receiver)] if inherited else []
@@ -46,9 +46,13 @@ def _inherited_namesakes(
         yield ancestor, [each for each in members if each.is_callable and Flag.PRIVATE not in each.flags]
 
 
-def _takes(decl: Decl, count: int) -> bool:
-    least, most = decl.arity or (0, None)
-    return least <= count and (most is None or count <= most)
+def _taking(decls: Sequence[Decl], count: int) -> list[Decl]:
+    return [
+        each
+        for each in decls
+        if (arity := each.arity) is None
+        or (arity.least <= count and (arity.most is None or count <= arity.most))
+    ]
 
 
 def may_override(lower: Decl, upper: Decl) -> bool:

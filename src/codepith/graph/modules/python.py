@@ -16,6 +16,7 @@ class Lookup(ModuleLookup):
         super().__init__(tree)
         self._above: dict[str, tuple[str, ...]] = {}
         self._modules: dict[str, str | None] = {}
+        self._providers: dict[str, list[str]] = {}
 
     def search(self, spelling: str, importer: str) -> Found:
         relative = spelling.lstrip(".").replace(".", "/")
@@ -85,8 +86,10 @@ class Lookup(ModuleLookup):
         return None if module in self.tree else self._module_at(_under(module, name))
 
     def providers(self, path: str) -> Sequence[str]:
-        candidates = [_under(folder, "conftest.py") for folder in ancestors(path)]
-        return [each for each in candidates if each in self.tree and each != path]
+        if path not in self._providers:
+            candidates = [_under(folder, "conftest.py") for folder in ancestors(path)]
+            self._providers[path] = [each for each in candidates if each in self.tree and each != path]
+        return self._providers[path]
 
     def importing_names(self, path: str) -> Collection[str]:
         *folders, filename = path.split("/")
