@@ -442,7 +442,3 @@ class StoredFacts:
         first, second = _SIZES.unpack_from(self._packed)
         edges = _SIZES.size, _SIZES.size + first, _SIZES.size + first + second, len(self._packed)
         return zlib.decompress(self._packed[edges[position] : edges[position + 1]])
-
-
-# Temporary, until its users have moved to the records.
-from codepith.facts.old_codec import *  # noqa: E402, F403
