@@ -1,14 +1,18 @@
 """Each row: a file that defines `go`, and for each later mention of it, what is wrong with the call."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from codepith.analysis.breakage.arguments import bind
 from codepith.facts.signatures import Access, CallSite, Parameter, Signature
+from codepith.syntax import calls
 from codepith.syntax.constructors import is_constructor
+from codepith.syntax.parsing import has_query, load_query
 from codepith.syntax.registry import detect_language
 from codepith.syntax.source_file import SourceFile
+from codepith.syntax.spec import language_names
 
 CASES = [
     ("a.py", "def go(a, /, b, c=1, *, d, e=2): ...\ngo(1,2,d=1); go(1,2); go(a=1,b=2,d=1)\n"
@@ -93,6 +97,13 @@ def test_signatures_and_calls_are_typed_records():
     assert source.call_at(source.offset_of(2, 6)) == CallSite(
         1, ("tax",), access=Access.MEMBER, receiver="cart"
     )
+
+
+@pytest.mark.parametrize("language", [each for each in language_names() if has_query(each, "calls")])
+def test_every_capture_is_one_that_the_reader_knows(language):
+    query, reader = load_query(language, "calls"), Path(calls.__file__).read_text(encoding="utf-8")
+    names = map(query.capture_name, range(query.capture_count))
+    assert [name for name in names if not name.startswith("_") and f'"{name}"' not in reader] == []
 
 
 def test_an_attribute_is_not_a_parameters_type():

@@ -21,7 +21,6 @@ from codepith.syntax.spec import Calls
 _Captures = defaultdict[str, list[Node]]
 _QUALIFIER = re.compile(rb"([\w\x80-\xff]*)\s*(\.|::)\s*$")
 _QUALIFIER_BYTES = 80
-_MOST_LEVELS = 4  # From a name up to the node that has its parameters, as in `void a::b::pay(…)`.
 
 
 class CallReader:
@@ -84,9 +83,7 @@ class CallReader:
     def _parameter_list(self, name: Node, symbol: Symbol) -> Sequence[Node] | None:
         """The nodes of the first parameter list after the name."""
         node = name
-        for _ in range(_MOST_LEVELS):
-            if node.parent is None or node.start_byte < symbol.start:
-                break
+        while node.parent and symbol.start <= node.start_byte and node.end_byte < symbol.end:
             node = node.parent
             if "parameters.none" in self._captures(node):
                 return []

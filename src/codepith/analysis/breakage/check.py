@@ -38,7 +38,9 @@ def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -
             damages.append(_check_change(code, change, Damage(known, str(change.kind))))
         else:
             unchecked.append(known)
-    gone = set(filter(None, (change.lost_name for change in changes)))
+    gone = {
+        old.symbol for kind, old, _ in changes if old and kind in (ChangeKind.REMOVED, ChangeKind.RENAMED)
+    }
     for symbol in (each for diff in diffs if diff.old.path != diff.new.path for each in diff.old.symbols):
         if symbol.parent >= 0 or symbol.kind in _UNUSED_KINDS or symbol in gone or is_open_block(symbol):
             continue

@@ -41,11 +41,6 @@ class SymbolChange(NamedTuple):
         assert group is not None
         return group.symbol
 
-    @property
-    def lost_name(self) -> Symbol | None:
-        """The old symbol, if it was removed or renamed."""
-        return self.old.symbol if self.old and self.kind in (ChangeKind.REMOVED, ChangeKind.RENAMED) else None
-
 
 class SymbolDiff(NamedTuple):
     old: SourceFile
