@@ -11,6 +11,7 @@ from codepith.facts.signatures import Access, CallSite
 from codepith.graph.edges import EdgeKind
 from codepith.model import Kind, Symbol
 
+_AS_VALUE = (EdgeKind.READ, EdgeKind.WRITE)
 _FUNCTION = re.compile(rb"\b(?:lambda|func|function|fn|Fn\w*|Callable|Function|Func|Action)\b|\) *[=-]>")
 # A value that is worked out, or that another name holds, can be anything.
 _COMPUTED = re.compile(rb"=\s*(?!(?i:true|false|none|null|nil)\b)[A-Za-z_$(]")
@@ -37,7 +38,8 @@ def access_change(old: SymbolGroup, new: SymbolGroup) -> AccessChange | None:
             return AccessChange(problem, lambda use: use.call is not None, certain)
     elif old.is_read and new.is_called and not rules.bare_calls:
         if not _may_hold_function(old):
-            return AccessChange(f"it is now a {new.symbol.kind}", _is_uncalled, old.has_getter)
+            problem = f"it is now a {new.symbol.kind}"
+            return AccessChange(problem, lambda use: not use.call and use.kind in _AS_VALUE, old.has_getter)
     elif new.has_getter and not new.has_setter and (old.has_setter or old.symbol.kind == Kind.FIELD):
         return AccessChange("it has no setter", lambda use: use.kind is EdgeKind.WRITE, True)
     # Of several overloads only some may have changed, so those are not judged.
@@ -59,10 +61,6 @@ def wrong_accesses(code: Codebase, symbol: Symbol, change: AccessChange) -> Iter
         through_type = type_before.search(code.line_at(use)[: use.location.column - 1]) is not None
         if use.kind is not EdgeKind.IMPORT and change.breaks(_Use(use.kind, code.call_at(use), through_type)):
             yield Break(use, change.problem, change.certain and use.certain)
-
-
-def _is_uncalled(use: _Use) -> bool:
-    return use.call is None and use.kind in (EdgeKind.READ, EdgeKind.WRITE)
 
 
 def _is_through_instance(use: _Use) -> bool:

@@ -62,15 +62,15 @@ def _check_call(code: Codebase, callee: _Callee, use: Edge, call: CallSite, dama
     must_bind = use.certain and not callee.rules.lenient
     if not was_valid and not must_bind:
         return  # Most likely a call of something else.
-    doubts = [changed_meaning(old, new) for old in was_valid for new in is_valid]
+    doubts = (changed_meaning(old, new) for old in was_valid for new in is_valid)
     if not is_valid:
         # If it was not valid before either, it may mean another overload, or a decorator's parameters.
         certain = must_bind and bool(was_valid) and not callee.may_accept_more
         damage.breaks.append(Break(use, news[-1].problem, certain))
     elif callee.is_now_async and use.certain and not re.search(r"\bawait\b|\.then\(", code.line_at(use)):
         damage.breaks.append(Break(use, "it is now async", False))
-    elif doubts and all(doubts) and use.reason is not Reason.UNKNOWN_RECEIVER:
-        damage.breaks.append(Break(use, doubts[0], False))
+    elif (doubt := next(doubts, "")) and all(doubts) and use.reason is not Reason.UNKNOWN_RECEIVER:
+        damage.breaks.append(Break(use, doubt, False))
     else:
         damage.valid_calls += use.certain
 

@@ -17,6 +17,7 @@ from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Kind, Symb
 from codepith.syntax.constructors import is_constructor
 
 _CHECKING_WORK = 6000
+_NAME_LOST = (ChangeKind.REMOVED, ChangeKind.RENAMED)
 _UNUSED_KINDS = OUTLINE_KINDS | {Kind.TEST}  # No code refers to these.
 
 
@@ -38,9 +39,7 @@ def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -
             damages.append(_check_change(code, change, Damage(known, str(change.kind))))
         else:
             unchecked.append(known)
-    gone = {
-        old.symbol for kind, old, _ in changes if old and kind in (ChangeKind.REMOVED, ChangeKind.RENAMED)
-    }
+    gone = {old.symbol for kind, old, _ in changes if old and kind in _NAME_LOST}
     for symbol in (each for diff in diffs if diff.old.path != diff.new.path for each in diff.old.symbols):
         if symbol.parent >= 0 or symbol.kind in _UNUSED_KINDS or symbol in gone or is_open_block(symbol):
             continue
@@ -83,7 +82,7 @@ def _check_change(code: Codebase, change: SymbolChange, damage: Damage) -> Damag
     if new and not old and inheritance.is_abstract(new):
         damage.breaks += inheritance.missing_implementations(code, new.symbol)
         return damage
-    if old and kind in (ChangeKind.REMOVED, ChangeKind.RENAMED, ChangeKind.MOVED):
+    if old and kind in (*_NAME_LOST, ChangeKind.MOVED):
         damage.breaks += _dangling_uses(code, old.symbol)
     if old and not new and is_constructor(old.symbol) and not _is_secondary_constructor(old):
         owner = old.symbol.qualified.rpartition(".")[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from posixpath import dirname
 
 from codepith.analysis.breakage.codebase import Codebase
 from codepith.analysis.breakage.damage import Break, Damage
@@ -90,11 +91,9 @@ def missing_implementations(code: Codebase, method: Symbol) -> Iterator[Break]:
 
 def _members(code: Codebase, owner: Symbol) -> list[Symbol]:
     """Also those that stand outside it, as Go's methods do, in the files of its folder."""
-    folder, files = owner.path.rpartition("/")[0], [owner.file]
+    folder, files = dirname(owner.path), [owner.file]
     if spec_of(owner.file.language).types.extensible:
-        files += [
-            each for each in code.view.files_using(owner.name) if each.path.rpartition("/")[0] == folder
-        ]
+        files += [each for each in code.view.files_using(owner.name) if dirname(each.path) == folder]
     symbols = (each for file in dict.fromkeys(files) for each in code.view.symbols_in(file))
     return [each for each in symbols if _owner(each) == owner.qualified]
 
