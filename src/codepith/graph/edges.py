@@ -46,7 +46,6 @@ class Reason(StrEnum):
     AMBIGUOUS = "one of several candidates"
     CONVENTION = "by a naming convention"
     UNKNOWN_RECEIVER = "receiver's type unknown"
-    UNKNOWN = "receiver's type unknown"
     SHORT_NAME = "XML gives the type's short name only"
     AS_VALUE = "passed as a value"
     USES_CLASS = "uses its class"

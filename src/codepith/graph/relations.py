@@ -8,7 +8,6 @@ from codepith.cancellation import checkpoint
 from codepith.graph.edges import CALLS, RANKS, USES, Edge, EdgeKind, Node
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.providers import Provider, all_providers
-from codepith.graph.results import OldRelations
 from codepith.graph.units import Decl, Units
 from codepith.graph.usages import overrides
 from codepith.graph.usages.dangling import dangling_edges
@@ -51,7 +50,7 @@ class _Cache:
             return view.generation == self.generation and self.resolver.units.tree.has_same_settings(view)
 
 
-class Relations(OldRelations):
+class Relations:
     def __init__(self, view: IndexView, providers: Sequence[Provider], cache: _Cache) -> None:
         self._view, self._providers, self._cache = view, providers, cache
 

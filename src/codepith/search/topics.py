@@ -9,10 +9,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from codepith.analysis.walks import Budget, enclosing_symbol
+from codepith.analysis.budget import Budget
 from codepith.embedding.encoder import Encoder
+from codepith.graph.edges import EdgeKind
 from codepith.graph.relations import Relations
-from codepith.graph.results import Role
 from codepith.index.view import IndexView
 from codepith.index.words import split_words
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
@@ -80,7 +80,7 @@ def picks_for(
     symbols = {pick.symbol for pick in chosen}
     for pick in chosen:
         if pick.symbol.kind not in TYPE_KINDS and relations.is_resolved(pick.symbol.file):
-            called = {link.target: None for link in relations.callees(pick.symbol) if link.reference.certain}
+            called = {edge.target: None for edge in relations.outgoing(pick.symbol) if edge.certain}
             pick.callees = [each for each in called if each in symbols and each != pick.symbol]
     return chosen
 
@@ -101,10 +101,8 @@ def _share_with_users(view: IndexView, relations: Relations, picks: Picks) -> No
             leader.symbol
         ):
             continue
-        uses = (
-            each for each in relations.references(leader.symbol) if each.certain and not each.file.is_test
-        )
-        users = {enclosing_symbol(view, each): None for each in uses if each.file != leader.symbol.file}
+        uses = (each for each in relations.incoming(leader.symbol) if each.certain and not each.file.is_test)
+        users = {each.source_symbol(view): None for each in uses if each.file != leader.symbol.file}
         functions = [each for each in users if each and each.kind in CALLABLE_KINDS]
         for function in functions if len(functions) <= _FEW_USERS else ():
             _pull(picks, function, leader.score)
@@ -130,8 +128,9 @@ def _share_along_calls(view: IndexView, relations: Relations, picks: Picks) -> N
     pulls: dict[Symbol, float] = {}
     for file in filter(relations.is_resolved, dict.fromkeys(each.file for each in leaders)):
         symbols = view.symbols_in(file)
-        for target, reference in relations.links(file, (Role.CALL, Role.READ)):
-            user = symbols[reference.enclosing] if reference.enclosing >= 0 else target
+        for edge in relations.certain_edges_in(file, (EdgeKind.CALL, EdgeKind.READ)):
+            target, ordinal = edge.target, edge.source.ordinal
+            user = symbols[ordinal] if ordinal >= 0 else target
             for leader, other in ((user, target), (target, user)):
                 # A callee elsewhere that the search passed over is most often a general helper.
                 is_near = other.file == file or other in picks

@@ -1,6 +1,0 @@
-"""Temporary: old names."""
-
-from codepith.analysis.reaching_tests import ReachingTest, tests_reaching
-
-Covering = ReachingTest
-coverage_of = tests_reaching
