@@ -58,3 +58,14 @@ def test_a_file_that_is_not_indexed_has_code_but_no_known_uses(root, project):
     assert project.call("get_symbol_context", path="vendor/lib.py", name="run").text.startswith("run has 2 ")
     with pytest.raises(CodepithError, match=r"vendor/lib\.py is not indexed"):
         project.call("find_references", path="vendor/lib.py", line=2)
+
+
+def test_namesakes_in_one_file_that_the_graph_tells_apart(root, project):
+    def write_twice(lines):
+        write(root, {"cart.test.js": ("it('adds', () => {\n" + "  add()\n" * lines + "})\n") * 2})
+
+    write_twice(lines=1)
+    assert len(project.call("get_symbol_context", name="adds").data["items"][0]["bodies"]) == 2
+    assert project.call("find_references", name="adds").text.startswith("2 definitions fit")
+    write_twice(lines=70)
+    assert project.call("get_context", name="adds").text.startswith("adds has 2 definitions")

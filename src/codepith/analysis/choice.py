@@ -26,7 +26,8 @@ class Choice(NamedTuple):
     def is_short(self) -> bool:
         """Whether a reader can be shown every declaration: there is one, or a few short ones in one file."""
         lines = sum(each.end_line - each.doc_line + 1 for each in self.declarations)
-        return len(self.declarations) == 1 or (_are_overloads(self.declarations) and lines <= _SHORT_LINES)
+        are_overloads = len({(each.path, each.qualified) for each in self.declarations}) == 1
+        return len(self.declarations) == 1 or (are_overloads and lines <= _SHORT_LINES)
 
     @property
     def implementation(self) -> Symbol:
@@ -41,11 +42,11 @@ def choose(
 ) -> Choice | None:
     """The one thing that `matches` most plainly stand for, or None if the caller must be asked.
 
-    Symbols of one qualified name in one file count as one thing. With `strict` the graph must agree, which
-    it does not for `fmt` in Rust's `impl Debug for Cart` and `impl Display for Cart`.
+    Short namesakes in one file count as one thing, unless `strict`. Then the graph must agree, as it does
+    for overloads but not for two tests with one title.
     """
     best = principal(prefer(matches, is_code, is_source))
-    is_one = len(best) == 1 or (not strict and _are_overloads(best))
+    is_one = len(best) == 1 or (not strict and Choice(best).is_short)
     return Choice(best) if is_one or set(best) <= set(declarations_of(best[0])) else None
 
 
@@ -81,7 +82,3 @@ def is_code(symbol: Symbol) -> bool:
 
 def is_source(symbol: Symbol) -> bool:
     return not symbol.is_test
-
-
-def _are_overloads(symbols: Sequence[Symbol]) -> bool:
-    return len({(each.path, each.qualified) for each in symbols}) == 1
