@@ -21,8 +21,8 @@ from benchmarks.audit_keywords import KEYWORDS, by_keywords
 from benchmarks.audit_oracles import Declared, Listing, Texts
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Definition
 from codepith.syntax.extract import extract
-from codepith.syntax.parsing import spec_of
 from codepith.syntax.registry import detect_language, is_test_path
+from codepith.syntax.spec import spec_of
 from codepith.workspace.text import NotText, decode, skip_reason
 
 MAX_FILE_BYTES = 2_000_000
@@ -101,13 +101,13 @@ def audit(language: str, texts: Texts, programs: Programs) -> Audit:
     oracle, listing = ask_oracle(language, texts, programs)
     result = Audit(language, oracle, files=len(texts))
     for path, text in texts.items():
-        facts = extract(text, language, is_test=is_test_path(path, language), with_uses=False)
-        result.symbols += len(facts.definitions)
+        facts = extract(text, language, is_test=is_test_path(path, language))
+        result.symbols += len(facts.symbols)
         if facts.has_errors:
             result.with_errors.append(path)
-        result.wrong_spans += [f"{path}:{fault}" for fault in span_faults(facts.definitions, text)]
+        result.wrong_spans += [f"{path}:{fault}" for fault in span_faults(facts.symbols, text)]
         if path in listing:
-            _compare(result, path, text, listing[path], facts.definitions)
+            _compare(result, path, text, listing[path], facts.symbols)
     return result
 
 

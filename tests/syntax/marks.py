@@ -3,7 +3,10 @@
 import re
 from pathlib import Path
 
-from codepith.syntax.registry import LANGUAGES_FOLDER
+from codepith.syntax.parsing import column_at
+from codepith.syntax.questions.errors import grammar_errors
+from codepith.syntax.source_file import SourceFile
+from codepith.syntax.spec import LANGUAGES_FOLDER
 
 FIXTURES = sorted(path for path in Path(LANGUAGES_FOLDER).glob("*/fixture*") if path.is_file())
 
@@ -30,3 +33,12 @@ def read_fixture(path):
 
 def as_mark(definition):
     return definition.line, definition.kind, definition.qualified, definition.start_line, definition.end_line
+
+
+def syntax_errors(text, language):
+    """The line, column and wording of each error that the grammar finds."""
+    source = SourceFile.of("", language, text, False)
+    return [
+        (source.line_of(each.start), column_at(text, each.start), each.what)
+        for each in grammar_errors(source)
+    ]

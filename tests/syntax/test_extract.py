@@ -6,19 +6,20 @@ import pytest
 from benchmarks.audit import Programs, audit, read_folder, span_faults
 from codepith.syntax import parsing
 from codepith.syntax.extract import extract
-from codepith.syntax.parsing import ParseTimeout, syntax_errors
+from codepith.syntax.parsing import ParseTimeout
 from codepith.syntax.registry import all_languages
 from codepith.workspace.text import decode
+from tests.syntax.marks import syntax_errors
 
 
 def spans(source, language):
-    definitions = extract(source.encode(), language).definitions
+    definitions = extract(source.encode(), language).symbols
     return [(each.qualified, each.start_line, each.end_line) for each in definitions]
 
 
 def test_columns_count_characters_and_only_line_feeds_end_lines():
     text = 'x = "\f\u2028\u0085"\n"😀日本"; naïve = 1\n'.encode()
-    found = extract(text, "python").definitions[1]
+    found = extract(text, "python").symbols[1]
     assert (found.name, found.line, found.column) == ("naïve", 2, 8)
     assert text[found.start : found.end].decode() == "naïve = 1"
 
@@ -33,7 +34,7 @@ def test_legacy_encodings(encoding, name):
 def test_comments_either_document_a_definition_or_are_loose():
     text = b"// Licence,\n// continued.\n\n// Adds.\nfunction add() {\n  // Why.\n} // Trailing.\nfunction next() {}\n"
     facts = extract(text, "javascript")
-    assert [(each.doc, each.doc_line) for each in facts.definitions] == [("Adds.", 4), ("", 8)]
+    assert [(each.doc, each.doc_line) for each in facts.symbols] == [("Adds.", 4), ("", 8)]
     assert [text[start:end] for start, end in facts.comments] == [
         b"// Licence,\n// continued.",
         b"// Why.",
@@ -53,13 +54,13 @@ def test_comments_either_document_a_definition_or_are_loose():
     ],
 )
 def test_a_doc_block_binds_across_one_blank_line(above, declaration, doc):
-    [found] = extract(f"{above}{declaration}\n".encode(), "javascript").definitions
+    [found] = extract(f"{above}{declaration}\n".encode(), "javascript").symbols
     assert found.doc == doc
 
 
 def test_a_constructor_s_signature_stops_before_its_initialisers():
     text = b"struct Box {\n  Box() : size(1) {}\n};\nBox::Box(int size)\n    : size(size), items{} {}\n"
-    signatures = [each.signature for each in extract(text, "cpp").definitions]
+    signatures = [each.signature for each in extract(text, "cpp").symbols]
     assert signatures == ["struct Box", "Box()", "Box::Box(int size)"]
 
 
@@ -111,9 +112,9 @@ def test_syntax_errors_are_placed_in_the_file():
 
 @pytest.mark.parametrize("language", [each.name for each in all_languages()])
 def test_empty_and_deeply_nested_files(language):
-    assert extract(b"", language).definitions == ()
+    assert extract(b"", language).symbols == ()
     nested = b"x = " + b"[" * 3000 + b"]" * 3000 + b"\n"
-    assert list(span_faults(extract(nested, language).definitions, nested)) == []
+    assert list(span_faults(extract(nested, language).symbols, nested)) == []
 
 
 def test_the_symbols_beside_50000_nested_brackets_are_found():
@@ -143,7 +144,7 @@ def test_python_spans_are_those_of_ast_on_real_code():
 
 def test_the_audit_notices_bad_spans():
     text = b"class A:\n    def b(self): ...\n    def c(self): ...\n"
-    owner, first, second = extract(text, "python").definitions
+    owner, first, second = extract(text, "python").symbols
     assert list(span_faults([owner, first, second._replace(doc_start=first.end - 1)], text)) == [
         "3 A.c overlaps A.b"
     ]
@@ -153,7 +154,7 @@ def test_the_audit_notices_bad_spans():
 
 def test_a_long_run_of_python_comments_does_not_stall_the_grammar():
     text = b"def f():\n    pass\n" + b"# a line of old code\n" * 50_000 + b"\ndef g():\n    pass\n"
-    found = extract(text, "python").definitions
+    found = extract(text, "python").symbols
     assert [(each.name, each.start_line, each.end_line) for each in found] == [
         ("f", 1, 2),
         ("g", 50_004, 50_005),
@@ -162,4 +163,4 @@ def test_a_long_run_of_python_comments_does_not_stall_the_grammar():
 
 def test_an_expression_in_markup_declares_nothing():
     text = b'<template><p :on="{ go() {}, stop: () => 1 }"/></template>\n<script>function f() {}</script>\n'
-    assert [each.name for each in extract(text, "vue").definitions] == ["f"]
+    assert [each.name for each in extract(text, "vue").symbols] == ["f"]

@@ -4,10 +4,9 @@ import pytest
 
 from benchmarks.audit import span_faults
 from codepith.syntax.extract import extract
-from codepith.syntax.parsing import syntax_errors
 from codepith.syntax.registry import all_languages, detect_language
 from codepith.workspace.text import decode
-from tests.syntax.marks import FIXTURES, as_mark, read_fixture
+from tests.syntax.marks import FIXTURES, as_mark, read_fixture, syntax_errors
 
 each_fixture = pytest.mark.parametrize(
     "fixture", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.name}"
@@ -22,7 +21,7 @@ def facts_of(fixture, text):
 def test_definitions_are_those_marked(fixture):
     source, expected, details = read_fixture(fixture)
     text = source.encode()
-    definitions = facts_of(fixture, text).definitions
+    definitions = facts_of(fixture, text).symbols
     assert expected, "the fixture has no marks"
     assert sorted(map(as_mark, definitions)) == sorted(expected)
     by_mark = {as_mark(each): each for each in definitions}
@@ -39,7 +38,7 @@ def test_every_language_has_a_fixture():
 @each_fixture
 def test_spans_nest_and_names_are_where_they_are_said_to_be(fixture):
     source = read_fixture(fixture)[0]
-    definitions = facts_of(fixture, source.encode()).definitions
+    definitions = facts_of(fixture, source.encode()).symbols
     assert list(span_faults(definitions, source.encode())) == []
     for each in definitions:
         at_name = source.split("\n")[each.line - 1][each.column - 1 :]
@@ -60,7 +59,7 @@ ENCODINGS = {
 def test_encodings_and_line_ends_change_nothing(fixture, encoding):
     source = read_fixture(fixture)[0]
     recoded = decode(ENCODINGS[encoding](source)).text
-    assert facts_of(fixture, recoded).definitions == facts_of(fixture, source.encode()).definitions
+    assert facts_of(fixture, recoded).symbols == facts_of(fixture, source.encode()).symbols
 
 
 @each_fixture
@@ -78,4 +77,4 @@ def test_spans_stay_sound_however_the_file_is_damaged(fixture):
         at = chance.randrange(len(text))
         junk = chance.choice(["", "{", "}", "(", ")", '"', "/*", "\n", ";", "é"])
         damaged = (text[:at] + junk + text[at + chance.choice([0, 1, 20, len(text)]) :]).encode()
-        assert list(span_faults(facts_of(fixture, damaged).definitions, damaged)) == [], damaged.decode()
+        assert list(span_faults(facts_of(fixture, damaged).symbols, damaged)) == [], damaged.decode()

@@ -7,16 +7,17 @@ import pytest
 
 from codepith.syntax.extract import extract
 from codepith.syntax.languages.c.directives import MAX_CONSTANTS
-from codepith.syntax.parsing import blanked, masked, spec_of, syntax_errors
+from codepith.syntax.parsing import blanked, masked
 from codepith.syntax.registry import detect_language
-from tests.syntax.marks import FIXTURES, read_fixture
+from codepith.syntax.spec import spec_of
+from tests.syntax.marks import FIXTURES, read_fixture, syntax_errors
 
 MASKED = [each for each in FIXTURES if (each.parent / "masks.py").exists()]
 
 
 def spans(source, language="c"):
     return [
-        (each.name, each.start_line, each.end_line) for each in extract(source.encode(), language).definitions
+        (each.name, each.start_line, each.end_line) for each in extract(source.encode(), language).symbols
     ]
 
 

@@ -4,12 +4,8 @@ import pytest
 
 from codepith.errors import UserError
 from codepith.syntax import spec
-from codepith.syntax.schema import SpecError
-from codepith.syntax.spec import TABLES, language_names, spec_of
-
-
-def read_whole(language):
-    return [getattr(spec_of(language), table) for table in TABLES]
+from codepith.syntax.schema import SpecError, validate
+from codepith.syntax.spec import language_names, spec_of
 
 
 @pytest.fixture
@@ -32,7 +28,7 @@ def write_spec(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("language", language_names())
 def test_every_spec_is_valid(language):
-    assert [type(table) for table in read_whole(language)] == list(TABLES.values())
+    validate(spec_of(language))
     for injection in spec_of(language).parsing.injections:
         assert {injection.language, *injection.dialects.values()} <= set(language_names())
 
@@ -57,7 +53,8 @@ MISTAKES = {
     "[visibility]\nprivate = '(a'": (
         "visibility.private is not a valid regex: missing ), unterminated subpattern at position 0."
     ),
-    "sniff = { z = '*' }": "sniff.z is not a valid regex: nothing to repeat at position 0.",
+    "types.static = true": "types must be written as a [table], after the other keys.",
+    "sniff.z.pattern = '*'": "sniff.z.pattern is not a valid regex: nothing to repeat at position 0.",
     "[[parsing.masks]]\npatern = 'a'": "parsing.masks[0].patern is not a key. Did you mean pattern?",
     "[[parsing.masks]]\nreplacement = 'a'": "parsing.masks[0].pattern is missing.",
     "is_code = true\n\n[types]\nstatic = yes\n": "Invalid value (at line 4, column 10)",
@@ -68,7 +65,7 @@ MISTAKES = {
 def test_a_mistake_is_named(write_spec, text, message):
     write_spec("zig", text)
     with pytest.raises(SpecError) as raised:
-        read_whole("zig")
+        validate(spec_of("zig"))
     assert str(raised.value) == f"zig/spec.toml: {message}"
 
 
@@ -81,7 +78,7 @@ def test_keys_are_inherited_one_by_one_but_claims_are_not(write_spec):
 
 
 def test_plain_text_has_the_defaults_and_an_unknown_language_has_no_spec():
-    assert not any(map(vars, read_whole("")))
+    assert (spec_of("").types.static, spec_of("").symbols.depth) == (False, 150)
     with pytest.raises(UserError, match="no language named 'cobol'"):
         spec_of("cobol")
 

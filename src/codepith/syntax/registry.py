@@ -6,7 +6,6 @@ from functools import cache
 from types import MappingProxyType
 
 from codepith.syntax.schema import bytes_pattern
-from codepith.syntax.spec import LANGUAGES_FOLDER as LANGUAGES_FOLDER  # Temporary alias.
 from codepith.syntax.spec import LanguageSpec, language_names, spec_of
 
 SNIFFED_BYTES = 65536
@@ -42,8 +41,9 @@ def _claims() -> dict[str, str]:
 
 @cache
 def _sniffers(extension: str) -> list[tuple[re.Pattern[bytes], str]]:
-    ordered = sorted(all_languages(), key=lambda each: each.sniff_order)
-    return [(bytes_pattern(each.sniff[extension]), each.name) for each in ordered if extension in each.sniff]
+    claims = [(each.sniff[extension], each.name) for each in all_languages() if extension in each.sniff]
+    claims.sort(key=lambda claim: claim[0].order)
+    return [(bytes_pattern(sniff.pattern), name) for sniff, name in claims]
 
 
 def detect_language(path: str, text: bytes, overrides: Mapping[str, str] = MappingProxyType({})) -> str:
@@ -79,6 +79,3 @@ def is_test_path(path: str, language: str) -> bool:
 def _test_paths(language: str) -> re.Pattern[str]:
     own = spec_of(language).tests.files
     return re.compile(f"{_TEST_FOLDER}|{own}" if own else _TEST_FOLDER)
-
-
-Language = LanguageSpec  # Temporary alias.

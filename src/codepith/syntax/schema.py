@@ -6,7 +6,7 @@ pydantic does this job, but importing it takes longer than most commands run.
 import re
 from collections.abc import Collection, Mapping
 from functools import cache
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 
 class SpecError(ValueError):
@@ -24,26 +24,56 @@ Regex = Annotated[str, re.compile]
 TextRegex = Annotated[str, bytes_pattern]
 # Written as one string with spaces between the words, which suits a long list of keywords.
 Words = frozenset[str]
+_REQUIRED = object()
 
 
 class Table:
-    """A read-only table. Each annotated attribute is a key, and one with no default must be given."""
+    """A read-only table. Each annotated attribute is a key, and one with no default must be given.
+
+    The keys are checked at once. A value is checked when first read, so a command compiles only the regexes it uses.
+    """
+
+    def __init_subclass__(cls) -> None:
+        for key in cls.__annotations__:
+            setattr(cls, key, _Key(key, vars(cls).get(key, _REQUIRED)))
 
     def __init__(self, given: Mapping[str, Any], place: str) -> None:
         """`place` starts every error, and is followed by the key: "go/spec.toml: types."."""
-        keys = type(self).__annotations__
-        for key, value in given.items():
-            if key not in keys:
-                raise SpecError(f"{place}{key} is not a key.{suggestion(key, self._known_keys())}")
-            vars(self)[key] = checked(value, keys[key], place + key)
-        if missing := [key for key in keys if not hasattr(self, key)]:
-            raise SpecError(f"{place}{missing[0]} is missing.")
+        vars(self).update(_given=given, _place=place)
+        if unknown := [key for key in given if key not in type(self).__annotations__]:
+            raise SpecError(f"{place}{unknown[0]} is not a key.{suggestion(unknown[0], self._known_keys())}")
 
     def _known_keys(self) -> Collection[str]:
         return list(type(self).__annotations__)
 
+    def _read(self, key: str, default: object) -> object:
+        given, place = vars(self)["_given"], vars(self)["_place"] + key
+        if key in given:
+            return checked(given[key], type(self).__annotations__[key], place)
+        if default is _REQUIRED:
+            raise SpecError(f"{place} is missing.")
+        return default
+
     def __setattr__(self, key: str, value: object) -> None:
         raise AttributeError(f"A spec is read-only, so {key} cannot be set.")
+
+
+class _Key(NamedTuple):
+    """A descriptor that leaves the value in the instance, where later reads find it directly."""
+
+    name: str
+    default: object
+
+    def __get__(self, table: Table, owner: type) -> object:
+        return vars(table).setdefault(self.name, table._read(self.name, self.default))
+
+
+def validate(value: object) -> None:
+    """Reads every value of a table and of those nested in it, so that any mistake is raised now."""
+    if isinstance(value, Table):
+        value = tuple(getattr(value, key) for key in type(value).__annotations__)
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ():
+        validate(item)
 
 
 def checked(value: Any, kind: Any, place: str) -> Any:

@@ -157,7 +157,7 @@ class SourceFile:
     @cached_property
     def attributes(self) -> dict[int, int]:
         """The end of each decorator or annotation, by its start."""
-        from codepith.syntax.captures import capture
+        from codepith.syntax.symbols.captures import capture
 
         return capture(self.layers, self.file.is_test).attributes
 

@@ -9,14 +9,15 @@ schema and its reference. Go's file has
 so `spec_of("go").types.embedding` is true. Had it said `embeding`, reading that table would raise
 `SpecError: go/spec.toml: types.embeding is not a key. Did you mean embedding?`
 
-Choosing a file's language reads every spec, so a spec's tables are parsed and checked only on first use.
+Choosing a file's language reads every spec, so a spec's tables are parsed only on first use.
+tests/syntax/test_spec.py validates every spec whole.
 """
 
 import os
 from collections.abc import Collection, Mapping
 from functools import cache
 from types import MappingProxyType
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from codepith.errors import UserError
 from codepith.syntax.schema import Regex, SpecError, Table, TextRegex, Words, checked, suggestion
@@ -58,9 +59,8 @@ class Symbols(Table):
 
     # How deep a pattern may start. No real declaration lies deeper, and a query's cost grows with its square.
     depth: int = 150
-    step_depth: int = (
-        0  # Below this, the query goes on only in `@deeper` nodes, and so skips function bodies.
-    )
+    # Below this, the query goes on only in `@deeper` nodes, and so skips function bodies.
+    step_depth: int = 0
     terminators: str = ""  # Characters, such as ";", that join a span when they directly follow it.
     constant_names: Regex = ""  # A variable whose whole name matches is a constant.
     first_value_only: bool = False  # Assigning to a name again does not define it again.
@@ -88,9 +88,6 @@ class Tests(Table):
     names: Regex = ""  # In a test file, a function whose name starts with a match.
     attributes: TextRegex = ""  # In any file, a function with a matching attribute.
     titles: Regex = ""  # A test so named is a call with a title, as `describe(Cart)`, and declares no name.
-    injected: Regex = (
-        ""  # The untyped parameters of a function so named come from the `@provider` of their name.
-    )
 
 
 class Spelling(Table):
@@ -164,14 +161,11 @@ class Types(Table):
     structural: bool = False  # A type implements any interface whose methods it has.
     structural_signature: Regex = ""  # Of a type that others fit without naming it.
     embedding: bool = False  # A base's members are promoted, but a call on it never reaches the outer type.
-    extensible: Literal["package", "project"] | None = (
-        None  # From where other files can add members to a type.
-    )
+    # From where other files can add members to a type.
+    extensible: Literal["package", "project"] | None = None
     blanket_impls: bool = False  # An interface can be given to an external type, or to all types.
-    merged_declarations: bool = (
-        False  # Types of one full name are one: partial, reopened or forward-declared.
-    )
-    platform_variant: Regex = ""  # Namesakes with such signatures are one thing, written for each platform.
+    # Types of one full name are one: partial, reopened or forward-declared.
+    merged_declarations: bool = False
     tables: bool = False  # A variable on which functions are defined is a type, and its own instance.
     assignments_narrow: bool = False  # What is assigned to a typed variable says more than its type.
     field_prefix: str = ""  # A method with no body returns the field of this prefix and its name.
@@ -258,23 +252,11 @@ class Edits(Table):
     macro_input: str = ""  # The node of words that a macro may put anywhere.
 
 
-_TableT = TypeVar("_TableT", bound=Table)
+class Sniff(Table):
+    """A claim on an extension that several languages share, for files whose start matches."""
 
-
-class _Lazy(Generic[_TableT]):
-    """A table of a spec. Its first use puts it in the instance, where later ones find it directly."""
-
-    def __init__(self, kind: type[_TableT]) -> None:
-        self.kind = kind
-
-    def __set_name__(self, owner: type, key: str) -> None:
-        self._key = key
-
-    def __get__(self, spec: "LanguageSpec", owner: type) -> _TableT:
-        given = _tables(spec.name).get(self._key, {}) if spec.name else {}
-        table: _TableT = checked(given, self.kind, f"{spec.name}/spec.toml: {self._key}")
-        vars(spec)[self._key] = table
-        return table
+    pattern: TextRegex
+    order: int = 0  # The lowest is tried first, and the extension's owner last.
 
 
 class LanguageSpec(Table):
@@ -294,33 +276,36 @@ class LanguageSpec(Table):
     extensions: Strings = ()
     filenames: Strings = ()
     interpreters: Strings = ()  # The programs of shebang lines, without version digits.
-    sniff: Mapping[str, TextRegex] = _EMPTY  # By extension, what the start of a file must match.
-    sniff_order: int = 0  # The lowest is tried first, and the extension's owner last.
+    sniff: Mapping[str, Sniff] = _EMPTY  # By extension.
 
-    parsing = _Lazy(Parsing)
-    symbols = _Lazy(Symbols)
-    nodes = _Lazy(Nodes)
-    tests = _Lazy(Tests)
-    scopes = _Lazy(Scopes)
-    modules = _Lazy(Modules)
-    visibility = _Lazy(Visibility)
-    types = _Lazy(Types)
-    methods = _Lazy(Methods)
-    library = _Lazy(Library)
-    calls = _Lazy(Calls)
-    edits = _Lazy(Edits)
+    parsing: Parsing
+    symbols: Symbols
+    nodes: Nodes
+    tests: Tests
+    scopes: Scopes
+    modules: Modules
+    visibility: Visibility
+    types: Types
+    methods: Methods
+    library: Library
+    calls: Calls
+    edits: Edits
 
-    # Temporary aliases.
-    embedded = property(lambda self: self.parsing.injections)
-    headings = property(lambda self: self.symbols.headings)
-    wrappers = property(lambda self: self.nodes.wrappers)
+    def _read(self, key: str, default: object) -> object:
+        if key in TABLES:
+            return checked(_tables(self.name).get(key, {}), TABLES[key], f"{self.name}/spec.toml: {key}")
+        if key in _INHERITED and self.extends:
+            default = getattr(spec_of(self.extends), key)
+        elif key == "family":
+            default = self.name
+        return super()._read(key, default)
 
     def _known_keys(self) -> Collection[str]:
         nested = (f"{name}.{key}" for name, table in TABLES.items() for key in table.__annotations__)
         return [*super()._known_keys(), *nested]
 
 
-TABLES = {name: each.kind for name, each in vars(LanguageSpec).items() if isinstance(each, _Lazy)}
+TABLES = {key: kind for key, kind in LanguageSpec.__annotations__.items() if kind in Table.__subclasses__()}
 _INHERITED = ("family", "grammar", "is_code", "line_comments", "block_comments")
 
 
@@ -335,21 +320,20 @@ def spec_of(language: str) -> LanguageSpec:
     """The spec of the language with exactly this name. Plain text, "", has every default."""
     if language and language not in language_names():
         raise UserError(f"There is no language named {language!r}.")
-    given = _parse(language, _halves(language)[0]) if language else {}
-    place = f"{language}/spec.toml: "
-    spec = LanguageSpec({"family": language, **given, "name": language}, place)
-    if spec.extends:
-        if spec.extends not in language_names():
-            hint = suggestion(spec.extends, language_names())
-            raise SpecError(f"{place}extends names no language.{hint}")
-        base = spec_of(spec.extends)
-        vars(spec).update({key: getattr(base, key) for key in _INHERITED if key not in given})
+    given, place = _parse(language, _halves(language)[0]), f"{language}/spec.toml: "
+    if misplaced := given.keys() & TABLES:
+        raise SpecError(f"{place}{min(misplaced)} must be written as a [table], after the other keys.")
+    spec = LanguageSpec({**given, "name": language}, place)
+    if spec.extends and spec.extends not in language_names():
+        raise SpecError(f"{place}extends names no language.{suggestion(spec.extends, language_names())}")
     return spec
 
 
 @cache
 def _halves(language: str) -> tuple[str, str]:
     """A spec's text, cut before its first table."""
+    if not language:
+        return "", ""
     with open(os.path.join(LANGUAGES_FOLDER, language, "spec.toml"), encoding="utf-8") as file:
         keys, bracket, tables = f"\n{file.read()}".partition("\n[")
     return keys[1:], "\n" * keys.count("\n") + bracket[1:] + tables  # Errors keep their line numbers.

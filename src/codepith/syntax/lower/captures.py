@@ -71,6 +71,7 @@ class Captures:
         self.properties: dict[int, Access] = {}
         self.members: dict[int, int] = {}  # From a member expression to its property.
         self.callees: dict[int, Node] = {}
+        self.calls: dict[int, Node] = {}  # From a callee to its call, if the match has nothing else.
         self.forms: dict[int, tuple[str, Match]] = {}
         self.parts: defaultdict[int, list[tuple[Node, bool]]] = defaultdict(list)  # Each with: is it a type?
         self.matches: defaultdict[str, list[Match]] = defaultdict(list)  # By main capture.
@@ -97,7 +98,7 @@ def _sort(
     matches: list[tuple[int, Match]], plans: list[Plan], name_kind: int | None, found: Captures
 ) -> None:
     names, forms, kept = found.names, found.forms, found.matches
-    properties, members, callees = found.properties, found.members, found.callees
+    properties, members, callees, calls = found.properties, found.members, found.callees, found.calls
     matches.reverse()
     while matches:  # Taking each out frees it while it is still in the processor's cache.
         pattern, match = matches.pop()
@@ -112,9 +113,10 @@ def _sort(
             if name_kind and receiver.kind_id == name_kind:
                 names[receiver.id] = receiver
         elif plan is _PLAIN_CALL:
-            forms.setdefault(match["call"][0].id, ("call", match))
-            node = match["callee"][0]
-            callees[key := node.id] = node
+            call, node = match["call"][0], match["callee"][0]
+            forms.setdefault(call.id, ("call", match))
+            key = node.id
+            callees[key], calls[key] = node, call
             if name_kind and node.kind_id == name_kind:
                 names[key] = node
         else:

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from codepith.facts.paths import FILE_SCOPE, AccessPath, DeclarationRef
 from codepith.facts.records import IMPORT_KIND, Flag
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, Kind, Symbol
+from codepith.syntax.constructors import is_constructor
 from codepith.syntax.lower.bindings import Binding
 from codepith.syntax.lower.captures import Captures
 from codepith.syntax.lower.scopes import Scope, ScopeKind, Scopes
@@ -29,7 +30,7 @@ _FLAG_CAPTURES = {
     "macro": Flag.MACRO,
 }
 # Each lookup of an enum's member is a call, and these are wanted for every symbol.
-_TEST, _MODULE = Kind.TEST, Kind.MODULE
+_TEST, _METHOD = Kind.TEST, Kind.METHOD
 
 
 class Draft:
@@ -70,7 +71,7 @@ class Declarations:
         for symbol, draft, offset, owner, parent in zip(
             symbols, self.drafts, offsets, owners, parents, strict=False
         ):
-            self._place(draft, offset, symbol.end, owner)
+            self._place(draft, symbol, offset, owner)
             if parent != symbol.parent:
                 self._lift(draft, parent)
         self._flag_by_signature(symbols)
@@ -150,7 +151,7 @@ class Declarations:
             elif scope in free_functions and not _is_type_or_method(parent):
                 scope.self_ordinal = -1
 
-    def _place(self, draft: Draft, offset: int, end: int, owner: str) -> None:
+    def _place(self, draft: Draft, symbol: Symbol, offset: int, owner: str) -> None:
         """Decides how a symbol's name is found: as a member of its parent or owner, as a local, or not at all."""
         around = draft.inside.parent if draft.inside else self.scopes.at(offset)
         assert around is not None
@@ -179,12 +180,15 @@ class Declarations:
         elif parent_kind not in VALUE_KINDS and parent_kind not in TYPE_KINDS:
             draft.flags.add(Flag.LOCAL)
             return
-        if kind in CALLABLE_KINDS:
-            self._flag_constructor(draft, owner)
+        is_in_named_type = owner or (draft.parent >= 0 and self.drafts[draft.parent].name)
+        if kind == _METHOD and is_in_named_type and is_constructor(symbol):
+            draft.flags.add(Flag.CONSTRUCTOR)
+            if symbol.name not in self.spec.methods.constructors:
+                draft.flags.add(Flag.NAMED_AS_TYPE)
         if draft.flags.isdisjoint(_NOT_FOUND_IN_PARENT):
             self.members.setdefault((draft.parent, draft.name), draft)
         if around.kind == "type" and self.spec.scopes.members_in_scope == "class_body":
-            _bind(draft, around, end)
+            _bind(draft, around, symbol.end)
 
     def _is_titled(self, test: Draft, offset: int) -> bool:
         """A test that a call describes, as `it("pays", …)` or `describe(Cart)`, declares no name."""
@@ -193,17 +197,6 @@ class Declarations:
         is_quoted = any(quote in self._text[offset - 1 : offset + 1] for quote in b"\"'`")
         pattern = self.spec.tests.titles
         return is_quoted or " " in test.name or bool(pattern and re.match(pattern, test.name))
-
-    def _flag_constructor(self, draft: Draft, owner: str) -> None:
-        type_name = owner.rpartition(".")[2]
-        if not owner and draft.parent >= 0 and self.drafts[draft.parent].kind != _MODULE:
-            type_name = self.drafts[draft.parent].name
-        if not type_name:
-            return
-        if draft.name == type_name and self.spec.scopes.members_in_scope == "all":
-            draft.flags |= {Flag.CONSTRUCTOR, Flag.NAMED_AS_TYPE}
-        elif draft.name in self.spec.methods.constructors:
-            draft.flags.add(Flag.CONSTRUCTOR)
 
     def _lift(self, draft: Draft, parent: int) -> None:
         """Moves a C enumerator or a companion's member to where it is named. An alias stays behind."""

@@ -286,4 +286,5 @@ class Expressions:
         return self.group(GroupKind.UNION, *distinct)
 
     def group(self, kind: GroupKind, *items: AccessPath) -> GroupRef:
-        return self.groups.setdefault(Group(kind, items), GroupRef(len(self.groups)))
+        group = Group(kind, items)
+        return self.groups.get(group) or self.groups.setdefault(group, GroupRef(len(self.groups)))

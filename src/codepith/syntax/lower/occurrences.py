@@ -59,11 +59,7 @@ class OccurrenceCollector:
         self._collect_implicit_calls()
         self._collect_labels()
         self._collect_quoted_types()
-        aliases = [
-            alias
-            for alias in dict.fromkeys(self._aliases(exports))
-            if alias.original != alias.name or type(alias.path.root) is DeclarationRef
-        ]
+        aliases = list(dict.fromkeys(self._aliases(exports)))
         imports = sorted(dict.fromkeys(self._imports()), key=lambda each: each.offset)
         if not lines.is_ascii:
             imports = [ImportedPath(path, lines.to_characters(offset)) for path, offset in imports]
@@ -246,13 +242,10 @@ class OccurrenceCollector:
         expressions, label_node = self._expressions, self._spec.nodes.label
         for match in self._captures.matches["label"]:
             yield match["label"][0], expressions.path_of(match["object"][0])
-        for form, match in self._captures.forms.values() if label_node else ():
-            if (
-                form == "call"
-                and (callee := expressions.paths.get(match["callee"][0].id))
-                and _may_be_type(callee)
-            ):
-                for argument in match["call"][0].children[-1].children:
+        for key, call in self._captures.calls.items() if label_node else ():
+            callee = expressions.paths.get(key)
+            if callee and _may_be_type(callee):
+                for argument in call.children[-1].children:
                     if argument.type == label_node and (label := argument.child(0)):
                         yield label, callee
 
@@ -266,31 +259,29 @@ class OccurrenceCollector:
                     self._add(word[0], _TYPE, path, offset)
 
     def _aliases(self, exports: Sequence[LocalExport]) -> Iterator[Alias]:
-        """Each place where something may gain a second name."""
-        expressions, forms = self._expressions, self._captures.forms
+        for original, path, name, visibility in self._second_names(exports):
+            if original and (original != name or type(path.root) is DeclarationRef):
+                yield Alias(original, path, name, visibility)
+
+    def _second_names(
+        self, exports: Sequence[LocalExport]
+    ) -> Iterator[tuple[str, AccessPath, str, Visibility]]:
+        """The fields of an `Alias`, wherever a name is given to a path. Most repeat the name that it ends in."""
+        expressions, forms, public = self._expressions, self._captures.forms, Visibility.PUBLIC
         yield from self._local_aliases
         for name, binding in self._binder.imported:
             path = expressions.value_of(binding)
             if self._spec.modules.explicit_exports:
-                yield Alias(path.last_name or DEFAULT_EXPORT, path, name, Visibility.FILE)
-            elif original := path.last_name:
-                yield Alias(original, path, name, Visibility.PUBLIC)
+                yield path.last_name or DEFAULT_EXPORT, path, name, Visibility.FILE
+            else:
+                yield path.last_name, path, name, public
         for name, path, original in exports:
-            if original:
-                yield Alias(
-                    original, path, DEFAULT_EXPORT if name == WHOLE_EXPORT else name, Visibility.PUBLIC
-                )
+            yield original, path, DEFAULT_EXPORT if name == WHOLE_EXPORT else name, public
         for draft in self._declarations.drafts:
             for binding in draft.bindings if draft.kind != IMPORT_KIND else ():
                 if binding.value and not binding.steps and forms.get(binding.value.id, ("",))[0] != "call":
                     path = expressions.path_of(binding.value)
-                    if original := path.last_name:
-                        yield Alias(
-                            original,
-                            path,
-                            draft.name,
-                            Visibility.PUBLIC if draft.parent < 0 else Visibility.MEMBER,
-                        )
+                    yield path.last_name, path, draft.name, public if draft.parent < 0 else Visibility.MEMBER
 
     def _imports(self) -> Iterator[ImportedPath]:
         for node in self._captures.nodes("module") + self._captures.nodes("import.glob"):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from codepith.model import VALUE_KINDS, File, Symbol
-from codepith.syntax.nesting import Placed
 from codepith.syntax.parsing import column_at
 from codepith.syntax.schema import bytes_pattern
-from codepith.syntax.trivia import Trivia
+from codepith.syntax.symbols.nesting import Placed
+from codepith.syntax.symbols.trivia import Trivia
 
 MAX_SIGNATURE_CHARACTERS = 240
 MAX_VALUE_CHARACTERS = 100

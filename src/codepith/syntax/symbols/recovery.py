@@ -10,10 +10,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from codepith.model import VALUE_KINDS
-from codepith.syntax.captures import Candidate, Rule, capture
 from codepith.syntax.parsing import Layer, blanked, error_nodes, language_hook, parse_masked
 from codepith.syntax.schema import bytes_pattern
 from codepith.syntax.spec import spec_of
+from codepith.syntax.symbols.captures import Candidate, Rule, capture
 
 MAX_BYTES = 1_000_000
 MAX_TRIALS = 600
@@ -55,7 +55,7 @@ def repaired(text: bytes, layer: Layer) -> Layer:
 
 
 def _source(text: bytes, root: Node) -> bytes:
-    """What the grammar was given: masked, and alone if embedded."""
+    """What the grammar was given: masked, and alone if injected."""
     return blanked(text[: root.start_byte]) + (root.text or b"") + blanked(text[root.end_byte :])
 
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Kind
-from codepith.syntax.captures import CLOSURE, LOCAL, Candidate
-from codepith.syntax.names import read_name
+from codepith.syntax.symbols.captures import CLOSURE, LOCAL, Candidate
+from codepith.syntax.symbols.names import read_name
 
 _OPEN, _HIDES_VALUES, _HIDES_ALL = range(3)
 _HAS_MEMBERS = TYPE_KINDS | VALUE_KINDS | {Kind.EXTENSION}

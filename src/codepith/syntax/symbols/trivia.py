@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from codepith.model import VALUE_KINDS, Kind
-from codepith.syntax.captures import Captured
+from codepith.syntax.symbols.captures import Captures
 
 MAX_DOC_CHARACTERS = 300
 _SPACE = b" \t\n\f\r"
@@ -24,7 +24,7 @@ _STRING_OPENING = re.compile(rb"[A-Za-z]{0,2}(\"\"\"|'''|\"|')")
 class Trivia:
     """The comments and attributes of one file."""
 
-    def __init__(self, text: bytes, captured: Captured) -> None:
+    def __init__(self, text: bytes, captured: Captures) -> None:
         self._text = text
         self._free = captured.free_comments
         # Some grammars put the line end inside a comment.

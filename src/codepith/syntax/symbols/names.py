@@ -2,7 +2,7 @@
 
 import re
 
-from codepith.syntax.captures import Candidate
+from codepith.syntax.symbols.captures import Candidate
 
 MAX_NAME_CHARACTERS = 200
 _QUOTES = "\"'`"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from codepith.syntax.captures import Candidate, Rule
-from codepith.syntax.names import MAX_NAME_CHARACTERS
 from codepith.syntax.schema import bytes_pattern
 from codepith.syntax.spec import LanguageSpec
+from codepith.syntax.symbols.captures import Candidate, Rule
+from codepith.syntax.symbols.names import MAX_NAME_CHARACTERS
 
 # A shorter rule must be as long as its title, as in docutils.
 _ALWAYS_A_RULE = 4

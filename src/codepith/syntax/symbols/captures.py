@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
     captures: dict[str, list[Node]]
 
 
-class Captured(NamedTuple):
+class Captures(NamedTuple):
     candidates: list[Candidate]
     comments: dict[int, int]  # Start to end.
     free_comments: set[int]  # The starts of those that never document a definition.
@@ -124,10 +124,10 @@ def _comments_by_mark(root: Node, spec: LanguageSpec) -> Iterator[tuple[int, int
             offset = source.find(mark.encode(), offset + 1)
 
 
-def capture(layers: list[Layer], is_test: bool) -> Captured:
+def capture(layers: list[Layer], is_test: bool) -> Captures:
     named: dict[int, Candidate] = {}
     scopes: dict[tuple[int, int], Candidate] = {}
-    found = Captured([], {}, set(), {})
+    found = Captures([], {}, set(), {})
     for language, root in layers:
         query = load_query(language, "definitions")
         if query is None:
