@@ -58,13 +58,13 @@ def divide(text: bytes, facts: FileFacts) -> Passages:
         owners[first - 1 : last] = array("H", [len(names)]) * (last - first + 1)
         names.append(name)
 
-    for ordinal, each in enumerate(facts.definitions[:NO_PASSAGE]):
+    for ordinal, each in enumerate(facts.symbols[:NO_PASSAGE]):
         if each.parent < 0 or each.kind not in _PARTS_OF_THEIR_PARENT:
             add(_SORTS.get(each.kind, Sort.VALUE), ordinal, each.doc_line, each.end_line, each.name)
 
-    is_bare = not facts.definitions and not facts.comments
+    is_bare = not facts.symbols and not facts.comments
     openings = [text[:_OPENING_BYTES].decode(errors="ignore") if is_bare else ""]
-    first_definition = facts.definitions[0].doc_start if facts.definitions else len(text)
+    first_definition = facts.symbols[0].doc_start if facts.symbols else len(text)
     line, counted = 1, 0
     for start, end in facts.comments:
         if end - start < _SHORTEST_COMMENT or len(names) >= NO_PASSAGE:
