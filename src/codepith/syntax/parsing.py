@@ -170,33 +170,30 @@ def _embedded_blocks(text: bytes, spec: LanguageSpec) -> Iterator[tuple[str, boo
             yield language, entry.declares, *match.span("code")
 
 
-def error_nodes(root: Node) -> Iterator[Node]:
-    """The outermost nodes that the grammar could not read or had to invent, in order."""
+def error_nodes(root: Node, *, nested: bool = False) -> Iterator[Node]:
+    """The nodes that the grammar could not read or had to invent, in order. Unless `nested`, the outermost."""
     pending = [root] if root.has_error else []
     while pending:
         node = pending.pop()
-        broken = [] if node.is_error else [child for child in node.children if child.has_error]
-        if broken:
-            pending.extend(reversed(broken))
-        else:
+        broken = [child for child in node.children if child.has_error] if nested or not node.is_error else []
+        if node.is_error or not broken:
             yield node
+        pending.extend(reversed(broken))
+
+
+def error_text(text: bytes, node: Node) -> str:
+    excerpt = text[node.start_byte : min(node.end_byte, node.start_byte + 200)].partition(b"\n")[0]
+    quoted = excerpt.decode(errors="ignore")[:40].strip()
+    return f"missing {node.type}" if node.is_missing else f"cannot parse `{quoted}`"
 
 
 def syntax_errors(text: bytes, language: str) -> list[SyntaxProblem]:
     """What the grammar rejects. It is forgiving, and now and then wrong."""
-    if not language:
-        return []
-    problems = []
-    for layer in parse(text, language):
-        for node in error_nodes(layer.root):
-            start = node.start_byte
-            if node.is_missing:
-                what = f"missing {node.type}"
-            else:
-                excerpt = text[start : min(node.end_byte, start + 200)].partition(b"\n")[0]
-                what = f"cannot parse `{excerpt.decode(errors='ignore')[:40].strip()}`"
-            problems.append(SyntaxProblem(node.start_point[0] + 1, column_at(text, start), what))
-    return sorted(problems)
+    return sorted(
+        SyntaxProblem(node.start_point[0] + 1, column_at(text, node.start_byte), error_text(text, node))
+        for layer in parse(text, language)
+        for node in error_nodes(layer.root)
+    )
 
 
 def column_at(text: bytes, offset: int) -> int:

@@ -3,13 +3,13 @@
 import importlib
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from tree_sitter import Node, QueryCursor
+from tree_sitter import QueryCursor
 
-from codepith.syntax.parsing import SyntaxProblem, load_query, pattern_options
+from codepith.syntax.parsing import SyntaxProblem, error_nodes, error_text, load_query, pattern_options
 from codepith.syntax.source_file import SourceFile
 from codepith.syntax.spec import LANGUAGES_FOLDER
 
@@ -32,23 +32,8 @@ def exact_parsers(language: str) -> Sequence[ExactParser]:
 
 def grammar_errors(source: SourceFile) -> list[ErrorSpan]:
     """What the grammar could not read or had to invent. Nested errors count, since one can span a whole file."""
-    errors = []
-    for _, root in source.layers:
-        for node in _broken_nodes(root):
-            excerpt = source.text_of(node)[:200].partition(b"\n")[0]
-            what = f"cannot parse `{excerpt.decode(errors='ignore')[:40].strip()}`"
-            errors.append(ErrorSpan(*node.byte_range, f"missing {node.type}" if node.is_missing else what))
-    return errors
-
-
-def _broken_nodes(root: Node) -> Iterator[Node]:
-    pending = [root] if root.has_error else []
-    while pending:
-        node = pending.pop()
-        broken = [child for child in node.children if child.has_error]
-        if node.is_error or not broken:
-            yield node
-        pending += reversed(broken)
+    nodes = (node for _, root in source.layers for node in error_nodes(root, nested=True))
+    return [ErrorSpan(*node.byte_range, error_text(source.text, node)) for node in nodes]
 
 
 def rule_errors(source: SourceFile, start: int, end: int) -> list[ErrorSpan]:

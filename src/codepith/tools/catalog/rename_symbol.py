@@ -7,12 +7,9 @@ from codepith.analysis.choice import principal
 from codepith.edit.refactor.rename.conflicts import check_new_name
 from codepith.edit.refactor.rename.occurrences import find_occurrences
 from codepith.edit.refactor.rename.planner import plan_rename
-from codepith.edit.refactor.rename.token_pasting import pasting_macro
 from codepith.edit.refactor.rename.visibility import check_visibility
-from codepith.edit.source_change import SourceChange
 from codepith.errors import AmbiguousSymbol, UserError
 from codepith.graph.edges import Location
-from codepith.graph.relations import Graph
 from codepith.index.text.search import TextSearch
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import Kind, Symbol
@@ -133,7 +130,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     view = call.index
     if call.is_partial:
         raise UserError("A rename needs every file. Call index_repo, which waits for them, then call again.")
-    relations, search = call.service(Graph).over(view), call.service(TextSearch)
+    relations, search = call.relations, call.service(TextSearch)
     found = _found(call, args)
     symbol, new_name = principal(found)[0], args.new_name.strip()
     occurrences = find_occurrences(view, relations, search, symbol)
@@ -143,10 +140,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     includes = args.possible == "include"
     chosen = [*occurrences.certain, *(occurrences.possible if includes else ())]
     check_visibility(view, relations, symbol, chosen, new_name)
-    plan = plan_rename(view, occurrences.family, chosen, new_name)
-    if macro := pasting_macro(view, search, symbol):
-        warning = f"the macro {macro.name} at {macro.path}:{macro.line} may build the old name from parts"
-        plan += SourceChange(warnings=[warning])
+    plan = plan_rename(view, search, occurrences.family, chosen, new_name)
     rename = Rename(
         name=symbol.qualified,
         new_name=new_name,

@@ -6,9 +6,11 @@ from pathlib import PurePosixPath
 
 from codepith.edit.refactor.rename.conflicts import check_capture, name_taken
 from codepith.edit.refactor.rename.family import open_interface
+from codepith.edit.refactor.rename.token_pasting import pasting_warning
 from codepith.edit.source_change import Action, FileEdit, Intent, Move, SourceChange, TextEdit, without_tree
 from codepith.errors import UserError
 from codepith.graph.edges import Location
+from codepith.index.text.search import TextSearch
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, File, Kind, Symbol
 from codepith.syntax.questions.words import Word
@@ -18,7 +20,11 @@ from codepith.workspace.workspace import Workspace
 
 
 def plan_rename(
-    view: IndexView, family: Sequence[Symbol], locations: Sequence[Location], new_name: str
+    view: IndexView,
+    search: TextSearch,
+    family: Sequence[Symbol],
+    locations: Sequence[Location],
+    new_name: str,
 ) -> SourceChange:
     symbol = family[0]
     by_file: dict[File, list[Location]] = {}
@@ -37,6 +43,7 @@ def plan_rename(
     warnings = []
     if interface := open_interface(view, family):
         warnings.append(f"a library's type that is used as {interface.qualified} would no longer fit it")
+    warnings += filter(None, [pasting_warning(view, search, symbol)])
     return SourceChange(file_edits, moves=list(_moves(view.workspace, symbol, new_name)), warnings=warnings)
 
 

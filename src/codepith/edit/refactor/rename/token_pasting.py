@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from codepith.index.text.pattern import Pattern
 from codepith.index.text.search import TextSearch
@@ -16,16 +15,10 @@ _MACRO = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)\(([^)]*)\)((?:.*\\\n)*
 _CHAIN = re.compile(r"\b\w+(?:\s*##\s*\w+)+")
 
 
-class Macro(NamedTuple):
-    name: str
-    path: str
-    line: int
-
-
-def pasting_macro(view: IndexView, search: TextSearch, symbol: Symbol) -> Macro | None:
-    """The first that could make the symbol's name, as `on_##event` could make `on_close`."""
+def pasting_warning(view: IndexView, search: TextSearch, symbol: Symbol) -> str:
+    """Names the first macro that could make the symbol's name, as `on_##event` could make `on_close`."""
     if not spec_of(symbol.file.language).edits.preprocessed:
-        return None
+        return ""
 
     def is_preprocessed(path: str) -> bool:
         return spec_of(view.files[path].language).edits.preprocessed
@@ -39,8 +32,9 @@ def pasting_macro(view: IndexView, search: TextSearch, symbol: Symbol) -> Macro 
             for pattern in _pasted_names(re.findall(r"\w+", macro[2]), macro[3]):
                 found = re.fullmatch(pattern, symbol.name)
                 if found and all(_is_argument(view, search, part) for part in found.groups()):
-                    return Macro(macro[1], path, text.count("\n", 0, macro.start()) + 1)
-    return None
+                    line = text.count("\n", 0, macro.start()) + 1
+                    return f"the macro {macro[1]} at {path}:{line} may build the old name from parts"
+    return ""
 
 
 def _pasted_names(parameters: Sequence[str], body: str) -> list[str]:

@@ -80,7 +80,8 @@ def replacement(source: SourceFile, old: Symbol, body: bytes) -> TextEdit:
 
 def lost_prefix(source: SourceFile, old: Symbol, body: bytes) -> bytes:
     """The `export` that the old declaration has and the body lacks."""
-    pattern = source.spec.edits.kept_prefix.encode()
+    if not (pattern := source.spec.edits.kept_prefix.encode()):
+        return b""
     had = re.match(pattern, _parts(source, old, old.doc_start, old.end)[2])
     # It stands before the name, in `export { name }`, or on any line as deep as the first.
     before_name = rb"(?:[\w@()* ]*|\{[^}]*)\b%b\b" % re.escape(old.name.encode())
