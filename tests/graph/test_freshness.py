@@ -106,13 +106,13 @@ def test_only_a_module_setting_changes(project, root, ignored):
     assert headline(project, "f") == "2 certain, 0 possible"
 
 
-def test_the_shape_moves_only_with_what_others_can_see():
-    def shape(source):
-        return extract(source.encode(), "python").shape
+def test_the_interface_hash_moves_only_with_what_others_can_see():
+    def interface_hash(source):
+        return extract(source.encode(), "python").interface_hash
 
-    before = shape("def f():\n    g(1)\n    return A()\n")
-    assert shape("\n\ndef f():\n    x = h(2)\n    x.y()\n    return A()\n") == before
-    assert shape("def f():\n    g(1)\n    return B()\n") != before
+    before = interface_hash("def f():\n    g(1)\n    return A()\n")
+    assert interface_hash("\n\ndef f():\n    x = h(2)\n    x.y()\n    return A()\n") == before
+    assert interface_hash("def f():\n    g(1)\n    return B()\n") != before
 
 
 def test_a_using_that_becomes_global_reaches_other_files(project, root):

@@ -3,7 +3,7 @@ from codepith.analysis.budget import Budget
 from codepith.analysis.call_paths import call_paths
 from codepith.analysis.callers import walk_callers
 from codepith.graph.edges import Edge, EdgeKind, Location
-from codepith.graph.providers import all_providers
+from codepith.graph.providers import Provider, all_providers
 from codepith.graph.relations import Graph
 from codepith.model import NOT_INDEXED, File, Symbol
 from tests.graph.marks import opened
@@ -307,8 +307,6 @@ def test_xml_wiring_is_an_edge_in_both_directions_but_no_use(root):
 class Hidden:
     """A provider that says `outer` calls `inner`, which no name in the code does."""
 
-    kinds = frozenset({EdgeKind.CALL})
-
     def incoming(self, resolver, targets):
         return [edge for edge in self._edges(resolver.units.view) if edge.target in targets]
 
@@ -326,7 +324,8 @@ def test_callers_tests_and_call_paths_all_follow_a_new_provider(root):
     test = "from app import outer\ndef test_it():\n    outer()\n"
     write(root, {"app.py": "def outer(): ...\ndef inner(): ...\n", "test_app.py": test})
     with opened(root) as (view, _):
-        relations = Graph(providers=[*all_providers(), Hidden()]).over(view)
+        provider = Provider(frozenset({EdgeKind.CALL}), Hidden().incoming, Hidden().outgoing)
+        relations = Graph(providers=[*all_providers(), provider]).over(view)
         inner, test = symbol(view, "inner"), symbol(view, "test_it")
         walk = walk_callers(view, relations, [inner], Budget(view))
         assert [(each.symbol.name, each.depth) for each in walk.callers] == [("outer", 1), ("test_it", 2)]

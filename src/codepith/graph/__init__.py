@@ -12,5 +12,5 @@ looks the name `total` up in the index, and `units` reads the facts of pay.py, w
 `total` of an instance of `Cart`". `infer` resolves that to `values`, after `modules` has found shop.py for the
 import. The value is the target, so the answer is one certain CALL `Edge`, from `pay` to `Cart.total`.
 
-Other layers need only `relations`, `edges` and `file_edges`. `explain` prints these steps for real code.
+Other layers need only `relations` and `edges`. `explain` prints these steps for real code.
 """

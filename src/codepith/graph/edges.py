@@ -60,6 +60,14 @@ class Location(NamedTuple):
     column: int
 
 
+class Neighbour(NamedTuple):
+    """A file that another needs, or is needed by."""
+
+    path: str
+    certain: bool = True
+    line: int = 0  # Of a framework's edge, in the file that needs the other.
+
+
 class Node(NamedTuple):
     """A key for a symbol, or with an ordinal of -1 for the code that is outside every symbol of a file."""
 

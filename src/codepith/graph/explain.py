@@ -52,12 +52,8 @@ def explain_resolution(relations: Relations, location: Location) -> Iterator[str
             edges = relations.certain_edges_in(unit.file)
             reached = [edge.target for edge in edges if edge.offset == offset]
             for symbol in dict.fromkeys([*reached, *resolver.units.view.symbols_named(occurrence.name)]):
-                here = (
-                    each
-                    for each in relations.incoming(symbol)
-                    if (each.file, each.offset) == (unit.file, offset)
-                )
-                edge = next(here, None)
+                uses = {each.offset: each for each in relations.incoming(symbol) if each.file == unit.file}
+                edge = uses.get(offset)
                 verdict = f"{edge.confidence} ({edge.reason})".removesuffix(" ()") if edge else "left out"
                 yield f"{symbol.qualified} {symbol.path}:{symbol.line}: {verdict}"
 
@@ -92,10 +88,8 @@ def _shown(unit: Unit, value: object, nesting: int = 0) -> str:
     if isinstance(value, tuple | list):
         return ", ".join(_shown(unit, each, nesting) for each in value)
     if dataclasses.is_dataclass(value):
-        fields = {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}
-        return _record(
-            unit, type(value).__name__, {name: each for name, each in fields.items() if each}, nesting
-        )
+        given = {each.name: item for each in dataclasses.fields(value) if (item := getattr(value, each.name))}
+        return _record(unit, type(value).__name__, given, nesting)
     return str(value)
 
 

@@ -1,11 +1,11 @@
 """Providers: the sources of edges, which `Relations` merges.
 
-To add a relation, add its `EdgeKind`, write a class with the three members of `Provider`, and list it in
-`all_providers`. Callers, impact, tests, call paths and file dependencies then follow its edges.
+To add a relation, add its `EdgeKind`, write its two functions, and list them in `all_providers`. Callers, impact,
+tests, call paths and file dependencies then follow its edges.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from codepith.graph.edges import REFERENCES, Edge, EdgeKind
 from codepith.graph.frameworks.wiring import XmlWiring
@@ -15,35 +15,19 @@ from codepith.graph.usages.outgoing import outgoing_edges
 from codepith.model import File, Symbol
 
 
-class Provider(Protocol):
+class Provider(NamedTuple):
     """It outlives snapshots, so it may keep only what a file's id decides. Edges may come in any order."""
 
-    @property
-    def kinds(self) -> frozenset[EdgeKind]:
-        """The kinds of its edges. It is not asked when none of them is wanted."""
-
-    def incoming(self, resolver: Resolver, targets: Sequence[Symbol]) -> Iterable[Edge]:
-        """The edges that lead to any of the targets."""
-
-    def outgoing(
-        self, resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
-    ) -> Iterable[Edge]:
-        """The edges of these kinds that start on these lines, or with None anywhere in the file."""
-
-
-class References:
-    """The edges that names in the code make."""
-
-    kinds = REFERENCES
-
-    def incoming(self, resolver: Resolver, targets: Sequence[Symbol]) -> Iterable[Edge]:
-        return [edge for symbol in targets for edge in incoming_edges(resolver, symbol)]
-
-    def outgoing(
-        self, resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
-    ) -> Iterable[Edge]:
-        return outgoing_edges(resolver, resolver.units.at(file.path), kinds, lines)
+    kinds: frozenset[EdgeKind]  # It is not asked when none of them is wanted.
+    # The edges that lead to any of the symbols.
+    incoming: Callable[[Resolver, Sequence[Symbol]], Iterable[Edge]]
+    # The edges of some kinds that start on some lines of a file, or with None anywhere in it.
+    outgoing: Callable[[Resolver, File, Collection[EdgeKind], range | None], Iterable[Edge]]
 
 
 def all_providers() -> list[Provider]:
-    return [References(), XmlWiring()]
+    wiring = XmlWiring()
+    return [
+        Provider(REFERENCES, incoming_edges, outgoing_edges),
+        Provider(frozenset({EdgeKind.WIRING}), wiring.incoming, wiring.outgoing),
+    ]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from threading import RLock
 
 from codepith.cancellation import checkpoint
-from codepith.graph.edges import CALLS, RANKS, USES, Edge, EdgeKind, Node
+from codepith.graph.edges import CALLS, RANKS, REFERENCES, USES, Edge, EdgeKind, Neighbour, Node
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.providers import Provider, all_providers
 from codepith.graph.units import Decl, Units
@@ -18,6 +18,7 @@ from codepith.model import File, Symbol
 
 MAX_REMEMBERED = 200_000  # Edges, over all the answers that are kept.
 MAX_RELATIVES = 2000
+_FRAMEWORKS = frozenset(EdgeKind) - REFERENCES
 
 
 class Graph:
@@ -172,6 +173,29 @@ class Relations:
             if file in self.dependencies(candidate):
                 found.append(candidate)
         return found
+
+    def libraries(self, file: File) -> list[str]:
+        """The modules that it imports and that are not in this tree."""
+        return list(dict.fromkeys(each.module for each in self.imports(file) if not each.files))
+
+    def needed_by(self, file: File) -> list[Neighbour]:
+        """Its dependencies, and the files that frameworks lead to from it."""
+        wired = [Neighbour(edge.target.path, edge.certain) for edge in self.edges_in(file, _FRAMEWORKS)]
+        return self._neighbours(file, self.dependencies(file), wired)
+
+    def needing(self, file: File) -> list[Neighbour]:
+        edges = self.edges_to(self._view.symbols_in(file), _FRAMEWORKS)
+        wired = [Neighbour(edge.file.path, edge.certain, edge.location.line) for edge in edges]
+        return self._neighbours(file, self.dependents(file), wired)
+
+    def _neighbours(self, file: File, imported: list[File], wired: list[Neighbour]) -> list[Neighbour]:
+        """Each other file once: certain before possible, source before tests."""
+        found = [Neighbour(each.path) for each in imported] + wired
+        first: dict[str, Neighbour] = {}
+        found.sort(key=lambda each: (not each.certain, self._view.files[each.path].is_test, each))
+        for each in found:
+            first.setdefault(each.path, each)
+        return [each for each in first.values() if each.path != file.path]
 
 
 def _ranked(edges: list[Edge]) -> list[Edge]:

@@ -37,6 +37,7 @@ class IndexView:
         self.problems: Mapping[str, str] = table.problems  # Why a file of a known language is text only.
         self._rows = table.rows
         self._symbols: dict[int, list[Symbol]] = {}
+        self._users: dict[str, list[File]] = {}
         self._texts: dict[int, bytes] = {}
         self._lines: dict[int, list[str]] = {}
 
@@ -71,11 +72,15 @@ class IndexView:
         found = self._select_symbols("name = ?", (name,))
         return sorted(found, key=lambda symbol: (symbol.file.path, symbol.ordinal))
 
-    def files_using(self, name: str) -> list[File]:
+    def files_using(self, name: str) -> Sequence[File]:
         """The files with `name` among their `FileFacts.names`, by path. Rarely, a few more."""
-        query = '"' + mention_token(name).replace('"', '""') + '"'
-        rows = self.db.execute("SELECT rowid FROM mentions WHERE mentions MATCH ?", (query,))
-        return sorted((self.files_by_id[file_id] for (file_id,) in rows), key=lambda file: file.path)
+        if name not in self._users:
+            query = '"' + mention_token(name).replace('"', '""') + '"'
+            rows = self.db.execute("SELECT rowid FROM mentions WHERE mentions MATCH ?", (query,))
+            self._users[name] = sorted(
+                (self.files_by_id[each] for (each,) in rows), key=lambda file: file.path
+            )
+        return self._users[name]
 
     def uses(self, file: File) -> bytes:
         blob: bytes | None = self.db.execute("SELECT blob FROM uses WHERE file = ?", (file.id,)).get

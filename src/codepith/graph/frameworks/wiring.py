@@ -23,8 +23,6 @@ def is_wiring(file: File) -> bool:
 class XmlWiring:
     """Keeps the names in each XML file. They are resolved anew for each question."""
 
-    kinds = frozenset({EdgeKind.WIRING})
-
     def __init__(self) -> None:
         self._names: dict[int, dict[str, Location]] = {}  # By file id.
 

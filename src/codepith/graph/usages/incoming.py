@@ -1,19 +1,28 @@
 """Incoming edges: the uses of a symbol."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from codepith.facts.paths import Step
+from codepith.cancellation import checkpoint
+from codepith.facts.paths import Evaluate, Step
 from codepith.facts.records import Occurrence, Role
 from codepith.graph.edges import Edge, Reason
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.usages.constructors import constructions
+from codepith.graph.units import Unit
+from codepith.graph.usages.overrides import subtypes_in
 from codepith.graph.usages.spellings import by_convention, spellings
-from codepith.graph.usages.target import Target
-from codepith.graph.usages.verdicts import Match, Verdict, edges_of, is_at_name
+from codepith.graph.usages.target import Target, constructors_run
+from codepith.graph.usages.verdicts import ALIASED, Match, Verdict, combined, edges_of, is_at_name
 from codepith.model import Symbol
 
+# The words with which a constructor calls another.
+_DELEGATES = ("super", "this", "base", "self", "Self", "static")
 
-def incoming_edges(resolver: Resolver, symbol: Symbol) -> list[Edge]:
+
+def incoming_edges(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
+    return [edge for symbol in symbols for edge in _uses_of(resolver, symbol)]
+
+
+def _uses_of(resolver: Resolver, symbol: Symbol) -> list[Edge]:
     decl = resolver.units.decl_of(symbol)
     if decl is None or not decl.name:
         return []
@@ -21,7 +30,7 @@ def incoming_edges(resolver: Resolver, symbol: Symbol) -> list[Edge]:
     is_named_as_type = target.is_constructor and target.owner and target.owner.name == decl.name
     matches = [] if is_named_as_type else list(_matches(resolver, target))
     if target.is_constructor:
-        matches += constructions(resolver, target)
+        matches += _constructions(resolver, target)
     edges = edges_of(symbol, matches)
     if any(each.owner for each in target.decls):
         declared = resolver.units.symbols_of(target.decls)
@@ -46,6 +55,36 @@ def _matches(resolver: Resolver, target: Target) -> Iterator[Match]:
     for unit, occurrence in by_convention(resolver.units, target.decl):
         if verdict := target.judge(unit, occurrence.path):
             yield unit, occurrence, Verdict(verdict.reason or Reason.CONVENTION, indirect=True)
+
+
+def _constructions(resolver: Resolver, target: Target) -> Iterator[Match]:
+    """The calls that run a constructor without naming it."""
+    for unit, name in dict.fromkeys(_type_spellings(resolver, target)):
+        checkpoint()
+        for occurrence in (each for each in unit.occurrences.named(name) if each.role is Role.CALL):
+            callees = resolver.resolve(unit, Evaluate(occurrence.path))
+            run = (constructors_run(resolver, unit, each) for each in callees)
+            if verdict := combined([None if target.identity.isdisjoint(each) else ALIASED for each in run]):
+                yield unit, occurrence, verdict
+
+
+def _type_spellings(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, str]]:
+    """The spellings of each type that has this constructor, and in those files the words that stand for a type."""
+    assert target.owner is not None
+    spec, types = target.decl.unit.spec, [target.owner]
+    units: dict[str, Unit] = {}
+    for decl in types:
+        units[decl.unit.path] = decl.unit
+        for unit, name in spellings(resolver.units, Target(resolver, decl)):
+            units[unit.path] = unit
+            yield unit, name
+            # Only a constructor with a name of its own is inherited.
+            for subtype in subtypes_in(resolver, unit, name, decl) if spec.methods.constructors else ():
+                if subtype not in types and target.decl in resolver.members.constructors(subtype):
+                    types.append(subtype)
+    for word in (*_DELEGATES, *spec.scopes.class_names, *spec.methods.instantiators):
+        users = resolver.units.view.files_using(word)
+        yield from ((units[file.path], word) for file in users if file.path in units)
 
 
 def _is_bare(occurrence: Occurrence) -> bool:

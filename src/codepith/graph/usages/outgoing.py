@@ -1,26 +1,25 @@
 """Outgoing edges: what a file, or a part of it, uses."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from codepith.cancellation import checkpoint
 from codepith.facts.records import Flag, Occurrence, Role
 from codepith.graph.edges import Edge, EdgeKind, Reason
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
-from codepith.graph.usages.constructors import constructors_run
-from codepith.graph.usages.target import MAX_ALIASES, alternatives, held_by
+from codepith.graph.usages.target import MAX_ALIASES, alternatives, constructors_run, held_by
 from codepith.graph.usages.verdicts import Verdict, edges_at, is_at_name
 from codepith.graph.values import Absent, Module, Named, Value
-from codepith.model import Symbol
+from codepith.model import File, Symbol
 
 
 def outgoing_edges(
-    resolver: Resolver, unit: Unit, kinds: Collection[EdgeKind], lines: range | None
+    resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
 ) -> Iterator[Edge]:
+    unit, roles = resolver.units.at(file.path), [role for role in Role if EdgeKind(role) in kinds]
     symbols: dict[Decl, list[Symbol]] = {}  # Empty for a synthetic declaration.
-    for decl, occurrence, verdict in resolved_in(
-        resolver, unit, [role for role in Role if EdgeKind(role) in kinds], lines
-    ):
+    for decl, occurrence, verdict in resolved_in(resolver, unit, roles, lines):
         if decl not in symbols:
             symbols[decl] = resolver.units.symbols_of([decl])
         for symbol in symbols[decl]:
@@ -39,8 +38,8 @@ def resolved_in(
         checkpoint()
         values = [each for each in alternatives(resolver, unit, occurrence.path) if type(each) is not Absent]
         targets = [_targets(resolver, unit, each, occurrence.role is Role.CALL) for each in values]
-        reason = Reason.NONE if all(each == targets[0] for each in targets) else Reason.AMBIGUOUS
-        for decl in dict.fromkeys(decl for each in targets for decl in each):
+        reason = Reason.NONE if all(each == targets[0] for each in targets[1:]) else Reason.AMBIGUOUS
+        for decl in dict.fromkeys(chain(*targets)):
             yield (
                 decl,
                 occurrence,

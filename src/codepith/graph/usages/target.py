@@ -27,6 +27,8 @@ from codepith.graph.values import (
     Instance,
     Module,
     Named,
+    OwnType,
+    Super,
     Value,
     Values,
 )
@@ -74,6 +76,23 @@ def alternatives(resolver: Resolver, unit: Unit, path: AccessPath) -> Values:
         # A module and a function can share a name, and only one is a symbol.
         return tuple(each for each in values if type(each) is not Module) or values
     return values
+
+
+def constructors_run(resolver: Resolver, unit: Unit, callee: Value) -> list[Decl]:
+    """The constructors that a call of the value runs, as `Cart()` runs `Cart.__init__`."""
+    hierarchy = resolver.hierarchy
+    types: list[Decl] = []
+    if type(callee) is Module:
+        callee = (resolver.exports.default(unit, callee) or (callee,))[0]
+    if type(callee) is Named:
+        types = [hierarchy.canonical(each) for each in callee.decls if each.is_type]
+    elif type(callee) is OwnType or (
+        type(callee) is Instance and callee.is_self and not unit.spec.scopes.self_names
+    ):
+        types = [callee.decl]
+    elif type(callee) is Super:
+        types = list(hierarchy.mro(callee.decl).types[1:2])
+    return [each for decl in types for each in resolver.members.constructors(decl)]
 
 
 class Target:

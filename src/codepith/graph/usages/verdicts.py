@@ -1,7 +1,6 @@
 """Verdicts: how surely an occurrence uses a target. None stands for "proved to be something else"."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from codepith.facts.records import Occurrence, Position, Role
@@ -38,12 +37,11 @@ def edges_at(target: Symbol, unit: Unit, occurrence: Occurrence, verdict: Verdic
     """An edge for each place of the occurrence."""
     kind, indirect = _KINDS[occurrence.role], verdict.indirect or occurrence.is_indirect
     shared = target, kind, verdict.reason, occurrence.name, indirect, unit.file
-    locate = partial(_locate, unit.facts)
+
+    def locate(offset: int, facts: StoredFacts = unit.facts) -> Position:
+        return facts.layout.locate(offset)  # Only now is the layout unpacked. The unit may have moved on.
+
     return [Edge(*shared, offset, locate) for offset in occurrence.offsets]
-
-
-def _locate(facts: StoredFacts, offset: int) -> Position:
-    return facts.layout.locate(offset)  # The first call unpacks the layout.
 
 
 def edges_of(target: Symbol, matches: Iterable[Match]) -> list[Edge]:
