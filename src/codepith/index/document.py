@@ -22,16 +22,29 @@ class Document:
     """Its symbols come from the index if that holds this very content. Otherwise it is parsed on first use."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        path: str,
-        raw: bytes,
-        snapshot: Snapshot,
-        parse: Callable[[str, int], Entry],
+        self, workspace: Workspace, path: str, snapshot: Snapshot, parse: Callable[[str, int], Entry]
     ) -> None:
-        self.path = path
-        self.text = decode(raw).text
-        self._raw, self._workspace, self._snapshot, self._parse = raw, workspace, snapshot, parse
+        self.path, self._workspace, self._snapshot, self._parse = path, workspace, snapshot, parse
+        absolute = workspace.absolute(path)
+        if os.path.isdir(absolute):
+            raise UserError(
+                f"{path or 'The root'} is a folder. Give a file; repo_map lists what a folder holds."
+            )
+        if workspace.is_secret(path):
+            raise UserError(f"{path} is a kind of file that holds secrets, so codepith does not read it.")
+        try:
+            if os.path.getsize(absolute) > _MOST_BYTES:
+                raise UserError(
+                    f"{path} is over {_MOST_BYTES // 1_000_000} MB, the most that codepith reads."
+                )
+            self._raw = read_content(str(workspace.root), path).raw
+            self.text = decode(self._raw).text
+        except (FileNotFoundError, NotADirectoryError):
+            raise UserError(f"There is no file {path}.{_similar_paths(snapshot, path)}") from None
+        except NotText:
+            raise UserError(f"{path} is binary, not text.") from None
+        except OSError as error:
+            raise UserError(f"{path} cannot be read: {error.strerror or error}.") from None
 
     @cached_property
     def lines(self) -> list[str]:
@@ -69,26 +82,6 @@ class Document:
         )
         symbols = [Symbol(file, ordinal, *fields) for ordinal, fields in enumerate(entry.symbol_rows)]
         return file, symbols, f"is {entry.skipped}" if entry.skipped else entry.problem
-
-
-def open_document(
-    workspace: Workspace, path: str, snapshot: Snapshot, parse: Callable[[str, int], Entry]
-) -> Document:
-    absolute = workspace.absolute(path)
-    if os.path.isdir(absolute):
-        raise UserError(f"{path or 'The root'} is a folder. Give a file; repo_map lists what a folder holds.")
-    if workspace.is_secret(path):
-        raise UserError(f"{path} is a kind of file that holds secrets, so codepith does not read it.")
-    try:
-        if os.path.getsize(absolute) > _MOST_BYTES:
-            raise UserError(f"{path} is over {_MOST_BYTES // 1_000_000} MB, the most that codepith reads.")
-        return Document(workspace, path, read_content(str(workspace.root), path).raw, snapshot, parse)
-    except (FileNotFoundError, NotADirectoryError):
-        raise UserError(f"There is no file {path}.{_similar_paths(snapshot, path)}") from None
-    except NotText:
-        raise UserError(f"{path} is binary, not text.") from None
-    except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror or error}.") from None
 
 
 def _similar_paths(snapshot: Snapshot, path: str) -> str:

@@ -11,7 +11,7 @@ import apsw
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
-from codepith.index.document import Document, open_document
+from codepith.index.document import Document
 from codepith.index.refresh.entries import Entry, ReadOptions
 from codepith.index.refresh.planning import Plan, Planner
 from codepith.index.store import DAMAGE, IndexStore
@@ -120,7 +120,7 @@ class Index:
         return Refreshed(read, removed)
 
     def document(self, path: str) -> Document:
-        return open_document(self.workspace, path, self.snapshot, self._read_one)
+        return Document(self.workspace, path, self.snapshot, self._read_one)
 
     def recover_from(self, error: Exception) -> None:
         """Mends what made a request fail, so that it can be tried again."""

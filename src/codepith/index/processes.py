@@ -1,16 +1,20 @@
-"""Child processes of our own: how many the machine can run, and starting and talking to one."""
+"""Work beside the requests: the cores that it may use, its priority, and child processes."""
 
 import marshal
 import math
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 GONE = (EOFError, OSError, ValueError)
+_NICENESS = 15
+_MACOS_QOS_UTILITY = 0x11
+_WINDOWS_LOWEST = -2
 
 
 def usable_cores() -> int:
@@ -84,3 +88,19 @@ def _import_path() -> str:
     # An installed package is found anyway, and its folder must not come before the standard library.
     is_installed = os.path.basename(package_home) in ("site-packages", "dist-packages")
     return os.pathsep.join(inherited if is_installed else [package_home, *inherited])
+
+
+def lower_thread_priority() -> None:
+    """Cannot be undone, so it is for threads that do nothing else."""
+    with suppress(OSError, AttributeError):  # Priority is a courtesy; a sandbox may refuse it.
+        if sys.platform == "linux":
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
+        elif sys.platform == "darwin":
+            import ctypes
+
+            ctypes.CDLL(None).pthread_set_qos_class_self_np(_MACOS_QOS_UTILITY, 0)
+        elif sys.platform == "win32":
+            import ctypes
+
+            current_thread = ctypes.c_void_p(-2)
+            ctypes.windll.kernel32.SetThreadPriority(current_thread, _WINDOWS_LOWEST)

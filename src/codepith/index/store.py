@@ -9,7 +9,7 @@ from pathlib import Path
 
 import apsw
 
-from codepith.index.lease import Lease
+from codepith.cancellation import checkpoint
 from codepith.index.schema import SCHEMA, version
 from codepith.workspace.workspace import Workspace
 
@@ -20,6 +20,35 @@ _BUSY_MILLISECONDS = 60_000
 _WAL_BYTES = 8 << 20
 _OTHER_VERSION_SECONDS = 14 * 86_400
 _IDLE_CONNECTIONS = 2
+
+
+class Lease:
+    def __init__(self, path: Path) -> None:
+        from filelock import FileLock  # Slow to import, and most calls take no lease.
+
+        if path.is_symlink():
+            path.unlink(missing_ok=True)
+        self._lock = FileLock(path, thread_local=False)
+
+    def try_acquire(self) -> bool:
+        try:
+            self._lock.acquire(blocking=False)
+        except TimeoutError:
+            return False
+        return True
+
+    def release(self) -> None:
+        self._lock.release()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        while not self.try_acquire():
+            checkpoint()
+            time.sleep(0.02)
+        try:
+            yield
+        finally:
+            self.release()
 
 
 class IndexStore:

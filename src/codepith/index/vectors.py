@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.embedding.loader import ModelLoader, ModelState
-from codepith.embedding.priority import lower_thread_priority
 from codepith.embedding.store import VectorCache, text_hash
 from codepith.index.cards import CARD_TOKENS, cards_of
-from codepith.index.processes import usable_cores
+from codepith.index.processes import lower_thread_priority, usable_cores
 from codepith.index.roles import Role
 from codepith.index.team.store import TeamStore
 

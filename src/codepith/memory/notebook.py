@@ -113,12 +113,10 @@ class Notebook:
                 store.put_digest(digest._replace(hashes=hashes))
 
     def _import_slimdex(self, name: str) -> ImportResult:
-        from codepith.memory.exchange import slimdex
+        from codepith.memory.exchange.parsing import read_slimdex
 
         try:
-            notes, digest, problems = slimdex.read_file(
-                self._workspace.absolute(self._workspace.relative(name))
-            )
+            notes, digest, problems = read_slimdex(self._workspace.absolute(self._workspace.relative(name)))
         except UserError as error:
             return ImportResult(name, None, [str(error)])
         with self.writing() as store:

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from codepith.errors import UserError
-from codepith.memory.exchange import slimdex
 from codepith.memory.exchange.merging import spare_id
-from codepith.memory.exchange.validation import digest_from, note_from
+from codepith.memory.exchange.parsing import digest_from, note_from, slimdex_contents
 from codepith.memory.records import Anchor, Digest, Note
 from codepith.memory.store import NoteStore
 from codepith.workspace.text import NotText, decode
@@ -77,7 +76,7 @@ def _as_slimdex(text: str, name: str, root: str) -> Export | None:
     if not isinstance(document, dict) or not {"facts", "savedAt"} & document.keys():
         return None
     try:
-        notes, digest, problems = slimdex.contents_of(document)
+        notes, digest, problems = slimdex_contents(document)
     except ValueError as error:
         notes, digest, problems = [], None, [str(error)]
     if problems:

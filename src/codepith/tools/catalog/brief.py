@@ -6,14 +6,13 @@ from codepith.analysis.overview import Overview, WorkInProgress, overview_of, wo
 from codepith.errors import UserError
 from codepith.memory.digests import check_digest
 from codepith.memory.freshness import CheckedNote
-from codepith.memory.journal.activity import Activity, summarise
+from codepith.memory.journal.entries import Activity, summarise
 from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call
 from codepith.tools.core.journaling import record_outside_changes
 from codepith.tools.core.notebook import check_notes, open_notes
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.activity import JournalLimit, activity_lines
-from codepith.tools.render.notes import digest_freshness, note_line, preview
+from codepith.tools.render.notes import JournalLimit, activity_lines, digest_freshness, note_line, preview
 from codepith.tools.wording import counted, size_of, some_of, truncated
 
 

@@ -6,7 +6,7 @@ from codepith.index.index import Wait
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.health import Health, health_of, render_health
+from codepith.tools.render.status import Health, health_of, render_health
 from codepith.tools.wording import counted
 
 

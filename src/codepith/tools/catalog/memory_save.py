@@ -6,7 +6,7 @@ from codepith.errors import UserError
 from codepith.index.vectors import Embedder
 from codepith.memory import recall
 from codepith.memory.anchoring import MAX_ANCHORS, Anchorer
-from codepith.memory.journal.activity import summarise
+from codepith.memory.journal.entries import summarise
 from codepith.memory.journal.store import Journal
 from codepith.memory.records import MAX_NOTE_CHARS, Note, clean_tags, seconds_of, timestamp
 from codepith.tools.core.context import Call

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codepith.memory.journal.activity import Activity, summarise
+from codepith.memory.journal.entries import Activity, summarise
 from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.activity import JournalLimit, activity_lines
+from codepith.tools.render.notes import JournalLimit, activity_lines
 from codepith.tools.wording import counted
 
 _LISTED = 12

@@ -11,7 +11,6 @@ from codepith.index.text.search import TextMatch, TextSearch
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Letter, Positional
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.health import skipped_paths
 from codepith.tools.render.paging import Page, Paged, render_rest
 from codepith.tools.wording import clipped, counted, under, window
 from codepith.workspace import skips
@@ -100,7 +99,5 @@ def search_code(call: Call, args: SearchCode) -> Matches:
 
 
 def _skipped_text(call: Call, inside: Callable[[str], bool]) -> dict[str, int]:
-    skipped = skipped_paths(call)
-    return dict(
-        Counter(sorted(why for path, why in skipped.items() if why in _SKIPPED_TEXT and inside(path)))
-    )
+    reasons = [why for path, why in call.skipped_paths().items() if why in _SKIPPED_TEXT and inside(path)]
+    return dict(Counter(sorted(reasons)))

@@ -3,8 +3,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from codepith.memory.journal.activity import since_checkpoint
-from codepith.memory.journal.entries import Action, tally
+from codepith.memory.journal.entries import Action, since_checkpoint, tally
 from codepith.memory.journal.store import Journal
 from codepith.tools.core import journaling
 from codepith.tools.core.context import Call

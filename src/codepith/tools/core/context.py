@@ -140,6 +140,11 @@ class Call:
         is_open = self._document is not None and self._document.path == user_path
         return user_path if is_open else self.workspace.relative(user_path)
 
+    def skipped_paths(self) -> dict[str, str]:
+        """The paths that are not indexed, with the reason, whether that lies in the name or in the content."""
+        for_content = self.index.skipped()  # First, since it refreshes.
+        return {**self.services.index.planner.disk_status().skipped, **for_content}
+
     def service(self, build: Callable[[Index], Service]) -> Service:
         return self.services.get(build)
 

@@ -3,10 +3,10 @@
 import re
 import time
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from codepith.errors import UserError
-from codepith.index.index import Index
 from codepith.memory.journal.entries import Action, Entry
 from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call, Edited
@@ -79,6 +79,7 @@ def _entry(call: Call, tool: Tool, args: Any, result: Any, text: str) -> Entry:
     ]
     query = given.get("query") or given.get("pattern") or ""
     paths = _files_shown(call, given.get("path", ""), text) if action is Action.READ and result else []
+    absolute = {path: f"{call.workspace.root}/{path}" for path in paths}
     return mark(
         call,
         action,
@@ -86,7 +87,9 @@ def _entry(call: Call, tool: Tool, args: Any, result: Any, text: str) -> Entry:
         len(text),
         names=[_shortened(name) for name in names[: _MOST_SUBJECTS + 1] if name and result],
         query=_shortened(query),
-        files={path: length for path in paths if (length := call.service(_Lengths).of(path))},
+        files={
+            path: length for path, full in absolute.items() if (length := _length_of(full, stamp_at(full)))
+        },
     )
 
 
@@ -98,24 +101,14 @@ def _files_shown(call: Call, asked: str, text: str) -> list[str]:
     return _HIT_ABOVE_CODE.findall("\n" + text)
 
 
-class _Lengths:
-    """Files' lengths in characters. A file is read again only when its size or time changes."""
-
-    def __init__(self, index: Index) -> None:
-        self._root = index.workspace.root
-        self._known: dict[str, tuple[Stamp, int]] = {}
-
-    def of(self, path: str) -> int:
-        """0 for what is not a text file."""
-        full = f"{self._root}/{path}"
-        stamp, known = stamp_at(full), self._known.get(path)
-        if known is None or known[0] != stamp:
-            try:
-                text = decode(read_regular(full)).text
-            except (UserError, OSError):
-                text = b""
-            known = self._known[path] = stamp, len(text if text.isascii() else text.decode(errors="replace"))
-        return known[1]
+@lru_cache(maxsize=4096)
+def _length_of(path: str, stamp: Stamp) -> int:
+    """In characters, or 0 for what is not text. The stamp is part of the key, so a changed file is read again."""
+    try:
+        text = decode(read_regular(path)).text
+    except (UserError, OSError):
+        return 0
+    return len(text if text.isascii() else text.decode(errors="replace"))
 
 
 def _shortened(subject: str) -> str:

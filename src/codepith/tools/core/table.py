@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 from codepith.errors import UserError
@@ -13,7 +13,6 @@ from codepith.errors import UserError
 if TYPE_CHECKING:
     from codepith.tools.core.context import Call
 
-Arguments = TypeVar("Arguments")
 Outcome = TypeVar("Outcome")
 
 
@@ -35,16 +34,23 @@ class Effect(Enum):
 
 @dataclass(frozen=True, kw_only=True)
 class Tool:
-    name: str
-    arguments: type  # A dataclass. Its docstring is the description that agents read.
     handler: Callable[["Call", Any], Any]  # Returns data. A falsy result means that nothing was found.
     render: Callable[[Any], Iterable[str]]  # Does no I/O.
     group: Group
-    effect: Effect
-    lean: bool
-    example: str  # What follows the command's name in a terminal.
-    suppress_repeats: bool
-    runs_others: bool  # Its reply is made of theirs, which the journal has counted already.
+    effect: Effect = Effect.READS
+    lean: bool = False
+    example: str = ""  # What follows the command's name in a terminal.
+    suppress_repeats: bool = False
+    runs_others: bool = False  # Its reply is made of theirs, which the journal has counted already.
+
+    @property
+    def name(self) -> str:
+        return self.handler.__name__
+
+    @cached_property
+    def arguments(self) -> Any:
+        """The dataclass of the handler's `args`. Its docstring is the description that agents read."""
+        return get_type_hints(self.handler)["args"]
 
     @property
     def description(self) -> str:
@@ -52,32 +58,10 @@ class Tool:
 
 
 def tool(
-    *,
-    render: Callable[[Outcome], Iterable[str]],
-    group: Group,
-    effect: Effect = Effect.READS,
-    lean: bool = False,
-    example: str = "",
-    suppress_repeats: bool = False,
-    runs_others: bool = False,
-) -> Callable[[Callable[["Call", Arguments], Outcome]], Tool]:
-    """Declares `handler(call, args)` as the tool that has the handler's name."""
-
-    def declare(handler: Callable[["Call", Arguments], Outcome]) -> Tool:
-        return Tool(
-            name=handler.__name__,
-            arguments=get_type_hints(handler)["args"],
-            handler=handler,
-            render=render,
-            group=group,
-            effect=effect,
-            lean=lean,
-            example=example,
-            suppress_repeats=suppress_repeats,
-            runs_others=runs_others,
-        )
-
-    return declare
+    *, render: Callable[[Outcome], Iterable[str]], **fields: Any
+) -> Callable[[Callable[["Call", Any], Outcome]], Tool]:
+    """Declares `handler(call, args)` as the tool that has the handler's name. The keywords are `Tool`'s fields."""
+    return lambda handler: Tool(handler=handler, render=render, **fields)
 
 
 @cache

@@ -1,17 +1,22 @@
-"""The lines that show notes and their freshness."""
+"""The lines about what is remembered: notes, their freshness, and recent activity."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import Annotated
 
 from codepith.memory.freshness import CheckedAnchor, CheckedNote, Freshness, Status
+from codepith.memory.journal.entries import Activity
+from codepith.memory.journal.store import KEPT_ENTRIES
 from codepith.memory.records import UNKNOWN_TIME, Note
+from codepith.tools.core.parameters import Help, Range
 from codepith.tools.wording import some_of
 
 PREVIEW_CHARS = 150
 _REASONS_SHOWN = 3
 _TAG_CHARS = 60
 _FULL_REPLY_CHARS, _HEADING_CHARS = 40_000, 200
+JournalLimit = Annotated[int, Help("Recent calls to sum up"), Range(most=KEPT_ENTRIES)]
 
 
 def truncated_notes(notes: Sequence[Note]) -> Sequence[Note]:
@@ -64,3 +69,15 @@ def digest_freshness(statuses: Iterable[Status]) -> str:
     else:
         freshness = Freshness.CURRENT if counts.keys() == {Status.UNCHANGED} else Freshness.UNCHECKED
     return f"{freshness} (files: {', '.join(f'{count} {fate}' for fate, count in counts.items()) or 'none'})"
+
+
+def activity_lines(activity: Activity, most: int) -> Iterator[str]:
+    sections = {
+        "edited": activity.symbols_edited,
+        "edited files": activity.files_edited,
+        "changed outside codepith": activity.changed_outside,
+        "looked up": activity.symbols,
+        "read": activity.files_read,
+        "searched": [f'"{query}"' for query in activity.searches],
+    }
+    return (f"{label}: {some_of(items, most)}" for label, items in sections.items() if items)

@@ -1,10 +1,42 @@
-"""Checks the fields of notes and digests that come from a file. Each function raises `ValueError`."""
+"""Turns JSON from a file, ours or slimdex-mcp's, into notes and digests. A bad field raises `ValueError`."""
 
+import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from codepith.errors import UserError
 from codepith.memory.records import UNKNOWN_TIME, Anchor, Digest, Note, clean_tags, seconds_of, timestamp
-from codepith.workspace.text import content_hash
+from codepith.workspace.text import content_hash, decode
+
+_SLIMDEX_VERSION = 1
+
+
+def read_slimdex(path: Path) -> tuple[list[Note], Digest | None, list[str]]:
+    """The notes or digest in one of slimdex-mcp's files, and a line for each fact that could not be read."""
+    try:
+        return slimdex_contents(json.loads(decode(path.read_bytes()).text))
+    except (OSError, ValueError, RecursionError) as error:
+        raise UserError(str(error)) from error
+
+
+def slimdex_contents(document: Any) -> tuple[list[Note], Digest | None, list[str]]:
+    """Raises `ValueError` if it is neither of slimdex-mcp's files."""
+    if not isinstance(document, dict):
+        raise ValueError("it is not a JSON object")
+    if document.get("version", _SLIMDEX_VERSION) != _SLIMDEX_VERSION:
+        raise ValueError(f"its version is {document['version']!r}, and only {_SLIMDEX_VERSION} is known")
+    if "facts" not in document:
+        return [], digest_from(document, "savedAt"), []
+    if not isinstance(document["facts"], list):
+        raise ValueError('"facts" is not a list')
+    notes, problems = [], []
+    for number, fact in enumerate(document["facts"], 1):
+        try:
+            notes.append(note_from(fact))
+        except ValueError as error:
+            problems.append(f"fact {number}: {error}")
+    return notes, None, problems
 
 
 def note_from(fields: Any) -> Note:
