@@ -19,7 +19,7 @@ from pathlib import Path
 from benchmarks import audit_oracles as oracles
 from benchmarks.audit_keywords import KEYWORDS, by_keywords
 from benchmarks.audit_oracles import Declared, Listing, Texts
-from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Definition
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
 from codepith.syntax.extract import extract
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.spec import spec_of
@@ -111,9 +111,7 @@ def audit(language: str, texts: Texts, programs: Programs) -> Audit:
     return result
 
 
-def _compare(
-    result: Audit, path: str, text: bytes, theirs: list[Declared], ours: Sequence[Definition]
-) -> None:
+def _compare(result: Audit, path: str, text: bytes, theirs: list[Declared], ours: Sequence[Symbol]) -> None:
     """Pairs each of their declarations with a different one of ours, of that name and at that place."""
     lines = text.decode().split("\n")
     unpaired = dict(enumerate(ours))
@@ -151,7 +149,7 @@ def _bare(name: str) -> str:
     return re.sub(r"[\s`\"']", "", name)[:100]
 
 
-def _spellings(definition: Definition) -> set[str]:
+def _spellings(definition: Symbol) -> set[str]:
     """The names that other tools give it."""
     name = _bare(definition.name)
     spellings = {name, _bare(definition.qualified), name.removeprefix("operator"), name.lstrip("~")}
@@ -162,9 +160,9 @@ def _spellings(definition: Definition) -> set[str]:
     return spellings
 
 
-def span_faults(definitions: Sequence[Definition], text: bytes) -> Iterator[str]:
+def span_faults(definitions: Sequence[Symbol], text: bytes) -> Iterator[str]:
     """Spans that leave their parent, overlap a sibling, have space at an end, or disagree with their lines."""
-    latest_child: dict[int, Definition] = {}
+    latest_child: dict[int, Symbol] = {}
     line, counted = 1, 0
     for each in definitions:
         label = f"{each.line} {each.qualified}"

@@ -4,9 +4,8 @@ Offsets count bytes of a file's *clean text*: UTF-8, with no BOM, and `\\n` for 
 Lines and columns count from 1, and columns count characters.
 """
 
-from collections import namedtuple
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -107,16 +106,3 @@ class FileFacts(NamedTuple):
     uses: bytes = b""  # Scopes, imports and occurrences. Only `facts.codec` knows the layout.
     interface_hash: int = 0  # A signed 63-bit digest of what other files depend on: declarations and imports.
     has_errors: bool = False
-
-    # TEMPORARY, with the two names below.
-    @property
-    def definitions(self) -> Any:
-        return tuple(_Definition(*symbol[2:]) for symbol in self.symbols)
-
-    @property
-    def shape(self) -> int:
-        return self.interface_hash
-
-
-Definition = Any
-_Definition: Any = namedtuple("_Definition", Symbol._fields[2:])  # type: ignore[misc]
