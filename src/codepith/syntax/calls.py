@@ -39,9 +39,7 @@ class CallReader:
             return None
         # Some grammars leave a parameter's modifiers and default value beside it, so an item is several nodes.
         code = (each for each in nodes if each.type not in ("(", ")") and not each.is_extra)
-        items = [
-            list(item) for is_comma, item in groupby(code, lambda each: each.type == ",") if not is_comma
-        ]
+        items = [[*item] for is_comma, item in groupby(code, lambda each: each.type == ",") if not is_comma]
         if not items and rules.empty_is_unknown:
             return None
         parameters: list[Parameter] = []

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, LCSseq
@@ -74,7 +76,7 @@ def diff_files(view: IndexView, base: Base) -> list[FileDiff]:
     """Staged, unstaged and untracked alike, by path. Only files under the root."""
     workspace = view.workspace
     diffs = {diff.path: diff for diff in _tracked(workspace.git, base)}
-    for path in _paths(workspace.git.run("ls-files", "-z", "--others", "--exclude-standard")):
+    for path in _fields(workspace.git, "ls-files", "--others", "--exclude-standard"):
         if path in diffs:  # After `git rm --cached`.
             diffs[path].status = Status.MODIFIED
         else:
@@ -84,9 +86,7 @@ def diff_files(view: IndexView, base: Base) -> list[FileDiff]:
     found = _with_renames(list(_with_texts(workspace, ordered)))
     listed = {path for diff in found for path in (diff.path, diff.old_path)}
     if base.label == "HEAD":
-        staged = _paths(
-            workspace.git.run("diff", "--cached", "--name-only", "-z", "--relative", "--no-renames")
-        )
+        staged = _fields(workspace.git, "diff", "--cached", "--name-only", "--relative", "--no-renames")
         remark = "staged, then undone on disk"
         found += [FileDiff(path, Status.MODIFIED, remark=remark) for path in staged if path not in listed]
     return sorted(found, key=lambda diff: diff.path)
@@ -97,13 +97,14 @@ def _has_symbols(view: IndexView, diff: FileDiff) -> bool:
     return diff.status is Status.DELETED or (file is not None and file.symbols > 0)
 
 
-def _paths(output: bytes) -> list[str]:
+def _fields(git: Git, command: str, *arguments: str) -> list[str]:
+    output = git.run(command, "-z", *arguments)
     return [entry.decode(errors="backslashreplace") for entry in output.split(b"\0") if entry]
 
 
 def _tracked(git: Git, base: Base) -> Iterator[FileDiff]:
     commit = base.commit or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
-    fields = _paths(git.run("diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--relative", commit, "--"))
+    fields = _fields(git, "diff", "--raw", "--no-abbrev", "--no-renames", "--relative", commit, "--")
     for record, path in zip(fields[::2], fields[1::2], strict=True):
         old_mode, new_mode, blob, _, letter = record[1:].split()
         status = {"A": Status.ADDED, "D": Status.DELETED}.get(letter, Status.MODIFIED)
@@ -192,13 +193,10 @@ def _with_renames(diffs: list[FileDiff]) -> list[FileDiff]:
     pairs = [(2.0, by_text[new.new], new) for new in come if new.new in by_text]
     if len(gone) * len(come) <= _MOST_RENAME_PAIRS:
         lines = {each.path: [*filter(None, (each.old or each.new).splitlines())] for each in gone + come}
-        for old in (each for each in gone if not each.remark):
-            for new in (each for each in come if not each.remark):
-                similarity = Indel.normalized_similarity(
-                    lines[old.path], lines[new.path], score_cutoff=_RENAMED_SIMILARITY
-                )
-                if similarity:
-                    pairs.append((similarity, old, new))
+        likeness = partial(Indel.normalized_similarity, score_cutoff=_RENAMED_SIMILARITY)
+        for old, new in product(gone, come):
+            if not (old.remark or new.remark) and (similarity := likeness(lines[old.path], lines[new.path])):
+                pairs.append((similarity, old, new))
     taken = set()
     for _, old, new in sorted(pairs, key=lambda pair: -pair[0]):
         if old.path not in taken and new.status is not Status.RENAMED:

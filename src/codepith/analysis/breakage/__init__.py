@@ -7,7 +7,7 @@
     breakage = find_breakage(code, diffs, test_work=600)
 
 `symbol_diff` pairs the symbols of both versions, and finds that `total` has a new signature. `check.find_breakage`,
-the entry point, puts each such change to the checks: `calls`, `access`, `visibility` and `inheritance`. `calls`
+the entry point, puts each such change to the checks: `calls`, `access` and `inheritance`. `calls`
 asks the graph for the edges into `total`, and `arguments` binds each call to the old and the new parameters.
 `total(1)` bound before and does not now, so it is a certain `Break`, with the problem "lacks tax".
 """

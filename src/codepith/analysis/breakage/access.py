@@ -1,4 +1,4 @@
-"""The check of a name that must now be accessed in another way: called or read, on the type or an instance."""
+"""The checks of a symbol that is still there, but is now hidden or must be written in another way."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from codepith.analysis.breakage.codebase import Codebase
 from codepith.analysis.breakage.damage import Break
-from codepith.analysis.breakage.groups import SymbolGroup
+from codepith.analysis.breakage.symbol_diff import SymbolGroup
 from codepith.facts.signatures import Access, CallSite
 from codepith.graph.edges import EdgeKind
 from codepith.model import Kind, Symbol
 
+_EXPORTED_DIFFERENTLY = "it is now exported differently"
+_EXPORT_STATEMENT = rb"\bexport\s*(?:(?:type\s*)?\{[^}]*|default\s+(?:\w+\()*|=\s*)\b%b\b"
 _AS_VALUE = (EdgeKind.READ, EdgeKind.WRITE)
 _FUNCTION = re.compile(rb"\b(?:lambda|func|function|fn|Fn\w*|Callable|Function|Func|Action)\b|\) *[=-]>")
 # A value that is worked out, or that another name holds, can be anything.
@@ -29,7 +31,31 @@ class AccessChange(NamedTuple):
     certain: bool = False
 
 
+def lost_visibility(old: SymbolGroup, new: SymbolGroup) -> str:
+    """How it was hidden, or "". Of several overloads only some may be, so those are not judged."""
+    if len(new.symbols) > 1:
+        return ""
+    had, has, text = old.modifiers, new.modifiers, new.source.text
+    # The other parts of a partial class see its private members; `private(set)` and `private[shop]` hide less.
+    if "private" in has - had and not re.search(rb"\bpartial\s|private[(\[]", text):
+        return "it is now private"
+    if "export" not in had or re.search(_EXPORT_STATEMENT % re.escape(new.symbol.name.encode()), text):
+        return ""
+    if "export" not in has:
+        return "it is no longer exported"
+    return _EXPORTED_DIFFERENTLY if "default" in had ^ has else ""
+
+
+def hidden_uses(code: Codebase, new: SymbolGroup, problem: str) -> Iterator[Break]:
+    named_import = re.compile(rb"\{[^{}]*\b%b\b[^{}]*\}\s*from\b" % re.escape(new.symbol.name.encode()))
+    for use in (each for each in code.relations.incoming(new.symbol) if each.file != new.symbol.file):
+        imports_default = named_import.search(code.view.text(use.file)) is None
+        if problem != _EXPORTED_DIFFERENTLY or imports_default != ("default" in new.modifiers):
+            yield Break(use, problem, use.certain)
+
+
 def access_change(old: SymbolGroup, new: SymbolGroup) -> AccessChange | None:
+    """A method that became a property or the reverse, a lost setter, or a change of `static`."""
     rules = new.source.spec.calls
     if old.is_called and new.is_read and not rules.bare_calls:
         if new.has_getter or not _may_hold_function(new):

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from codepith.analysis.breakage.arguments import Binding, bind, changed_meaning, is_stricter
 from codepith.analysis.breakage.codebase import Codebase
 from codepith.analysis.breakage.damage import Break, Damage
-from codepith.analysis.breakage.groups import SymbolGroup
+from codepith.analysis.breakage.symbol_diff import SymbolGroup
 from codepith.cancellation import checkpoint
 from codepith.facts.signatures import Access, CallSite, Signature
 from codepith.graph.edges import Edge, EdgeKind, Reason
 from codepith.model import TYPE_KINDS, Symbol
 from codepith.syntax.constructors import is_constructor
 from codepith.syntax.spec import Calls
+
+_ASYNC = re.compile(r"[^(]*\b(?:async|suspend)\b")
 
 
 class _Callee(NamedTuple):
@@ -37,7 +39,7 @@ def check_calls(code: Codebase, old: SymbolGroup | None, new: SymbolGroup, damag
         return
     if is_renamed and set(olds) == set(news):
         return
-    is_now_async = old is not None and _is_async(new) and not _is_async(old)
+    is_now_async = bool(old and _ASYNC.match(symbol.signature) and not _ASYNC.match(old.symbol.signature))
     may_accept_more = _decorators(new) != _decorators(old) or len(news) < len(declared)
     callee = _Callee(symbol, rules, olds, news, may_accept_more, is_now_async)
     asks_more = any(all(is_stricter(was, now) for now in news) for was in olds)
@@ -80,9 +82,7 @@ def _is_through_type(code: Codebase, callee: _Callee, call: CallSite) -> bool:
     symbol = callee.symbol
     if call.access is not Access.MEMBER or f".{symbol.qualified}".endswith(f".{call.receiver}.{symbol.name}"):
         return True
-    namesakes = (
-        code.view.symbols_named(call.receiver) if call.receiver and callee.rules.receiver_first else ()
-    )
+    namesakes = code.view.symbols_named(call.receiver) if callee.rules.receiver_first else ()
     return any(each.kind in TYPE_KINDS for each in namesakes)  # Such as a subtype.
 
 
@@ -114,7 +114,3 @@ def _decorators(group: SymbolGroup | None) -> set[str]:
         return set()
     lines = map(str.strip, group.source.head_of(group.symbol).split("\n"))
     return {line for line in lines if line.startswith("@") and not re.match(plain, line)}
-
-
-def _is_async(group: SymbolGroup) -> bool:
-    return re.match(r"[^(]*\b(?:async|suspend)\b", group.symbol.signature) is not None

@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codepith.analysis.breakage import access, inheritance, visibility
+from codepith.analysis.breakage import access, inheritance
 from codepith.analysis.breakage.calls import check_calls
 from codepith.analysis.breakage.codebase import Codebase
 from codepith.analysis.breakage.damage import Break, Damage
-from codepith.analysis.breakage.groups import SymbolGroup
-from codepith.analysis.breakage.symbol_diff import ChangeKind, SymbolChange, SymbolDiff, is_open_block
+from codepith.analysis.breakage.symbol_diff import (
+    ChangeKind,
+    SymbolChange,
+    SymbolDiff,
+    SymbolGroup,
+    is_open_block,
+)
 from codepith.analysis.budget import Budget
 from codepith.analysis.reaching_tests import ReachingTest, ReachingTests, tests_reaching
 from codepith.graph.edges import Location
@@ -68,7 +73,7 @@ def _risky(changes: Sequence[SymbolChange]) -> Iterator[SymbolChange]:
             elif inheritance.is_abstract(new):
                 yield change
         elif kind is ChangeKind.CHANGED and old and new:
-            differences = visibility.lost_visibility, access.access_change, inheritance.dropped_bases
+            differences = access.lost_visibility, access.access_change, inheritance.dropped_bases
             if any(difference(old, new) for difference in differences):
                 yield change
         else:
@@ -87,8 +92,8 @@ def _check_change(code: Codebase, change: SymbolChange, damage: Damage) -> Damag
     if old and not new and is_constructor(old.symbol) and not _is_secondary_constructor(old):
         owner = old.symbol.qualified.rpartition(".")[0]
         damage.breaks += inheritance.stale_constructions(code, old.symbol.path, owner)
-    if old and new and (problem := visibility.lost_visibility(old, new)):
-        damage.breaks += visibility.hidden_uses(code, new, problem)
+    if old and new and (problem := access.lost_visibility(old, new)):
+        damage.breaks += access.hidden_uses(code, new, problem)
     if old and new and (new_access := access.access_change(old, new)):
         damage.breaks += access.wrong_accesses(code, new.symbol, new_access)
     is_explained = kind is ChangeKind.SIGNATURE and bool(damage.breaks)
@@ -138,7 +143,6 @@ def _tests_to_run(
         )
 
     tests = {each: ReachingTest(each.file, each, each.line) for each in symbols if is_test(each)}
-    found = tests_reaching(
-        view, code.relations, [each for each in symbols if each not in tests], Budget(view, work)
-    )
+    others = [each for each in symbols if each not in tests]
+    found = tests_reaching(view, code.relations, others, Budget(view, work))
     return found._replace(tests=[*tests.values(), *(each for each in found.tests if each.test not in tests)])

@@ -6,7 +6,7 @@ from posixpath import dirname
 
 from codepith.analysis.breakage.codebase import Codebase
 from codepith.analysis.breakage.damage import Break, Damage
-from codepith.analysis.breakage.groups import SymbolGroup
+from codepith.analysis.breakage.symbol_diff import SymbolGroup
 from codepith.cancellation import checkpoint
 from codepith.graph.edges import EdgeKind
 from codepith.model import TYPE_KINDS, Kind, Symbol
@@ -45,9 +45,8 @@ def check_bases(code: Codebase, subtype: Symbol, dropped: Sequence[str], damage:
     for name, member in sorted({each.name: each for each in reversed(lost)}.items()):
         checkpoint()
         uses = relations.dangling(member._replace(file=subtype.file, qualified=f"{subtype.qualified}.{name}"))
-        damage.breaks += (
-            Break(use, f"{name} came from {_owner(member)}", certain) for use in uses if use.certain
-        )
+        problem = f"{name} came from {_owner(member)}"
+        damage.breaks += (Break(use, problem, certain) for use in uses if use.certain)
     remaining = (member for each in [subtype, *kept] for member in _members(code, each))
     if any(map(is_constructor, lost)) and not any(map(is_constructor, remaining)):
         damage.breaks += stale_constructions(code, subtype.path, subtype.qualified)
@@ -83,9 +82,8 @@ def missing_implementations(code: Codebase, method: Symbol) -> Iterator[Break]:
     implementers = set(map(_owner, relations.overrides(method)))
     for subtype in relations.descendants(code.view.symbol(method.file, method.parent)):
         is_concrete = subtype.kind not in _INTERFACE_KINDS and not _ABSTRACT_TYPE.search(subtype.signature)
-        if is_concrete and implementers.isdisjoint(
-            each.qualified for each in [subtype, *relations.ancestors(subtype)]
-        ):
+        hierarchy = [subtype, *relations.ancestors(subtype)] if is_concrete else []
+        if hierarchy and implementers.isdisjoint(each.qualified for each in hierarchy):
             yield Break.at_declaration(subtype, method, "does not implement it")
 
 
