@@ -47,8 +47,8 @@ MISTAKES = {
     '[types]\nextensible = "pakage"': (
         "types.extensible is 'pakage', not one of package, project. Did you mean package?"
     ),
-    '[library.special_calls]\nas = "kast"': (
-        "library.special_calls.as is 'kast', not one of super, type, cast, same. Did you mean cast?"
+    '[library.special_calls]\nkast = ["as"]': (
+        "library.special_calls has a key that is 'kast', not one of super, type, cast, same. Did you mean cast?"
     ),
     "[visibility]\nprivate = '(a'": (
         "visibility.private is not a valid regex: missing ), unterminated subpattern at position 0."

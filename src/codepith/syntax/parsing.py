@@ -16,15 +16,15 @@ from tree_sitter import Node, Parser, Query, Range
 
 from codepith.errors import UserError
 from codepith.syntax.schema import bytes_pattern
-from codepith.syntax.spec import LANGUAGES_FOLDER, LanguageSpec
-from codepith.syntax.spec import spec_of as spec_of
+from codepith.syntax.spec import LANGUAGES_FOLDER, LanguageSpec, spec_of
 
 PARSE_SECONDS = 10.0
 # Below this size even a quadratic parse is over soon, so it is not worth watching the clock.
 WATCHED_BYTES = 100_000
-MAX_EMBEDDED_BLOCKS = 2000  # Each costs a pass over the file.
+MAX_INJECTED_BLOCKS = 2000  # Each costs a pass over the file.
 _CHUNK_BYTES = 1024
 _OPTION = re.compile(rb'\(#set! (?P<key>\w+)(?: (?P<value>"(?:[^"\\]|\\.)*"))?\)')
+_CAPTURE = re.compile(r'"(?:\\.|[^"\\])*"|;.*|@([a-z][\w.]*)')  # Not in a string or a comment.
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -33,14 +33,14 @@ class ParseTimeout(UserError):
 
 
 class Layer(NamedTuple):
-    """One tree of a file. Its offsets are the file's, also for an embedded block."""
+    """One tree of a file. Its offsets are the file's, also for an injected block."""
 
     language: str
     root: Node
 
 
 class MarkupLayer(Layer):
-    """An expression in markup, which has uses but no symbols."""
+    """An expression in markup, which has occurrences but no symbols."""
 
 
 class SyntaxProblem(NamedTuple):
@@ -68,7 +68,7 @@ def has_query(language: str, name: str) -> bool:
 
 @cache
 def load_query(language: str, name: str) -> Query | None:
-    """A language's `definitions` or `uses` query, or None if it has none."""
+    """One of a language's queries, such as `definitions`, or None if it has none."""
     if not has_query(language, name):
         return None
     # The binding frees a predicate twice when `#set!` follows it, so it never sees those.
@@ -87,15 +87,24 @@ def pattern_options(language: str, name: str, query: Query) -> list[dict[str, st
     return options
 
 
+def pattern_captures(language: str, name: str, query: Query) -> list[tuple[str, ...]]:
+    """For each pattern of a query, its captures in sorted order, without the helpers that start with `_`."""
+    source, captures = query_source(f"{language}/{name}.scm").encode(), []
+    for pattern in range(query.pattern_count):
+        text = source[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)].decode()
+        captures.append(tuple(sorted(set(filter(None, _CAPTURE.findall(text))))))
+    return captures
+
+
 def parse(text: bytes, language: str) -> list[Layer]:
-    """The file's own tree, if its language has a grammar, then one tree for each embedded block.
+    """The file's own tree, if its language has a grammar, then one tree for each injected block.
 
     Masks are applied first, so `node.text` can differ from the file: slice `text` instead.
     """
     spec = spec_of(language)
     source = masked(text, spec)
     layers = [Layer(spec.name, parse_masked(source, spec.name))] if spec.grammar else []
-    for inner, declares, start, end in _embedded_blocks(text, spec):
+    for inner, declares, start, end in _injected_blocks(text, spec):
         block = source[:start] + masked(source[start:end], spec_of(inner))
         kind = Layer if declares else MarkupLayer
         layers.append(kind(inner, parse_masked(block, inner, [(start, end)])))
@@ -134,9 +143,10 @@ def blanked(text: bytes) -> bytes:
 
 @cache
 def language_hook(language: str, name: str) -> Callable[..., Any] | None:
-    """A function of the language's `masks.py`, if it has both."""
+    """A function of the language's `masks.py`, or else of that of the language it extends."""
     if not os.path.isfile(os.path.join(LANGUAGES_FOLDER, language, "masks.py")):
-        return None
+        base = spec_of(language).extends
+        return language_hook(base, name) if base else None
     return getattr(importlib.import_module(f"{__package__}.languages.{language}.masks"), name, None)
 
 
@@ -158,14 +168,13 @@ def masked(text: bytes, spec: LanguageSpec) -> bytes:
     return text
 
 
-def _embedded_blocks(text: bytes, spec: LanguageSpec) -> Iterator[tuple[str, bool, int, int]]:
+def _injected_blocks(text: bytes, spec: LanguageSpec) -> Iterator[tuple[str, bool, int, int]]:
     """Each block's language, `declares` and span. Blocks of one entry share a language, as they share a scope."""
     for entry in spec.parsing.injections:
         found = bytes_pattern(entry.pattern).finditer(text)
-        matches = list(islice((match for match in found if match["code"]), MAX_EMBEDDED_BLOCKS))
+        matches = list(islice((match for match in found if match["code"]), MAX_INJECTED_BLOCKS))
         named = [(match.groupdict().get("dialect") or b"").decode().lower() for match in matches]
-        dialects = entry.dialects
-        language = next((dialects[name] for name in dialects if name in named), entry.language)
+        language = next((each for name, each in entry.dialects.items() if name in named), entry.language)
         for match in matches:
             yield language, entry.declares, *match.span("code")
 
@@ -185,15 +194,6 @@ def error_text(text: bytes, node: Node) -> str:
     excerpt = text[node.start_byte : min(node.end_byte, node.start_byte + 200)].partition(b"\n")[0]
     quoted = excerpt.decode(errors="ignore")[:40].strip()
     return f"missing {node.type}" if node.is_missing else f"cannot parse `{quoted}`"
-
-
-def syntax_errors(text: bytes, language: str) -> list[SyntaxProblem]:
-    """What the grammar rejects. It is forgiving, and now and then wrong."""
-    return sorted(
-        SyntaxProblem(node.start_point[0] + 1, column_at(text, node.start_byte), error_text(text, node))
-        for layer in parse(text, language)
-        for node in error_nodes(layer.root)
-    )
 
 
 def column_at(text: bytes, offset: int) -> int:

@@ -101,7 +101,9 @@ def checked(value: Any, kind: Any, place: str) -> Any:
         return tuple(checked(item, arguments[0], f"{place}[{index}]") for index, item in enumerate(items))
     if origin is Mapping:
         return {
-            checked(key, arguments[0], f"a key of {place}"): checked(item, arguments[1], f"{place}.{key}")
+            checked(key, arguments[0], f"{place} has a key that"): checked(
+                item, arguments[1], f"{place}.{key}"
+            )
             for key, item in _expect(value, dict, place).items()
         }
     if issubclass(kind, Table):

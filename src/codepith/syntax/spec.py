@@ -206,7 +206,7 @@ class Library(Table):
     external_results: bool = False  # Every external function does.
     iterates_keys: bool = False  # A loop over a map gives its keys, not its pairs.
     # Functions that give "super", or for their first argument: its "type", a "cast" to it, or the "same".
-    special_calls: Mapping[str, Literal["super", "type", "cast", "same"]] = _EMPTY
+    special_calls: Mapping[Literal["super", "type", "cast", "same"], Strings] = _EMPTY
 
 
 class Calls(Table):

@@ -11,7 +11,6 @@ from codepith.facts.paths import FILE_SCOPE, UNKNOWN
 from codepith.facts.records import DEFAULT_EXPORT, IMPORT_KIND, Flag, Role
 from codepith.model import Kind
 from codepith.syntax.lower.bindings import Binding, bindings_of
-from codepith.syntax.lower.captures import Captures
 from codepith.syntax.lower.declarations import Declarations
 from codepith.syntax.lower.expressions import Expressions
 from codepith.syntax.lower.fields import bind_fields
@@ -28,8 +27,9 @@ class LocalMember(NamedTuple):
 
 
 class Binder:
-    def __init__(self, captures: Captures, declarations: Declarations, expressions: Expressions) -> None:
-        self._captures, self._declarations, self._expressions = captures, declarations, expressions
+    def __init__(self, declarations: Declarations, expressions: Expressions) -> None:
+        self._captures = captures = declarations.captures
+        self._declarations, self._expressions = declarations, expressions
         self._scopes, self._spec = declarations.scopes, declarations.spec
         self._uninitialised = {node.id for node in captures.nodes("uninitialised")}
         # The offsets of names that are no occurrences, since they declare something or are ignored.
@@ -44,18 +44,15 @@ class Binder:
         self.local_members: list[LocalMember] = []
 
     def bind_all(self) -> None:
-        describe_functions(self._captures, self._declarations)
+        describe_functions(self._declarations)
         self._bind_imports()
         self._bind_local_definitions()
         self._bind_variables()
         self._bind_own_names()
         self._note_narrowings()
         self._bind_type_parameters()
-        type_callbacks(self._captures, self._declarations)
-        bind_fields(self._captures, self._declarations, self._expressions)
-
-    def _bindings(self, capture: str) -> list[tuple[Node, Binding]]:
-        return bindings_of(capture, self._captures, self._spec.nodes.declarator)
+        type_callbacks(self._declarations)
+        bind_fields(self._declarations, self._expressions)
 
     def _bind_imports(self) -> None:
         for capture in ("import", "import.default"):
@@ -77,7 +74,7 @@ class Binder:
                     draft.bindings.append(binding)
                     draft.kind = IMPORT_KIND
                 elif scope.is_local:
-                    scope.bindings.setdefault(name, []).append(binding)
+                    scope.bind(name, binding)
                 else:
                     self._declarations.synthesise(name, IMPORT_KIND, scope.holder).bindings.append(binding)
 
@@ -105,15 +102,15 @@ class Binder:
                     declarations.synthesise(name, kind, scope.ordinal).bindings.append(binding)
                     self.local_members.append(LocalMember(name, node.start_byte, scope.ordinal))
                 elif capture == "local":
-                    scope.bindings.setdefault(name, []).append(binding)
+                    scope.bind(name, binding)
 
     def _bind_variables(self) -> None:
         captures, scopes, text_of = self._captures, self._scopes, self._expressions.text_of
         nonlocals = {(scopes.at(node.start_byte), text_of(node)) for node in captures.nodes("nonlocal")}
         hoisted = {node.id for node in captures.nodes("hoisted")}
-        assigned = self._bindings("assign")
+        assigned = bindings_of("assign", self._captures)
         for capture in ("parameter", "bind", "bind.early", "bind.type"):
-            for node, binding in self._bindings(capture):
+            for node, binding in bindings_of(capture, self._captures):
                 scope, name = scopes.at(binding.start), text_of(node)
                 if hoisted and node.id in hoisted:
                     binding.is_early = True
@@ -133,7 +130,7 @@ class Binder:
         self.claimed.add(binding.start)
         function.parameters.append(binding)
         if function.is_local:
-            function.bindings.setdefault(name, []).append(binding)
+            function.bind(name, binding)
         if draft := self._declarations.named_at.get(binding.start):
             draft.bindings.append(binding)
         is_method = function.parent is not None and function.parent.kind == "type"
@@ -180,7 +177,7 @@ class Binder:
                 binding.kind = "local_definition"
                 self._scopes.type_aliases.setdefault(name, {}).setdefault(scope, []).append(binding)
             else:
-                scope.bindings.setdefault(name, []).append(binding)
+                scope.bind(name, binding)
         elif known := declarations.members.get((scope.holder, name)):
             known.bindings.append(binding)
             self._mark_written(node)
@@ -225,14 +222,15 @@ class Binder:
                     for later in bindings[1:] if bindings[0].type else ():
                         later.narrows = () if later.type else bindings[:1]
         for match in self._captures.matches["narrowed"]:
-            name, region = (
-                self._expressions.text_of(match["narrowed"][0]),
-                range(*match["region"][0].byte_range),
-            )
+            name = self._expressions.text_of(match["narrowed"][0])
+            region = range(*match["region"][0].byte_range)
             self._scopes.narrowings.setdefault(name, []).append((region, match["type"][0]))
 
     def _bind_type_parameters(self) -> None:
-        found = [(node, each, self._scopes.at(each.start)) for node, each in self._bindings("typeparam")]
+        found = [
+            (node, each, self._scopes.at(each.start))
+            for node, each in bindings_of("typeparam", self._captures)
+        ]
         # A bound can name any of the parameters, so all are in scope first.
         for node, binding, scope in found:
             self.claimed.add(binding.start)

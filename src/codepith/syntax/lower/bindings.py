@@ -35,11 +35,12 @@ class Binding:
         self.narrows: Sequence[Binding] = ()  # The bindings that this one says more about.
 
 
-def bindings_of(capture: str, captures: Captures, declarator: str) -> list[tuple[Node, Binding]]:
+def bindings_of(capture: str, captures: Captures) -> list[tuple[Node, Binding]]:
     """One binding for each name with this capture, however many patterns describe it."""
     if not captures.matches.get(capture):
         return []
     found: dict[int, tuple[Node, Binding]] = {}
+    declarator = captures.spec.nodes.declarator
     for match in captures.matches[capture]:
         for written in match[capture]:
             node = _declared_name(written, declarator) if declarator else written

@@ -1,15 +1,14 @@
 """The matches of a language's `occurrences.scm`, sorted by capture. Nothing is interpreted yet."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
-from tree_sitter import Node, QueryCursor
+from tree_sitter import Node, Query, QueryCursor
 
-from codepith.syntax.parsing import Layer, load_grammar, load_query, query_source
+from codepith.syntax.parsing import Layer, load_grammar, load_query, pattern_captures
 from codepith.syntax.schema import suggestion
-from codepith.syntax.spec import spec_of
+from codepith.syntax.spec import LanguageSpec, spec_of
 
 QUERY = "occurrences"
 Match = dict[str, list[Node]]  # By capture.
@@ -36,7 +35,7 @@ _MAIN = frozenset({
     "export", "export.glob", "export.default", "export.whole",
     "callee", "type", "argument", "label", "super.call", "name.quoted", "tokens", "template", "ignore",
 })  # fmt: skip
-_COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
+COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({
     "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
@@ -65,7 +64,8 @@ Access = tuple[Node, Node | None, int, Match | None]
 class Captures:
     """What the query found in one file. Nodes are keyed by their id."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: bytes, spec: LanguageSpec) -> None:
+        self.text, self.spec = text, spec
         self.names: dict[int, Node] = {}
         self.type_names: set[int] = set()
         self.properties: dict[int, Access] = {}
@@ -82,15 +82,18 @@ class Captures:
         return [node for match in matches for node in match[capture]] if matches else []
 
 
-def capture(layers: Sequence[Layer]) -> Captures:
-    found = Captures()
+def capture(layers: Sequence[Layer], text: bytes) -> Captures:
+    found = Captures(text, spec_of(layers[0].language))
     for layer in layers:
         query = load_query(layer.language, QUERY)
         assert query is not None
         cursor = QueryCursor(query)
         cursor.set_max_start_depth(MAX_DEPTH)
-        found.vocabulary |= _vocabulary(layer.language)
-        _sort(cursor.matches(layer.root), _plans(layer.language), _name_kind(layer.language), found)
+        plans, vocabulary = _plans(layer.language, query)
+        found.vocabulary |= vocabulary
+        name = spec_of(layer.language).nodes.name
+        name_kind = load_grammar(layer.language).id_for_node_kind(name, True) if name else None
+        _sort(cursor.matches(layer.root), plans, name_kind, found)
     return found
 
 
@@ -157,30 +160,10 @@ def _file(action: int, label: str, match: Match, found: Captures) -> None:
 
 
 @cache
-def _name_kind(language: str) -> int | None:
-    kind = spec_of(language).nodes.name
-    return load_grammar(language).id_for_node_kind(kind, True) if kind else None
-
-
-@cache
-def _vocabulary(language: str) -> set[str]:
-    return {label for plan in _plans(language) for _, label in plan}
-
-
-@cache
-def _plans(language: str) -> list[Plan]:
-    """One for each pattern. Deciding this once keeps the loop over matches short."""
-    return [_PLAIN.get(labels) or _plan(language, labels) for labels in _labels(language)]
-
-
-def _labels(language: str) -> Iterator[tuple[str, ...]]:
-    """The captures of each pattern."""
-    query = load_query(language, QUERY)
-    assert query is not None
-    source = query_source(f"{language}/{QUERY}.scm").encode()
-    for pattern in range(query.pattern_count):
-        text = source[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)].decode()
-        yield tuple(sorted(set(re.findall(r"@([a-z][\w.]*)", re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", text)))))
+def _plans(language: str, query: Query) -> tuple[list[Plan], set[str]]:
+    """One for each pattern, and every capture. Deciding this once keeps the loop over matches short."""
+    patterns = pattern_captures(language, QUERY, query)
+    return [_PLAIN.get(labels) or _plan(language, labels) for labels in patterns], set().union(*patterns)
 
 
 def _plan(language: str, labels: Sequence[str]) -> Plan:
@@ -192,7 +175,7 @@ def _plan(language: str, labels: Sequence[str]) -> Plan:
             plan.append((_ACTIONS[label], label))
         if label in _FORMS:
             plan.append((_WEAK_FORM if label in _WEAK_FORMS else _FORM, label))
-        if label in _COMPOUND_FORMS and _PARTS.intersection(labels):
+        if label in COMPOUND_FORMS and _PARTS.intersection(labels):
             plan.append((_PART, label))
         if label in _MAIN:
             plan.append((_KEEP, label))

@@ -13,7 +13,6 @@ from codepith.syntax.constructors import is_constructor
 from codepith.syntax.lower.bindings import Binding
 from codepith.syntax.lower.captures import Captures
 from codepith.syntax.lower.scopes import Scope, ScopeKind, Scopes
-from codepith.syntax.spec import LanguageSpec
 
 _SCOPE_KINDS: dict[str, ScopeKind] = {
     **dict.fromkeys(CALLABLE_KINDS, "function"),
@@ -48,32 +47,23 @@ class Draft:
 
 
 class Declarations:
-    def __init__(
-        self,
-        text: bytes,
-        symbols: Sequence[Symbol],
-        offsets: Sequence[int],
-        captures: Captures,
-        spec: LanguageSpec,
-    ) -> None:
+    def __init__(self, captures: Captures, symbols: Sequence[Symbol], offsets: Sequence[int]) -> None:
         """`offsets` holds where each symbol's name starts."""
-        self.spec, self._text, self._captures = spec, text, captures
+        self.captures, self.spec = captures, captures.spec
         self.drafts = [Draft(each.ordinal, each.name, each.kind, each.parent) for each in symbols]
         self.named_at = dict(zip(offsets, self.drafts, strict=True))
         self.members: dict[tuple[int, str], Draft] = {}  # By parent and name.
         self.owner_names: dict[int, str] = {}  # For the name at an offset: `Cart` for `Cart::total`.
         self.literal_scopes: dict[int, Scope] = {}  # By node: the inside of a function or a type literal.
         self.scopes = self._build_scopes(symbols, offsets)
-        is_static = spec.types.static
+        is_static = self.spec.types.static
         parents = [_naming_parent(each, symbols) if is_static else each.parent for each in symbols]
         owners = [_owner_name(each, symbols, parent) for each, parent in zip(symbols, parents, strict=True)]
         self._set_contexts(owners)
-        for symbol, draft, offset, owner, parent in zip(
-            symbols, self.drafts, offsets, owners, parents, strict=False
-        ):
-            self._place(draft, symbol, offset, owner)
+        for symbol, offset, owner, parent in zip(symbols, offsets, owners, parents, strict=True):
+            self._place(symbol, offset, owner)
             if parent != symbol.parent:
-                self._lift(draft, parent)
+                self._lift(self.drafts[symbol.ordinal], parent)
         self._flag_by_signature(symbols)
         self._flag_by_capture(symbols)
 
@@ -87,7 +77,7 @@ class Declarations:
         return draft
 
     def _build_scopes(self, symbols: Sequence[Symbol], offsets: Sequence[int]) -> Scopes:
-        captures, scopes = self._captures, []
+        captures, scopes = self.captures, []
         for symbol, draft in zip(symbols, self.drafts, strict=True):
             if kind := _SCOPE_KINDS.get(symbol.kind):
                 draft.inside = Scope(symbol.start, symbol.end, kind, draft.ordinal)
@@ -98,14 +88,14 @@ class Declarations:
         scopes += self.literal_scopes.values()
         blocks = [Scope(node.start_byte, node.end_byte, "block") for node in captures.nodes("scope")]
         scopes += [block for block in blocks if block.end not in namespace_ends]
-        return Scopes(scopes, captures.nodes("branch"), captures.nodes("loop"), self.spec)
+        return Scopes(scopes, captures)
 
     def _add_literal_scopes(self, name_offsets: Sequence[int]) -> None:
         for node in self._literals("function") + self._literals("function.free"):
             self.literal_scopes[node.id] = Scope(node.start_byte, node.end_byte, "function")
         types = self._literals("anonymous")
         # Most object literals are data. One is a type only if something is defined in it.
-        for node in self._captures.nodes("object.literal"):
+        for node in self.captures.nodes("object.literal"):
             following = bisect_left(name_offsets, node.start_byte)
             if following < len(name_offsets) and name_offsets[following] < node.end_byte:
                 types.append(node)
@@ -120,7 +110,7 @@ class Declarations:
         """The captured nodes, less those that turn out to be symbols and so have their scopes already."""
         return [
             match[capture][0]
-            for match in self._captures.matches[capture]
+            for match in self.captures.matches[capture]
             if not (name := match.get("local") or match.get("local.member"))
             or name[0].start_byte not in self.named_at
         ]
@@ -129,7 +119,7 @@ class Declarations:
         """Tells each scope what `self` is in it, and where the search for a free name starts."""
         sees_members = self.spec.scopes.members_in_scope == "all"
         free_functions = {self.literal_scopes[node.id] for node in self._literals("function.free")}
-        extensions = {self.scopes.at(node.start_byte) for node in self._captures.nodes("receiver")}
+        extensions = {self.scopes.at(node.start_byte) for node in self.captures.nodes("receiver")}
         symbol_count = len(owners)
         for scope in self.scopes.ordered:
             parent, ordinal = scope.parent, scope.ordinal
@@ -138,9 +128,8 @@ class Declarations:
             scope.context, scope.self_ordinal = parent.context, parent.self_ordinal
             if ordinal >= symbol_count:
                 self.drafts[ordinal].parent = parent.holder
-            if scope.kind == "type" or (
-                0 <= ordinal < symbol_count and (owners[ordinal] or scope in extensions)
-            ):
+            is_out_of_line = 0 <= ordinal < symbol_count and (owners[ordinal] or scope in extensions)
+            if scope.kind == "type" or is_out_of_line:
                 scope.self_ordinal = ordinal
                 if sees_members or (scope.kind != "type" and self.spec.modules.outer_namespaces):
                     scope.context = ordinal
@@ -151,16 +140,12 @@ class Declarations:
             elif scope in free_functions and not _is_type_or_method(parent):
                 scope.self_ordinal = -1
 
-    def _place(self, draft: Draft, symbol: Symbol, offset: int, owner: str) -> None:
+    def _place(self, symbol: Symbol, offset: int, owner: str) -> None:
         """Decides how a symbol's name is found: as a member of its parent or owner, as a local, or not at all."""
+        draft, kind = self.drafts[symbol.ordinal], symbol.kind
         around = draft.inside.parent if draft.inside else self.scopes.at(offset)
         assert around is not None
-        kind = draft.kind
-        if (
-            kind in OUTLINE_KINDS
-            or not draft.name.isprintable()
-            or (kind == _TEST and self._is_titled(draft, offset))
-        ):
+        if kind in OUTLINE_KINDS or not draft.name.isprintable() or self._is_titled(draft, offset):
             draft.name = ""
             draft.flags.add(Flag.LOCAL)
             return
@@ -192,9 +177,9 @@ class Declarations:
 
     def _is_titled(self, test: Draft, offset: int) -> bool:
         """A test that a call describes, as `it("pays", …)` or `describe(Cart)`, declares no name."""
-        if test.inside is None:
+        if test.kind != _TEST or test.inside is None:
             return False
-        is_quoted = any(quote in self._text[offset - 1 : offset + 1] for quote in b"\"'`")
+        is_quoted = any(quote in self.captures.text[offset - 1 : offset + 1] for quote in b"\"'`")
         pattern = self.spec.tests.titles
         return is_quoted or " " in test.name or bool(pattern and re.match(pattern, test.name))
 
@@ -208,34 +193,32 @@ class Declarations:
 
     def _flag_by_signature(self, symbols: Sequence[Symbol]) -> None:
         spec = self.spec
-        for flag, pattern in (
-            (Flag.PRIVATE, spec.visibility.private),
-            (Flag.OVERRIDE, spec.methods.override_marker),
-        ):
+        patterns = {Flag.PRIVATE: spec.visibility.private, Flag.OVERRIDE: spec.methods.override_marker}
+        for flag, pattern in patterns.items():
             search = re.compile(pattern).search
             for symbol in symbols if pattern else ():
                 if search(symbol.signature):
                     self.drafts[symbol.ordinal].flags.add(flag)
         for symbol in symbols if spec.modules.namespaces else ():
-            if self._text.endswith(b";", 0, symbol.end):
+            if self.captures.text.endswith(b";", 0, symbol.end):
                 self.drafts[symbol.ordinal].flags.add(Flag.PROTOTYPE)
 
     def _flag_by_capture(self, symbols: Sequence[Symbol]) -> None:
         for capture, flag in _FLAG_CAPTURES.items():
-            for node in self._captures.nodes(capture):
+            for node in self.captures.nodes(capture):
                 scope = self.scopes.at(node.start_byte)
                 if draft := self.named_at.get(node.start_byte):
                     draft.flags.add(flag)
                 elif scope.kind == "function" and scope.ordinal >= 0:
                     self.drafts[scope.ordinal].flags.add(flag)
-        for modifier in self._captures.nodes("variant") if symbols else ():
+        for modifier in self.captures.nodes("variant") if symbols else ():
             symbol = symbols[bisect_right(symbols, modifier.start_byte, key=lambda each: each.start) - 1]
             if symbol.start <= modifier.start_byte < symbol.end:
                 self.drafts[symbol.ordinal].flags.add(Flag.VARIANT)
 
 
 def _bind(draft: Draft, scope: Scope, start: int) -> None:
-    scope.bindings.setdefault(draft.name, []).append(Binding(start, "direct", DeclarationRef(draft.ordinal)))
+    scope.bind(draft.name, Binding(start, "direct", DeclarationRef(draft.ordinal)))
 
 
 def _is_type_or_method(scope: Scope) -> bool:

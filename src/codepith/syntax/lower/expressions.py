@@ -12,7 +12,7 @@ from codepith.facts import paths
 from codepith.facts.paths import NOTHING, UNKNOWN, AccessPath, Group, GroupKind, GroupRef, Space, Step
 from codepith.facts.records import Role
 from codepith.syntax.lower.bindings import Binding
-from codepith.syntax.lower.captures import Captures, Match
+from codepith.syntax.lower.captures import COMPOUND_FORMS, Match
 from codepith.syntax.lower.declarations import Declarations
 from codepith.syntax.lower.globs import BlockGlobs
 from codepith.syntax.lower.roles import assign_roles
@@ -22,11 +22,8 @@ MAX_DEPTH = 80
 MAX_STEPS = 120
 MAX_ALTERNATIVES = 8
 DOTTED_NAME = re.compile(r"(?!\d)[\w$]+(?:\.[\w$]+)*")
-SPACES = dict.fromkeys(Role, VALUE_SPACE) | {
-    Role.CALL: CALLED_SPACE,
-    Role.TYPE: TYPE_SPACE,
-    Role.BASE: TYPE_SPACE,
-}
+SPACES = dict.fromkeys(Role, VALUE_SPACE)
+SPACES |= {Role.CALL: CALLED_SPACE, Role.TYPE: TYPE_SPACE, Role.BASE: TYPE_SPACE}
 _CALL, _READ = Role.CALL, Role.READ
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x20]+")
 _CONSTANT_FORMS = {
@@ -70,13 +67,15 @@ class _Words(dict[bytes, str]):
 class Expressions:
     """The paths of one file's nodes. Every table is keyed by a node's id."""
 
-    def __init__(self, text: bytes, captures: Captures, declarations: Declarations) -> None:
-        self._text, self._captures, self._spec = text, captures, declarations.spec
+    def __init__(self, declarations: Declarations) -> None:
+        self._captures = captures = declarations.captures
+        self._text, self._spec = captures.text, captures.spec
         self._scopes, self._literal_scopes = declarations.scopes, declarations.literal_scopes
-        self._special_calls = self._spec.library.special_calls
+        special = self._spec.library.special_calls
+        self._special_calls = {name: meaning for meaning, names in special.items() for name in names}
         self._special_names = {name.rpartition(".")[2] for name in self._special_calls}
         self._depth = 0
-        self.globs = BlockGlobs(captures, declarations)
+        self.globs = BlockGlobs(declarations)
         self.roles = assign_roles(captures)
         self.argument_counts = self._count_arguments() if self._spec.methods.overloads == "by_arity" else {}
         self.paths: dict[int, AccessPath] = {}
@@ -131,9 +130,8 @@ class Expressions:
         scope = self._scopes.at(offset)
         if bindings := self._scopes.reaching(name, scope, offset, space):
             return self.value_of_any(bindings)
-        return paths.Name(
-            name, space, scope.context, self.globs.visible(scope, offset) if self.globs.numbered else ()
-        )
+        blocks = self.globs.visible(scope, offset) if self.globs.numbered else ()
+        return paths.Name(name, space, scope.context, blocks)
 
     def dotted_name(self, text: str, offset: int, space: Space = TYPE_SPACE) -> AccessPath:
         """The path of a name that has no nodes of its own, such as a type in quotes."""
@@ -216,17 +214,15 @@ class Expressions:
             return extend(self.path_of(match["value"][0]), paths.Evaluate)
         if form == "name.quoted":
             return self.dotted_name(self.text_of(node), node.start_byte)
-        if form in ("function", "function.free"):
-            inside = self._literal_scopes.get(node.id)
-            if inside is None:
-                return UNKNOWN
-            return self.group(
-                GroupKind.FUNCTION, self.result_of(inside) or UNKNOWN, *self.parameter_types(inside)
-            )
+        if form in COMPOUND_FORMS:
+            return self._compound(node, form, match)
+        inside = self._literal_scopes.get(node.id)  # What is left is a function or a type literal.
+        if inside is None:
+            return UNKNOWN
         if form in ("anonymous", "object.literal"):
-            inside = self._literal_scopes.get(node.id)
-            return paths.Call(paths.DeclarationRef(inside.ordinal)) if inside else UNKNOWN
-        return self._compound(node, form, match)
+            return paths.Call(paths.DeclarationRef(inside.ordinal))
+        result = self.result_of(inside) or UNKNOWN
+        return self.group(GroupKind.FUNCTION, result, *self.parameter_types(inside))
 
     def _compound(self, node: Node, form: str, match: Match) -> AccessPath:
         found = self._captures.parts.get(node.id, ())

@@ -6,36 +6,32 @@ from codepith.facts.paths import UNKNOWN, Member, SelfRef, SelfTypeRef
 from codepith.facts.records import Flag, Role
 from codepith.model import Kind
 from codepith.syntax.lower.bindings import bindings_of
-from codepith.syntax.lower.captures import Captures
 from codepith.syntax.lower.declarations import Declarations, Draft
 from codepith.syntax.lower.expressions import Expressions
 from codepith.syntax.lower.scopes import Scope
 
 
-def bind_fields(captures: Captures, declarations: Declarations, expressions: Expressions) -> None:
-    _declare_fields(captures, declarations, expressions)
-    _store_fields(captures, declarations, expressions)
-    for node in captures.nodes("optional"):
+def bind_fields(declarations: Declarations, expressions: Expressions) -> None:
+    _declare_fields(declarations, expressions)
+    _store_fields(declarations, expressions)
+    for node in declarations.captures.nodes("optional"):
         owner = declarations.scopes.at(node.start_byte).self_ordinal
         if member := declarations.members.get((owner, expressions.text_of(node))):
             member.flags.add(Flag.OPTIONAL)
 
 
-def _declare_fields(captures: Captures, declarations: Declarations, expressions: Expressions) -> None:
+def _declare_fields(declarations: Declarations, expressions: Expressions) -> None:
     """A literal's entries, and parameters that become fields."""
-    for node, binding in bindings_of("field", captures, declarations.spec.nodes.declarator):
+    for node, binding in bindings_of("field", declarations.captures):
         scope = declarations.scopes.at(binding.start)
         parent = scope.ordinal if scope.kind == "type" else scope.self_ordinal if binding.type else -1
-        if (
-            parent >= 0
-            and (binding.type or _is_entry(node, scope))
-            and binding.start not in declarations.named_at
-        ):
+        is_new = parent >= 0 and binding.start not in declarations.named_at
+        if is_new and (binding.type or _is_entry(node, scope)):
             _field(declarations, parent, expressions.text_of(node)).bindings.append(binding)
 
 
-def _store_fields(captures: Captures, declarations: Declarations, expressions: Expressions) -> None:
-    for node, binding in bindings_of("store", captures, declarations.spec.nodes.declarator):
+def _store_fields(declarations: Declarations, expressions: Expressions) -> None:
+    for node, binding in bindings_of("store", declarations.captures):
         expressions.roles.setdefault(node.id, Role.WRITE)
         if not binding.value and not binding.type:
             binding.path = UNKNOWN

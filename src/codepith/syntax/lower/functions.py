@@ -6,12 +6,12 @@ from tree_sitter import Node
 
 from codepith.facts.paths import CallbackParameter, InstanceOf
 from codepith.syntax.lower.bindings import Steps, position_in
-from codepith.syntax.lower.captures import Captures
 from codepith.syntax.lower.declarations import Declarations
 from codepith.syntax.lower.scopes import Scope
 
 
-def describe_functions(captures: Captures, declarations: Declarations) -> None:
+def describe_functions(declarations: Declarations) -> None:
+    captures = declarations.captures
     for node in captures.nodes("returns"):
         if function := _function_around(node, declarations):
             function.returns = node
@@ -25,9 +25,9 @@ def describe_functions(captures: Captures, declarations: Declarations) -> None:
             function.yielded.append(node)
 
 
-def type_callbacks(captures: Captures, declarations: Declarations) -> None:
+def type_callbacks(declarations: Declarations) -> None:
     """Contextual typing: in `carts.each(cart => …)`, the declaration of `each` says what `cart` is."""
-    for match in captures.matches["callback"]:
+    for match in declarations.captures.matches["callback"]:
         node = match["callback"][0]
         scope = declarations.literal_scopes.get(node.id)
         untyped = [each for each in enumerate(scope.parameters) if not each[1].type] if scope else []

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codepith.syntax.lower.captures import Captures
 from codepith.syntax.lower.declarations import Declarations
 from codepith.syntax.lower.scopes import Scope
 
@@ -18,8 +17,8 @@ class BlockGlob(NamedTuple):
 class BlockGlobs:
     """A free name lists by number the globs that it sees, so the resolver needs no positions."""
 
-    def __init__(self, captures: Captures, declarations: Declarations) -> None:
-        at = declarations.scopes.at
+    def __init__(self, declarations: Declarations) -> None:
+        captures, at = declarations.captures, declarations.scopes.at
         found = [BlockGlob(node, at(node.start_byte), False) for node in captures.nodes("import.glob")]
         for match in captures.matches["receiver.implicit"]:
             if inside := declarations.literal_scopes.get(match["region"][0].id):

@@ -5,24 +5,16 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codepith.facts import paths
+from codepith.facts import paths, records
 from codepith.facts.paths import AccessPath, DeclarationRef
-from codepith.facts.records import (
-    DEFAULT_EXPORT,
-    WHOLE_EXPORT,
-    Arity,
-    Declaration,
-    Export,
-    Flag,
-    Glob,
-    Interface,
-    dotted,
-)
+from codepith.facts.records import Arity, Declaration, Export, Flag, Glob, Interface
 from codepith.model import CALLABLE_KINDS, Kind
-from codepith.syntax.lower.captures import Captures, Match
+from codepith.syntax.lower.captures import Match
 from codepith.syntax.lower.declarations import Declarations, Draft
 from codepith.syntax.lower.expressions import Expressions, extend
 from codepith.syntax.lower.scopes import Scope
+
+_UNNAMED_EXPORTS = {"export.default": records.DEFAULT_EXPORT, "export.whole": records.WHOLE_EXPORT}
 
 
 class LocalExport(NamedTuple):
@@ -34,8 +26,12 @@ class LocalExport(NamedTuple):
 
 
 class InterfaceBuilder:
-    def __init__(self, captures: Captures, declarations: Declarations, expressions: Expressions) -> None:
-        self._captures, self._declarations, self._expressions = captures, declarations, expressions
+    def __init__(self, declarations: Declarations, expressions: Expressions) -> None:
+        self._captures, self._declarations, self._expressions = (
+            declarations.captures,
+            declarations,
+            expressions,
+        )
         self._spec, self._scope_at = declarations.spec, declarations.scopes.at
         self.exports: list[LocalExport] = []
 
@@ -63,7 +59,7 @@ class InterfaceBuilder:
             shared_imports=[path_of(node) for node in self._outside_blocks("import.shared")],
             glob_exports=[path_of(node) for node in self._outside_blocks("export.glob")],
             includes=[module.spelling for module in modules if type(module) is paths.ModuleRef],
-            package=dotted(".".join(map(expressions.text_of, nodes("package")))),
+            package=records.dotted(".".join(map(expressions.text_of, nodes("package")))),
             groups=list(expressions.groups),  # Last, since building any path can add one.
         )
 
@@ -76,9 +72,8 @@ class InterfaceBuilder:
         for offset, name in self._declarations.owner_names.items():
             draft = self._declarations.named_at[offset]
             start = draft.inside.start if draft.inside else offset
-            draft.owner = _seen_from_outside(
-                self._expressions.dotted_name(name, start, paths.Space.VALUE), draft
-            )
+            owner = self._expressions.dotted_name(name, start, paths.Space.VALUE)
+            draft.owner = _seen_from_outside(owner, draft)
 
     def _attach_captured_owners(self) -> None:
         for node in self._captures.nodes("owner"):
@@ -101,21 +96,15 @@ class InterfaceBuilder:
                 scope = scope.parent
             if scope is not None:
                 draft = declarations.drafts[scope.ordinal]
-                own = "mixin" in match and declarations.members.get(
-                    (scope.ordinal, expressions.text_of(node))
-                )
-                base = (
-                    DeclarationRef(own.ordinal)
-                    if own
-                    else _seen_from_outside(expressions.path_of(node), draft)
-                )
-                draft.bases += (base,)
+                own = declarations.members.get((scope.ordinal, expressions.text_of(node)))
+                if own and "mixin" in match:
+                    draft.bases += (DeclarationRef(own.ordinal),)
+                else:
+                    draft.bases += (_seen_from_outside(expressions.path_of(node), draft),)
         for node in self._captures.nodes("spread"):
-            scope = self._scope_at(node.start_byte)
-            if scope.kind == "type":
-                declarations.drafts[scope.ordinal].bases += (
-                    extend(expressions.path_of(node), paths.Evaluate),
-                )
+            if (scope := self._scope_at(node.start_byte)).kind == "type":
+                spread = extend(expressions.path_of(node), paths.Evaluate)
+                declarations.drafts[scope.ordinal].bases += (spread,)
 
     def _finish(self, draft: Draft) -> Declaration:
         expressions, function = self._expressions, draft.inside
@@ -148,7 +137,7 @@ class InterfaceBuilder:
             scope = (draft and draft.inside and draft.inside.parent) or self._scope_at(node.start_byte)
             if scope.kind != "namespace":
                 yield self._export(self._expressions.text_of(match.get("alias", [node])[0]), match, "export")
-        for capture, name in (("export.default", DEFAULT_EXPORT), ("export.whole", WHOLE_EXPORT)):
+        for capture, name in _UNNAMED_EXPORTS.items():
             for match in self._captures.matches[capture]:
                 yield self._export(name, match, capture)
 
@@ -161,11 +150,8 @@ class InterfaceBuilder:
         # `export default function () {}` is a symbol that no name node marks.
         if capture != "export" and type(path.root) is paths.GroupRef:
             for draft in self._declarations.drafts:
-                if (
-                    draft.inside
-                    and draft.parent < 0
-                    and draft.inside.start <= node.start_byte < draft.inside.end
-                ):
+                inside = draft.inside
+                if inside and draft.parent < 0 and inside.start <= node.start_byte < inside.end:
                     return LocalExport(name, DeclarationRef(draft.ordinal), draft.name)
         return LocalExport(name, path, path.last_name)
 

@@ -13,7 +13,6 @@ from codepith.syntax.lower.interface import InterfaceBuilder
 from codepith.syntax.lower.layout import Lines
 from codepith.syntax.lower.occurrences import OccurrenceCollector
 from codepith.syntax.parsing import Layer, has_query
-from codepith.syntax.spec import spec_of
 
 
 class Lowered(NamedTuple):
@@ -28,15 +27,14 @@ def lower(layers: Sequence[Layer], text: bytes, symbols: Sequence[Symbol]) -> Lo
     layers = [layer for layer in layers if has_query(layer.language, QUERY)]
     if not layers:
         return None
-    lines, captures = Lines(text), capture(layers)
-    offsets = [lines.name_offset(symbol) for symbol in symbols]
-    declarations = Declarations(text, symbols, offsets, captures, spec_of(layers[0].language))
-    expressions = Expressions(text, captures, declarations)
-    binder = Binder(captures, declarations, expressions)
+    lines, captures = Lines(text), capture(layers, text)
+    declarations = Declarations(captures, symbols, [lines.name_offset(symbol) for symbol in symbols])
+    expressions = Expressions(declarations)
+    binder = Binder(declarations, expressions)
     binder.bind_all()
-    builder = InterfaceBuilder(captures, declarations, expressions)
+    builder = InterfaceBuilder(declarations, expressions)
     interface = builder.build()
-    collector = OccurrenceCollector(text, captures, declarations, expressions, binder)
+    collector = OccurrenceCollector(declarations, expressions, binder)
     occurrences = collector.collect(builder.exports, len(interface.groups), lines)
     declarations.scopes.release()
     return Lowered(interface, occurrences, lines.layout(symbols), collector.index_keys(occurrences))

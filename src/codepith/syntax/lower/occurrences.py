@@ -4,27 +4,15 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from tree_sitter import Node
 
-from codepith.facts import paths
+from codepith.facts import paths, records
 from codepith.facts.paths import AccessPath, DeclarationRef, Member, Name, Overloads, Step
-from codepith.facts.records import (
-    DEFAULT_EXPORT,
-    IMPORT_KIND,
-    WHOLE_EXPORT,
-    Alias,
-    ImportedPath,
-    OccurrenceKey,
-    Occurrences,
-    Role,
-    Visibility,
-    module_key,
-)
+from codepith.facts.records import IMPORT_KIND, Alias, ImportedPath, Occurrences, Role, Visibility
 from codepith.syntax.lower.binder import Binder
 from codepith.syntax.lower.bindings import Binding
-from codepith.syntax.lower.captures import Captures
 from codepith.syntax.lower.declarations import Declarations, Draft
 from codepith.syntax.lower.expressions import DOTTED_NAME, SELF_FORMS, SPACES, Expressions, bounded
 from codepith.syntax.lower.interface import LocalExport
@@ -37,17 +25,10 @@ _MODULE_WORD = re.compile(r"[\w-]+")
 
 
 class OccurrenceCollector:
-    def __init__(
-        self,
-        text: bytes,
-        captures: Captures,
-        declarations: Declarations,
-        expressions: Expressions,
-        binder: Binder,
-    ) -> None:
-        self._text, self._captures, self._declarations = text, captures, declarations
+    def __init__(self, declarations: Declarations, expressions: Expressions, binder: Binder) -> None:
+        self._declarations, self._captures = declarations, declarations.captures
         self._expressions, self._binder, self._spec = expressions, binder, declarations.spec
-        self._offsets: defaultdict[OccurrenceKey, list[int]] = defaultdict(list)
+        self._offsets: defaultdict[records.OccurrenceKey, list[int]] = defaultdict(list)
         self._local_aliases: list[Alias] = []
 
     def collect(self, exports: Sequence[LocalExport], first_group: int, lines: Lines) -> Occurrences:
@@ -65,9 +46,8 @@ class OccurrenceCollector:
             imports = [ImportedPath(path, lines.to_characters(offset)) for path, offset in imports]
             for offsets in self._offsets.values():
                 offsets[:] = map(lines.to_characters, offsets)
-        return Occurrences(
-            self._offsets, aliases, imports, list(islice(self._expressions.groups, first_group, None))
-        )
+        groups = list(self._expressions.groups)[first_group:]
+        return Occurrences(self._offsets, aliases, imports, groups)
 
     def index_keys(self, occurrences: Occurrences) -> tuple[str, ...]:
         """Every name that the file uses or renames, and the last word of each module that it imports."""
@@ -77,7 +57,7 @@ class OccurrenceCollector:
         keys.update(alias.original for alias in occurrences.aliases)
         for path in map(self._expressions.path_of, self._captures.nodes("module")):
             words = _MODULE_WORD.findall(path.spelling if type(path) is paths.ModuleRef else path.last_name)
-            keys.add(module_key(words[-1] if words else ""))
+            keys.add(records.module_key(words[-1] if words else ""))
         return tuple(sorted(keys))
 
     def _add(self, name: str, role: Role, path: AccessPath, offset: int, is_indirect: bool = False) -> None:
@@ -96,19 +76,15 @@ class OccurrenceCollector:
         """Bare names. This loop and the next run for most of a file's words, so they take shortcuts."""
         captures, expressions, scopes = self._captures, self._expressions, self._declarations.scopes
         forms, properties, type_names = captures.forms, captures.properties, captures.type_names
-        roles, known, words, counts = (
+        roles, known, words, globs = (
             expressions.roles,
             expressions.paths,
             expressions.words,
-            expressions.argument_counts,
+            expressions.globs,
         )
-        text, claimed, offsets, globs = self._text, self._binder.claimed, self._offsets, expressions.globs
-        starts, innermost, narrowings, bound = (
-            scopes.starts,
-            scopes.innermost,
-            scopes.narrowings,
-            scopes.bound_names(),
-        )
+        text, claimed, offsets = captures.text, self._binder.claimed, self._offsets
+        starts, innermost, narrowings = scopes.starts, scopes.innermost, scopes.narrowings
+        bound, counts = scopes.bound_names(), expressions.argument_counts
         ignores_case = self._spec.scopes.ignores_case
         free_names: dict[object, Name] = {}  # Looking one up is quicker than building it again.
         for key, node in captures.names.items():
@@ -134,9 +110,8 @@ class OccurrenceCollector:
             if not bindings:
                 fields = name, space, scope.context, globs.visible(scope, start) if globs.numbered else ()
                 path = known[key] = free_names.get(fields) or free_names.setdefault(fields, Name(*fields))
-                offsets[name, role, Overloads(path, counts[key]) if key in counts else path, False].append(
-                    start
-                )
+                selected = Overloads(path, counts[key]) if key in counts else path
+                offsets[name, role, selected, False].append(start)
             elif bindings[0].kind != "variable" or role is _CALL:
                 self._add_local(name, role, bindings, start)
             elif len(bindings) == 1 and bindings[0].path:
@@ -155,41 +130,30 @@ class OccurrenceCollector:
 
     def _collect_properties(self) -> None:
         expressions, offsets, declared = self._expressions, self._offsets, self._declarations.named_at
-        roles, known, words, counts = (
-            expressions.roles,
-            expressions.paths,
-            expressions.words,
-            expressions.argument_counts,
-        )
-        text, forms, spec = self._text, self._captures.forms, self._spec
+        roles, known, words = expressions.roles, expressions.paths, expressions.words
+        text, forms, counts = self._captures.text, self._captures.forms, expressions.argument_counts
         # A literal's member is no project's, unless a project can extend built-in types.
-        skipped = (
-            None if spec.types.extensible == "project" or spec.scopes.implicit_receivers else paths.LITERAL
-        )
+        is_open = self._spec.types.extensible == "project" or self._spec.scopes.implicit_receivers
         for key, (node, receiver, whole, match) in self._captures.properties.items():
             role = roles.get(key, _READ)
             start, end = node.byte_range
-            if (match and "namespace" in match) or (
-                start in declared and not _is_also_used(declared[start], role)
-            ):
+            if start in declared and not _is_also_used(declared[start], role):
                 continue
             name = words[text[start:end]]
             if receiver and not match and key not in known and name[:1] != ":":
                 base = known.get(receiver.id) or expressions.path_of(receiver)
-                path = known[key] = Member(
-                    bounded(base) if isinstance(base, Step) else base, name, role is _CALL
-                )
+                base = bounded(base) if isinstance(base, Step) else base
+                path = known[key] = Member(base, name, role is _CALL)
                 if whole not in forms:
                     known[whole] = path
-            elif type(built := expressions.path_of(node)) is Member:
+            elif not (match and "namespace" in match) and type(built := expressions.path_of(node)) is Member:
                 path, base, name = built, built.base, built.name
                 start += text.startswith(b":", start)  # A symbol, as in `map(&:total)`.
             else:
                 continue
-            if base is not skipped:
-                offsets[name, role, Overloads(path, counts[key]) if key in counts else path, False].append(
-                    start
-                )
+            if is_open or base is not paths.LITERAL:
+                selected = Overloads(path, counts[key]) if key in counts else path
+                offsets[name, role, selected, False].append(start)
             if match and "key" in match:
                 # A literal's key is a field or else a bare name, and only the literal's type says which.
                 bare = expressions.name(name, start, VALUE_SPACE)
@@ -207,10 +171,10 @@ class OccurrenceCollector:
         for name, binding in binder.imported:
             path = value_of(binding)
             is_own_node = binding.value is not None and binding.value.start_byte == binding.start
-            is_whole_module = self._spec.modules.explicit_exports and (
-                binding.steps or not isinstance(path, Step)
-            )
-            if not is_own_node and (is_whole_module or path.last_name == name):
+            is_whole = binding.steps or not isinstance(path, Step)  # A module, or its default export.
+            if not is_own_node and (
+                path.last_name == name or (is_whole and self._spec.modules.explicit_exports)
+            ):
                 self._add(name, Role.IMPORT, path, binding.start)
 
     def _collect_implicit_calls(self) -> None:
@@ -272,11 +236,11 @@ class OccurrenceCollector:
         for name, binding in self._binder.imported:
             path = expressions.value_of(binding)
             if self._spec.modules.explicit_exports:
-                yield path.last_name or DEFAULT_EXPORT, path, name, Visibility.FILE
+                yield path.last_name or records.DEFAULT_EXPORT, path, name, Visibility.FILE
             else:
                 yield path.last_name, path, name, public
         for name, path, original in exports:
-            yield original, path, DEFAULT_EXPORT if name == WHOLE_EXPORT else name, public
+            yield original, path, records.DEFAULT_EXPORT if name == records.WHOLE_EXPORT else name, public
         for draft in self._declarations.drafts:
             for binding in draft.bindings if draft.kind != IMPORT_KIND else ():
                 if binding.value and not binding.steps and forms.get(binding.value.id, ("",))[0] != "call":

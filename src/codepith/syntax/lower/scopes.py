@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from codepith.facts.paths import FILE_SCOPE, Space
 from codepith.syntax.lower.bindings import Binding
-from codepith.syntax.spec import LanguageSpec
+from codepith.syntax.lower.captures import Captures
 
 ScopeKind = Literal["file", "namespace", "type", "function", "block"]
 # The hot loops use these, since each lookup of an enum's member is a call.
@@ -37,6 +37,9 @@ class Scope:
         self.returns: Node | None = None  # The declared type.
         self.returned: list[Node] = []
         self.yielded: list[Node] = []
+
+    def bind(self, name: str, binding: Binding) -> None:
+        self.bindings.setdefault(name, []).append(binding)
 
     @property
     def is_local(self) -> bool:
@@ -87,12 +90,10 @@ class Scopes(ScopeTree):
     Both bindings reach the last line, since the branch may not run.
     """
 
-    def __init__(
-        self, scopes: list[Scope], branches: Sequence[Node], loops: Sequence[Node], spec: LanguageSpec
-    ) -> None:
+    def __init__(self, scopes: list[Scope], captures: Captures) -> None:
         super().__init__(scopes)
-        self._rules, self._assignments_narrow = spec.scopes, spec.types.assignments_narrow
-        self._branch_nodes, self._loops = branches, loops
+        self._rules, self._assignments_narrow = captures.spec.scopes, captures.spec.types.assignments_narrow
+        self._branch_nodes, self._loops = captures.nodes("branch"), captures.nodes("loop")
         self._branches: ScopeTree | None = None
         self.narrowings: dict[str, list[tuple[range, Node]]] = {}  # Where a name is known to have a type.
         self.type_aliases: dict[str, dict[Scope, list[Binding]]] = {}  # Local ones. They shadow no variable.

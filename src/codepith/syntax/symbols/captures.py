@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor
 
 from codepith.model import Kind
-from codepith.syntax.parsing import Layer, load_query, pattern_options
+from codepith.syntax.parsing import Layer, load_query, pattern_captures, pattern_options
 from codepith.syntax.spec import LanguageSpec, spec_of
 
 LOCAL, CLOSURE, IGNORE = "local", "closure", "ignore"
@@ -51,10 +51,9 @@ class Captures(NamedTuple):
 
 @cache
 def _rules(language: str, query: Query) -> list[Rule]:
-    names = [query.capture_name(index) for index in range(query.capture_count)]
-    rules = []
+    rules, captures = [], pattern_captures(language, "definitions", query)
     for pattern, settings in enumerate(pattern_options(language, "definitions", query)):
-        roles = [name for index, name in enumerate(names) if name in _ROLES and _holds(query, pattern, index)]
+        roles = [name for name in captures[pattern] if name in _ROLES]
         if len(roles) != 1:
             raise ValueError(f"pattern {pattern + 1} of {language}/definitions.scm has main captures {roles}")
         strip = settings.get("strip")
@@ -73,14 +72,6 @@ def _rules(language: str, query: Query) -> list[Rule]:
             )
         )
     return rules
-
-
-def _holds(query: Query, pattern: int, capture: int) -> bool:
-    try:
-        query.capture_quantifier(pattern, capture)
-    except SystemError:  # The binding's answer for a capture that the pattern lacks.
-        return False
-    return True
 
 
 def _innermost(node: Node, field: str) -> Node:
