@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codepith.model import File
 
 if TYPE_CHECKING:
-    from codepith.graph.file_edges import FileEdges
+    from codepith.graph.relations import Relations
 
 MOST_FILES_READ = 3000
 _MOST_NODES = 60
@@ -36,7 +36,7 @@ class FileGraph:
 
 
 def graph_around(
-    file_edges: "FileEdges",
+    relations: "Relations",
     files: Mapping[str, File],
     start: File,
     in_scope: Callable[[str], bool],
@@ -45,7 +45,7 @@ def graph_around(
     """What `start` depends on, breadth first."""
     depths, edges, distant = {start.path: 0}, [], set()
     for path in (pending := [start.path]):
-        for each in file_edges.needed_by(files[path]) if depths[path] < depth else ():
+        for each in relations.needed_by(files[path]) if depths[path] < depth else ():
             if not in_scope(each.path):
                 continue
             if each.path not in depths and len(depths) < _MOST_NODES:
@@ -58,14 +58,14 @@ def graph_around(
     return FileGraph(list(depths), edges, distant_files=len(distant))
 
 
-def graph_among(file_edges: "FileEdges", files: Sequence[File], in_scope: Callable[[str], bool]) -> FileGraph:
+def graph_among(relations: "Relations", files: Sequence[File], in_scope: Callable[[str], bool]) -> FileGraph:
     """The dependencies of `files`. Too many lose their tests, then become folders, then lose the least connected."""
     kept = ([file for file in files if not file.is_test] or files) if len(files) > _MOST_NODES else files
     read = sorted(kept, key=lambda file: (file.path.count("/"), file.path))[:MOST_FILES_READ]
     edges = [
         Dependency(file.path, each.path, each.certain)
         for file in read
-        for each in file_edges.needed_by(file)
+        for each in relations.needed_by(file)
         if in_scope(each.path)
     ]
     paths = {path for edge in edges for path in edge[:2]}

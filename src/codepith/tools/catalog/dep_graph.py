@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from codepith.analysis.file_graph import MOST_FILES_READ, Dependency, FileGraph, graph_among, graph_around
 from codepith.errors import UserError
-from codepith.graph.file_edges import Neighbour
+from codepith.graph.edges import Neighbour
 from codepith.model import File
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, IsPath, Positional, Range
@@ -91,11 +91,11 @@ def dep_graph(call: Call, args: DepGraph) -> Neighbours | Diagram:
         return Diagram(graph.nodes, graph.edges[:_MOST_EDGES], list(_left_out(graph)))
     if not start:
         raise UserError(f"mode={args.mode} needs target, the path of a file.")
-    edges, is_under = call.file_edges, call.workspace.prefix(args.scope)
+    relations, is_under = call.relations, call.workspace.prefix(args.scope)
     file = _indexed(call, args.target or start)
-    found = edges.needed_by(file) if args.mode == "imports" else edges.needing(file)
+    found = relations.needed_by(file) if args.mode == "imports" else relations.needing(file)
     page = args.page([each for each in found if is_under(each.path)])
-    libraries = edges.libraries(file) if args.mode == "imports" and not args.offset else []
+    libraries = relations.libraries(file) if args.mode == "imports" and not args.offset else []
     return Neighbours(page.items, page.total, page.offset, file.path, args.mode, args.scope, libraries)
 
 
@@ -104,7 +104,7 @@ def _graph(call: Call, start: str, scope: str, depth: int) -> FileGraph:
 
     if start:
         file = _indexed(call, start)
-        return graph_around(call.file_edges, call.index.files, file, call.workspace.prefix(scope), depth)
+        return graph_around(call.relations, call.index.files, file, call.workspace.prefix(scope), depth)
     is_resolved, in_scope = call.relations.is_resolved, call.workspace.prefix(scope)
     files = [
         file
@@ -113,7 +113,7 @@ def _graph(call: Call, start: str, scope: str, depth: int) -> FileGraph:
     ]
     if scope and not files:
         raise UserError(f"No code is indexed under {scope}. repo_map lists the folders.")
-    return graph_among(call.file_edges, files, in_scope)
+    return graph_among(call.relations, files, in_scope)
 
 
 def _left_out(graph: FileGraph) -> Iterator[str]:

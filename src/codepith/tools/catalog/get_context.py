@@ -135,11 +135,10 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
     if "tests" in include:
         found.sections.append(_tests(call, relations, symbol, args.caller_limit))
     if "imports" in include:
-        edges = call.file_edges
-        paths = [each.path for each in edges.needed_by(symbol.file) if each.certain]
-        found.sections.append(_paths("its file imports", paths + edges.libraries(symbol.file)))
+        paths = [each.path for each in relations.needed_by(symbol.file) if each.certain]
+        found.sections.append(_paths("its file imports", paths + relations.libraries(symbol.file)))
     if "dependents" in include:
-        paths = [each.path for each in call.file_edges.needing(symbol.file) if each.certain]
+        paths = [each.path for each in relations.needing(symbol.file) if each.certain]
         found.sections.append(_paths("its file's dependents", paths))
     return found
 

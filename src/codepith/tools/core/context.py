@@ -14,7 +14,6 @@ from codepith.index.view import IndexView
 from codepith.workspace.workspace import Workspace
 
 if TYPE_CHECKING:  # A tool that only looks up a name does not load the graph.
-    from codepith.graph.file_edges import FileEdges
     from codepith.graph.relations import Relations
 
 Service = TypeVar("Service")
@@ -100,12 +99,6 @@ class Call:
         from codepith.graph.relations import Graph
 
         return self.service(Graph).over(self.index)
-
-    @property
-    def file_edges(self) -> "FileEdges":
-        from codepith.graph.file_edges import FileEdges
-
-        return FileEdges(self.index, self.relations)
 
     @property
     def is_partial(self) -> bool:
