@@ -14,6 +14,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
 from itertools import accumulate, pairwise
+from operator import call
 from typing import Any
 
 from codepith.facts import paths
@@ -39,6 +40,9 @@ _SIZES = struct.Struct("<II")
 _SCANNED = 1000  # Searching this many characters is quicker than halving them again.
 _MAX_DECODED_PATHS = 200_000
 _STEP, _ITEM = "\x1f", "\x1e"
+_build = (
+    tuple.__new__
+)  # Makes a named tuple from all of its fields, three times as quickly as its constructor.
 
 # The key of a declaration's row is `parent.name`, with two exceptions.
 _LOCAL, _OUT_OF_LINE = "~", "@"
@@ -86,7 +90,9 @@ def _decode(text: str) -> AccessPath:
     if tag in _CONSTANTS:
         return _CONSTANTS[tag]
     record, *readers = _RECORDS[tag]
-    fields = [read(each) for read, each in zip(readers, rest.split(":", len(readers) - 1), strict=False)]
+    if not readers:
+        return record(_decode(base))  # type: ignore[no-any-return]
+    fields = map(call, readers, rest.split(":", len(readers) - 1))
     return record(_decode(base), *fields) if base else record(*fields)  # type: ignore[no-any-return]
 
 
@@ -193,11 +199,11 @@ def _decode_declaration(row: str) -> Declaration:
     """From a row without its key."""
     ordinal, name, kind, parent, tags, value, returns, owner, bases, parameter_types = row.split("\t")
     flags, arity = _decode_flags(tags)
-    return Declaration(
+    return _build(Declaration, (
         int(ordinal), name, kind, int(parent), flags, _decode(value) if value else None,
         _decode(returns) if returns else None, _decode(owner) if owner else None,
         _decode_list(bases), _decode_list(parameter_types), arity,
-    )  # fmt: skip
+    ))  # fmt: skip
 
 
 @cache
@@ -246,9 +252,9 @@ def _occurrence_rows(occurrences: Occurrences, first_group: int) -> list[str]:
     return rows + _group_rows(occurrences.groups, first_group)
 
 
-def _rows(text: str, key: str) -> list[str]:
-    """The rest of each row that has this key."""
-    needle, found = f"\n{key}\t", []
+def _rows(text: str, key: str, ending: str = "\t") -> list[str]:
+    """The rest of each row that starts with this key and ending."""
+    needle, found = f"\n{key}{ending}", []
     start = text.find(needle)
     while start >= 0:
         end = text.find("\n", start + 1)
@@ -263,28 +269,28 @@ class StoredInterface:
     def __init__(self, text: str) -> None:
         end = text.rfind("\n\n") + 1
         self._text, self._rest = text[:end], text[end:]
+        self._lines: list[str] = []
         self._members: dict[str, dict[str, list[str]]] = {}
         self.is_empty = not text  # The language records no facts.
         # One character is found many times faster than two.
         self.has_out_of_line = _OUT_OF_LINE in self._text and f"\n{_OUT_OF_LINE}" in self._text
 
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self._text.split("\n")[1:-1]
+    def _split(self) -> list[str]:
+        self._lines = self._lines or self._text.split("\n")[1:-1]
+        return self._lines
 
     def _decoded(self, lines: Iterable[str]) -> list[Declaration]:
         return [_decode_declaration(line.partition("\t")[2]) for line in lines]
 
     def declaration(self, ordinal: int) -> Declaration:
-        return _decode_declaration(self._lines[ordinal].partition("\t")[2])
+        return _decode_declaration(self._split()[ordinal].partition("\t")[2])
 
     def declarations(self, kind: str | None = None) -> list[Declaration]:
-        return self._decoded(line for line in self._lines if kind is None or line.split("\t")[3] == kind)
+        return self._decoded(line for line in self._split() if kind is None or line.split("\t")[3] == kind)
 
     def children(self, parent: int) -> list[Declaration]:
         """Those that a lookup by name finds inside a declaration."""
-        prefix = f"{parent}."
-        return self._decoded(line for line in self._lines if line.startswith(prefix))
+        return self._decoded(_rows(self._text, str(parent), "."))
 
     def has_children(self, parent: int) -> bool:
         return f"\n{parent}." in self._text
@@ -301,13 +307,14 @@ class StoredInterface:
                 if "\t" not in (key := text[start:position]):
                     by_parent.setdefault(key, []).append(text[position + len(needle) : end])
                 position = text.find(needle, end)
-        return list(map(_decode_declaration, by_parent.get(str(parent), ()))) if by_parent else []
+        rows = by_parent and by_parent.get(str(parent))
+        return [_decode_declaration(row) for row in rows] if rows else []
 
     def out_of_line(self, name: str | None = None) -> list[Declaration]:
         if not self.has_out_of_line:
             return []
         if name is None:
-            return self._decoded(line for line in self._lines if line.startswith(_OUT_OF_LINE))
+            return self._decoded(_rows(self._text, _OUT_OF_LINE, ""))
         return list(map(_decode_declaration, _rows(self._text, _OUT_OF_LINE + name)))
 
     def exported(self, name: str) -> list[AccessPath]:
@@ -364,7 +371,7 @@ class StoredOccurrences:
         while 0 <= start < self._end and text.startswith(needle, start):
             end = text.find("\n", start + 1)
             marked, offsets = text[start + size : end].split("\t")
-            found.append(_decode_occurrence(name, marked, list(map(int, offsets.split()))))
+            found.append(_decode_occurrence(name, marked, [*map(int, offsets.split())]))
             start = end
         return found
 
@@ -393,7 +400,8 @@ class StoredOccurrences:
 
 
 def _decode_occurrence(name: str, marked: str, offsets: list[int]) -> Occurrence:
-    return Occurrence(name, _ROLES[marked[0].lower()], _decode(marked[1:]), marked[0].isupper(), offsets)
+    tag = marked[0]
+    return _build(Occurrence, (name, _ROLES[tag.lower()], _decode(marked[1:]), tag.isupper(), offsets))
 
 
 class StoredLayout:

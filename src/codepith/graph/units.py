@@ -17,13 +17,22 @@ from codepith.syntax.spec import spec_of
 if TYPE_CHECKING:
     from codepith.index.view import IndexView
 
-_MODULE = Kind.MODULE.value
+_MODULE, _EXTENSION = Kind.MODULE.value, Kind.EXTENSION.value
+_GETTERS = frozenset({Flag.GETTER, Flag.PROVIDER})
 
 
 class Decl:
     """A `Declaration` with its unit. There is one object for each, so they compare by identity."""
 
-    __slots__ = ("is_callable", "is_import", "is_module", "is_type", "unit", *Declaration._fields)
+    __slots__ = (
+        "is_callable",
+        "is_extension",
+        "is_import",
+        "is_module",
+        "is_type",
+        "unit",
+        *Declaration._fields,
+    )
 
     def __init__(self, unit: "Unit", declaration: Declaration) -> None:
         self.unit = unit
@@ -31,12 +40,12 @@ class Decl:
         self.returns, self.owner, self.bases, self.parameter_types, self.arity = declaration[6:]
         self.is_type, self.is_callable = self.kind in TYPE_KINDS, self.kind in CALLABLE_KINDS
         self.is_module, self.is_import = self.kind == _MODULE, self.kind == IMPORT_KIND
+        self.is_extension = self.kind == _EXTENSION
 
     @property
     def is_getter(self) -> bool:
         """Whether naming it runs it."""
-        is_marked = Flag.GETTER in self.flags or Flag.PROVIDER in self.flags
-        return self.is_callable and (is_marked or self.unit.spec.calls.bare_calls)
+        return self.is_callable and (self.unit.spec.calls.bare_calls or not _GETTERS.isdisjoint(self.flags))
 
     @property
     def is_merged(self) -> bool:
@@ -51,7 +60,7 @@ class Decl:
 
     @property
     def children(self) -> list["Decl"]:
-        return self.unit.decls(self.unit.interface.children(self.ordinal))
+        return self.unit.children(self.ordinal)
 
     @property
     def namespace(self) -> str | None:
@@ -81,6 +90,7 @@ class Unit:
         self.package = self.interface.package if self.spec.modules.namespaces else ""
         self.namespace = modules.namespace_of(self.path, self.package) if self.spec.modules.namespaces else ""
         self._decls: dict[int, Decl] = {}
+        self._children: dict[int, list[Decl]] = {}
         self._members: dict[tuple[int, str], list[Decl]] = {}
 
     @property
@@ -108,6 +118,11 @@ class Unit:
             declarations = self.interface.members(parent, name)
             found = self._members[parent, name] = self.decls(declarations) if declarations else []
         return found
+
+    def children(self, parent: int) -> list[Decl]:
+        if parent not in self._children:
+            self._children[parent] = self.decls(self.interface.children(parent))
+        return self._children[parent]
 
     def out_of_line(self, name: str | None = None) -> list[Decl]:
         """The members that this file declares outside their types."""

@@ -17,7 +17,6 @@ from codepith.graph.values import (
     Value,
     Values,
 )
-from codepith.model import Kind
 
 if TYPE_CHECKING:
     from codepith.graph.infer.resolver import Resolver
@@ -27,7 +26,7 @@ def take_out(resolver: "Resolver", unit: Unit, value: Value, step: paths.Step) -
     """Iterating, indexing, unpacking, entering and unwrapping."""
     kind = type(step)
     if type(value) is Instance:
-        if kind is paths.Unwrap and value.decl.kind == Kind.EXTENSION:
+        if kind is paths.Unwrap and value.decl.is_extension:
             return UNRESOLVED  # What a library's type or a reference holds has other members than it.
         methods = value.decl.unit.spec.methods
         protocols = {paths.Enter: methods.enter, paths.Index: methods.index, paths.Iterate: methods.iterate}

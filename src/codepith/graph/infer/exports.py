@@ -8,7 +8,6 @@ from codepith.facts.records import DEFAULT_EXPORT, WHOLE_EXPORT
 from codepith.graph.modules.lookup import Found
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import UNRESOLVED, Absent, ExternalName, Module, Named, Value, Values, merged
-from codepith.model import Kind
 
 if TYPE_CHECKING:
     from codepith.graph.infer.resolver import Resolver
@@ -44,7 +43,7 @@ class Exports:
             return resolver.resolve(unit, whole) if whole else (Module(unit.path),)
         submodule = unit.modules.submodule(unit.path, name)
         if not unit.spec.modules.explicit_exports or not (globs or interface.has_exports):
-            decls = [each for each in unit.members(FILE_SCOPE, name) if each.kind != Kind.EXTENSION]
+            decls = [each for each in unit.members(FILE_SCOPE, name) if not each.is_extension]
             if submodule is not None:
                 decls = [each for each in decls if not self._imports_own(each)]
             if decls:

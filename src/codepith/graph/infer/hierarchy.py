@@ -39,18 +39,18 @@ class Hierarchy:
 
     def owner_of(self, decl: Decl) -> Decl | None:
         """The type or object of which `decl` is a member."""
-        if decl.owner and decl.kind != Kind.EXTENSION:
+        if decl.is_extension:
+            return None
+        if decl.owner:
             return self._named_owner(decl, decl.owner)
         container = decl.container
-        if container is None or container.is_callable or decl.kind == Kind.EXTENSION:
-            return None
-        if container.is_module and decl.kind != Kind.METHOD:
+        if container is None or container.is_callable or (container.is_module and decl.kind != Kind.METHOD):
             return None
         return self.type_at(container)
 
     def type_at(self, decl: Decl) -> Decl | None:
         """The type that `this` has inside `decl`."""
-        if decl.kind == Kind.EXTENSION:
+        if decl.is_extension:
             extended = decl.owner or paths.Name(decl.name, Space.TYPE, decl.parent)
             return self._named_owner(decl, extended) or decl
         if decl.owner:
@@ -76,7 +76,7 @@ class Hierarchy:
     def external_owner(self, decl: Decl) -> str | None:
         """The name of the library's type that `decl` is added to, if it is."""
         holder = decl if decl.owner else decl.container
-        if holder is None or not (holder.owner or holder.kind == Kind.EXTENSION):
+        if holder is None or not (holder.owner or holder.is_extension):
             return None
         if self.type_at(holder) not in (None, holder):
             return None
@@ -113,7 +113,7 @@ class Hierarchy:
                 if extension is not decl and (owner is decl or (owner is extension and not decl.is_type)):
                     parts.append(extension)
         elif decl.is_callable:
-            parts += [each for each in unit.members(decl.parent, decl.name) if each.kind == Kind.EXTENSION]
+            parts += [each for each in unit.members(decl.parent, decl.name) if each.is_extension]
         return parts
 
     def bases(self, decl: Decl) -> list[Value]:

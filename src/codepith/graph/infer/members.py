@@ -119,7 +119,7 @@ class Members:
 def _is_added_to(member: Decl, type_name: str) -> bool:
     """Going by the spelling alone."""
     holder = member if member.owner else member.container
-    if holder is None or member.kind == Kind.EXTENSION:
+    if holder is None or member.is_extension:
         return False
     return type_name in (holder.name, holder.owner and holder.owner.before(paths.TypeArguments).last_name)
 
@@ -160,7 +160,7 @@ def _static_member(resolver: "Resolver", unit: Unit, decl: Decl, name: str, call
     if spec.modules.namespaces and (found := resolver.namespaces.member(unit, decl.full_name, name)):
         return resolver.names.named(found)
     members = resolver.members.lookup(resolver.hierarchy.canonical(decl), name, called)
-    return resolver.names.named([each for each in members if each.kind != Kind.EXTENSION])
+    return resolver.names.named([each for each in members if not each.is_extension])
 
 
 def _member(resolver: "Resolver", unit: Unit, value: Value, name: str, called: bool) -> Values:

@@ -200,9 +200,9 @@ def _glob_imports(unit: Unit, scope: int, name: str) -> list[AccessPath]:
 
 def _in_space(decls: Sequence[Decl], space: Space, viewer: Unit) -> Sequence[Decl]:
     """The declarations that a name of this space can mean."""
-    if not decls:
+    if not decls or (len(decls) == 1 and (decls[0].is_type or decls[0].is_import)):
         return decls
-    decls = [each for each in decls if each.kind != Kind.EXTENSION]
+    decls = [each for each in decls if not each.is_extension]
     if space is Space.TYPE and viewer.spec.scopes.separate_types:
         types = [each for each in decls if each.is_type or each.is_module or each.is_import]
         return types if viewer.spec.types.static else decls
@@ -231,7 +231,7 @@ def _inherited_method(resolver: "Resolver", owner: Decl | None, name: str) -> Va
         return UNKNOWN
     mro = resolver.hierarchy.mro(owner)
     is_capital = name[:1].isupper()
-    if is_capital and (mro.external or owner.kind == Kind.EXTENSION) and _is_added(resolver, owner, name):
+    if is_capital and (mro.external or owner.is_extension) and _is_added(resolver, owner, name):
         return UNKNOWN
     if is_capital and not owner.unit.spec.modules.outer_namespaces:
         return None
@@ -257,4 +257,4 @@ def _may_hold_own_types(resolver: "Resolver", owner: Decl, space: Space, name: s
         return False  # A package.
     if space is Space.VALUE and name[:1].isupper():
         return owner.unit.spec.types.capitalised_members and not all(map(_INTERFACE_NAME.match, generic))
-    return bool(generic) or owner.kind == Kind.EXTENSION
+    return bool(generic) or owner.is_extension

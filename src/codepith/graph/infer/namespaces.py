@@ -24,6 +24,8 @@ class Namespaces:
 
     def member(self, viewer: Unit, namespace: str, name: str) -> list[Decl]:
         found = self._by_namespace(viewer, name).get(namespace, [])
+        if not found or (len(found) == 1 and not found[0].flags):
+            return found
         found = [each for each in found if Flag.PRIVATE not in each.flags or self._sees(viewer, each)]
         return self._nearest(viewer, found) if len({each.unit for each in found}) > 1 else found
 

@@ -108,9 +108,9 @@ class Resolver:
         return self._memos[unit].get(path) is _IN_PROGRESS
 
     def _root(self, unit: Unit, root: AccessPath) -> Values:
+        if type(root) is paths.Name:
+            return through_blocks(self, unit, root) if root.blocks else self.names.bare(unit, root)
         match root:
-            case paths.Name():
-                return through_blocks(self, unit, root) if root.blocks else self.names.bare(unit, root)
             case paths.ExportRef():
                 return self.exports.exported(unit, root.name)
             case paths.ModuleRef():
@@ -146,7 +146,12 @@ class Resolver:
         """Takes the step from each alternative of its base."""
         found: Values = ()
         for value in self.resolve(unit, step.base):
-            found += UNRESOLVED if value is UNKNOWN else self._step_from(unit, value, step)
+            if value is UNKNOWN:
+                found += UNRESOLVED
+            elif type(step) is paths.Member:  # Most steps are.
+                found += members.member_of(self, unit, value, step.name, step.is_called)
+            else:
+                found += self._other_step(unit, value, step)
         if len(found) < 2:
             return found
         if unit.spec.modules.namespaces and (variants := members.as_platform_variants(found)):
@@ -154,10 +159,8 @@ class Resolver:
         # Of a union's types, those without the member cannot be the one meant.
         return merged([each for each in found if type(each) is not Absent] or found)
 
-    def _step_from(self, unit: Unit, value: Value, step: paths.Step) -> Values:
+    def _other_step(self, unit: Unit, value: Value, step: paths.Step) -> Values:
         match step:
-            case paths.Member():
-                return members.member_of(self, unit, value, step.name, step.is_called)
             case paths.Call():
                 return calls.call(self, unit, value)
             case paths.InstanceOf():

@@ -6,7 +6,6 @@ from codepith.cancellation import checkpoint
 from codepith.facts import paths
 from codepith.facts.records import Flag
 from codepith.graph.units import Decl
-from codepith.model import Kind
 
 if TYPE_CHECKING:
     from codepith.graph.infer.resolver import Resolver
@@ -46,8 +45,8 @@ class Subtypes:
         return len(missing) < len(names) and (not missing or bool(mro.external))
 
     def required_members(self, interface: Decl) -> list[str]:
-        members = (member for each in self._hierarchy.mro(interface).types for member in each.children)
-        return [each.name for each in members if Flag.OPTIONAL not in each.flags]
+        types = self._hierarchy.mro(interface).types
+        return [each.name for decl in types for each in decl.children if Flag.OPTIONAL not in each.flags]
 
     def of(self, ancestor: Decl) -> Mixtures:
         if ancestor not in self._mixtures:
@@ -70,7 +69,7 @@ class Subtypes:
                     if subtype is None or subtype in found or ancestor not in hierarchy.mro(subtype).types:
                         continue
                     found.append(subtype)
-                    has_external |= subtype.kind == Kind.EXTENSION
+                    has_external |= subtype.is_extension
                     if len(hierarchy.bases(subtype)) > 1:
                         mixed.append(hierarchy.mro(subtype).types)
         return Mixtures(mixed, has_external)

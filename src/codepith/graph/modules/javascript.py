@@ -133,12 +133,16 @@ class Lookup(ModuleLookup):
 
     def _json(self, path: str) -> dict[str, Any]:
         if path not in self._parsed:
-            text = _TRAILING_COMMA.sub(r"\1", _JSON_EXTRAS.sub(r"\1", self.tree.read(path)))
+            text = _TRAILING_COMMA.sub(_string, _JSON_EXTRAS.sub(_string, self.tree.read(path)))
             try:
                 self._parsed[path] = _table(json.loads(text))
             except (ValueError, RecursionError):
                 self._parsed[path] = {}  # Half written, so it maps nothing yet.
         return self._parsed[path]
+
+
+def _string(match: re.Match[str]) -> str:
+    return match[1] or ""
 
 
 def _table(value: object) -> dict[str, Any]:
