@@ -39,6 +39,7 @@ from codepith.facts.records import (
 _SIZES = struct.Struct("<II")
 _SCANNED = 1000  # Searching this many characters is quicker than halving them again.
 _MAX_DECODED_PATHS = 200_000
+_MAX_ENCODED_PATHS = 4096  # A file's paths share their prefixes, and neighbouring files their names.
 _STEP, _ITEM = "\x1f", "\x1e"
 _build = (
     tuple.__new__
@@ -96,6 +97,7 @@ def _decode(text: str) -> AccessPath:
     return record(_decode(base), *fields) if base else record(*fields)  # type: ignore[no-any-return]
 
 
+@lru_cache(_MAX_ENCODED_PATHS)
 def _encode(path: Any) -> str:
     record = type(path)
     if record is Name:
@@ -169,7 +171,7 @@ def _interface_rows(interface: Interface) -> list[str]:
     rows += (_glob_row(_GLOB_IMPORT, each) for each in interface.glob_imports)
     rows += (f"{_SHARED_IMPORT}\t{_encode(each)}" for each in interface.shared_imports)
     rows += (f"{_GLOB_EXPORT}\t{_encode(each)}" for each in interface.glob_exports)
-    rows += (f"{_INCLUDE}\t{_encode(paths.ModuleRef(each))}" for each in interface.includes)
+    rows += (f"{_INCLUDE}\t{each}" for each in interface.includes)
     rows += [f"{_PACKAGE}\t{interface.package}"] if interface.package else []
     return rows + _group_rows(interface.groups, 0)
 
@@ -184,7 +186,8 @@ def _declaration_row(declaration: Declaration) -> str:
     return (
         f"{key}\t{ordinal}\t{name}\t{kind}\t{parent}\t{tags}\t{_encode(value) if value else ''}"
         f"\t{_encode(returns) if returns else ''}\t{_encode(owner) if owner else ''}"
-        f"\t{_ITEM.join(map(_encode, bases))}\t{_ITEM.join(map(_encode, parameter_types))}"
+        f"\t{_ITEM.join(map(_encode, bases)) if bases else ''}"
+        f"\t{_ITEM.join(map(_encode, parameter_types)) if parameter_types else ''}"
     )
 
 
@@ -216,8 +219,7 @@ def _decode_flags(text: str) -> tuple[frozenset[Flag], Arity | None]:
 
 @lru_cache(_MAX_DECODED_PATHS)
 def _decode_list(text: str) -> tuple[AccessPath, ...]:
-    # An item that was left empty is not known.
-    return tuple([_decode(each or "?") for each in text.split(_ITEM)]) if text else ()
+    return tuple(map(_decode, text.split(_ITEM))) if text else ()
 
 
 def _glob_row(key: str, glob: Glob) -> str:
@@ -225,8 +227,8 @@ def _glob_row(key: str, glob: Glob) -> str:
 
 
 def _decode_glob(row: str) -> Glob:
-    source, scope, *mark = row.split("\t")
-    return Glob(_decode(source), int(scope) if scope else FILE_SCOPE, any(mark))
+    source, scope, mark = row.split("\t")
+    return Glob(_decode(source), int(scope) if scope else FILE_SCOPE, bool(mark))
 
 
 def _group_rows(groups: Sequence[Group], first: int) -> list[str]:
@@ -333,15 +335,15 @@ class StoredInterface:
 
     @property
     def shared_imports(self) -> list[AccessPath]:
-        return [_decode(row.partition("\t")[0]) for row in _rows(self._rest, _SHARED_IMPORT)]
+        return list(map(_decode, _rows(self._rest, _SHARED_IMPORT)))
 
     @property
     def glob_exports(self) -> list[AccessPath]:
-        return [_decode(row.partition("\t")[0]) for row in _rows(self._rest, _GLOB_EXPORT)]
+        return list(map(_decode, _rows(self._rest, _GLOB_EXPORT)))
 
     @property
     def includes(self) -> list[str]:
-        return [row[1:] for row in _rows(self._rest, _INCLUDE)]
+        return _rows(self._rest, _INCLUDE)
 
     @property
     def package(self) -> str:
@@ -439,10 +441,9 @@ class StoredFacts:
         return StoredLayout(self._part(2))
 
     def group(self, reference: GroupRef) -> Group:
-        needle = f"\n{_GROUP}{reference.number}\t"
-        text = self.interface._rest if needle in self.interface._rest else self.occurrences._rest
-        start = text.index(needle) + len(needle)
-        return Group(_GROUP_KINDS[text[start]], _decode_list(text[start + 1 : text.index("\n", start)]))
+        key = f"{_GROUP}{reference.number}"
+        [row] = _rows(self.interface._rest, key) or _rows(self.occurrences._rest, key)
+        return Group(_GROUP_KINDS[row[0]], _decode_list(row[1:]))
 
     def _part(self, position: int) -> bytes:
         if not self._packed:

@@ -12,7 +12,7 @@ each stage gives a tuple of `graph.values`:
 
 1. `Name("load")`. `names` searches the scopes around it, and finds an import, whose value is another path:
    `Member(ModuleRef("shop"), "load")`. `graph.modules` finds shop.py, and `exports` finds the function: a `Named`.
-2. `Call`. `calls` resolves what `load` returns, `InstanceOf(Name("Cart"))`, in shop.py: an `Instance` of `Cart`.
+2. `Call`. `inferred_types` resolves what `load` returns, `InstanceOf(Name("Cart"))`: an `Instance` of `Cart`.
 3. `Member("total")`. `members` asks `hierarchy` for the method resolution order, `Cart` then `Priced`, and takes
    the first `total`: a `Named`, with the instance as its receiver. Had `Priced` been a library's class, this would
    be an `ExternalMember`; with no `total` anywhere, `Absent`.
@@ -20,7 +20,6 @@ each stage gives a tuple of `graph.values`:
 A stage can need any other path resolved, so this package is one recursion, and its files refer back to `Resolver`.
 That remembers each answer, ends cycles and caps the work.
 
-The other rules: `inferred_types` (a variable's value), `generics`, `overloads`, `elements` and `containers` (what a
-collection holds), `namespaces` and `blocks` (more places to find a name), and `subtypes`. None names a language;
-they read its spec.
+The other rules are in `generics`, `overloads`, `elements` and `containers` (what a collection holds), `namespaces`
+and `blocks` (more places to find a name), and `subtypes`. None names a language; they read its spec.
 """

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from codepith.facts import paths
 from codepith.graph.infer import containers
-from codepith.graph.infer.calls import call
+from codepith.graph.infer.inferred_types import call
 from codepith.graph.units import Unit
 from codepith.graph.values import (
     UNKNOWN,

@@ -1,4 +1,4 @@
-"""Inferred types: from a variable, a field or a getter to the values that it can hold.
+"""Inferred types: what a variable holds, what a call returns, and what an instance of a type is.
 
 After `cart = Cart()`, the name `cart` resolves to its declaration, which evaluates to an `Instance` of `Cart`.
 """
@@ -16,11 +16,18 @@ from codepith.graph.values import (
     Absent,
     ExternalInstance,
     ExternalMember,
+    ExternalName,
+    Function,
     Instance,
+    Module,
     Named,
+    OwnType,
+    Super,
+    TypeArgument,
     TypeParameter,
     Value,
     Values,
+    merged,
 )
 from codepith.model import Kind
 
@@ -126,3 +133,116 @@ def _from_container(resolver: "Resolver", member: ExternalMember) -> Values:
 
 def _inexact(value: Value) -> Value:
     return Instance(value.decl, value.arguments) if type(value) is Instance and value.is_exact else value
+
+
+def call(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) -> Values:
+    if type(value) is Named:
+        return _call_named(resolver, unit, value, depth)
+    if type(value) is Function:
+        return resolver.generics.force(value.result)
+    if type(value) is OwnType:
+        return (Instance(value.decl, is_self=True),)
+    if type(value) is Super:
+        return (value,)
+    if type(value) is ExternalName:
+        if value.arguments or value.last[:1].isupper() or value.last in unit.spec.library.factories:
+            return instance_of(resolver, unit, value)
+        return (ExternalInstance(),) if unit.spec.library.external_results else UNRESOLVED
+    if type(value) is ExternalMember:
+        return evaluate(resolver, unit, value)
+    if type(value) is ExternalInstance and value.name == containers.LIST:
+        return (value,)
+    if depth > MAX_ALIASING:
+        return UNRESOLVED
+    callees: Values = ()
+    if type(value) is Module:
+        callees = tuple(each for each in resolver.exports.default(unit, value) if each != value)
+    elif type(value) is Instance:
+        callees = _functions_of(resolver, value)
+        if not callees and value.is_self and unit.spec.modules.explicit_exports:
+            return (value,)  # `new this()` in a static method.
+    return tuple(found for each in callees for found in call(resolver, unit, each, depth + 1)) or UNRESOLVED
+
+
+def _functions_of(resolver: "Resolver", instance: Instance) -> Values:
+    """What runs when an instance is called."""
+    method = instance.decl.unit.spec.methods.call
+    if method and (decls := resolver.members.lookup(instance.decl, method, True)):
+        return (Named(decls, instance),)
+    bases = resolver.hierarchy.bases(instance.decl)
+    return resolver.generics.substitute(tuple(each for each in bases if type(each) is Function), instance)
+
+
+def _call_named(resolver: "Resolver", unit: Unit, named: Named, depth: int) -> Values:
+    if any(each.is_type for each in named.decls):
+        instances = instance_of(resolver, unit, named)
+        return tuple(
+            Instance(each.decl, each.arguments, not resolver.hierarchy.is_interface(each.decl))
+            if type(each) is Instance
+            else each
+            for each in instances
+        )
+    found: list[Value] = []
+    callees: list[Value] = []
+    callables = [each for each in named.decls if each.is_callable]
+    if not callables or any(Flag.GETTER in each.flags for each in callables):
+        callees += [each for each in inferred_type(resolver, named) if each != named]
+        callables = []
+    for each in [decl for decl in callables if decl.returns or decl.value] or callables[:1]:
+        if Flag.CONSTRUCTOR in each.flags and named.receiver:
+            found.append(named.receiver)
+        elif each.returns and Flag.TYPED not in each.flags:
+            found += resolver.evaluate(each.unit, each.returns)
+        elif each.value:
+            callees += resolver.evaluate(each.unit, each.value)
+        elif _is_constructor_function(each):
+            found.append(Instance(each, is_exact=True))
+        else:
+            found.append(UNKNOWN)
+    for callee in callees:
+        found += call(resolver, unit, callee, depth + 1) if depth < MAX_ALIASING else UNRESOLVED
+    return resolver.generics.substitute(tuple(found), named.receiver)
+
+
+def _is_constructor_function(decl: Decl) -> bool:
+    """JavaScript's `function Cart() {}`, with members on its prototype."""
+    return decl.name[:1].isupper() and decl.unit.interface.has_out_of_line and not decl.unit.spec.types.static
+
+
+def instance_of(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) -> Values:
+    """From a type to a value of it."""
+    spec = unit.spec
+    if type(value) is OwnType:
+        return (Instance(value.decl, is_self=True),)
+    if type(value) is ExternalName:
+        name, arguments, library = value.last, value.arguments, spec.library
+        if name in library.unions or name in library.transparent_types:
+            return resolver.generics.force_all(arguments if name in library.unions else arguments[:1])
+        return UNRESOLVED if name in library.unknown_types else (ExternalInstance(name, arguments),)
+    if type(value) is Module and depth == 0:
+        whole = resolver.exports.default(unit, value)
+        return tuple(found for each in whole for found in instance_of(resolver, unit, each, 1))
+    if type(value) is not Named:
+        return UNRESOLVED if type(value) in (Absent, ExternalMember, Module) else (value,)
+    types = [each for each in value.decls if each.is_type or each.is_module]
+    if not types:
+        decl = value.decls[0]
+        if spec.types.static:
+            return UNRESOLVED
+        if decl.is_callable:
+            return (Instance(decl),) if decl.unit.interface.has_out_of_line else UNRESOLVED
+        # A variable that holds a type.
+        return resolver.resolve(decl.unit, paths.InstanceOf(decl.value)) if decl.value else UNRESOLVED
+    if len(types) == 1:
+        return _instance_of_type(resolver, types[0], value.arguments)
+    # Several programs in one tree can declare a full name, and none of them need be the nearest.
+    first_in_file = {each.unit: each for each in reversed(types)}
+    decls = reversed(first_in_file.values())
+    return merged([each for decl in decls for each in _instance_of_type(resolver, decl, value.arguments)])
+
+
+def _instance_of_type(resolver: "Resolver", decl: Decl, arguments: tuple[TypeArgument, ...]) -> Values:
+    instance = Instance(resolver.hierarchy.canonical(decl), arguments)
+    if decl.kind == Kind.TYPE and decl.value and not decl.unit.interface.has_children(decl.ordinal):
+        return resolver.generics.substitute(resolver.resolve(decl.unit, decl.value), instance)
+    return (instance,)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from codepith.facts import paths
 from codepith.facts.records import CONSTRUCTOR, Flag
 from codepith.graph.infer import containers
-from codepith.graph.infer.calls import instance_of
-from codepith.graph.infer.inferred_types import concrete
+from codepith.graph.infer.inferred_types import concrete, instance_of
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import (
     UNKNOWN,

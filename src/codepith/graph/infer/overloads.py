@@ -3,7 +3,7 @@
 Arguments are counted but not typed, so several overloads can remain.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codepith.facts import paths
@@ -16,24 +16,38 @@ if TYPE_CHECKING:
     from codepith.graph.infer.resolver import Resolver
 
 
-def select(resolver: "Resolver", named: Value, count: int) -> Values:
-    """One alternative for each type, nearest first, that has an overload which may be the one meant."""
-    if type(named) is not Named or not named.decls[0].is_callable:
+class Overloads:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._selected: dict[tuple[tuple[Decl, ...], Decl | None, int], list[tuple[Decl, ...]]] = {}
+
+    def select(self, named: Value, count: int) -> Values:
+        """One alternative for each type, nearest first, that has an overload which may be the one meant."""
+        if type(named) is not Named or not named.decls[0].is_callable:
+            return (named,)
+        resolver, receiver, first = self._resolver, named.receiver, named.decls[0]
+        key = (named.decls, receiver.decl if receiver else None, count)
+        if (selected := self._selected.get(key)) is None:
+            cuts, selected = resolver.cuts, self._search(*key)
+            if resolver.cuts == cuts:
+                self._selected[key] = selected
+        if selected:
+            return tuple([Named(each, receiver) for each in selected])
+        if receiver and resolver.hierarchy.owner_of(first):
+            for base in resolver.hierarchy.mro(receiver.decl).external[:1]:
+                return (ExternalMember(first.name, ExternalInstance(base.name), receiver),)
         return (named,)
-    first, receiver = named.decls[0], named.receiver
-    nearest = tuple(_taking(named.decls, count))
-    found: list[Value] = [Named(nearest, receiver)] if nearest else []
-    if receiver is None or resolver.hierarchy.owner_of(first) is None:
-        return tuple(found) or (named,)
-    mro, seen = resolver.hierarchy.mro(receiver.decl), list(nearest)
-    for _, namesakes in _inherited_namesakes(resolver, first, receiver.decl) if len(mro.types) > 1 else ():
-        candidates = _taking(namesakes, count)
-        inherited = tuple(each for each in candidates if not any(may_override(one, each) for one in seen))
-        seen += inherited
-        found += [Named(inherited, receiver)] if inherited else []
-    if not found and mro.external:
-        return (ExternalMember(first.name, ExternalInstance(mro.external[0].name), receiver),)
-    return tuple(found) or (named,)
+
+    def _search(self, decls: tuple[Decl, ...], receiver: Decl | None, count: int) -> list[tuple[Decl, ...]]:
+        seen = [each for each in decls if _takes(each, count)]
+        found = [tuple(seen)]
+        for _, namesakes in _inherited_namesakes(self._resolver, decls[0], receiver) if receiver else ():
+            candidates = (each for each in namesakes if _takes(each, count))
+            found.append(
+                tuple(each for each in candidates if not any(may_override(one, each) for one in seen))
+            )
+            seen += found[-1]
+        return list(filter(None, found))
 
 
 def _inherited_namesakes(
@@ -46,13 +60,9 @@ def _inherited_namesakes(
         yield ancestor, [each for each in members if each.is_callable and Flag.PRIVATE not in each.flags]
 
 
-def _taking(decls: Sequence[Decl], count: int) -> list[Decl]:
-    return [
-        each
-        for each in decls
-        if (arity := each.arity) is None
-        or (arity.least <= count and (arity.most is None or count <= arity.most))
-    ]
+def _takes(decl: Decl, count: int) -> bool:
+    least, most = decl.arity or (0, None)
+    return least <= count and (most is None or count <= most)
 
 
 def may_override(lower: Decl, upper: Decl) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from codepith.facts import paths
 from codepith.facts.paths import AccessPath, Group, GroupKind
-from codepith.graph.infer import calls, containers, elements, generics, inferred_types, members, overloads
+from codepith.graph.infer import containers, elements, generics, inferred_types, members, overloads
 from codepith.graph.infer.blocks import through_blocks
 from codepith.graph.infer.exports import Exports
 from codepith.graph.infer.hierarchy import Hierarchy
@@ -66,6 +66,7 @@ class Resolver:
         self.members = members.Members(self)
         self.subtypes = Subtypes(self)
         self.generics = generics.Generics(self)
+        self.overloads = overloads.Overloads(self)
         self.namespaces = Namespaces(units)
         self.exports = Exports(self)
         self.names = Names(self)
@@ -162,13 +163,13 @@ class Resolver:
     def _other_step(self, unit: Unit, value: Value, step: paths.Step) -> Values:
         match step:
             case paths.Call():
-                return calls.call(self, unit, value)
+                return inferred_types.call(self, unit, value)
             case paths.InstanceOf():
-                return calls.instance_of(self, unit, value)
+                return inferred_types.instance_of(self, unit, value)
             case paths.Evaluate():
                 return inferred_types.evaluate(self, unit, value)
             case paths.Overloads():
-                return overloads.select(self, value, step.argument_count)
+                return self.overloads.select(value, step.argument_count)
             case paths.InnerNamespace():
                 return (inner_namespace(value, step.name),)
             case paths.Label():
