@@ -109,8 +109,6 @@ class Call:
         """Whether indexing and embedding go on in the background, unasked."""
         return self.services.index.wake is not None
 
-    has_background_work = has_background_work  # TEMPORARY
-
     @property
     def held_index(self) -> IndexView | None:
         """The snapshot, if this call has taken one."""
