@@ -2,8 +2,8 @@
 
 Suppose that `def total(self): ...` is replaced. `checks.validated` asks, in turn:
 
-    syntax     Does it parse?                           `def total(self:` is refused, unless allowed
-    structure  Is the code around it unharmed?          `@cached` at its end would decorate the next method
-    intent     Does it define what it was meant to?     `return 0` does not
-    warnings   Is there an effect that is easy to miss?  a new enum member renumbers those below it
+    syntax     Does it parse?                        `def total(self:` is refused, unless allowed
+    structure  Is the code around it unharmed?       `@cached` at its end would decorate the next method
+               Does it declare what was meant?       `return 0` does not
+    warnings   Is an effect of it easy to miss?      a new enum member renumbers those below it
 """

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from codepith.edit.source_change import Action, EditedFile, TextEdit, with_edits
-from codepith.edit.validate.intent import unmet_intents
 from codepith.edit.validate.structure import damage
 from codepith.edit.validate.syntax import added_error, readable
 from codepith.edit.validate.warnings import changed_roles, changed_values
@@ -47,7 +46,7 @@ def _check_code(file: EditedFile, allow_syntax_errors: bool) -> list[str]:
 
     Text that a grammar cannot read also hides its symbols, so the override covers those faults too.
     """
-    fault = damage(file) or next(unmet_intents(file), "")
+    fault = damage(file)
     faults = [fault] if fault else []
     if error := added_error(file):
         place = f"{file.old.path}:{error.line}:{error.column}"

@@ -1,29 +1,30 @@
-"""Whether edits of whole declarations leave the code around them meaning what it did."""
+"""Whether edits of whole declarations declare what was meant, and leave the code around them as it was."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from codepith.edit.source_change import EditedFile
-from codepith.model import VALUE_KINDS, Kind, Symbol
+from codepith.edit.source_change import Action, EditedFile
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, VALUE_KINDS, Kind, Symbol
 from codepith.syntax.questions.enums import enumerators
 from codepith.syntax.questions.statements import (
     count_late_preamble,
     count_repeated_imports,
     nests_differently,
 )
-from codepith.syntax.source_file import SourceFile
+from codepith.syntax.source_file import SourceFile, indent_of
 
-REPEATABLE_KINDS = frozenset({Kind.EXTENSION, Kind.MODULE, Kind.SECTION, Kind.RULE, Kind.KEY, Kind.MACRO})
+_REPEATABLE_KINDS = frozenset({Kind.EXTENSION, Kind.MODULE, Kind.SECTION, Kind.RULE, Kind.KEY, Kind.MACRO})
 _REPEATABLE_NAMES = ("_", "init")
 _NAMESAKE_MARK = re.compile(rb"@|#\[|(?:get|set|static)\s")
 
 
 def damage(file: EditedFile) -> str:
-    """What would happen to code outside the edits, or "". An edit with no intent may reshape what it likes."""
+    """What the edits would harm or fail to declare, or "". An edit with no intent may reshape what it likes."""
     if not any(edit.intent for edit in file.edits):
         return ""
     checks = (_cut_symbol, _changed_neighbour, _duplicate, _overload, _misplaced_import, _left_without_value)
-    return next(filter(None, (check(file) for check in checks)), "")
+    return next(filter(None, (check(file) for check in checks)), "") or next(_unmet_intents(file), "")
 
 
 def _cut_symbol(file: EditedFile) -> str:
@@ -85,7 +86,7 @@ def _duplicate(file: EditedFile) -> str:
                 blocks.get(each.parent, "") + each.signature * (each.kind not in VALUE_KINDS),
             )
             for each in source.symbols
-            if each.kind not in REPEATABLE_KINDS
+            if each.kind not in _REPEATABLE_KINDS
             and each.name not in _REPEATABLE_NAMES
             and not source.text.startswith(b"#[cfg", each.start)
         )
@@ -135,3 +136,51 @@ def _left_without_value(file: EditedFile) -> str:
         for source in (file.old, file.new)
     )
     return f"{min(has - had)} would have no value. Give it one in the same call" if has - had else ""
+
+
+def _unmet_intents(file: EditedFile) -> Iterator[str]:
+    for edit, span in file.spans():
+        if not edit.intent or edit.intent.action in (Action.DELETE, Action.RENAME):
+            continue
+        action, target, body, _ = edit.intent
+        defined = file.new.defined_in(*span)
+        yield from _wrong_owner(file, target, defined)
+        if action == Action.REPLACE:
+            yield from _wrong_symbol(file.old, target, defined)
+        else:
+            yield from _stray_method(file.old, target, defined, body)
+
+
+def _wrong_owner(file: EditedFile, target: Symbol, defined: Sequence[Symbol]) -> Iterator[str]:
+    def owner_of(source: SourceFile, symbol: Symbol) -> str:
+        return parent.qualified if (parent := source.parent_of(symbol)) else ""
+
+    owner = owner_of(file.old, target)
+    for each in defined if target.kind != Kind.SECTION else ():
+        if owner_of(file.new, each) != owner:
+            yield f"{each.name} would not be in {owner or 'the top level'}. Check the body's brackets and indents"
+
+
+def _wrong_symbol(old: SourceFile, target: Symbol, defined: Sequence[Symbol]) -> Iterator[str]:
+    """A body may give the symbol a new name, if that is free and the kind is alike."""
+    if namesakes := [each.qualified for each in defined if each.name == target.name]:
+        if target.qualified != target.name and namesakes == [target.name]:
+            yield f"body defines {target.name}, not {target.qualified}. Send the whole declaration, with its owner"
+        return
+    groups = (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, OUTLINE_KINDS, {target.kind})
+    if not any(target.kind in kinds and each.kind in kinds for kinds in groups for each in defined):
+        yield f"body does not define {target.name}. Send the whole declaration, from its first line"
+    known = {each.qualified for each in old.symbols if each.kind not in _REPEATABLE_KINDS}
+    for each in defined:
+        if each.qualified in known:
+            yield f"body defines {each.qualified}, which exists, and not {target.qualified}"
+
+
+def _stray_method(old: SourceFile, anchor: Symbol, defined: Sequence[Symbol], body: str) -> Iterator[str]:
+    """Inserting beside a class does not put a method into it."""
+    first = next((line for line in body.split("\n") if line.strip()), "")
+    is_deeper = len(indent_of(first.encode())) > len(old.indent_at(anchor.start))
+    for each in defined if anchor.kind in TYPE_KINDS | {Kind.EXTENSION} else ():
+        takes_receiver = re.search(r"\((?:&|mut )*(?:self|cls)\b", each.signature)
+        if (each.kind == Kind.FUNCTION and takes_receiver) or (each.kind in CALLABLE_KINDS and is_deeper):
+            yield f"{each.name} would be outside {anchor.qualified}. To add a member, insert it beside another"

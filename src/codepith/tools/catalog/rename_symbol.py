@@ -4,10 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, NamedTuple
 
 from codepith.analysis.choice import principal
-from codepith.edit.refactor.rename.conflicts import check_new_name
+from codepith.edit.refactor.rename.conflicts import check_new_name, check_visibility
 from codepith.edit.refactor.rename.occurrences import find_occurrences
 from codepith.edit.refactor.rename.planner import plan_rename
-from codepith.edit.refactor.rename.visibility import check_visibility
 from codepith.errors import AmbiguousSymbol, UserError
 from codepith.graph.edges import Location
 from codepith.index.text.search import TextSearch

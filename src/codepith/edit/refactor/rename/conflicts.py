@@ -1,10 +1,11 @@
-"""Name conflicts: the new name is reserved, is declared already, or would shadow or be shadowed."""
+"""Name conflicts: the new name is reserved, is declared already, would shadow or be shadowed, or is private."""
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from codepith.errors import UserError
+from codepith.graph.edges import EdgeKind, Location
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Symbol
@@ -55,7 +56,7 @@ def _share_scope(member: Symbol, other: Symbol) -> bool:
     return member.path == other.path or (is_beside and spec_of(language).modules.folder_is_package)
 
 
-def starred_by(view: IndexView, relations: Relations, file: File) -> set[File]:
+def _starred_by(view: IndexView, relations: Relations, file: File) -> set[File]:
     """The files whose every name it imports."""
     imports = (each for each in relations.imports(file) if _STAR.search(view.lines(file)[each.line - 1]))
     return {source for each in imports for source in each.files}
@@ -66,7 +67,7 @@ def _meet_in_star_imports(view: IndexView, relations: Relations, symbol: Symbol,
     if symbol.parent >= 0 or other.parent >= 0 or symbol.name != symbol.qualified or other.is_test:
         return False
     return any(
-        {symbol.file, other.file} <= starred_by(view, relations, each)
+        {symbol.file, other.file} <= _starred_by(view, relations, each)
         for each in relations.dependents(symbol.file)
     )
 
@@ -105,3 +106,90 @@ def check_capture(source: SourceFile, offsets: set[int], new_name: str) -> None:
         if is_call or scope is None or any(scope.start <= use < scope.end for use in bare):
             line = source.line_of(offset)
             raise name_taken(new_name, f"{source.path}:{line} {source.lines[line - 1].strip()[:160]}")
+
+
+def check_visibility(
+    view: IndexView, relations: Relations, symbol: Symbol, uses: Sequence[Location], new_name: str
+) -> None:
+    """Spelling can make a name private. Go's `Total` cannot become `sum` if another package uses it."""
+    spec = spec_of(symbol.file.language)
+
+    def hides(pattern: str) -> bool:
+        return bool(pattern and re.match(pattern, new_name) and not re.match(pattern, symbol.name))
+
+    lost: list[Location] = []
+    if hides(spec.visibility.folder_private):
+        lost += (use for use in uses if os.path.dirname(use.file.path) != os.path.dirname(symbol.path))
+    if hides(spec.visibility.type_private) and symbol.parent >= 0:
+        owner = view.symbol(symbol.file, symbol.parent)
+        lines = range(owner.start_line, owner.end_line + 1)
+        lost += (use for use in uses if use.file != owner.file or use.line not in lines)
+    if lost:
+        raise _out_of_reach(f"{new_name} would be private", lost[0])
+    if not spec.visibility.module_private or symbol.parent >= 0:
+        return
+    if hides(spec.visibility.module_private):
+        if use := next(_served_by_star(view, relations, symbol, uses), None):
+            raise _out_of_reach(
+                f"{new_name} would be left out of `import *`", use, " Import it by name first."
+            )
+    elif not re.match(spec.visibility.module_private, new_name):
+        _check_star_capture(view, relations, symbol, new_name)
+
+
+def _out_of_reach(cause: str, use: Location, advice: str = "") -> UserError:
+    return UserError(
+        f"{cause}, and out of reach of {use.file.path}:{use.line}, so nothing was changed.{advice}"
+    )
+
+
+def _served_by_star(
+    view: IndexView, relations: Relations, symbol: Symbol, uses: Sequence[Location]
+) -> Iterator[Location]:
+    """The uses that get the name through a `*` import, in their own file or in one that they import."""
+    holders = {
+        symbol.file,
+        *(edge.file for edge in relations.incoming(symbol) if edge.kind is EdgeKind.IMPORT),
+    }
+    unlisted = [file for file in holders if not _is_listed(view, file, symbol.name)]
+    importers = set(_star_importers(view, relations, unlisted)) - holders
+    for use in uses:
+        sources = {source for each in relations.imports(use.file) for source in each.files}
+        is_relayed = use.file != symbol.file and sources & importers and not sources & holders
+        if use.file in importers or is_relayed:
+            yield use
+
+
+def _star_importers(view: IndexView, relations: Relations, sources: Sequence[File]) -> list[File]:
+    """The files that take all the names of one of these, at any distance."""
+    importers: list[File] = []
+    pending = list(sources)
+    for source in pending:
+        for file in relations.dependents(source):
+            if file not in importers and source in _starred_by(view, relations, file):
+                importers.append(file)
+                pending.append(file)
+    return importers
+
+
+def _is_listed(view: IndexView, file: File, name: str) -> bool:
+    variable = re.escape(spec_of(file.language).modules.export_list)
+    listed = rf"""(?m)^{variable}\b[^\[(]*[\[(][^\])]*["']{re.escape(name)}["']"""
+    return re.search(listed.encode(), view.text(file)) is not None
+
+
+def _check_star_capture(view: IndexView, relations: Relations, symbol: Symbol, new_name: str) -> None:
+    """A `*` import would bring the new name into files that call something else by it."""
+    variable = spec_of(symbol.file.language).modules.export_list
+    has_list = any(each.name == variable for each in view.symbols_in(symbol.file))
+    users = set(view.files_using(new_name))
+    if not users or (has_list and not _is_listed(view, symbol.file, symbol.name)):
+        return
+    call = re.compile(rf"(?<![\w.]){re.escape(new_name)}\(")
+    for file in (each for each in _star_importers(view, relations, [symbol.file]) if each in users):
+        namesakes = {each.line: each for each in view.symbols_in(file) if each.name == new_name}
+        if any(each.parent < 0 for each in namesakes.values()):
+            continue  # Its own definition wins.
+        for number, line in enumerate(view.lines(file), 1):
+            if call.search(line) and number not in namesakes:
+                raise name_taken(new_name, f"{file.path}:{number} {line.strip()[:160]}")
