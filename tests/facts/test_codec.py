@@ -16,7 +16,10 @@ from codepith.facts.records import (
     Layout,
     Occurrence,
     Occurrences,
+    Region,
+    RegionKind,
     Role,
+    TextMap,
     Visibility,
 )
 
@@ -42,10 +45,11 @@ STEPS = [
 ]
 LAYOUT = Layout([10, 10, 10], [(0, -1), (12, 0), (25, -1)])
 NO_OCCURRENCES = Occurrences({})
+NO_TEXT_MAP = TextMap()
 
 
-def stored(interface, occurrences=NO_OCCURRENCES):
-    return StoredFacts(encode(interface, occurrences, LAYOUT)[0])
+def stored(interface, occurrences=NO_OCCURRENCES, text_map=NO_TEXT_MAP):
+    return StoredFacts(encode(interface, occurrences, LAYOUT, text_map)[0])
 
 
 def test_every_kind_of_path_comes_back_and_equals_no_other():
@@ -105,3 +109,12 @@ def test_occurrences_are_found_by_name_role_and_line():
     calls = facts.occurrences.all([Role.CALL], facts.layout.span(range(2, 3)))
     assert sorted(calls) == sorted(each._replace(offsets=[14]) for each in written if each.role is Role.CALL)
     assert facts.layout.locate(14) == (2, 5, 0)
+
+
+def test_the_text_map_comes_back():
+    comment, string = Region(2, 5, RegionKind.COMMENT), Region(5, 9, RegionKind.STRING)
+    found = stored(Interface(), text_map=TextMap([comment, string], [0, 12], [1])).text_map
+    assert [found.region_at(offset) for offset in (1, 2, 4, 5, 9)] == [None, comment, comment, string, None]
+    assert [offset for offset in range(14) if found.is_local(offset)] == [0, 12]
+    assert [offset for offset in range(14) if found.is_key(offset)] == [1]
+    assert StoredFacts(b"").text_map.region_at(0) is None

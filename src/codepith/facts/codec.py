@@ -1,20 +1,21 @@
-"""The stored form of a file's facts: three compressed parts, each unpacked only when it is needed.
+"""The stored form of a file's facts: four compressed parts, each unpacked only when it is needed.
 
 The interface and the occurrences are rows of tab-separated text that start with a key, so one row is found by a
-search and the rest are never parsed. The third part is the layout. In a row, a path is its root and then its steps,
+search and the rest are never parsed. In a row, a path is its root and then its steps,
 each a tag and its text: `cart.total()`, where `cart: Cart`, has the callee `t:Cart`, `!`, `:total`.
 Names must hold no control characters, which separate rows, fields and steps.
+The layout and the text map are arrays of numbers.
 """
 
 import struct
 import zlib
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
 from itertools import accumulate, pairwise
-from operator import call
+from operator import call, sub
 from typing import Any
 
 from codepith.facts import paths
@@ -32,11 +33,14 @@ from codepith.facts.records import (
     Occurrence,
     Occurrences,
     Position,
+    Region,
+    RegionKind,
     Role,
+    TextMap,
     Visibility,
 )
 
-_SIZES = struct.Struct("<II")
+_SIZES = struct.Struct("<III")
 _SCANNED = 1000  # Searching this many characters is quicker than halving them again.
 _MAX_DECODED_PATHS = 200_000
 _MAX_ENCODED_PATHS = 4096  # A file's paths share their prefixes, and neighbouring files their names.
@@ -149,7 +153,9 @@ _RECORDS: dict[str, tuple[Callable[..., Any], ...]] = {
 _TAGS: dict[object, str] = {record: tag for tag, (record, *_) in _RECORDS.items()}
 
 
-def encode(interface: Interface, occurrences: Occurrences, layout: Layout) -> tuple[bytes, int]:
+def encode(
+    interface: Interface, occurrences: Occurrences, layout: Layout, text_map: TextMap
+) -> tuple[bytes, int]:
     """The stored facts, and the interface hash."""
     head, body = (
         "\n".join(["", *rows, ""]).encode()
@@ -158,9 +164,18 @@ def encode(interface: Interface, occurrences: Occurrences, layout: Layout) -> tu
     numbers = array("i", [len(layout.line_lengths), *layout.line_lengths])
     numbers.extend(after - before for before, after in pairwise([0, *(at for at, _ in layout.enclosing)]))
     numbers.extend(ordinal for _, ordinal in layout.enclosing)
-    first, second, third = (zlib.compress(part, 1) for part in (head, body, numbers.tobytes()))
-    packed = b"".join((_SIZES.pack(len(first), len(second)), first, second, third))
+    parts = [zlib.compress(part, 1) for part in (head, body, numbers.tobytes(), _text_map_bytes(text_map))]
+    packed = b"".join((_SIZES.pack(*map(len, parts[:-1])), *parts))
     return packed, int.from_bytes(blake2b(head, digest_size=7).digest())
+
+
+def _text_map_bytes(text_map: TextMap) -> bytes:
+    """Two counts, the kinds of the regions, then every offset as its distance from the one before."""
+    regions, local_words, keys = text_map
+    offsets = [*(edge for region in regions for edge in region[:2]), *local_words, *keys]
+    numbers = array("i", [len(regions), len(local_words), *(region.kind for region in regions)])
+    numbers.extend(map(sub, offsets, [0, *offsets]))
+    return numbers.tobytes()
 
 
 def _interface_rows(interface: Interface) -> list[str]:
@@ -425,6 +440,27 @@ class StoredLayout:
         return Position(line, offset - self._line_starts[line - 1] + 1, enclosing)
 
 
+class StoredTextMap:
+    def __init__(self, packed: bytes) -> None:
+        regions, local_words, *numbers = array("i", packed) or (0, 0)
+        offsets, edges = array("i", accumulate(numbers[regions:])), 2 * regions
+        self._kinds, self._edges = bytes(numbers[:regions]), offsets[:edges]
+        self._locals, self._keys = offsets[edges : edges + local_words], offsets[edges + local_words :]
+
+    def region_at(self, offset: int) -> Region | None:
+        """None in code."""
+        number, is_inside = divmod(bisect_right(self._edges, offset), 2)
+        if not is_inside:
+            return None
+        return Region(self._edges[2 * number], self._edges[2 * number + 1], RegionKind(self._kinds[number]))
+
+    def is_local(self, offset: int) -> bool:
+        return bisect_left(self._locals, offset) < bisect_right(self._locals, offset)
+
+    def is_key(self, offset: int) -> bool:
+        return bisect_left(self._keys, offset) < bisect_right(self._keys, offset)
+
+
 class StoredFacts:
     """What `encode` packed, for one version of one file. Empty bytes stand for a file with no facts."""
 
@@ -440,6 +476,10 @@ class StoredFacts:
     def layout(self) -> StoredLayout:
         return StoredLayout(self._part(2))
 
+    @cached_property
+    def text_map(self) -> StoredTextMap:
+        return StoredTextMap(self._part(3))
+
     def group(self, reference: GroupRef) -> Group:
         key = f"{_GROUP}{reference.number}"
         [row] = _rows(self.interface._rest, key) or _rows(self.occurrences._rest, key)
@@ -448,6 +488,5 @@ class StoredFacts:
     def _part(self, position: int) -> bytes:
         if not self._packed:
             return b""
-        first, second = _SIZES.unpack_from(self._packed)
-        edges = _SIZES.size, _SIZES.size + first, _SIZES.size + first + second, len(self._packed)
+        edges = *accumulate(_SIZES.unpack_from(self._packed), initial=_SIZES.size), len(self._packed)
         return zlib.decompress(self._packed[edges[position] : edges[position + 1]])

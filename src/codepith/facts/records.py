@@ -1,7 +1,7 @@
 """The records of one file: its interface, its occurrences, and where they lie. Offsets count characters."""
 
 from collections.abc import Mapping, Sequence, Set
-from enum import StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 from typing import NamedTuple, TypeAlias
 
 from codepith.facts.paths import FILE_SCOPE, AccessPath, Group
@@ -144,6 +144,26 @@ class Layout(NamedTuple):
     enclosing: Sequence[
         tuple[int, int]
     ]  # Each offset at which the enclosing symbol changes, and its ordinal.
+
+
+class RegionKind(IntEnum):
+    COMMENT = 0  # Also the text between JSX tags.
+    STRING = 1  # Only its text: what it interpolates is code.
+    MARKUP = 2  # What lies round the code of a page or a component.
+
+
+class Region(NamedTuple):
+    start: int
+    end: int
+    kind: RegionKind
+
+
+class TextMap(NamedTuple):
+    """What the words that are no occurrences are. A word that it does not explain may mean anything."""
+
+    regions: Sequence[Region] = ()  # Those that are not code, in order. None overlap.
+    locals: Sequence[int] = ()  # The words that declare or name a local, in order.
+    keys: Sequence[int] = ()  # The words that may name a member as well, as in `{ total }`, in order.
 
 
 class Position(NamedTuple):

@@ -8,6 +8,7 @@ from codepith.facts.records import Role
 from codepith.model import NOT_INDEXED, File, FileFacts, Kind, Symbol
 from codepith.syntax.lower.lowering import lower
 from codepith.syntax.parsing import Layer, MarkupLayer, parse
+from codepith.syntax.spec import spec_of
 from codepith.syntax.symbols.reading import has_errors, read_symbols
 
 
@@ -20,8 +21,10 @@ def extract(text: bytes, language: str, *, is_test: bool = False) -> FileFacts:
         return FileFacts()
     code, markup = _parse_apart(text, language)
     layers, symbols, trivia = read_symbols(File(NOT_INDEXED, "", language, is_test=is_test), text, code)
-    if lowered := lower([*layers, *markup], text, symbols):
-        stored, interface_hash = codec.encode(lowered.interface, lowered.occurrences, lowered.layout)
+    if lowered := lower([*layers, *markup], text, symbols, in_markup=not spec_of(language).grammar):
+        stored, interface_hash = codec.encode(
+            lowered.interface, lowered.occurrences, lowered.layout, lowered.text_map
+        )
         return FileFacts(
             symbols, trivia.loose_comments(), lowered.names, stored, interface_hash, has_errors(code)
         )

@@ -25,6 +25,17 @@ MAX_INJECTED_BLOCKS = 2000  # Each costs a pass over the file.
 _CHUNK_BYTES = 1024
 _OPTION = re.compile(rb'\(#set! (?P<key>\w+)(?: (?P<value>"(?:[^"\\]|\\.)*"))?\)')
 _CAPTURE = re.compile(r'"(?:\\.|[^"\\])*"|;.*|@([a-z][\w.]*)')  # Not in a string or a comment.
+# Grammars name these alike, so no language lists its own. Text that none of them fits counts as code.
+_TEXT_NODES = {
+    "text.comment": r"(?!_)(?!doc_)(?:\w+_)?comment|jsx_text|xml_text|shebang\w*|hash_bang_line",
+    "text.string": (
+        r"(?!_)\w*(?:string|heredoc|literal)_(?:content|fragment)|(?!_)\w+_str_text|regex_(?:pattern|literal)"
+        r"|(?:raw|ansi_c|nowdoc|system_lib)_string|verbatim_string_literal|(?:simple|bare)_symbol"
+    ),
+    "text.markup": r"text",
+    "text.key": r"shorthand_property_identifier",
+    "text.pattern_key": r"shorthand_property_identifier_pattern",
+}
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -62,6 +73,20 @@ def query_source(relative_path: str) -> str:
 
 
 @cache
+def _whole_source(language: str, name: str) -> str:
+    """`occurrences.scm` gains a pattern for each of `_TEXT_NODES` that its grammar has."""
+    source, grammar = query_source(f"{language}/{name}.scm"), load_grammar(language)
+    if name != "occurrences":
+        return source
+    numbers = filter(grammar.node_kind_is_named, range(grammar.node_kind_count))
+    kinds = sorted({grammar.node_kind_for_id(each) or "" for each in numbers})
+    for capture, pattern in _TEXT_NODES.items():
+        if found := list(filter(re.compile(pattern).fullmatch, kinds)):
+            source += f"\n[({') ('.join(found)})] @{capture}"
+    return source
+
+
+@cache
 def has_query(language: str, name: str) -> bool:
     return os.path.isfile(os.path.join(LANGUAGES_FOLDER, language, f"{name}.scm"))
 
@@ -72,7 +97,7 @@ def load_query(language: str, name: str) -> Query | None:
     if not has_query(language, name):
         return None
     # The binding frees a predicate twice when `#set!` follows it, so it never sees those.
-    source = _OPTION.sub(lambda match: blanked(match[0]), query_source(f"{language}/{name}.scm").encode())
+    source = _OPTION.sub(lambda match: blanked(match[0]), _whole_source(language, name).encode())
     return Query(load_grammar(language), source.decode())
 
 
@@ -81,7 +106,7 @@ def pattern_options(language: str, name: str, query: Query) -> list[dict[str, st
     """For each pattern of a query, its `(#set! key "value")` options. The value may be left out."""
     starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
     options: list[dict[str, str]] = [{} for _ in starts]
-    for match in _OPTION.finditer(query_source(f"{language}/{name}.scm").encode()):
+    for match in _OPTION.finditer(_whole_source(language, name).encode()):
         value = json.loads(match["value"] or '""')
         options[bisect_right(starts, match.start()) - 1][match["key"].decode()] = value
     return options
@@ -89,7 +114,7 @@ def pattern_options(language: str, name: str, query: Query) -> list[dict[str, st
 
 def pattern_captures(language: str, name: str, query: Query) -> list[tuple[str, ...]]:
     """For each pattern of a query, its captures in sorted order, without the helpers that start with `_`."""
-    source, captures = query_source(f"{language}/{name}.scm").encode(), []
+    source, captures = _whole_source(language, name).encode(), []
     for pattern in range(query.pattern_count):
         text = source[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)].decode()
         captures.append(tuple(sorted(set(filter(None, _CAPTURE.findall(text))))))

@@ -34,6 +34,7 @@ _MAIN = frozenset({
     "module", "package", "import", "import.glob", "import.default", "import.path", "import.shared",
     "export", "export.glob", "export.default", "export.whole",
     "callee", "type", "argument", "label", "super.call", "name.quoted", "tokens", "template", "ignore",
+    "text.comment", "text.string", "text.markup", "text.key", "text.pattern_key",
 })  # fmt: skip
 COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
 _PARTS = frozenset({"inner", "argument"})

@@ -30,6 +30,7 @@ class OccurrenceCollector:
         self._expressions, self._binder, self._spec = expressions, binder, declarations.spec
         self._offsets: defaultdict[records.OccurrenceKey, list[int]] = defaultdict(list)
         self._local_aliases: list[Alias] = []
+        self.local_words: list[int] = []  # The offsets of the bare names that a binding explains.
 
     def collect(self, exports: Sequence[LocalExport], first_group: int, lines: Lines) -> Occurrences:
         """The groups before `first_group` are the interface's."""
@@ -112,7 +113,9 @@ class OccurrenceCollector:
                 path = known[key] = free_names.get(fields) or free_names.setdefault(fields, Name(*fields))
                 selected = Overloads(path, counts[key]) if key in counts else path
                 offsets[name, role, selected, False].append(start)
-            elif bindings[0].kind != "variable" or role is _CALL:
+                continue
+            self.local_words.append(start)
+            if bindings[0].kind != "variable" or role is _CALL:
                 self._add_local(name, role, bindings, start)
             elif len(bindings) == 1 and bindings[0].path:
                 known[key] = bindings[0].path

@@ -73,3 +73,4 @@
   (namespace_selectors [
     (arrow_renamed_identifier name: (_) @property @import alias: (identifier) @alias)
     (as_renamed_identifier name: (_) @property @import alias: (identifier) @alias)])])
+[(string) (interpolated_string)] @text.string
