@@ -20,9 +20,8 @@ def test_matches_come_with_their_symbol_source_first(root, project):
     )
     assert project.call("search_code", pattern="total", limit=3).text.split("\n") == [
         "z.py:3:9 in A.f: total + total",
-        "z.py:3:17 in A.f: total + total",
-        "a/tests/t.py:1:1: total",
-        "showing 3 of 4; next: offset=3",
+        "2 outside source, by file: a/tests/t.py 1, a.txt 1",
+        "showing 2 of 4; next: offset=2",
     ]
     assert (
         project.call("search_code", pattern="total", cursor="3").text
@@ -50,7 +49,7 @@ def test_a_match_on_a_long_line_gets_a_window(root, project):
 def test_a_hundred_thousand_matches(root, project, regex):
     write(root, {f"f{number}.txt": "hit hit\n" * 5000 for number in range(10)})
     lines = project.call("search_code", pattern="hit", regex=regex).text.split("\n")
-    assert lines[20:] == ["showing 20 of 100000; next: offset=20"]
+    assert lines[10:] == ["showing 20 of 100000; next: offset=20"]
 
 
 @pytest.mark.timeout(30)
@@ -149,7 +148,7 @@ def test_an_empty_result_says_what_was_not_searched(root, project):
     )
     assert project.call("search_code", pattern="one", pathPrefix="*.txt").text == (
         "No match for one in 0 files under *.txt. "
-        "pathPrefix is the start of an indexed path, not a glob; repo_map lists the folders."
+        "pathPrefix is the start of an indexed path; send a pattern such as *.py as glob."
     )
 
 

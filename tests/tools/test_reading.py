@@ -33,8 +33,12 @@ CART = '''
 
 def code_of(result):
     """A reply's headings and code, without hashes and remarks."""
-    lines = re.sub(r" hash=\w{8}", "", result.text).split("\n")
+    lines = without_hash(result.text).split("\n")
     return [line for line in lines if re.match(r"\d+:|\S.*:\d+-\d+ ", line)]
+
+
+def without_hash(text):
+    return re.sub(r" hash=\w{8}", "", text)
 
 
 def failure(project, tool, **arguments):
@@ -50,7 +54,7 @@ def shop(root, project):
 
 
 def test_skeleton_and_outline(shop):
-    assert shop.call("get_file_skeleton", path="shop/cart.py").text.split("\n") == [
+    assert without_hash(shop.call("get_file_skeleton", path="shop/cart.py").text).split("\n") == [
         "shop/cart.py, 19 lines, 6 symbols",
         "3: RATE = 2",
         "5: class Cart",
@@ -67,7 +71,9 @@ def test_skeleton_and_outline(shop):
 
 
 def test_a_skeleton_gives_up_detail_before_coverage(shop):
-    assert shop.call("get_file_skeleton", path="shop/cart.py", maxChars=30).text.split("\n")[1:] == [
+    assert without_hash(shop.call("get_file_skeleton", path="shop/cart.py", maxChars=30).text).split("\n")[
+        1:
+    ] == [
         "5: Cart",
         "19: total",
         "left out: parameters, 1 field or constant, 3 other symbols; raise maxChars, or get_symbol_context on a class",
@@ -160,7 +166,10 @@ def test_any_encoding_gives_the_same_symbols_and_lines(root, project, form):
         f"6:         return '{word}end'",
     ]
     assert project.call("search_code", pattern="end").text.startswith(f"a.py:6:{17 + len(word)} in A.f: ")
-    assert project.call("read_lines", path="a.py", start=2, end=2).text == f"a.py:2-2 of 6\n2: x = '{word}'"
+    assert (
+        without_hash(project.call("read_lines", path="a.py", start=2, end=2).text)
+        == f"a.py:2-2 of 6\n2: x = '{word}'"
+    )
 
 
 @pytest.mark.parametrize("folder", ["día uno", "[id]", "100%", "a_b", "-x", "日本", "a'b"])
@@ -184,17 +193,17 @@ def test_a_prefix_keeps_to_folder_boundaries(root, project):
 def test_read_lines_says_where_to_go_on(root, project):
     write(root, {"a.txt": "one\n\nthree\nfour\n", "long.txt": "x" * 50 + "\nend", "empty.txt": ""})
     assert (
-        project.call("read_lines", path="a.txt", start=2, end=99).text
+        without_hash(project.call("read_lines", path="a.txt", start=2, end=99).text)
         == "a.txt:2-4 of 4\n2:\n3: three\n4: four"
     )
-    cut = project.call("read_lines", path="a.txt", maxChars=12).text
+    cut = without_hash(project.call("read_lines", path="a.txt", maxChars=12).text)
     assert cut == "a.txt:1-2 of 4\n1: one\n2:\ncut at maxChars; next: start=3"
-    assert project.call("read_lines", path="long.txt", maxChars=5).text.split("\n")[1:] == [
+    assert without_hash(project.call("read_lines", path="long.txt", maxChars=5).text).split("\n")[1:] == [
         "1: xxxxx",
         "line 1 has 45 more characters; raise maxChars to see them",
         "cut at maxChars; next: start=2",
     ]
-    assert project.call("read_lines", path="empty.txt").text == "empty.txt is empty."
+    assert without_hash(project.call("read_lines", path="empty.txt").text) == "empty.txt is empty."
 
 
 @pytest.mark.parametrize(
@@ -284,7 +293,7 @@ def test_the_second_identical_read_is_a_pointer_and_the_third_is_text(root):
         assert (second, third) == (pointer, first)
         write(root, {"a.txt": "other words\n" * 200})
         assert "1: other words" in server.call("read_lines", path="a.txt")
-        assert {server.call("read_lines", path="short.txt") for _ in range(2)} == {
+        assert {without_hash(server.call("read_lines", path="short.txt")) for _ in range(2)} == {
             "short.txt:1-1 of 1\n1: hi"
         }
     with Server(root, env={"SLIMDEX_NO_DEDUPE": "1"}) as server:
@@ -302,7 +311,7 @@ def test_a_hit_can_be_sent_back_as_it_was_printed(root, project, hit):
     write(root, {"a.py": "def f(): ...\n\ndef g():\n    pass\n"})
     lines = ["3: def g():", "4:     pass"]
     assert code_of(project.call("get_symbol_context", name=hit, before=0)) == ["a.py:3-4 function g", *lines]
-    assert project.call("read_lines", path=hit).text.split("\n") == ["a.py:3-4 of 4", *lines]
+    assert without_hash(project.call("read_lines", path=hit).text).split("\n") == ["a.py:3-4 of 4", *lines]
 
 
 def test_long_lines_of_context_do_not_crowd_out_the_symbol(root, project):

@@ -50,6 +50,10 @@ class Document:
     def lines(self) -> list[str]:
         return split_lines(self.text)
 
+    @cached_property
+    def hash(self) -> bytes:
+        return content_hash(self._raw)
+
     @property
     def file(self) -> File:
         return self._parsed[0]
@@ -65,7 +69,7 @@ class Document:
 
     @cached_property
     def _parsed(self) -> tuple[File, list[Symbol], str]:
-        digest, size = content_hash(self._raw), len(self._raw)
+        digest, size = self.hash, len(self._raw)
         with self._snapshot() as view:
             file = view.files.get(self.path)
             if file and file.hash == digest:

@@ -117,6 +117,11 @@ class IndexView:
         return symbols[position] if position >= 0 else None
 
 
+def file_hash(digest: bytes) -> str:
+    """The `hash=` shown with a file's lines, from its content hash. An edit by line must quote it."""
+    return digest.hex()[:8]
+
+
 def symbol_hash(text: bytes, symbol: Symbol) -> str:
     """The `hash=` shown with a symbol's code. An edit that quotes it is refused if the code has changed."""
     return blake2b(text[symbol.doc_start : symbol.end], digest_size=4).hexdigest()

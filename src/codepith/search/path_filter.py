@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Collection
 from fnmatch import fnmatchcase
+from functools import cache
 
 from codepith.errors import UserError
+from codepith.workspace.patterns import Patterns
 from codepith.workspace.workspace import Workspace
 
 PathTest = Callable[[str], bool]
@@ -32,6 +34,28 @@ def path_test(workspace: Workspace, paths: Collection[str], written: str) -> Pat
         is_left_out = path_test(workspace, paths, rest)
         return lambda path: not is_left_out(path)
     return starts
+
+
+def glob_test(globs: Collection[str]) -> PathTest:
+    """Globs as gitignore reads them, with `{a,b}` too. A path must fit one, if any is plain, and no `!` one."""
+    wanted = [glob for glob in globs if not glob.startswith("!")]
+    is_wanted = _fits_any(wanted)
+    is_excluded = _fits_any([glob[1:] for glob in globs if glob.startswith("!")])
+    return lambda path: (not wanted or is_wanted(path)) and not is_excluded(path)
+
+
+def _fits_any(globs: list[str]) -> PathTest:
+    lines = [
+        re.sub(r"^\./", "/", re.sub(r"^#", r"\\#", each)) for glob in globs for each in _without_choices(glob)
+    ]
+    patterns = Patterns("\n".join(lines), ignore_case=False)
+
+    @cache
+    def fits(path: str, is_folder: bool = False) -> bool:
+        folder, _, name = path.rpartition("/")
+        return bool(patterns.match(path, name, is_folder) or (folder and fits(folder, True)))
+
+    return fits
 
 
 def _without_choices(glob: str) -> list[str]:

@@ -1,10 +1,12 @@
 """Paths from another machine, such as a container's `/app/src/cart.py`, and the project files that they mean."""
 
+import os
 import re
 from collections.abc import Container
 from typing import NamedTuple
 
 from codepith.workspace.skips import DEPENDENCIES, folder_reason
+from codepith.workspace.workspace import Workspace
 
 # Where runtimes and package managers keep code outside a project. Those inside one are in `skips`.
 _INSTALLED = re.compile(
@@ -31,6 +33,10 @@ class ForeignPath(NamedTuple):
         folders = [at for at, part in enumerate(parts[:-1], 1) if folder_reason(part) == DEPENDENCIES]
         return cls(tuple(parts[max(folders, default=0) :]), bool(installed or folders))
 
+    def endings(self) -> list[str]:
+        """The project paths that it may mean, longest first."""
+        return [] if self.is_dependency else ["/".join(self.parts[at:]) for at in range(len(self.parts))]
+
     def shared_ending(self, path: str) -> int:
         """How many names at the end it has in common with a project's path."""
         pairs = list(zip(reversed(self.parts), reversed(path.split("/")), strict=False))
@@ -39,6 +45,17 @@ class ForeignPath(NamedTuple):
 
 def project_path(given: str, paths: Container[str]) -> str | None:
     """The longest ending of `given` that is one of `paths`. A dependency's file is never the project's."""
-    foreign = ForeignPath.parse(given)
-    endings = ("/".join(foreign.parts[start:]) for start in range(len(foreign.parts)))
-    return None if foreign.is_dependency else next((each for each in endings if each in paths), None)
+    return next((each for each in ForeignPath.parse(given).endings() if each in paths), None)
+
+
+def local_counterpart(workspace: Workspace, given: str) -> str | None:
+    """The file on disk that a path from another machine means. None for a path that belongs to this one."""
+    here = os.path.normpath(os.path.join(workspace.root, given.replace("\\", "/")))
+    if os.path.lexists(here):
+        return None
+    # A missing file in one of the project's own folders is just missing.
+    inside = os.path.relpath(here, workspace.root) if here.startswith(f"{workspace.root}{os.sep}") else ""
+    if inside and (os.path.isabs(given) or os.path.lexists(workspace.root / inside.split(os.sep)[0])):
+        return None
+    endings = ForeignPath.parse(given).endings()
+    return next((each for each in endings if os.path.isfile(workspace.root / each)), None)

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -33,6 +33,19 @@ class TextMatches(NamedTuple):
     files_unread: int  # Above zero only if time ran out.
 
 
+class MatchCounts(NamedTuple):
+    by_file: dict[File, int]  # Source, then tests, then everything that is not code.
+    files_unread: int
+
+
+class Run(NamedTuple):
+    """Matches of one file that are listed together."""
+
+    file: File
+    size: int
+    includes: Callable[[int], bool] | None = None  # Picks them by offset, if they are not all of the file's.
+
+
 class TextSearch:
     """Holds the gram filters of a project in memory."""
 
@@ -44,24 +57,24 @@ class TextSearch:
     def search(
         self, view: IndexView, pattern: Pattern, inside: Callable[[str], bool], offset: int, limit: int
     ) -> TextMatches:
+        counts, files_unread = self.count_by_file(view, pattern, inside)
+        runs = [Run(file, count) for file, count in counts.items()]
+        return TextMatches(page_of(view, pattern, runs, offset, limit), sum(counts.values()), files_unread)
+
+    def count_by_file(self, view: IndexView, pattern: Pattern, inside: Callable[[str], bool]) -> MatchCounts:
         files = sorted((file for file in self._candidates(view, pattern) if inside(file.path)), key=_standing)
         deadline = time.monotonic() + _MOST_SECONDS
-        matches: list[TextMatch] = []
-        total = 0
+        counts: dict[File, int] = {}
         for position, file in enumerate(files):
             checkpoint()
             if time.monotonic() > deadline:
-                return TextMatches(matches, total, len(files) - position)
+                return MatchCounts(counts, len(files) - position)
             try:
-                count = pattern.count(decode(view.raw(file)).text)
+                if count := pattern.count(decode(view.raw(file)).text):
+                    counts[file] = count
             except NotText as error:
                 raise ChangedMeanwhile(file.path) from error
-            if count and len(matches) < limit and total + count > offset:
-                skipped = max(0, offset - total)
-                spans = islice(pattern.spans(view.text(file)), skipped, skipped + limit - len(matches))
-                matches += (_describe(view, file, start, end) for start, end in spans)
-            total += count
-        return TextMatches(matches, total, 0)
+        return MatchCounts(counts, 0)
 
     def _candidates(self, view: IndexView, pattern: Pattern) -> list[File]:
         if not all(pattern.alternatives):
@@ -87,6 +100,22 @@ class TextSearch:
         for entry in self._filters.items():
             by_size[len(entry[1])].append(entry)
         self._by_size, self._revision = list(by_size.values()), view.revision
+
+
+def page_of(
+    view: IndexView, pattern: Pattern, runs: Iterable[Run], offset: int, limit: int
+) -> list[TextMatch]:
+    """One page of the runs' matches. Only the files on that page are read again."""
+    matches: list[TextMatch] = []
+    for file, size, includes in runs:
+        if len(matches) == limit:
+            break
+        if offset < size:
+            spans = (span for span in pattern.spans(view.text(file)) if not includes or includes(span[0]))
+            wanted = islice(spans, offset, offset + limit - len(matches))
+            matches += (_describe(view, file, start, end) for start, end in wanted)
+        offset = max(0, offset - size)
+    return matches
 
 
 def _standing(file: File) -> tuple[bool, bool, str]:

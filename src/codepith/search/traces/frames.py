@@ -71,6 +71,8 @@ _UNNAMED = re.compile(
     r"<(?:module|lambda|anonymous|locals|\w+comp|genexpr|main|(?:cl)?init)>|\{\{closure\}\}|\[\.\.\.\]"
     r"|\.func\d+(?:\.\d+)*$|::h[0-9a-f]{16}$|^(?:block|rescue|ensure) (?:\(\d+ levels\) )?in |\blambda\$|\$\d+"
 )
+# What stands round the names: a keyword, arguments, an alias, or the trait of a Rust method.
+_DECORATION = re.compile(r"^(?:async|new) |(?<=\w)\([^()]*\)$| \[as \w+\]$| as [\w:]+(?:<[^<>]*>)?(?=>)")
 
 
 def read_traces(text: str) -> list[list[Frame]]:
@@ -92,8 +94,12 @@ def read_traces(text: str) -> list[list[Frame]]:
 
 def function_name(printed: str) -> str:
     """The last name in a frame's function: `update` for `m/ui.(*handler).update.func1`. Empty if it has none."""
-    names = re.findall(r"[^\W\d]\w*[?!=]?", _UNNAMED.sub("", printed))
-    return names[-1] if names else ""
+    return "".join(function_names(printed)[-1:])
+
+
+def function_names(printed: str) -> list[str]:
+    """The names in a frame's function, outermost first: `m`, `ui`, `handler` and `update`."""
+    return re.findall(r"[^\W\d]\w*[?!=]?", _UNNAMED.sub("", _DECORATION.sub("", printed.strip())))
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int, bool]]:

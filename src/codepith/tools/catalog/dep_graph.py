@@ -135,7 +135,7 @@ def _left_out(graph: FileGraph) -> Iterator[str]:
 
 
 def _indexed(call: Call, user_path: str) -> File:
-    if file := call.index.files.get(call.workspace.relative(user_path)):
+    if file := call.index.files.get(call.guarded(user_path)):
         return file
     path = call.document(user_path).path  # Says what is wrong with most paths.
     raise UserError(

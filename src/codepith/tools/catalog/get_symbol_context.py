@@ -6,18 +6,23 @@ from codepith.analysis.choice import Choice, choose
 from codepith.errors import SymbolNotFound, UserError
 from codepith.index.index import Wait
 from codepith.model import NOT_INDEXED, Symbol
+from codepith.syntax.source_file import split_lines
 from codepith.tools.core.context import Call
 from codepith.tools.core.failures import explain
-from codepith.tools.core.parameters import Help, Longest, Positional, Range
+from codepith.tools.core.parameters import Help, Longest, NotBlank, Positional, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.core.targets import Name, file_named, find_symbols, location_in
-from codepith.tools.render.bodies import Body, body_of, render_body
+from codepith.tools.render.bodies import Body, body_of, focused_body, render_body
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.references import usage_line
-from codepith.tools.wording import definition_lines
+from codepith.tools.wording import definition_lines, some_of
 
 _LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000
+_ROUND_A_LINE, _ROUND_A_MATCH = 20, 5  # Lines on each side.
+_FOCUSED_LINES = 80
+_ALWAYS_WHOLE_LINES = 25
+_LISTED_MATCHES = 12
 
 Context = Annotated[int, Help("Lines"), Range(least=0, most=1000)]
 
@@ -30,6 +35,7 @@ class GetSymbolContext:
     names: Annotated[tuple[str, ...], Help("Several at once"), Longest(50), Positional] = ()
     path: str = ""
     line: int = 0
+    focus: Annotated[str, Help("Words or text: only the lines round them"), NotBlank] = ""
     path_prefix: str = ""
     before: Context = 2
     after: Context = 2
@@ -114,9 +120,36 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     bodies = [
         body_of(each, text, siblings, before=before, after=after, max_lines=args.max_lines) for each in chosen
     ]
+    bodies = [_focused(call, args, body, text) for body in bodies]
+    call.session.shown[chosen[0].path] = chosen[0].file.hash
     remarks = [*filter(None, [usage_line(call, chosen[0])]), *note_lines(call, chosen)]
     others = [symbol for symbol in found if symbol not in chosen]
     return Reading(name, bodies, others[:_ALSO_LISTED], len(found), remarks)
+
+
+def _focused(call: Call, args: GetSymbolContext, body: Body, text: bytes) -> Body:
+    """The signature and the lines asked about, if the body is too long to show them otherwise."""
+    symbol = body.symbol
+    if not (args.focus or args.line) or (body.is_whole and len(body.lines) <= _ALWAYS_WHOLE_LINES):
+        return body
+    from codepith.analysis import focus
+
+    lines = split_lines(text)
+    head = focus.signature_lines(symbol, lines)
+    anchors = [args.line] if args.line >= head.stop else []
+    matches = focus.matching_lines(symbol, lines, args.focus) if args.focus else []
+    if args.focus and not matches:
+        call.notice(f"nothing in {symbol.qualified} matches focus")
+    if not matches and (body.is_whole or not anchors):
+        return body
+    reach = _ROUND_A_MATCH if matches else _ROUND_A_LINE
+    before, after = max(args.before, reach), max(args.after, reach)
+    most = min(args.max_lines - len(head), max(_FOCUSED_LINES, before + after + 1))
+    numbers = focus.lines_round(symbol, anchors + matches, before, after, most).union(head)
+    if missed := sorted(set(matches) - numbers):
+        listed = some_of(list(map(str, missed)), _LISTED_MATCHES)
+        call.notice(f"focus also matches lines {listed} of {symbol.qualified}")
+    return focused_body(symbol, text, numbers)
 
 
 def _to_show(call: Call, found: Sequence[Symbol]) -> list[Symbol]:

@@ -1,24 +1,33 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 from codepith.errors import UserError
+from codepith.index.view import file_hash
 from codepith.tools.core.context import Call
-from codepith.tools.core.parameters import Positional
+from codepith.tools.core.parameters import Help, IsPath, Longest, Positional, Range
 from codepith.tools.core.table import Group, tool
-from codepith.tools.core.targets import FilePath, location_in
-from codepith.tools.render.paging import MaxChars
-from codepith.tools.wording import counted, numbered, truncated
+from codepith.tools.core.targets import location_in, split_location
+from codepith.tools.wording import counted, numbered, size_of, truncated
+
+_RANGE_CHARS, _REPLY_CHARS = 6000, 60_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadLines:
-    """A range of a file's lines, numbered."""
+    """Numbered lines of a file, or several ranges of several files, with each file's hash."""
 
-    path: FilePath
+    path: Annotated[str, Positional] = ""
     start: Annotated[int, Positional] = 1
     end: Annotated[int, Positional] = 0
-    max_chars: MaxChars = 6000
+    ranges: Annotated[tuple[str, ...], Help("Each path:start-end"), IsPath, Longest(100)] = ()
+    max_chars: Annotated[int, Help("Default 6000 a range"), Range(most=1_000_000)] = 0
+
+
+class LineRange(NamedTuple):
+    path: str
+    start: int
+    end: int  # 0 for the end of the file.
 
 
 @dataclass(frozen=True)
@@ -30,13 +39,34 @@ class Lines:
     total_lines: int
     next_start: int | None  # Set if the range asked for goes on.
     characters_cut: int  # From a single line that is longer than `maxChars`.
+    hash: str
 
 
-def render(read: Lines) -> Iterator[str]:
-    if not read.lines:
-        yield f"{read.path} is empty."
+@dataclass(frozen=True)
+class Ranges:
+    items: Sequence[Lines]
+    errors: Sequence[str]
+    not_read: Sequence[str]  # Past the cap on a reply's size.
+
+
+def render(read: Lines | Ranges) -> Iterator[str]:
+    if isinstance(read, Lines):
+        yield from _render_lines(read, is_first_of_file=True)
         return
-    yield f"{read.path}:{read.start}-{read.end} of {read.total_lines}"
+    paths = [each.path for each in read.items]
+    for position, each in enumerate(read.items):
+        yield from _render_lines(each, is_first_of_file=paths.index(each.path) == position)
+    yield from read.errors
+    if read.not_read:
+        yield f"the reply is full; ask again for: {', '.join(read.not_read)}"
+
+
+def _render_lines(read: Lines, *, is_first_of_file: bool) -> Iterator[str]:
+    if not read.lines:
+        yield f"{read.path} is empty. hash={read.hash}"
+        return
+    about_file = f" of {read.total_lines} hash={read.hash}" if is_first_of_file else ""
+    yield f"{read.path}:{read.start}-{read.end}{about_file}"
     yield from numbered(read.lines, read.start)
     if read.characters_cut:
         yield f"line {read.end} has {read.characters_cut} more characters; raise maxChars to see them"
@@ -45,22 +75,75 @@ def render(read: Lines) -> Iterator[str]:
 
 
 @tool(render=render, group=Group.READ, lean=True, suppress_repeats=True, example="shop/cart.py 40 60")
-def read_lines(call: Call, args: ReadLines) -> Lines:
-    if hit := location_in(call, args.path):
-        path, start, end = hit
-        args = replace(args, path=path, start=args.start if args.start > 1 else start, end=args.end or end)
-    document = call.document(args.path)
-    total = len(document.lines)
-    if args.end and args.end < args.start:
-        raise UserError(f"end ({args.end}) is before start ({args.start}). Swap them.")
-    if args.start > max(total, 1):
-        raise UserError(f"start={args.start} is past the end: {document.path} has {counted(total, 'line')}.")
-    wanted = document.lines[args.start - 1 : args.end or total]
-    shown = wanted[: len(truncated(numbered(wanted, args.start), args.max_chars))]
+def read_lines(call: Call, args: ReadLines) -> Lines | Ranges:
+    if args.ranges:
+        return _read_ranges(call, args)
+    if not args.path:
+        raise UserError("read_lines needs a non-empty path, or ranges such as shop/cart.py:40-60.")
+    return _read(call, _named_range(call, args), args.max_chars or _RANGE_CHARS)
+
+
+def _named_range(call: Call, args: ReadLines) -> LineRange:
+    path, start, end = location_in(call, args.path) or (args.path, 1, 0)
+    return LineRange(path, args.start if args.start > 1 else start, args.end or end)
+
+
+def _read_ranges(call: Call, args: ReadLines) -> Ranges:
+    """One bad range does not cost the others."""
+    wanted = [_named_range(call, args)] if args.path and (args.start > 1 or args.end) else []
+    for written in args.ranges:
+        # With a path, `40-60` is a range of that file.
+        place = split_location(f"{args.path}:{written}") if args.path and written[0].isdigit() else None
+        place = place or split_location(written)
+        wanted.append(
+            LineRange(place[0], place[1], place[2] or place[1]) if place else LineRange(written, 1, 0)
+        )
+    if args.path and all(each.path != args.path for each in wanted):
+        wanted.insert(0, _named_range(call, args))
+    items, errors, not_read = [], [], []
+    room = args.max_chars or _REPLY_CHARS
+    for each in _merged(wanted):
+        if room <= 0:
+            not_read.append(f"{each.path}:{each.start}-{each.end}" if each.end else each.path)
+            continue
+        try:
+            read = _read(call, each, room if args.max_chars else _RANGE_CHARS)
+        except UserError as error:
+            errors.append(str(error))
+            continue
+        items.append(read)
+        is_full = args.max_chars and (read.next_start or read.characters_cut)
+        room = 0 if is_full else room - size_of(numbered(read.lines, read.start))
+    if not items:
+        raise UserError("\n".join(dict.fromkeys(errors)))
+    return Ranges(items, list(dict.fromkeys(errors)), not_read)
+
+
+def _merged(ranges: Sequence[LineRange]) -> list[LineRange]:
+    """By file, in the order asked. Ranges that overlap become one, so that no line is paid for twice."""
+    paths = [each.path for each in ranges]
+    merged: list[LineRange] = []
+    for each in sorted(ranges, key=lambda each: (paths.index(each.path), each.start)):
+        last = merged[-1] if merged else None
+        if last and last.path == each.path and each.start <= min(last.end, each.end):
+            merged[-1] = last._replace(end=max(last.end, each.end))
+        else:
+            merged.append(each)
+    return merged
+
+
+def _read(call: Call, asked: LineRange, max_chars: int) -> Lines:
+    document = call.document(asked.path)
+    start, total = asked.start, len(document.lines)
+    if asked.end and asked.end < start:
+        raise UserError(f"end ({asked.end}) is before start ({start}). Swap them.")
+    if start > max(total, 1):
+        raise UserError(f"start={start} is past the end: {document.path} has {counted(total, 'line')}.")
+    wanted = document.lines[start - 1 : asked.end or total]
+    shown = wanted[: len(truncated(numbered(wanted, start), max_chars))]
     cut = 0
     if wanted and not shown:
-        shown, cut = [wanted[0][: args.max_chars]], max(0, len(wanted[0]) - args.max_chars)
-    end = args.start + len(shown) - 1
-    return Lines(
-        document.path, args.start, end, shown, total, end + 1 if len(shown) < len(wanted) else None, cut
-    )
+        shown, cut = [wanted[0][:max_chars]], max(0, len(wanted[0]) - max_chars)
+    end = start + len(shown) - 1
+    next_start = end + 1 if len(shown) < len(wanted) else None
+    return Lines(document.path, start, end, shown, total, next_start, cut, file_hash(document.hash))

@@ -1,42 +1,74 @@
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, groupby, takewhile
 from typing import Annotated
 
+from codepith.analysis import match_order
 from codepith.errors import UserError
 from codepith.index.text.literals import without_word_edges
 from codepith.index.text.pattern import Pattern
-from codepith.index.text.search import TextMatch, TextSearch
+from codepith.index.text.search import Run, TextMatch, TextSearch, page_of
+from codepith.index.view import file_hash
 from codepith.tools.core.context import Call
-from codepith.tools.core.parameters import Help, Letter, Positional
+from codepith.tools.core.parameters import Help, Letter, Longest, Positional, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.paging import Page, Paged, render_rest
-from codepith.tools.wording import clipped, counted, under, window
+from codepith.tools.wording import clipped, counted, numbered, some_of, under, window
 from codepith.workspace import skips
 
 _WITHIN_CHARS = 80  # A selector or a test's title can be longer than the match.
+_CONTEXT_LINE_CHARS = 300
+_REPLY_CHARS = 60_000
+_FOLDED_FILES = 8
 _REGEX_MARKS = (".*", ".+", "|", "\\b", "\\w", "\\s", "\\d", "\\(", "\\.")
 _SKIPPED_TEXT = (skips.TOO_LARGE, skips.MINIFIED, skips.LOCK_FILE, skips.UNREADABLE)
+_IDENTIFIER = re.compile(r"(?:\\b)?([\w$]+)(?:\\b|\\?\()?")
 
 
 @dataclass(frozen=True, kw_only=True)
 class SearchCode(Paged):
-    """Exact text or an RE2 regex in any text file. Each match comes with its enclosing symbol."""
+    """Exact text or an RE2 regex in any text file, with each match's enclosing symbol. Definitions come first."""
 
     pattern: Annotated[str, Positional]
     regex: Annotated[bool, Letter("E")] = False
     ignore_case: Annotated[bool, Letter("i")] = False
     path_prefix: str = ""
+    glob: Annotated[tuple[str, ...], Help("As *.py; ! excludes"), Letter("g"), Longest(50)] = ()
+    before: Annotated[int, Help("Lines"), Letter("B"), Range(least=0, most=1000)] = 0
+    after: Annotated[int, Help("Lines"), Letter("A"), Range(least=0, most=1000)] = 0
+    files_only: Annotated[bool, Letter("l")] = False
     highlight: Annotated[bool, Help("Add a caret line")] = False
     cursor: Annotated[str, Help("Same as offset")] = ""
 
 
+@dataclass(frozen=True)
+class FileCount:
+    path: str
+    matches: int
+
+
+@dataclass(frozen=True)
+class Block:
+    """Neighbouring matches of one symbol, with the lines round them."""
+
+    path: str
+    hash: str
+    first_line: int
+    lines: Sequence[str]
+    _matches: Sequence[TextMatch]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Matches(Page[TextMatch]):
+    files: Sequence[FileCount]  # With `filesOnly`, the page of files. Otherwise, the files that were folded.
+    context: Sequence[Block]
     files_searched: int
     files_unread: int
     files_skipped: Mapping[str, int]  # By reason. Counted only when nothing matched.
+    _printed: Sequence[TextMatch]  # The first of `items`, or with `filesOnly` each file's first match.
+    _files_left: int
     _args: SearchCode
 
 
@@ -49,21 +81,63 @@ def render(found: Matches) -> Iterator[str]:
         if found.files_skipped:
             counts = ", ".join(f"{reason} {count}" for reason, count in found.files_skipped.items())
             yield f"files not searched: {counts}"
-    for match in found.items:
-        text, column = window(match.text, match.column)
-        within = f" in {clipped(match.within, _WITHIN_CHARS)}" if match.within else ""
-        head = f"{match.path}:{match.line}:{match.column}{within}: "
-        yield head + text
-        if args.highlight:
-            yield " " * (len(head) + column - 1) + "^" * max(1, min(match.length, len(text) - column + 1))
-    yield from render_rest(found)
+    elif args.files_only and found.files:
+        yield from _render_files(found)
+    else:
+        yield from _render_blocks(found.context) if found.context else _render_rows(found._printed, args)
+        if found.files:
+            largest = sorted(found.files, key=lambda each: -each.matches)
+            listed = some_of([f"{each.path} {each.matches}" for each in largest], _FOLDED_FILES)
+            yield f"{sum(each.matches for each in found.files)} outside source, by file: {listed}"
+        yield from render_rest(Page(found._printed, found.total, found.offset))
     if found.files_unread:
         yield f"partial: time ran out with {found.files_unread} files unread; narrow the pattern or pathPrefix"
 
 
+def _render_files(found: Matches) -> Iterator[str]:
+    for file, first in zip(found.files, found._printed, strict=True):
+        yield f"{file.path}:{first.line} {counted(file.matches, 'match', 'matches')}"
+    if found._files_left:
+        following = found.offset + sum(file.matches for file in found.files)
+        yield f"showing {len(found.files)} of {len(found.files) + found._files_left} files; next: offset={following}"
+
+
+def _render_rows(matches: Sequence[TextMatch], args: SearchCode) -> Iterator[str]:
+    by_line: dict[tuple[str, int], list[TextMatch]] = {}
+    for match in matches:
+        by_line.setdefault((match.path, match.line), []).append(match)
+    for first, *others in by_line.values():
+        text, column = window(first.text, first.column)
+        head = f"{_heading(first)}: "
+        yield head + text
+        if args.highlight:
+            starts = [(column + each.column - first.column, each.length) for each in (first, *others)]
+            marked = {at for start, length in starts for at in range(start, start + max(1, length))}
+            carets = "".join("^" if at in marked else " " for at in range(1, max(len(text), column) + 1))
+            yield " " * len(head) + carets.rstrip()
+
+
+def _render_blocks(blocks: Sequence[Block]) -> Iterator[str]:
+    hashed = set()
+    for block in blocks:
+        first = block._matches[0]
+        others = sorted({match.line for match in block._matches} - {first.line})
+        also = f", also {', '.join(map(str, others))}" if others else ""
+        yield _heading(first) + also + ("" if block.path in hashed else f" hash={block.hash}")
+        hashed.add(block.path)
+        yield from numbered(block.lines, block.first_line)
+
+
+def _heading(match: TextMatch) -> str:
+    within = f" in {clipped(match.within, _WITHIN_CHARS)}" if match.within else ""
+    return f"{match.path}:{match.line}:{match.column}{within}"
+
+
 def _advice(args: SearchCode, files_searched: int) -> str:
+    if args.glob and not files_searched:
+        return "A glob with a / inside starts at the root; **/ matches any folders."
     if args.path_prefix and not files_searched:
-        return "pathPrefix is the start of an indexed path, not a glob; repo_map lists the folders."
+        return "pathPrefix is the start of an indexed path; send a pattern such as *.py as glob."
     if (
         args.regex
         and not args.pattern.isascii()
@@ -75,27 +149,107 @@ def _advice(args: SearchCode, files_searched: int) -> str:
     return "code_search finds code by meaning." if args.ignore_case else "Try ignoreCase, or code_search."
 
 
-@tool(render=render, group=Group.FIND, lean=True, example="'def \\w+_password' --regex")
+@tool(render=render, group=Group.FIND, lean=True, example="'def \\w+_password' --regex -A 3 -g '!tests'")
 def search_code(call: Call, args: SearchCode) -> Matches:
+    offset = _offset(args)
+    pattern = Pattern(args.pattern, regex=args.regex, ignore_case=args.ignore_case)
+    view, inside = call.index, _path_test(call, args)
+    counts, files_unread = call.service(TextSearch).count_by_file(view, pattern, inside)
+    total = sum(counts.values())
+    name = _IDENTIFIER.fullmatch(args.pattern)
+    definitions = match_order.definitions_of(view, name[1], counts) if name else []
+    if args.files_only:
+        runs = match_order.by_file(counts, definitions)
+    else:
+        runs = match_order.by_match(view, pattern, counts, definitions)
+    printed = items = page_of(view, pattern, runs, offset, args.limit)
+    listed: list[Run] = []
+    context: list[Block] = []
+    files_left = 0
+    if args.files_only:
+        ends = accumulate(run.size for run in runs)
+        remaining = [run for run, end in zip(runs, ends, strict=True) if end > offset]
+        listed, files_left = remaining[: args.limit], max(0, len(remaining) - args.limit)
+        printed = [match for run in listed for match in page_of(view, pattern, [run], 0, 1)]
+    else:
+        source = list(takewhile(lambda run: match_order.tier_of(run.file).is_source, runs))
+        if source and not offset and total > args.limit:
+            printed, listed = items[: sum(run.size for run in source)], runs[len(source) :]
+        if args.before or args.after:
+            printed, context = _with_context(call, printed, args)
+    return Matches(
+        items,
+        total,
+        offset,
+        files=[FileCount(run.file.path, run.size) for run in listed],
+        context=context,
+        files_searched=sum(map(inside, view.files)) if args.path_prefix or args.glob else len(view.files),
+        files_unread=files_unread,
+        files_skipped={} if total else _skipped_text(call, inside),
+        _printed=printed,
+        _files_left=files_left,
+        _args=args,
+    )
+
+
+def _offset(args: SearchCode) -> int:
     cursor = args.cursor.removeprefix("offset=")
     if cursor and not cursor.isdecimal():
         raise UserError(
             f"cursor {args.cursor!r} is not from this tool. Use the offset on the last reply's last line."
         )
-    offset = int(cursor) if cursor else args.offset
-    pattern = Pattern(args.pattern, regex=args.regex, ignore_case=args.ignore_case)
-    index, inside = call.index, call.workspace.prefix(args.path_prefix)
-    found = call.service(TextSearch).search(index, pattern, inside, offset, args.limit)
-    searched = sum(map(inside, index.files)) if args.path_prefix else len(index.files)
-    return Matches(
-        found.matches,
-        found.total,
-        offset,
-        files_searched=searched,
-        files_unread=found.files_unread,
-        files_skipped={} if found.total else _skipped_text(call, inside),
-        _args=args,
-    )
+    return int(cursor) if cursor else args.offset
+
+
+def _path_test(call: Call, args: SearchCode) -> Callable[[str], bool]:
+    is_under = call.workspace.prefix(args.path_prefix)
+    if not args.glob:
+        return is_under
+    from codepith.search.path_filter import glob_test
+
+    fits = glob_test(args.glob)
+    return lambda path: is_under(path) and fits(path)
+
+
+def _with_context(
+    call: Call, matches: list[TextMatch], args: SearchCode
+) -> tuple[list[TextMatch], list[Block]]:
+    """As many of the first matches as the reply has room for, and their blocks."""
+    while True:
+        paths = dict.fromkeys(match.path for match in matches)
+        blocks = [block for path in paths for block in _blocks_in(call, path, matches, args)]
+        if len(matches) < 2 or sum(len(line) + 8 for each in blocks for line in each.lines) <= _REPLY_CHARS:
+            return matches, blocks
+        matches = matches[: len(matches) // 2]
+
+
+def _blocks_in(call: Call, path: str, matches: Sequence[TextMatch], args: SearchCode) -> list[Block]:
+    """No line is in two blocks. A block whose match was listed earlier, as a definition's is, comes earlier."""
+    file = call.index.files[path]
+    lines = call.index.lines(file)
+    call.session.shown[path] = file.hash
+    ranks = {match: rank for rank, match in enumerate(matches) if match.path == path}
+    groups: list[list[TextMatch]] = []
+    for line, (first, *others) in groupby(sorted(ranks), key=lambda match: match.line):
+        last = groups[-1][-1] if groups else None
+        if not (last and last.within == first.within and line - args.before <= last.line + args.after + 1):
+            groups.append([])
+        groups[-1] += [first, *others]
+    blocks, end = [], 0
+    for group, following in zip(
+        groups, [*(each[0].line for each in groups[1:]), len(lines) + 1], strict=True
+    ):
+        start, end = (
+            max(end + 1, group[0].line - args.before),
+            min(group[-1].line + args.after, following - 1),
+        )
+        columns = {match.line: match.column for match in reversed(group)}
+        shown = [
+            line if len(line) <= _CONTEXT_LINE_CHARS else window(line, columns.get(number, 1))[0]
+            for number, line in enumerate(lines[start - 1 : end], start)
+        ]
+        blocks.append(Block(path, file_hash(file.hash), start, shown, group))
+    return sorted(blocks, key=lambda block: min(ranks[match] for match in block._matches))
 
 
 def _skipped_text(call: Call, inside: Callable[[str], bool]) -> dict[str, int]:

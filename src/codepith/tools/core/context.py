@@ -11,6 +11,7 @@ from codepith.cancellation import checkpoint
 from codepith.index.document import Document
 from codepith.index.index import Index, Wait
 from codepith.index.view import IndexView
+from codepith.workspace.foreign_paths import local_counterpart
 from codepith.workspace.workspace import Workspace
 
 if TYPE_CHECKING:  # A tool that only looks up a name does not load the graph.
@@ -28,6 +29,7 @@ class Session:
     is_conversation: bool = False  # The caller still holds earlier replies, so a repeat can be spared.
     pending_notices: list[str] = field(default_factory=list)  # For the next reply, from outside any call.
     edits: list[str] = field(default_factory=list)  # The ids of those it has not undone, oldest first.
+    shown: dict[str, bytes] = field(default_factory=dict)  # By path, the content hash when it was last read.
     replies_sent: set[int] = field(default_factory=set)
 
 
@@ -70,6 +72,7 @@ class Call:
         self.session = session
         self.workspace: Workspace = services.index.workspace
         self.notices: list[str] = []  # Lines that go above the reply.
+        self.only_reads = False  # Then a path from another machine is looked for in the project.
         self.has_written = False  # Set before writing source, so that the call is never run again.
         self.edited: Edited | None = None  # Set afterwards, for the journal.
         self.files_pending = 0  # What the snapshot lacks, because a first index is running.
@@ -124,12 +127,18 @@ class Call:
         path = self.guarded(user_path)
         if self._document is None or self._document.path != path:
             self._document = self.services.index.document(path)
+        if self.only_reads:
+            self.session.shown[path] = self._document.hash
         return self._document
 
     def guarded(self, user_path: str) -> str:
-        """`Workspace.relative`, skipped for the open document's path, which has been through it."""
-        is_open = self._document is not None and self._document.path == user_path
-        return user_path if is_open else self.workspace.relative(user_path)
+        """The path from the root, or a refusal."""
+        if self._document is not None and self._document.path == user_path:
+            return user_path  # It has been through the guard.
+        if self.only_reads and (local := local_counterpart(self.workspace, user_path)):
+            self.notice(f"{user_path} is not on this machine; read as {local}")
+            user_path = local
+        return self.workspace.relative(user_path)
 
     def skipped_paths(self) -> dict[str, str]:
         """The paths that are not indexed, with the reason, whether that lies in the name or in the content."""

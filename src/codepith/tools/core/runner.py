@@ -56,6 +56,7 @@ def run(services: Services, session: Session, name: str, given: Mapping[str, Any
 def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
     if tool.effect is Effect.WRITES_SOURCE and call.session.read_only:
         raise UserError(f"{tool.name} writes to source, and codepith was started read-only.")
+    call.only_reads = tool.effect is Effect.READS
     try:
         args = parse_arguments(tool.arguments, given, tool.name)
         result = _handle(call, tool, args)

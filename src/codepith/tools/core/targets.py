@@ -23,6 +23,7 @@ FilePath = Annotated[str, Positional]
 
 _LISTED = 20
 _NAMED_FILES = 3
+_RUNTIME_MARK = re.compile(r"[/$<{]|\(\*|::.*::|\.func\d|^(?:async|new|block in) | \[as |\..*\..*\(")
 _LOCATION = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?::\d+|-L?(\d{1,9}))?")
 
 
@@ -91,6 +92,8 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
         found = lookup.definitions(call.index, name, under=prefix)
         if not found and (file := file_named(call, name)):
             raise UserError(f"{file} is a file, not a symbol. get_file_skeleton lists its symbols.")
+        if not found and call.only_reads:
+            found = _as_in_a_trace(call, name, prefix)
         if not found:
             raise SymbolNotFound(name, lookup.suggestions(call.index, name), prefix)
         return found
@@ -120,15 +123,39 @@ def warn_of_unparsed(call: Call, name: str) -> None:
 def file_named(call: Call, written: str) -> str:
     """Its path from the root, or "" if the text names no file that a tool may read."""
     try:
-        path = call.workspace.relative(written)
+        path = call.guarded(written)
     except UserError:
         return ""
     return path if os.path.isfile(call.workspace.absolute(path)) else ""
 
 
-def location_in(call: Call, written: str) -> tuple[str, int, int] | None:
-    """The file, line and last line (or 0) of `a.py:4`, `a.py:4:9`, `a.py:4-7` or a link's `a.py#L4-L7`."""
+def split_location(written: str) -> tuple[str, int, int] | None:
+    """The path, line and last line (or 0) of `a.py:4`, `a.py:4:9`, `a.py:4-7` or a link's `a.py#L4-L7`."""
     match = _LOCATION.fullmatch(written.strip())
-    if match and file_named(call, match[1]):
-        return match[1], max(int(match[2]), 1), int(match[3] or 0)
-    return None
+    return (match[1], max(int(match[2]), 1), int(match[3] or 0)) if match else None
+
+
+def location_in(call: Call, written: str) -> tuple[str, int, int] | None:
+    """`split_location`, if the path names a file."""
+    place = split_location(written)
+    return (path, *place[1:]) if place and (path := file_named(call, place[0])) else None
+
+
+def _as_in_a_trace(call: Call, written: str, prefix: str) -> list[Symbol]:
+    """What a stack trace would mean by it: a whole frame, a path from another machine, or a runtime's name."""
+    from codepith.search.traces.frames import function_names, read_traces
+
+    for frame in (frame for trace in read_traces(written) for frame in trace):
+        if path := file_named(call, frame.path):
+            return lookup.at_line(call.document(path).symbols, frame.line)
+    file, _, name = written.rpartition(":")
+    if file and (path := file_named(call, file.rstrip(":"))):
+        return lookup.matching(call.document(path).symbols, name)
+    names = function_names(written) if _RUNTIME_MARK.search(written) else []
+    # A runtime starts with a crate's or a module's name, which the project's paths may lack.
+    for start in range(max(len(names) - 1, bool(names))):
+        dotted = ".".join(names[start:])
+        if found := lookup.definitions(call.index, dotted, under=prefix):
+            call.notice(f"read as {dotted}")
+            return found
+    return []

@@ -1,17 +1,25 @@
 """A symbol's code, as the tools that read it show it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from codepith.index.view import symbol_hash
 from codepith.model import CALLABLE_KINDS, Symbol
 from codepith.syntax.source_file import split_lines
 from codepith.tools.render.skeleton import Skeleton, render_skeleton, skeleton_of
-from codepith.tools.wording import numbered, size_of, span_of, truncated
+from codepith.tools.wording import clipped, numbered, size_of, span_of, truncated
 
 _CHARS_PER_LINE = 120  # Turns `maxLines` into a cap on characters too, for files with very long lines.
 _LEAST_CHARS = 6000
 _CLASS_HEAD_LINES = 15
+_LONGEST_LINE = 1000  # Among chosen lines.
+
+
+@dataclass(frozen=True)
+class Passage:
+    first_line: int
+    lines: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,11 @@ class Body:
     first_line: int
     lines: Sequence[str]
     skeleton: Skeleton | None  # Its members, in place of most of its lines, when it is too long to show.
+    passages: Sequence[Passage] | None = None  # If only chosen lines are shown: those after the first gap.
+
+    @property
+    def is_whole(self) -> bool:
+        return self.first_line + len(self.lines) > self.symbol.end_line
 
 
 def body_of(
@@ -62,9 +75,30 @@ def body_of(
     return Body(symbol, symbol_hash(text, symbol), first, truncated(wanted, max_chars), skeleton)
 
 
+def focused_body(symbol: Symbol, text: bytes, numbers: Collection[int]) -> Body:
+    """Only these lines of the symbol."""
+    lines = split_lines(text)
+    passages = []
+    for _, run in groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0]):
+        neighbours = [number for _, number in run]
+        passages.append(
+            Passage(neighbours[0], [clipped(lines[each - 1], _LONGEST_LINE) for each in neighbours])
+        )
+    head, *rest = passages
+    return Body(symbol, symbol_hash(text, symbol), head.first_line, head.lines, None, rest)
+
+
 def render_body(body: Body) -> Iterator[str]:
     symbol = body.symbol
     yield f"{span_of(symbol)} {symbol.kind} {symbol.qualified} hash={body.hash}"
+    if body.passages is not None:
+        following = symbol.start_line
+        for passage in (Passage(body.first_line, body.lines), *body.passages):
+            yield from _gap(following, passage.first_line - 1)
+            yield from numbered(passage.lines, passage.first_line)
+            following = passage.first_line + len(passage.lines)
+        yield from _gap(following, symbol.end_line)
+        return
     if body.first_line > symbol.doc_line:
         yield f"its doc comment, lines {symbol.doc_line}-{body.first_line - 1}, is left out"
     yield from numbered(body.lines, body.first_line)
@@ -74,3 +108,8 @@ def render_body(body: Body) -> Iterator[str]:
         yield from render_skeleton(body.skeleton, "get_file_skeleton shows more")
     elif following <= symbol.end_line:
         yield f"cut at maxLines; next: read_lines start={following} end={symbol.end_line}"
+
+
+def _gap(first: int, last: int) -> Iterator[str]:
+    if first <= last:
+        yield f"… {first}-{last} left out"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from codepith.index.document import Document
+from codepith.index.view import file_hash
 from codepith.model import VALUE_KINDS, Symbol
 from codepith.tools.wording import clipped, counted, truncated
 
@@ -58,7 +59,7 @@ def file_heading(document: Document) -> str:
     """Says why, when there is nothing to list."""
     size = f"{document.path}, {counted(len(document.lines), 'line')}"
     if document.symbols:
-        return f"{size}, {counted(len(document.symbols), 'symbol')}"
+        return f"{size}, {counted(len(document.symbols), 'symbol')} hash={file_hash(document.hash)}"
     cause = document.problem or (
         "declares nothing" if document.file.language else "is in no language that codepith parses"
     )
