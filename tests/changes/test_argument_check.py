@@ -33,6 +33,14 @@ CASES = [
      ["", "lacks b"]),
     ("a.go", "package p\nfunc (r *R) Go(a, b int, c ...int) (x, y int) {}\n"
      "func f() { r.Go(1, 2); r.Go(1); r.Go(1, 2, c...); r.Go(g()) }", ["", "lacks b", "", ""]),
+    ("a.go", "package p\nfunc Go[T any](a, b T) {}\nfunc f() { Go[T](1, 2); Go[T](1); p.Go[T](); Go[[]T](1, 2, 3) }",
+     ["", "lacks b", "lacks a, b", "passes 3, takes 2"]),
+    ("a.go", "package p\nfunc Go() (a, b int) {}\nfunc f() (int, error) { Go(); a, b := Go(); a = Go(); g(Go())\n"
+     "var a, b, c = Go(); defer Go(); if !Go() {}; g(1, Go()); func() int { return Go() }; return Go() }",
+     ["", "", "expects 1 result, gets 2", "", "expects 3 results, gets 2", "", *["expects 1 result, gets 2"] * 3, ""]),
+    ("a.py", "@dataclass\nclass Go:\n  'Doc.'\n  a: int\n  b: int = 1\n  c: ClassVar[int]\n  d = 1\n"
+     "Go(1); Go(b=1); Go(1, 2, 3); Go(1, d=1)", ["", "lacks a", "passes 3, takes 2", "no parameter d"]),
+    ("a.swift", "func go<T>(_ a: T) {}\nlet a = go<T>(1)\nlet b = go<T>()", ["", "lacks a"]),
     ("A.java", "class A { void go(int a, String... r) {}\nvoid f() { go(1); x.<T>go(); go(1, a, b); f(A::go); } }",
      ["", "lacks a", "", None]),
     ("A.java", "record Go<T>(int a) {}\nclass B { void f() { new Go<>(1); new p.Go(); } }", ["", "lacks a"]),
@@ -95,7 +103,7 @@ def test_signatures_and_calls_are_typed_records():
         )
     )
     assert source.call_at(source.offset_of(2, 6)) == CallSite(
-        1, ("tax",), access=Access.MEMBER, receiver="cart"
+        1, ("tax",), access=Access.MEMBER, receiver="cart", results=0
     )
 
 
@@ -123,3 +131,28 @@ def test_an_attribute_is_not_a_parameters_type():
 )
 def test_constructors(path, text, expected):
     assert [each.qualified for each in source_of(path, text).symbols if is_constructor(each)] == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("a.py", "def go() -> list[ int ]: ...", ("list[int]",)),
+        ("a.py", "def go(a: Callable): ...", None),
+        ("a.go", "package p\nfunc (r R) Go(a int) (x, y int, e error) {}", ("int", "int", "error")),
+        ("a.go", "package p\nfunc Go(a func() int) {}", ()),
+        ("a.go", "package p\ntype I interface { Go() *T }", ("*T",)),
+        ("a.ts", "const go = (a: A): B => 1", ("B",)),
+        ("A.java", "class A { int go() {} }", ("int",)),
+        ("A.cs", "class A { int Go() {} }", ("int",)),
+        ("a.c", "long go(int a) {}", ("long",)),
+        ("a.rs", "fn go() -> u8 {}", ("u8",)),
+        ("a.php", "<?php function go(): int {}", ("int",)),
+        ("a.kt", "fun go(a: A): B = 1", ("B",)),
+        ("a.scala", "def go(a: A): B = 1", ("B",)),
+        ("a.swift", "func go(a: A) -> B {}", ("B",)),
+    ],
+)
+def test_results_are_read_as_written(path, text, expected):
+    source = source_of(path, text)
+    symbol = next(each for each in source.symbols if each.name.lower() == "go")
+    assert source.signature_of(symbol).returns == expected

@@ -36,6 +36,8 @@ TESTS = """
         pay(None, None)
 """
 RUN = ["tests: 1", "run: pytest test_pay.py::test_pay"]
+WELL = "no break found in names, imports or calls"
+FITS = "1 call still fits, by number and names of arguments"
 
 
 @pytest.fixture
@@ -75,7 +77,7 @@ def test_a_new_required_parameter_names_the_calls_it_breaks(shop, root, project)
 
 def test_an_optional_parameter_breaks_nothing(shop, root, project):
     replace(root, "cart.py", "price, rate", "price, rate, cap=None")
-    assert review(project)[3:] == ["1 call still fits, by number and names of arguments", *RUN]
+    assert review(project)[3:] == [f"{WELL}; {FITS}; tests: 1", RUN[1]]
 
 
 def test_a_removed_symbol_lists_the_uses_that_remain(shop, root, project):
@@ -103,7 +105,8 @@ def test_renamed_moved_added_and_merely_shifted_symbols(shop, root, project):
         "pay.py +2 -1",
         "prices.py untracked +2",
         " moved discount:1 from cart.py",
-        *RUN,
+        f"{WELL}; tests: 1",
+        RUN[1],
     ]
 
 
@@ -116,8 +119,8 @@ def test_renamed_moved_added_and_merely_shifted_symbols(shop, root, project):
         ("a", "a, b", "map(f, x)", "possible breaks: 1 use of f (new signature; called indirectly)"),
         ("a", "z", "f(a=1)", "broken: 1 use of f (new signature; no parameter a)"),
         ("a", "a, b", "f(1, 2, 3)", "possible breaks: 1 use of f (new signature; passes 3, takes 2)"),
-        ("a", "z", "f(1)", "1 call still fits, by number and names of arguments"),
-        ("a", "a, b", "f(1, 2)", "1 call still fits, by number and names of arguments"),
+        ("a", "z", "f(1)", f"{WELL}; {FITS}; tests: none found to reach this"),
+        ("a", "a, b", "f(1, 2)", f"{WELL}; {FITS}; tests: none found to reach this"),
     ],
 )
 def test_guesses_are_marked(root, project, old, new, call, heading):
@@ -168,7 +171,7 @@ def test_constructors_calls_through_the_class_and_overrides(root, project):
     ("path", "source", "old", "new", "expected"),
     [
         ("m.go", "package p\nfunc f(a int) {}\nfunc g() { f(1) }\n", "a int", "a, b int", "broken"),
-        ("m.ts", "function f(a: A) {}\n\nfunction g() { f(1) }\n", "a: A", "a: A, b: B", "broken"),
+        ("m.ts", "function f(a: 1) {}\n\nfunction g() { f(1) }\n", "a: 1", "a: 1, b: 2", "broken"),
         ("m.js", "function f(a) {}\n\nfunction g() { f(1) }\n", "(a)", "(a, b)", "possible breaks"),
         (
             "M.java",
@@ -203,7 +206,7 @@ def test_a_receiver_is_told_from_an_argument(root, project, path, source, old, n
     write(root, {path: source})
     commit(root)
     replace(root, path, old, new)
-    assert review(project)[3] == "1 call still fits, by number and names of arguments"
+    assert review(project)[3].split("; ")[1] == FITS
 
 
 def test_every_kind_of_file_is_reported(shop, root, project):
@@ -268,7 +271,8 @@ def test_a_branch_is_compared_from_the_merge_base(shop, root, project):
         f"1 file changed since {fork}, the merge base with main",
         "cart.py +1 -1",
         " changed discount:9",
-        *RUN,
+        f"{WELL}; tests: 1",
+        RUN[1],
     ]
 
 

@@ -25,7 +25,7 @@ CASES = {
     "a secondary constructor": ({"a.kt": "class A(x: Int)\nval a = A(1)\n"}, {"a.kt": "class A(x: Int) {\n  constructor() : this(1)\n}\nval a = A(1)\n"}, []),
     "private": (JAVA, {"A.java": "class A { private void f() {} }\n"}, ["broken: 1 use of A.f (new signature; it is now private)"]),
     "async": (PYTHON, {"a.py": "async def f(x): ...\n"}, ["possible breaks: 1 use of f (new signature; it is now async)"]),
-    "a decorator may supply it": (PYTHON, {"a.py": "@inject\ndef f(x, db): ...\n"}, ["possible breaks: 1 use of f (new signature; lacks db)"]),
+    "a decorator may supply it": (PYTHON, {"a.py": "from di import inject\n@inject\ndef f(x, db): ...\n"}, ["possible breaks: 1 use of f (new signature; lacks db)"]),
     "a stale prototype": (C, {"a.c": '#include "a.h"\nint f(int x, int y) { return x; }\n'}, ["possible breaks: 1 use of f (new signature; declares it with the old parameters)"]),
 }
 
@@ -61,7 +61,7 @@ CASES |= {
     "an embedded type": (*edited({"b.go": "package m\ntype B struct {\n\tA\n\tn int\n}\nfunc g(b B) { b.F() }\n", "a.go": "package m\ntype A struct{}\nfunc (A) F() {}\n"}, "\tA\n", ""), ["broken: 1 use of B (changed; F came from A)", LOST]),
     "an interface's new method": (*edited(INTERFACE, "f();", "f(); void g();"), ["possible breaks: 1 use of I.g (added; does not implement it)"]),
     "with a default": (*edited(INTERFACE, "f();", "f(); default void g() {}"), []),
-    "a new abstract method": (*edited({"a.py": "class A:\n    def f(s): ...\nclass B(A): ...\n"}, "s): ...\n", "s): ...\n    @abstractmethod\n    def g(s): ...\n"), ["possible breaks: 1 use of A.g (added; does not implement it)"]),
+    "a new abstract method": (*edited({"a.py": "from abc import *\nclass A:\n    def f(s): ...\nclass B(A): ...\n"}, "s): ...\n", "s): ...\n    @abstractmethod\n    def g(s): ...\n"), ["possible breaks: 1 use of A.g (added; does not implement it)"]),
     "a namespace that a library has too": ({"a.cs": "namespace System { class P {} }\n", "b.cs": "using System;\nclass B {}\n"}, {"a.cs": ""}, []),
     "a class with its namespace": ({"a.cs": "namespace N { class A {} }\n", "b.cs": "namespace N { class B { A a; } }\n"}, {"a.cs": ""}, ["broken: 1 use of N.A (removed)"]),
     "a constructor in an extension": (*edited({"a.swift": "struct A { var x: Int }\nextension A {\n}\nlet a = A(x: 1)\n"}, "A {\n}", "A {\n  init(y: Int) { self.init(x: y) }\n}"), []),
@@ -70,7 +70,7 @@ CASES |= {
     "now a property": (*edited(METHOD, "    def", "    @property\n    def"), ["broken: 1 use of A.f (new signature; it is now a property)"]),
     "that gives a function": (*edited(METHOD, "    def f(self): return 1", "    @property\n    def f(self): return lambda: 1"), ["possible breaks: 1 use of A.f (new signature; it is now a property)"]),
     "now a number": (*edited(METHOD, "def f(self): return 1", "f = 1"), ["possible breaks: 1 use of A.f (changed; it is now a field)"]),
-    "now made by a call": (*edited(METHOD, "def f(self): return 1", "f = partialmethod(g)"), []),
+    "now made by a call": (*edited(METHOD, "def f(self): return 1", "f = staticmethod(len)"), []),
     "now a method": (PROPERTY, {"a.py": METHOD["a.py"]}, ["broken: 2 uses of A.f (new signature; it is now a method)"]),
     "a property for a field": (PROPERTY, {"a.py": "class A:\n    f = 1\n"}, []),
     "no setter": (*edited(PROPERTY, SETTER, ""), ["broken: 1 use of A.f (new signature; it has no setter)"]),

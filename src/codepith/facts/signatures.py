@@ -23,6 +23,9 @@ class Signature(NamedTuple):
     parameters: tuple[Parameter, ...]  # Without the receiver.
     takes_any_keyword: bool = False
     takes_receiver: bool = False  # A call through the type passes one first, as in `Cart.pay(cart, 5)`.
+    returns: tuple[str, ...] | None = (
+        None  # The type of each result, as written. None if that is not declared.
+    )
 
 
 class Access(Enum):
@@ -43,3 +46,5 @@ class CallSite(NamedTuple):
     trailing: int = 0  # Closures after the brackets.
     access: Access = Access.BARE
     receiver: str = ""  # The word before the dot, if there is one.
+    # How many results it takes: 0 as a statement, 2 in `a, b := pay()`. None if it passes on however many there are.
+    results: int | None = 1

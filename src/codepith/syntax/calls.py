@@ -9,12 +9,12 @@ docs/languages.md lists the captures.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import chain, groupby, takewhile
 
 from tree_sitter import Node, QueryCursor
 
 from codepith.facts.signatures import Access, CallSite, Parameter, Signature
-from codepith.model import Kind, Symbol
+from codepith.model import TYPE_KINDS, Kind, Symbol
 from codepith.syntax.parsing import load_query
 from codepith.syntax.spec import Calls
 
@@ -34,13 +34,13 @@ class CallReader:
 
     def signature(self, name: Node, symbol: Symbol, head: str) -> Signature | None:
         """`head` has the decorators, which can say that a method takes no receiver."""
-        rules, nodes = self._rules, self._parameter_list(name, symbol)
+        rules = self._rules
+        if rules.record and symbol.kind in TYPE_KINDS and re.search(rules.record, head):
+            return self._record(name)
+        nodes = self._parameter_list(name, symbol)
         if nodes is None or any(node.has_error for node in nodes):
             return None
-        # Some grammars leave a parameter's modifiers and default value beside it, so an item is several nodes.
-        code = (each for each in nodes if each.type not in ("(", ")") and not each.is_extra)
-        items = [[*item] for is_comma, item in groupby(code, lambda each: each.type == ",") if not is_comma]
-        if not items and rules.empty_is_unknown:
+        if not (items := _items(nodes)) and rules.empty_is_unknown:
             return None
         parameters: list[Parameter] = []
         by_position, takes_any_keyword, takes_receiver = True, False, False
@@ -56,12 +56,43 @@ class CallReader:
         if is_member and rules.receiver_first and not re.search(rules.static, head):
             parameters = parameters if parameters and parameters[0].is_rest else parameters[1:]
             takes_receiver = not re.search(rules.always_bound, head)
-        return Signature(tuple(parameters), takes_any_keyword, takes_receiver)
+        return Signature(
+            tuple(parameters), takes_any_keyword, takes_receiver, self._returns(name, nodes, symbol)
+        )
+
+    def _record(self, name: Node) -> Signature | None:
+        """The parameters that are made from a type's fields, unless it has a constructor of its own."""
+        bodies = self._captures(name.parent)["fields"] if name.parent else []
+        members = [([each], self._item_captures([each])) for body in bodies for each in body.named_children]
+        if not bodies or bodies[0].has_error or any("fields.overruled" in found for _, found in members):
+            return None
+        fields = (self._parameters(item, found, True) for item, found in members if "field" in found)
+        return Signature(tuple(chain.from_iterable(fields)))
+
+    def _returns(self, name: Node, parameters: Sequence[Node], symbol: Symbol) -> tuple[str, ...] | None:
+        """Those of the function that the parameters belong to."""
+        node: Node | None = parameters[0] if parameters else name
+        while node and symbol.start <= node.start_byte and node.end_byte <= symbol.end:
+            if (results := self._results_of(node)) is not None:
+                return results
+            node = node.parent
+        return () if self._rules.counted_results else None
+
+    def _results_of(self, function: Node) -> tuple[str, ...] | None:
+        if not (written := self._captures(function)["returns"]):
+            return None
+        if "parameters" not in self._captures(written[0]):
+            return (_type_text(self._text_of(written[0])),)
+        items = _items(written[0].children)  # Go lists its results as it does its parameters.
+        results = (self._parameters(item, self._item_captures(item), True) for item in items)
+        return tuple(each.type for each in chain.from_iterable(results))
 
     def call(self, name: Node) -> CallSite | None:
         following = self._next_after(name)
         call = following and self._arguments(following)
-        if call is None and self._rules.bare_calls:
+        if call and following and following.parent:
+            call = call._replace(results=self._results_taken(following.parent))
+        elif call is None and self._rules.bare_calls:
             call = CallSite()
         start = name.start_byte
         qualifier = _QUALIFIER.search(self._text, max(0, start - _QUALIFIER_BYTES), start)
@@ -70,6 +101,26 @@ class CallReader:
         if qualifier[2] == b"::":
             return call._replace(access=Access.PATH)
         return call._replace(access=Access.MEMBER, receiver=qualifier[1].decode(errors="replace"))
+
+    def is_arguments(self, node: Node) -> bool:
+        return "arguments" in self._captures(node)
+
+    def _results_taken(self, call: Node) -> int | None:
+        """The patterns for this start at most two nodes above the call."""
+        for outer in filter(None, (call.parent, call.parent and call.parent.parent)):
+            found = self._captures(outer)
+            if call in found["result.dropped"]:
+                return 0
+            if call in found["result.passed"]:
+                return None
+            if call in found["result.unpacked"]:
+                return len(set(found["result.target"]))
+            if call in found["result.returned"]:
+                around: Node | None = outer
+                while around and (results := self._results_of(around)) is None:
+                    around = around.parent
+                return len(results) if around and results else None
+        return 1
 
     def _captures(self, node: Node) -> _Captures:
         """Those of the patterns that match at this very node."""
@@ -119,7 +170,7 @@ class CallReader:
         for name in [each for each in names if each.strip("*&[]{} ")] or [self._text_of(item[-1])]:
             yield Parameter(
                 name,
-                "".join(written_type.lstrip(":").split()),
+                _type_text(written_type),
                 required=not (is_rest or "parameter.optional" in found),
                 by_position=by_position and not is_keyword_only,
                 by_name=is_keyword_only or self._rules.keywords == "named",
@@ -130,7 +181,7 @@ class CallReader:
         """The first node that follows a name, past comments and type arguments."""
         node: Node | None = name
         while node:
-            if node.next_sibling is None:
+            if node.next_sibling is None or (node.parent and node in self._captures(node.parent)["generic"]):
                 node = node.parent
             elif not (node := node.next_sibling).is_extra and "ignore" not in self._captures(node):
                 break
@@ -159,3 +210,13 @@ class CallReader:
             elif not argument.keys() & {"ignore", "argument.spread", "argument.keyword_spread"}:
                 positional += 1
         return CallSite(positional, tuple(keywords), spreads, spreads_keywords, trailing)
+
+
+def _items(nodes: Sequence[Node]) -> list[list[Node]]:
+    """Some grammars leave a parameter's modifiers and default value beside it, so an item is several nodes."""
+    code = (each for each in nodes if each.type not in ("(", ")") and not each.is_extra)
+    return [[*item] for is_comma, item in groupby(code, lambda each: each.type == ",") if not is_comma]
+
+
+def _type_text(written: str) -> str:
+    return "".join(written.lstrip(":").split())

@@ -117,6 +117,12 @@ class SourceFile:
         name = self.node_at(offset)
         return name and self._reader_at(offset).call(name)
 
+    def calls_around(self, offset: int) -> list[int]:
+        """The line on which each list of arguments that holds a byte opens."""
+        nodes = list(self.ancestors(offset))
+        reader = self._reader_at(offset) if nodes else None
+        return [node.start_point.row + 1 for node in nodes if reader and reader.is_arguments(node)]
+
     def _reader_at(self, offset: int) -> "CallReader":
         from codepith.syntax.calls import CallReader
 

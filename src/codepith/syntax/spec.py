@@ -229,6 +229,22 @@ class Calls(Table):
     callbacks_vary: bool = False  # An implementation may take fewer parameters than it is given.
     inherits_defaults: bool = False  # An override has its base's default values.
     empty_is_unknown: bool = False  # `f()` declares nothing about parameters.
+    counted_results: bool = False  # A call that takes any of a function's results must take them all.
+    record: Regex = ""  # Over a type's decorators and name: its fields are its constructor's parameters.
+
+
+class Checks(Table):
+    """`[checks]`: what can be proved wrong in new code. By default, only a name that has lost its import."""
+
+    judged_names: Regex = ""  # These, whole, must be defined or imported, or else be among the next.
+    builtins: Regex = ""
+    no_other_globals: bool = False  # Otherwise a name that is none of these may still come from the platform.
+    builtin_members: Regex = ""  # What any module or object has.
+    open_module: Regex = ""  # Over a file's text: it may have names that it does not declare.
+    open_type: Regex = ""  # The same for the types of a file.
+    module_separator: Literal[".", "/"] | None = None  # Between the folders of an import's spelling.
+    unused_imports: Literal["ignored", "warning", "error"] = "ignored"
+    implicit_imports: Regex = ""  # Over "path: line" of an import: it has a use although nothing names it.
 
 
 class Edits(Table):
@@ -289,6 +305,7 @@ class LanguageSpec(Table):
     methods: Methods
     library: Library
     calls: Calls
+    checks: Checks
     edits: Edits
 
     def _read(self, key: str, default: object) -> object:

@@ -49,10 +49,13 @@ def bind(call: CallSite, signature: Signature, rules: Calls, through_type: bool)
     ]
     if lacking:
         return Binding(signature, f"lacks {', '.join(lacking)}")
+    results = len(signature.returns or ())
+    if rules.counted_results and call.results and call.results != results:
+        return Binding(signature, f"expects {call.results} result{'s' * (call.results > 1)}, gets {results}")
     return Binding(signature, "", tuple(bound), tuple(each.name for each in absent))
 
 
-def changed_meaning(old: Binding, new: Binding) -> str:
+def changed_meaning(call: CallSite, old: Binding, new: Binding) -> str:
     """Why a call that binds to both signatures may be wrong all the same, or ""."""
     if fresh := [name for name in new.unproved if name not in old.unproved]:
         return f"must spread {', '.join(fresh)}"
@@ -62,6 +65,9 @@ def changed_meaning(old: Binding, new: Binding) -> str:
             return f"its {was.name} now lands in {now.name}"
         if was.type and now.type and was.type != now.type:
             return f"{now.name} is now {now.type}"
+    gave, gives = old.signature.returns, new.signature.returns
+    if call.results != 0 and gave is not None and gives is not None and gave != gives:
+        return f"it now returns {', '.join(gives) or 'nothing'}, not {', '.join(gave) or 'nothing'}"
     return ""
 
 

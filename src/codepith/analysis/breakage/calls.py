@@ -1,8 +1,8 @@
 """The check of every call and override of a function whose signature may have changed."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import NamedTuple, TypeAlias
 
 from codepith.analysis.breakage.arguments import Binding, bind, changed_meaning, is_stricter
 from codepith.analysis.breakage.codebase import Codebase
@@ -11,11 +11,14 @@ from codepith.analysis.breakage.symbol_diff import SymbolGroup
 from codepith.cancellation import checkpoint
 from codepith.facts.signatures import Access, CallSite, Signature
 from codepith.graph.edges import Edge, EdgeKind, Reason
-from codepith.model import TYPE_KINDS, Symbol
+from codepith.model import TYPE_KINDS, Kind, Symbol
 from codepith.syntax.constructors import is_constructor
-from codepith.syntax.spec import Calls
+from codepith.syntax.source_file import SourceFile
+from codepith.syntax.spec import Calls, spec_of
 
 _ASYNC = re.compile(r"[^(]*\b(?:async|suspend)\b")
+
+Written: TypeAlias = Mapping[str, Set[int]]  # By path, the lines that the change wrote.
 
 
 class _Callee(NamedTuple):
@@ -27,7 +30,9 @@ class _Callee(NamedTuple):
     is_now_async: bool
 
 
-def check_calls(code: Codebase, old: SymbolGroup | None, new: SymbolGroup, damage: Damage) -> None:
+def check_calls(
+    code: Codebase, old: SymbolGroup | None, new: SymbolGroup, written: Written, damage: Damage
+) -> None:
     symbol, rules = new.symbol, new.source.spec.calls
     # A prototype elsewhere may hold the default values, and an extension block more overloads.
     declared = list(dict.fromkeys([*new.symbols, *code.relations.declarations(symbol)]))
@@ -40,49 +45,58 @@ def check_calls(code: Codebase, old: SymbolGroup | None, new: SymbolGroup, damag
     if is_renamed and set(olds) == set(news):
         return
     is_now_async = bool(old and _ASYNC.match(symbol.signature) and not _ASYNC.match(old.symbol.signature))
-    may_accept_more = _decorators(new) != _decorators(old) or len(news) < len(declared)
+    had_decorators = decorators_of(old.source, old.symbol) if old else set()
+    may_accept_more = decorators_of(new.source, symbol) != had_decorators or len(news) < len(declared)
     callee = _Callee(symbol, rules, olds, news, may_accept_more, is_now_async)
     asks_more = any(all(is_stricter(was, now) for now in news) for was in olds)
     for use in code.relations.incoming(symbol):
         checkpoint()
         if use.kind is EdgeKind.OVERRIDE and asks_more and not rules.callbacks_vary:
             damage.breaks.append(Break(use, "overrides it", False))
-        elif use.kind in (EdgeKind.CALL, EdgeKind.READ):
+        elif use.kind in (EdgeKind.CALL, EdgeKind.READ) or (use.kind is EdgeKind.TYPE and new.is_called):
             if call := code.call_at(use):
-                _check_call(code, callee, use, call, damage)
-            elif asks_more and use.certain and symbol.kind not in TYPE_KINDS:
+                _check_call(code, callee, use, call, written, damage)
+            elif (
+                asks_more and use.certain and use.kind is not EdgeKind.TYPE and symbol.kind not in TYPE_KINDS
+            ):
                 damage.breaks.append(Break(use, "called indirectly", False))
     if not rules.callbacks_vary and not is_constructor(symbol):
         damage.breaks += _stale_declarations(code, callee)
 
 
-def _check_call(code: Codebase, callee: _Callee, use: Edge, call: CallSite, damage: Damage) -> None:
-    through_type = not use.indirect and _is_through_type(code, callee, call)
+def _check_call(
+    code: Codebase, callee: _Callee, use: Edge, call: CallSite, written: Written, damage: Damage
+) -> None:
+    through_type = not use.indirect and is_through_type(code, callee.symbol, call)
     olds = [bind(call, each, callee.rules, through_type) for each in callee.olds] or [Binding(callee.news[0])]
     news = [bind(call, each, callee.rules, through_type) for each in callee.news]
     was_valid, is_valid = ([each for each in side if not each.problem] for side in (olds, news))
     must_bind = use.certain and not callee.rules.lenient
     if not was_valid and not must_bind:
         return  # Most likely a call of something else.
-    doubts = (changed_meaning(old, new) for old in was_valid for new in is_valid)
+    doubts = (changed_meaning(call, old, new) for old in was_valid for new in is_valid)
     if not is_valid:
         # If it was not valid before either, it may mean another overload, or a decorator's parameters.
         certain = must_bind and bool(was_valid) and not callee.may_accept_more
         damage.breaks.append(Break(use, news[-1].problem, certain))
     elif callee.is_now_async and use.certain and not re.search(r"\bawait\b|\.then\(", code.line_at(use)):
         damage.breaks.append(Break(use, "it is now async", False))
-    elif (doubt := next(doubts, "")) and all(doubts) and use.reason is not Reason.UNKNOWN_RECEIVER:
-        damage.breaks.append(Break(use, doubt, False))
-    else:
+    elif (doubt := next(doubts, "")) and all(doubts):
+        # A call that was rewritten along with its callee was written for the new version.
+        is_rewritten = use.location.line in written.get(use.file.path, ())
+        if use.reason is not Reason.UNKNOWN_RECEIVER and not is_rewritten:
+            damage.breaks.append(Break(use, doubt, False))
+    elif not (call.spreads or call.spreads_keywords):
         damage.valid_calls += use.certain
 
 
-def _is_through_type(code: Codebase, callee: _Callee, call: CallSite) -> bool:
+def is_through_type(code: Codebase, symbol: Symbol, call: CallSite) -> bool:
     """Whether the call names no instance, and so would have to pass one."""
-    symbol = callee.symbol
     if call.access is not Access.MEMBER or f".{symbol.qualified}".endswith(f".{call.receiver}.{symbol.name}"):
         return True
-    namesakes = code.view.symbols_named(call.receiver) if callee.rules.receiver_first else ()
+    namesakes = (
+        code.view.symbols_named(call.receiver) if spec_of(symbol.file.language).calls.receiver_first else ()
+    )
     return any(each.kind in TYPE_KINDS for each in namesakes)  # Such as a subtype.
 
 
@@ -108,9 +122,18 @@ def _stale_declarations(code: Codebase, callee: _Callee) -> Iterator[Break]:
                 yield Break.at_declaration(other, symbol, f"{verb} it with the old parameters")
 
 
-def _decorators(group: SymbolGroup | None) -> set[str]:
+def decorators_of(source: SourceFile, function: Symbol) -> set[str]:
     """Those that may supply or hide parameters."""
-    if group is None or not (plain := group.source.spec.calls.plain_decorators):
-        return set()
-    lines = map(str.strip, group.source.head_of(group.symbol).split("\n"))
+    plain = source.spec.calls.plain_decorators
+    lines = map(str.strip, source.head_of(function).split("\n") if plain else ())
     return {line for line in lines if line.startswith("@") and not re.match(plain, line)}
+
+
+def is_secondary_constructor(source: SourceFile, symbol: Symbol) -> bool:
+    """Its type has another in its header, in its main block, or by default as a C# struct does."""
+    owner, mark = source.parent_of(symbol), source.spec.calls.secondary
+    if owner is None or not is_constructor(symbol):
+        return False
+    if owner.kind in (Kind.STRUCT, Kind.EXTENSION) or (mark and re.search(mark, symbol.signature)):
+        return True
+    return source.signature_of(owner) is not None

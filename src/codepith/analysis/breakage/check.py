@@ -1,25 +1,28 @@
 """The entry point: puts each change of a diff to the checks that it calls for, and finds the tests to run."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codepith.analysis.breakage import access, inheritance
-from codepith.analysis.breakage.calls import check_calls
+from codepith.analysis.breakage.calls import Written, check_calls, is_secondary_constructor
 from codepith.analysis.breakage.codebase import Codebase
 from codepith.analysis.breakage.damage import Break, Damage
+from codepith.analysis.breakage.line_diff import diff_lines
+from codepith.analysis.breakage.new_calls import check_new_calls
 from codepith.analysis.breakage.symbol_diff import (
     ChangeKind,
     SymbolChange,
     SymbolDiff,
-    SymbolGroup,
     is_open_block,
 )
 from codepith.analysis.budget import Budget
 from codepith.analysis.reaching_tests import ReachingTest, ReachingTests, tests_reaching
 from codepith.graph.edges import Location
+from codepith.graph.unresolved.find import unresolved_in
+from codepith.graph.unresolved.revision import Edited, Fault, Unresolved
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Kind, Symbol
 from codepith.syntax.constructors import is_constructor
+from codepith.syntax.parsing import has_query
 
 _CHECKING_WORK = 6000
 _NAME_LOST = (ChangeKind.REMOVED, ChangeKind.RENAMED)
@@ -28,24 +31,53 @@ _UNUSED_KINDS = OUTLINE_KINDS | {Kind.TEST}  # No code refers to these.
 
 class Breakage(NamedTuple):
     damages: list[Damage]
+    unresolved: list[Unresolved]
     unchecked: list[Symbol]  # Their uses were over the budget, or their signatures could not be read.
+    unchecked_calls: int  # New calls that were over the budget.
+    checked: list[str]  # Which of names, imports and calls are checked in the language of every changed file.
     tests: ReachingTests | None  # None if no code changed.
 
 
 def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -> Breakage:
     """The new versions in `diffs` must be those that `code` holds. `test_work` is the budget for finding tests."""
     changes = [change for diff in diffs for change in diff.changes]
+    of_code = [each for each in diffs if each.new.language and each.new.spec.is_code]
+    lines = {each.new.path: diff_lines(each.old, each.new) for each in of_code}
+    written = {path: each.written for path, each in lines.items()}
+    damages, unchecked = _check_symbols(code, diffs, written)
+    misfits, unchecked_calls = check_new_calls(code, of_code, written)
+    edited = [
+        Edited(old, new, lines[new.path].words if new.path in lines else set(), changed_outside)
+        for old, new, _, changed_outside in diffs
+    ]
+    unresolved = _listed_once(damages, misfits, unresolved_in(code.relations, edited))
+    damages += misfits
+    tests = _tests_to_run(code, changes, damages, test_work)
+    return Breakage(damages, unresolved, unchecked, unchecked_calls, _checked(of_code), tests)
+
+
+def _check_symbols(
+    code: Codebase, diffs: Sequence[SymbolDiff], written: Written
+) -> tuple[list[Damage], list[Symbol]]:
+    """What each changed symbol did to its uses, and the symbols whose uses were not checked."""
+    changes = [change for diff in diffs for change in diff.changes]
     budget = Budget(code.view, _CHECKING_WORK)
+    moved = {each.old.path: each.new.file for each in diffs if each.old.path != each.new.path}
     damages: list[Damage] = []
     unchecked = []
     for change in _risky(changes):
         known = change.old.symbol if change.old else change.symbol
         if budget.spend(known) or not damages:
-            damages.append(_check_change(code, change, Damage(known, str(change.kind))))
+            damage = Damage(known, str(change.kind))
+            if change.kind in _NAME_LOST and known.path in moved:
+                # Some uses have stayed behind. Others have followed the file, and seek the old name there.
+                for home in (known.file, moved[known.path]):
+                    damage.breaks += _dangling_uses(code, known._replace(file=home))
+            damages.append(_check_change(code, change, written, damage))
         else:
             unchecked.append(known)
     gone = {old.symbol for kind, old, _ in changes if old and kind in _NAME_LOST}
-    for symbol in (each for diff in diffs if diff.old.path != diff.new.path for each in diff.old.symbols):
+    for symbol in (each for diff in diffs if diff.old.path in moved for each in diff.old.symbols):
         if symbol.parent >= 0 or symbol.kind in _UNUSED_KINDS or symbol in gone or is_open_block(symbol):
             continue
         if budget.spend(symbol):
@@ -56,8 +88,43 @@ def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -
     gone_types = {each.name for each in gone if each.kind in TYPE_KINDS}
     for damage in damages:
         damage.lost_bases = [name for name in damage.lost_bases if name not in gone_types]
-    unchecked += [each.symbol for each in damages if each.is_unchecked]
-    return Breakage(damages, unchecked, _tests_to_run(code, changes, damages, test_work))
+    return damages, unchecked + [each.symbol for each in damages if each.is_unchecked]
+
+
+def _listed_once(
+    damages: Sequence[Damage], misfits: Sequence[Damage], unresolved: Sequence[Unresolved]
+) -> list[Unresolved]:
+    """Leaves each place under its surest problem, or else under the symbol whose change caused it."""
+    certain = {each.edge.location for damage in damages for each in damage.breaks if each.certain}
+    listed = {each.edge.location for damage in damages for each in damage.breaks}
+    lines = {(file, line) for file, line, _ in certain}
+
+    def is_news(location: Location, is_certain: bool) -> bool:
+        return location not in (certain if is_certain else listed)
+
+    for damage in misfits:
+        damage.breaks = [each for each in damage.breaks if is_news(each.edge.location, each.certain)]
+    found = []
+    for each in unresolved:
+        places = [place for place in each.places if is_news(place.location, each.certain)]
+        if each.fault is Fault.NO_MODULE:  # The names that it was imported for say more.
+            places = [place for place in places if place.location[:2] not in lines]
+        found += [each._replace(places=places)] * bool(places)
+    surer = {each.edge.location for damage in misfits for each in damage.breaks}
+    surer.update(place.location for each in found for place in each.places)
+    for damage in damages:
+        damage.breaks = [each for each in damage.breaks if each.edge.location not in surer]
+    return found
+
+
+def _checked(diffs: Sequence[SymbolDiff]) -> list[str]:
+    specs = {each.new.spec for each in diffs}
+    aspects = {
+        "names": all(each.checks.judged_names for each in specs),
+        "imports": all(each.checks.module_separator for each in specs),
+        "calls": all(has_query(each.name, "calls") for each in specs),
+    }
+    return [name for name, is_checked in aspects.items() if is_checked and specs]
 
 
 def _risky(changes: Sequence[SymbolChange]) -> Iterator[SymbolChange]:
@@ -80,16 +147,21 @@ def _risky(changes: Sequence[SymbolChange]) -> Iterator[SymbolChange]:
             yield change
 
 
-def _check_change(code: Codebase, change: SymbolChange, damage: Damage) -> Damage:
+def _check_change(code: Codebase, change: SymbolChange, written: Written, damage: Damage) -> Damage:
     kind, old, new = change
-    if kind is ChangeKind.ADDED and new and _is_secondary_constructor(new):
+    if kind is ChangeKind.ADDED and new and is_secondary_constructor(new.source, new.symbol):
         return damage
     if new and not old and inheritance.is_abstract(new):
         damage.breaks += inheritance.missing_implementations(code, new.symbol)
         return damage
     if old and kind in (*_NAME_LOST, ChangeKind.MOVED):
         damage.breaks += _dangling_uses(code, old.symbol)
-    if old and not new and is_constructor(old.symbol) and not _is_secondary_constructor(old):
+    if (
+        old
+        and not new
+        and is_constructor(old.symbol)
+        and not is_secondary_constructor(old.source, old.symbol)
+    ):
         owner = old.symbol.qualified.rpartition(".")[0]
         damage.breaks += inheritance.stale_constructions(code, old.symbol.path, owner)
     if old and new and (problem := access.lost_visibility(old, new)):
@@ -101,7 +173,7 @@ def _check_change(code: Codebase, change: SymbolChange, damage: Damage) -> Damag
         inheritance.check_bases(code, new.symbol, dropped, damage)
     is_callable = new and not new.has_getter and not (old and old.is_read)
     if new and is_callable and kind not in (ChangeKind.MOVED, ChangeKind.CHANGED) and not is_explained:
-        check_calls(code, old, new, damage)
+        check_calls(code, old, new, written, damage)
     # A place is listed once, under its surest problem.
     places: dict[Location, Break] = {}
     for each in sorted(damage.breaks, key=lambda each: not each.certain):
@@ -112,16 +184,6 @@ def _check_change(code: Codebase, change: SymbolChange, damage: Damage) -> Damag
 
 def _dangling_uses(code: Codebase, gone: Symbol) -> list[Break]:
     return [Break(use, "", use.certain) for use in code.relations.dangling(gone)]
-
-
-def _is_secondary_constructor(group: SymbolGroup) -> bool:
-    """Its type has another in its header, in its main block, or by default as a C# struct does."""
-    owner, mark = group.source.parent_of(group.symbol), group.source.spec.calls.secondary
-    if owner is None or not is_constructor(group.symbol):
-        return False
-    if owner.kind in (Kind.STRUCT, Kind.EXTENSION) or (mark and re.search(mark, group.symbol.signature)):
-        return True
-    return group.source.signature_of(owner) is not None
 
 
 def _tests_to_run(

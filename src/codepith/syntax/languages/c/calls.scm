@@ -6,3 +6,6 @@
 ([(_) "..."] @parameter.rest (#eq? @parameter.rest "..."))
 
 (argument_list) @arguments
+
+[(function_definition type: (_) @returns) (declaration type: (_) @returns) (field_declaration type: (_) @returns)]
+(expression_statement (_) @result.dropped)

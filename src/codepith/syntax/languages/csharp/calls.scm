@@ -7,3 +7,6 @@
 (argument_list) @arguments
 [(type_argument_list) "!"] @ignore
 (argument name: (_) @argument.keyword)
+
+(method_declaration returns: (_) @returns)
+(expression_statement [(invocation_expression) @result.dropped (await_expression (_) @result.dropped)])

@@ -4,3 +4,6 @@
 
 (argument_list) @arguments
 [(receiver_parameter) (type_arguments)] @ignore
+
+(method_declaration type: (_) @returns)
+(expression_statement (_) @result.dropped)

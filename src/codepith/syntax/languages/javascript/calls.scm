@@ -7,3 +7,5 @@
 (arguments) @arguments
 (optional_chain) @ignore
 (spread_element) @argument.spread
+
+(expression_statement [(call_expression) @result.dropped (await_expression (_) @result.dropped)])

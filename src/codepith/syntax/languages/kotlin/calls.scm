@@ -8,3 +8,5 @@
 (type_arguments) @ignore
 (value_argument (_) @argument.keyword . "=")
 (value_argument (spread_expression)) @argument.spread
+
+(function_declaration (function_value_parameters) . ":" . (_) @returns)

@@ -8,3 +8,6 @@
 (arguments) @arguments
 (argument name: (_) @argument.keyword)
 [(argument (variadic_unpacking)) (variadic_placeholder)] @argument.spread
+
+(_ return_type: (_) @returns)
+(expression_statement (_) @result.dropped)

@@ -12,3 +12,12 @@
 (keyword_argument name: (_) @argument.keyword)
 (list_splat) @argument.spread
 (dictionary_splat) @argument.keyword_spread
+
+(function_definition return_type: (_) @returns)
+(expression_statement [(call) @result.dropped (await (_) @result.dropped)])
+
+(class_definition body: (_) @fields)
+((expression_statement (assignment left: (_) @parameter.name type: (_) @parameter.type)) @field
+ (#not-match? @parameter.type "ClassVar|KW_ONLY"))
+(expression_statement (assignment right: (_))) @parameter.optional
+((function_definition name: (_) @fields.overruled) (#eq? @fields.overruled "__init__"))

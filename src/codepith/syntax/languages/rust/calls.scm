@@ -8,3 +8,6 @@
 
 (arguments) @arguments
 [(attribute_item) (type_arguments) "::"] @ignore
+
+(_ return_type: (_) @returns)
+(expression_statement (_) @result.dropped)

@@ -7,3 +7,5 @@
 (type_arguments) @ignore
 (assignment_expression left: (_) @argument.keyword)
 (vararg) @argument.spread
+
+(_ return_type: (_) @returns)

@@ -7,5 +7,8 @@
 (parameter "...") @parameter.rest
 
 (call_suffix [(value_arguments) @arguments (lambda_literal) @arguments.trailing])
+(constructor_suffix [(value_arguments) @arguments (lambda_literal) @arguments.trailing])
 [(type_arguments) "!"] @ignore
 (value_argument name: (_) @argument.keyword)
+
+[(function_declaration "->" . (_) @returns) (protocol_function_declaration "->" . (_) @returns)]

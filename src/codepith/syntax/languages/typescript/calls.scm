@@ -4,3 +4,4 @@
 [(optional_parameter) (required_parameter value: (_))] @parameter.optional
 (required_parameter pattern: (this)) @ignore
 [(type_arguments) "?." "!"] @ignore
+(_ return_type: (_) @returns)
