@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
+from codepith.errors import UserError
 from codepith.model import Symbol
 from codepith.syntax.source_file import SourceFile, Span
 
@@ -15,6 +17,11 @@ class Action(StrEnum):
     BEFORE = "insert before"
     DELETE = "delete"
     RENAME = "rename"
+    # These have no symbol as their target.
+    EDIT = "edit"
+    IMPORT = "import"
+    CREATE = "create"
+    REMOVE = "remove"
 
 
 class Intent(NamedTuple):
@@ -80,10 +87,7 @@ class EditedFile(NamedTuple):
 
     def spans(self) -> Iterator[tuple[TextEdit, Span]]:
         """Each edit, and where its text stands in the new version."""
-        growth = 0
-        for edit in self.edits:
-            yield edit, Span(edit.start + growth, edit.start + growth + len(edit.text))
-            growth += len(edit.text) - (edit.end - edit.start)
+        return spans_of(self.edits)
 
     def covers(self, offset: int) -> bool:
         """Whether an edit replaces this byte of the old version."""
@@ -91,7 +95,28 @@ class EditedFile(NamedTuple):
 
     def moved(self, offset: int) -> int:
         """Where a byte that no edit covers ends up."""
-        return offset + sum(len(text) - (end - start) for start, end, text, _ in self.edits if end <= offset)
+        return offset + _growth([edit for edit in self.edits if edit.end <= offset])
+
+
+def in_order(source: SourceFile, edits: Sequence[TextEdit]) -> list[TextEdit]:
+    """Refuses edits that overlap. Insertions at one place keep the order that they were sent in."""
+    edits = sorted(edits, key=lambda edit: (edit.start, edit.end))
+    for pair in pairwise(edits):
+        if pair[1].start < pair[0].end:
+            names = (
+                e.intent.target.qualified if e.intent else f"line {source.line_of(e.start)}" for e in pair
+            )
+            raise UserError(
+                f"The edits of {' and '.join(names)} overlap, so nothing was changed. Send them as one."
+            )
+    return edits
+
+
+def spans_of(edits: Sequence[TextEdit]) -> Iterator[tuple[TextEdit, Span]]:
+    growth = 0
+    for edit in edits:
+        yield edit, Span(edit.start + growth, edit.start + growth + len(edit.text))
+        growth += len(edit.text) - (edit.end - edit.start)
 
 
 def spliced(text: bytes, edits: Sequence[TextEdit]) -> bytes:
@@ -101,6 +126,26 @@ def spliced(text: bytes, edits: Sequence[TextEdit]) -> bytes:
         pieces += [text[position : edit.start], edit.text]
         position = edit.end
     return b"".join([*pieces, text[position:]])
+
+
+def followed_by(first: FileEdit, later: TextEdit) -> FileEdit:
+    """Adds an edit whose offsets refer to the result of the others, which are in order. It joins those it cuts."""
+    before, cut, after = [], [], []
+    for edit, span in spans_of(first.edits):
+        (before if span.end <= later.start else after if span.start >= later.end else cut).append(edit)
+    shift = _growth(before)
+    start, end = later.start - shift, later.end - shift - _growth(cut)
+    if not cut:
+        return first._replace(edits=[*before, later._replace(start=start, end=end), *after])
+    head, tail = max(0, start - cut[0].start), max(0, cut[-1].end - end)
+    result = spliced(first.source.text, first.edits)
+    text = result[later.start - head : later.start] + later.text + result[later.end : later.end + tail]
+    joined = TextEdit(start - head, end + tail, text, cut[0].intent if len(cut) == 1 else None)
+    return first._replace(edits=[*before, joined, *after])
+
+
+def _growth(edits: Sequence[TextEdit]) -> int:
+    return sum(len(edit.text) - (edit.end - edit.start) for edit in edits)
 
 
 def with_edits(source: SourceFile, *edits: TextEdit) -> SourceFile:

@@ -1,9 +1,8 @@
 """Which checks an edited file must pass, and what a refusal says."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
-from codepith.edit.source_change import Action, EditedFile, TextEdit, with_edits
+from codepith.edit.source_change import Action, EditedFile, TextEdit, in_order, with_edits
 from codepith.edit.validate.structure import damage
 from codepith.edit.validate.syntax import added_error, readable
 from codepith.edit.validate.warnings import changed_roles, changed_values
@@ -15,15 +14,7 @@ def validated(
     source: SourceFile, edits: Sequence[TextEdit], allow_syntax_errors: bool = False
 ) -> tuple[EditedFile, list[str]]:
     """The edits made in memory, and warnings about them. Raises `UserError` to refuse them. Does no I/O."""
-    edits = sorted(edits, key=lambda edit: (edit.start, edit.end))
-    for pair in pairwise(edits):
-        if pair[1].start < pair[0].end:
-            names = (
-                e.intent.target.qualified if e.intent else f"line {source.line_of(e.start)}" for e in pair
-            )
-            raise UserError(
-                f"The edits of {' and '.join(names)} overlap, so nothing was changed. Send them as one."
-            )
+    edits = in_order(source, edits)
     file = EditedFile(source, with_edits(source, *edits), edits)
     if not source.language:
         return file, []

@@ -19,6 +19,11 @@ _HEADER = re.compile(
 )
 
 
+def is_header(comments: bytes) -> bool:
+    """Whether the comments at the top of a file speak of all of it, as a licence or a pragma does."""
+    return comments.startswith(b"#!") or _HEADER.search(comments) is not None
+
+
 def below_header(source: SourceFile, symbol: Symbol, body: bytes) -> Symbol:
     """A licence or a pragma at the top of a file is not the doc comment of the declaration that follows.
 

@@ -1,0 +1,2 @@
+; include: c/preamble.scm
+(translation_unit (module_import path: (_) @module) @statement)

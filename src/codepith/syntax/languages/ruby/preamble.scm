@@ -1,0 +1,2 @@
+(program (call !receiver method: (identifier) @qualifier arguments: (argument_list (string) @module)) @statement
+  (#any-of? @qualifier "require" "require_relative"))

@@ -1,0 +1,2 @@
+(package_clause !body) @header
+(compilation_unit (import_declaration) @statement)

@@ -1,0 +1,1 @@
+(source_file (import_declaration (identifier) @module) @statement)
