@@ -82,5 +82,5 @@ def test_imports_follow_the_other_edits():
     ("path", "statement"), [("a.py", "x = 1"), ("a.py", "import os; f()"), ("a.txt", "import os")]
 )
 def test_refused(path, statement):
-    with pytest.raises(UserError, match="not an import statement|no place for imports"):
+    with pytest.raises(UserError, match=r"not an import statement|no place for imports"):
         imported(path, "", [statement])
