@@ -16,6 +16,7 @@ MAX_FILES = 60  # Searched for one type's subtypes.
 class Mixtures(NamedTuple):
     """The other types that a type's subtypes mix it with. `class C(A, B)` lets a call on `self` in `A` reach `B`."""
 
+    types: list[Decl]  # The type itself, then its subtypes.
     mixed: list[tuple[Decl, ...]]  # The method resolution order of each subtype that has several bases.
     has_external: bool  # An extension gives the type to a library's type, or to a type parameter.
 
@@ -61,7 +62,7 @@ class Subtypes:
         for decl in found:
             for file in units.view.files_using(decl.name) if decl.name else ():
                 if len(searched) == MAX_FILES and file.path not in searched:
-                    return Mixtures(mixed, has_external)
+                    return Mixtures(found, mixed, has_external)
                 checkpoint()
                 searched.add(file.path)
                 for block in units.at(file.path).deriving_from(decl.name):
@@ -72,4 +73,4 @@ class Subtypes:
                     has_external |= subtype.is_extension
                     if len(hierarchy.bases(subtype)) > 1:
                         mixed.append(hierarchy.mro(subtype).types)
-        return Mixtures(mixed, has_external)
+        return Mixtures(found, mixed, has_external)

@@ -9,6 +9,7 @@ from codepith.graph.units import Decl, Unit
 from codepith.graph.usages.spellings import spellings
 from codepith.graph.usages.target import Target
 from codepith.graph.values import Instance
+from codepith.model import Kind
 
 
 def supertypes(resolver: Resolver, decl: Decl) -> list[Decl]:
@@ -55,16 +56,57 @@ def subtypes_in(resolver: Resolver, unit: Unit, name: str, base: Decl) -> Iterat
 
 def overridden(resolver: Resolver, member: Decl) -> list[Decl]:
     owner = resolver.hierarchy.owner_of(member)
-    return [
-        each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, owner, other)
-    ]
+    if owner is None or Flag.PRIVATE in member.flags:
+        return []
+    if member.unit.spec.types.embedding:
+        namesakes = _members_named(resolver, member.name, member)
+        types = [each for each, _ in namesakes if _implements(resolver, owner, each)]
+    else:
+        types = [*resolver.hierarchy.mro(owner).types[1:]]
+        types += [upper for lower, upper in _joined(resolver, owner, member) if lower is owner]
+    return _namesakes(resolver, member, types)
 
 
 def overriding(resolver: Resolver, member: Decl) -> list[Decl]:
     owner = resolver.hierarchy.owner_of(member)
-    return [
-        each for other, each in _namesakes(resolver, member) if owner and _derives(resolver, other, owner)
-    ]
+    if owner is None or Flag.PRIVATE in member.flags:
+        return []
+    namesakes = [each for each, _ in _members_named(resolver, member.name, member)]
+    if member.unit.spec.types.embedding:
+        types = [each for each in namesakes if _implements(resolver, each, owner)]
+    else:
+        types = [each for each in namesakes if _derives(resolver, each, owner)]
+        types += [lower for lower, upper in _joined(resolver, owner, member) if upper is owner]
+    return _namesakes(resolver, member, types)
+
+
+def _joined(resolver: Resolver, owner: Decl, member: Decl) -> Iterator[tuple[Decl, Decl]]:
+    """Unrelated types whose members meet in a subtype: the one that overrides, then the one overridden.
+
+    In `class C(Mixin, Base)`, `Mixin.step` overrides `Base.step`. In `class M extends B implements I`, `B.step`
+    implements `I.step`. Two bases of a C++ class only clash, and so do two interfaces.
+    """
+    hierarchy = resolver.hierarchy
+    line = hierarchy.mro(owner).types
+    if len(resolver.units.named(member.name, member.unit.family)) < 2:
+        return
+    for order in resolver.subtypes.of(owner).mixed:
+        for other in (each for each in order if each not in line and owner not in hierarchy.mro(each).types):
+            first, second = sorted((owner, other), key=lambda t: (hierarchy.is_interface(t), order.index(t)))
+            if hierarchy.is_interface(first) != hierarchy.is_interface(second) or _are_mixins(first, second):
+                yield first, second
+
+
+def _are_mixins(*types: Decl) -> bool:
+    spec = types[0].unit.spec.types
+    return not spec.static or (not spec.blanket_impls and all(each.kind == Kind.TRAIT for each in types))
+
+
+def _implements(resolver: Resolver, lower: Decl, upper: Decl) -> bool:
+    """Where types embed others: it fits the interface, or lends its methods to a type that does."""
+    if not resolver.hierarchy.is_interface(upper) or resolver.hierarchy.is_interface(lower):
+        return False
+    return any(_derives(resolver, each, upper) for each in resolver.subtypes.of(lower).types)
 
 
 def has_external_ancestor(resolver: Resolver, member: Decl) -> bool:
@@ -86,15 +128,14 @@ def _derives(resolver: Resolver, lower: Decl, upper: Decl) -> bool:
     return not resolver.hierarchy.is_interface(lower) and resolver.subtypes.is_subtype(lower, upper)
 
 
-def _namesakes(resolver: Resolver, member: Decl) -> list[tuple[Decl, Decl]]:
-    """The members that could override this one, or be overridden by it, each after its type."""
-    if Flag.PRIVATE in member.flags or resolver.hierarchy.owner_of(member) is None:
-        return []
+def _namesakes(resolver: Resolver, member: Decl, types: list[Decl]) -> list[Decl]:
+    """The members of these types that could override this one, or be overridden by it."""
     only_methods = member.unit.spec.scopes.separate_calls
     return [
-        (owner, other)
-        for owner, other in _members_named(resolver, member.name, member)
-        if Flag.PRIVATE not in other.flags
+        other
+        for each in dict.fromkeys(types)
+        for other in resolver.members.own(each, member.name)
+        if not (other.is_import or Flag.PRIVATE in other.flags)
         and (not only_methods or (other.is_callable and member.is_callable))
     ]
 

@@ -130,6 +130,8 @@ class Target:
                 return DISPATCHED
             return self._judge_alias(value, aliases)
         if type(value) is Module:
+            if value in self._declared_files:
+                return ALIASED if aliases else CERTAIN
             whole = self._resolver.exports.default(unit, value)
             return self._judge(unit, whole[0], aliases) if whole and type(whole[0]) is Named else None
         if aliases:
@@ -141,6 +143,14 @@ class Target:
         if type(value) is ExternalMember:
             return UNPROVED if self._is_extension_method else self._judge_external_member(value)
         return self._judge_external_name(unit, value) if type(value) is ExternalName else None
+
+    @cached_property
+    def _declared_files(self) -> Values:
+        """What Rust's `mod util;` stands for. Its name resolves to that file."""
+        symbols = self._resolver.units.symbols_of([self.decl]) if self.decl.is_import else ()
+        if self.decl.value and any(each.kind == Kind.MODULE for each in symbols):
+            return self._resolver.resolve(self.decl.unit, self.decl.value)
+        return ()
 
     @cached_property
     def _is_extension_method(self) -> bool:

@@ -12,6 +12,12 @@
 (field_expression argument: (_) @object field: [
   (template_method name: (_) @property) (dependent_name (template_method name: (_) @property))]) @member
 (field_initializer (field_identifier) @name)
+; In `A(int size) : size(size)`, the parameter does not shadow the field that is set.
+((function_definition
+   declarator: (function_declarator parameters: (parameter_list
+     (_ declarator: [(identifier) @_parameter (_ (identifier) @_parameter) (_ (_ (identifier) @_parameter))])))
+   (field_initializer_list (field_initializer (field_identifier) @property)))
+ (#eq? @_parameter @property))
 ((call_expression function: (template_function name: (identifier) @_cast arguments: (_ . (_) @argument))) @same
  (#match? @_cast "_cast$"))
 ((call_expression function: (qualified_identifier name: (template_function name: (_) @_make arguments: (_ . (_) @argument @callee)))) @same

@@ -32,6 +32,12 @@
 [(infer_type (type_identifier) @ignore) (mapped_type_clause name: (_) @ignore) (index_signature name: (_) @ignore)]
 (extends_clause value: (_) @base !type_arguments)
 (extends_clause value: (_) @object type_arguments: (type_arguments (_) @argument) @generic @base)
+; A mixin, as in `extends Timed(Base)`, derives from its argument.
+(extends_clause value: (call_expression arguments: (arguments . [
+  (identifier) @base
+  (member_expression) @base
+  (call_expression) @base
+  (call_expression arguments: (arguments . [(identifier) (member_expression) (call_expression)] @base))])))
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
 (variable_declarator type: (_) @object @type value: (object [(pair key: (property_identifier) @property) (method_definition name: (property_identifier) @property)]))
