@@ -18,6 +18,7 @@ class EdgeKind(StrEnum):
     BASE = "base"
     OVERRIDE = "override"  # By a method that is no symbol, such as one of an anonymous class.
     IMPORT = "import"  # Exports too.
+    MENTION = "mention"  # The name is spelt there, but nothing says what is done with it.
     WIRING = "wiring"  # An XML file names a type.
 
     @property
@@ -26,7 +27,9 @@ class EdgeKind(StrEnum):
         return self not in (EdgeKind.IMPORT, EdgeKind.OVERRIDE)
 
 
-_MENTIONS = {EdgeKind.READ, EdgeKind.WRITE, EdgeKind.TYPE, EdgeKind.BASE, EdgeKind.OVERRIDE, EdgeKind.IMPORT}
+_MENTIONS = {
+    EdgeKind.READ, EdgeKind.WRITE, EdgeKind.TYPE, EdgeKind.BASE, EdgeKind.OVERRIDE, EdgeKind.IMPORT, EdgeKind.MENTION
+}  # fmt: skip
 REFERENCES = frozenset({EdgeKind.CALL, *_MENTIONS})  # A name in the code makes these.
 # A new kind is a use of its target, and a step of a call path, unless it is left out here.
 USES = frozenset(EdgeKind) - {EdgeKind.WIRING}  # Wiring counts only between files.
@@ -45,10 +48,23 @@ class Reason(StrEnum):
     DISPATCH = "through an interface or base class"
     AMBIGUOUS = "one of several candidates"
     CONVENTION = "by a naming convention"
+    UNRESOLVED = "its import or scope is not resolved"
+    TEMPLATE = "named in a template"
     UNKNOWN_RECEIVER = "receiver's type unknown"
+    LIBRARY_OBJECT = "on a library's object"
+    NAME_STRING = "in a string or comment that is read as code"
+    UNRECORDED = "in code that is not followed"
+    KEY = "a key or label of that name"
+    STRING = "named in a string or setting"
+    SKIPPED = "in a file that is not parsed"
     SHORT_NAME = "XML gives the type's short name only"
     AS_VALUE = "passed as a value"
     USES_CLASS = "uses its class"
+
+    @property
+    def may_be_data(self) -> bool:
+        """Whether the place may be data that only looks like the name, so that no rename may rewrite it."""
+        return self in (Reason.STRING, Reason.SKIPPED)
 
 
 RANKS = {reason: rank for rank, reason in enumerate(Reason)}

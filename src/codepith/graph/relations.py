@@ -10,9 +10,14 @@ from codepith.graph.infer.resolver import Resolver
 from codepith.graph.providers import Provider, all_providers
 from codepith.graph.units import Decl, Units
 from codepith.graph.usages import overrides
+from codepith.graph.usages.account import Account, account_of
 from codepith.graph.usages.dangling import dangling_edges
 from codepith.graph.usages.imports import Import, dependencies_of, imports_of, possible_dependents
+from codepith.graph.usages.libraries import Libraries
+from codepith.graph.usages.proofs import Prover, Subject
 from codepith.graph.usages.target import declarations_of
+from codepith.index.index import Index
+from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
 from codepith.model import File, Symbol
 
@@ -24,7 +29,8 @@ _FRAMEWORKS = frozenset(EdgeKind) - REFERENCES
 class Graph:
     """The long-lived service. It keeps what has been resolved until an interface or a module setting changes."""
 
-    def __init__(self, *_: object, providers: Sequence[Provider] = ()) -> None:
+    def __init__(self, index: Index | None = None, *, providers: Sequence[Provider] = ()) -> None:
+        self._words = WordSearch(index)
         self._lock = RLock()
         self._providers = providers or all_providers()
         self._latest: _Cache | None = None
@@ -33,7 +39,7 @@ class Graph:
         with self._lock:
             if self._latest is None or not self._latest.serves(view):
                 self._latest = _Cache(view)
-            return Relations(view, self._providers, self._latest)
+            return Relations(view, self._providers, self._latest, self._words)
 
 
 class _Cache:
@@ -43,6 +49,7 @@ class _Cache:
         self.lock = RLock()
         self.generation, self.revision = view.generation, view.revision
         self.resolver = Resolver(Units(view))
+        self.libraries = Libraries(self.resolver.units.tree)
         self.incoming: dict[Symbol, list[Edge]] = {}  # For one revision.
         self.dependencies: dict[int, list[str]] = {}  # By file id.
 
@@ -52,8 +59,10 @@ class _Cache:
 
 
 class Relations:
-    def __init__(self, view: IndexView, providers: Sequence[Provider], cache: _Cache) -> None:
-        self._view, self._providers, self._cache = view, providers, cache
+    def __init__(
+        self, view: IndexView, providers: Sequence[Provider], cache: _Cache, words: WordSearch
+    ) -> None:
+        self._view, self._providers, self._cache, self._words = view, providers, cache, words
 
     @contextmanager
     def resolving(self) -> Iterator[Resolver]:
@@ -69,6 +78,28 @@ class Relations:
     def is_resolved(self, file: File) -> bool:
         """False for a language whose occurrences are not indexed."""
         return bool(self._view.uses(file))
+
+    # The account of a name. Whatever says who uses a symbol, or that nothing does, reads one of these two.
+
+    def account(self, *symbols: Symbol) -> Account:
+        """Every place that spells the name. Several symbols, such as a method and its overrides, count as one."""
+        with self.resolving() as resolver:
+            edges = [edge for symbol in symbols for edge in self.incoming(symbol)]
+            declared = [each for symbol in symbols for each in (symbol, *self.declarations(symbol))]
+            prover = Prover(
+                resolver, self._cache.libraries, Subject.of(resolver.units, symbols[0], exists=True)
+            )
+            return account_of(prover, self._words, declared, edges)
+
+    def account_of_gone(self, gone: Symbol) -> Account:
+        """The same for a symbol that its file no longer defines."""
+        with self.resolving() as resolver:
+            prover = Prover(resolver, self._cache.libraries, Subject.of(resolver.units, gone, exists=False))
+            return account_of(prover, self._words, [], self.dangling(gone))
+
+    def files_to_read(self, name: str) -> int:
+        """What the text search of an account costs."""
+        return len(self._words.candidates(self._view, name))
 
     # Edges. `edges_to` and `edges_in` are the one place where providers are merged.
 
@@ -89,7 +120,10 @@ class Relations:
         return [each for each in self._providers if not each.kinds.isdisjoint(kinds)]
 
     def incoming(self, symbol: Symbol) -> Sequence[Edge]:
-        """The uses of a symbol, in the order of `edges_to`. A construction uses the class and its constructor."""
+        """The uses that resolution finds, in the order of `edges_to`. Only `account` can say that there are none.
+
+        A construction uses the class and its constructor.
+        """
         with self.resolving():
             known = self._cache.incoming
             if symbol not in known:

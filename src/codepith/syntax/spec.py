@@ -117,6 +117,11 @@ class Scopes(Table):
     self_names: Strings = ()  # An untyped parameter of a method that stands for the instance.
     class_names: Strings = ()  # The same for the type.
     interpolated: TextRegex = ""  # Its group is a name inside a `@template` string.
+    # What directly precedes the text of a string that is read as a name, such as `getattr(cart, "`.
+    name_strings: Regex = ""
+    code_in_comments: Regex = (
+        ""  # The parts of comments and docstrings that a compiler or a test runner reads.
+    )
     spellings: tuple[Spelling, ...] = ()
 
 

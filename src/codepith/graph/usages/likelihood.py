@@ -1,0 +1,56 @@
+"""The order of an account's uses: the certain ones, then the guesses with most to speak for them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from codepith.graph.edges import RANKS, Edge, Reason
+from codepith.graph.modules.lookup import shared_folders
+from codepith.graph.usages.proofs import Subject
+
+# The resolver has tied these to the symbol. The rest share only its name.
+_TIED = (Reason.NONE, Reason.DISPATCH, Reason.AMBIGUOUS, Reason.CONVENTION)
+_QUALIFIER = re.compile(r"(\w+)\W{0,3}(?:[.#@:\\>])\Z")
+_STRONG, _WEAK, _NO_SIGN = range(3)
+
+
+def likeliest_first(
+    subject: Subject, uses: Sequence[Edge], texts: Mapping[int, str]
+) -> tuple[list[Edge], int]:
+    """Also how many come last because nothing but their spelling speaks for them. `texts` is by file id."""
+    home = subject.symbol.path
+    stem = _stem(home)
+    owners = {each.lower().replace("_", "") for each in (subject.owner, stem) if len(each) > 2}
+
+    @cache
+    def sign_in_file(file_id: int, path: str) -> int:
+        if path != home and _stem(path) == stem and shared_folders(path, home) == home.count("/"):
+            return _STRONG  # Such as a component's own template.
+        return (
+            _WEAK if path == home or (subject.owner and subject.owner in texts.get(file_id, "")) else _NO_SIGN
+        )
+
+    def sign(edge: Edge) -> int:
+        if edge.reason in _TIED or edge.reason is Reason.UNRESOLVED:
+            return _STRONG
+        text = texts.get(edge.file.id, "")
+        if qualifier := _QUALIFIER.search(text[max(0, edge.offset - 60) : edge.offset]):
+            written = qualifier[1].lower().replace("_", "")
+            if len(written) > 2 and any(written in each or each in written for each in owners):
+                return _STRONG  # `cart.total`, for `Cart.total`.
+        found = sign_in_file(edge.file.id, edge.file.path)
+        return max(found, _WEAK) if edge.reason.may_be_data else found
+
+    signed = [
+        (sign(edge), RANKS[edge.reason], edge.file.is_test, edge.file.path, edge.offset, edge)
+        for edge in uses
+    ]
+    signed.sort(key=lambda each: each[:-1])
+    return [each[-1] for each in signed], sum(each[0] == _NO_SIGN for each in signed)
+
+
+def _stem(path: str) -> str:
+    """The first word of a file's name, or of its folder's if the file stands for that."""
+    folder, _, name = path.rpartition("/")
+    stem = name.partition(".")[0]
+    return folder.rpartition("/")[2] if stem in ("__init__", "index", "mod") else stem

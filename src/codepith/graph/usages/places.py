@@ -1,0 +1,185 @@
+"""Places: the class of each word of one file that spells a name, where the resolver has made no edge."""
+
+import re
+from bisect import bisect_right
+from enum import Enum, auto
+from functools import cached_property
+from typing import TypeAlias
+
+from codepith.facts.paths import FILE_SCOPE, Label, Member
+from codepith.facts.records import Occurrence, Region, RegionKind
+from codepith.graph.edges import EdgeKind, Reason
+from codepith.graph.frameworks.wiring import is_wiring
+from codepith.graph.usages import mentions
+from codepith.graph.usages.mentions import Mention
+from codepith.graph.usages.proofs import Prover
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, VALUE_KINDS, File, Kind, Symbol
+from codepith.syntax.spec import spec_of
+
+SIGILS = "$@#~:`'\""
+_NAMED_AFTER_CODE = OUTLINE_KINDS | {Kind.TEST, Kind.EXTENSION}  # Such a symbol's name may use its namesake.
+_LABEL = re.compile(r"\??\s*(?::(?![:=])|=(?![=>]))")
+_LABEL_OPENING = re.compile(r"(?:[({,]|\n)\s*\Z")
+
+
+class NotUse(Enum):
+    OTHER = auto()
+    PROSE = auto()
+
+
+Standing: TypeAlias = Reason | NotUse
+
+
+class Places:
+    def __init__(self, prover: Prover, file: File, text: str) -> None:
+        resolver, subject = prover.resolver, prover.subject
+        self._prover, self._view, self._subject = prover, resolver.units.view, subject
+        self._file, self._text = file, text
+        self._name, self._spec = subject.symbol.name, spec_of(file.language)
+        self._is_parsed = file.id > 0 and file.path not in resolver.units.view.problems
+        unit = (
+            resolver.units.at(file.path) if self._is_parsed and file.language and self._spec.is_code else None
+        )
+        self._unit = unit if unit and not unit.interface.is_empty else None
+        self._is_seen = subject.is_seen_from(file)
+        self._occurrences: dict[str, dict[int, list[Occurrence]]] = {}
+        self._doubts: dict[int, Reason | None] = {}  # By the id of an occurrence.
+
+    def enclosing(self, offset: int) -> int:
+        return self._unit.layout.locate(offset).enclosing if self._unit else FILE_SCOPE
+
+    def judge(self, offset: int, namesake: Symbol | None) -> tuple[EdgeKind, Standing]:
+        """`namesake` is another symbol that is declared there."""
+        if self._subject.is_bound and not self._is_seen:
+            return EdgeKind.MENTION, NotUse.OTHER
+        if self._unit is None:
+            return EdgeKind.MENTION, self._without_facts(offset, namesake)
+        if namesake and namesake.kind not in _NAMED_AFTER_CODE:
+            return EdgeKind.MENTION, self._declared(namesake)
+        occurrences = self._at(self._name, offset)
+        for occurrence in occurrences:
+            if reason := self._doubt(occurrence):
+                return EdgeKind(occurrence.role), reason
+        return EdgeKind.MENTION, self._by_text_map(offset, occurrences)
+
+    def _by_text_map(self, offset: int, proved: list[Occurrence]) -> Standing:
+        """`proved` are the occurrences there, each of which is something else."""
+        assert self._unit is not None
+        text_map = self._unit.facts.text_map
+        is_only_bare = not any(isinstance(each.path, Member | Label) for each in proved)
+        if self._subject.is_member and self._is_seen and is_only_bare and text_map.is_key(offset):
+            return Reason.KEY
+        if self._file.language == "html" and mentions.is_in_expression(self._word(offset)):
+            return mentions.in_markup(self._word(offset), False) or NotUse.PROSE  # A server fills it in.
+        if proved or text_map.is_local(offset):
+            return NotUse.OTHER
+        if region := text_map.region_at(offset):
+            return self._in_region(offset, region) or NotUse.PROSE
+        return self._unrecorded(offset) if self._is_seen else NotUse.OTHER
+
+    def _at(self, name: str, offset: int) -> list[Occurrence]:
+        if name not in self._occurrences:
+            assert self._unit is not None
+            by_offset = self._occurrences[name] = {}
+            for occurrence in self._unit.occurrences.named(name):
+                for each in occurrence.offsets:
+                    by_offset.setdefault(each, []).append(occurrence)
+        return self._occurrences[name].get(offset, [])
+
+    def _doubt(self, occurrence: Occurrence) -> Reason | None:
+        assert self._unit is not None
+        if id(occurrence) not in self._doubts:
+            self._doubts[id(occurrence)] = self._prover.doubt(self._unit, occurrence)
+        return self._doubts[id(occurrence)]
+
+    def _word(self, offset: int, floor: int = 0) -> Mention:
+        has_members = self._subject.symbol.kind not in CALLABLE_KINDS
+        return Mention(self._text, offset, offset + len(self._name), has_members, floor)
+
+    def _declared(self, other: Symbol) -> Standing:
+        """Another declaration is something else, but an object literal's entry may be one of the subject's type."""
+        if (
+            not (self._subject.is_member and self._is_seen and self._spec.edits.object_literal)
+            or other.parent < 0
+        ):
+            return NotUse.OTHER
+        holder = self._view.symbol(other.file, other.parent)
+        return Reason.KEY if holder.kind in VALUE_KINDS else NotUse.OTHER
+
+    def _without_facts(self, offset: int, namesake: Symbol | None) -> Standing:
+        path, spec, word = self._file.path, self._spec, self._word(offset)
+        is_code = bool(self._file.language) and spec.is_code
+        if mentions.is_document(path) and not is_code:
+            return NotUse.PROSE
+        if mentions.is_style_sheet(path):
+            is_style = self._subject.symbol.kind == Kind.RULE or word.line_before.endswith("v-bind(")
+            return Reason.UNRECORDED if is_style and not namesake else NotUse.OTHER
+        if is_code and spec.grammar:
+            if not self._is_seen:
+                return NotUse.OTHER
+            return Reason.UNRECORDED if self._is_parsed else Reason.SKIPPED
+        if not self._is_parsed:
+            return Reason.SKIPPED
+        if is_code or (not spec.grammar and self._is_markup):
+            return mentions.in_markup(word, is_wiring(self._file)) or NotUse.PROSE
+        if spec.grammar and not path.endswith(mentions.NOTEBOOK):
+            return mentions.in_setting(word) or NotUse.PROSE
+        return mentions.in_plain_text(word, path) or NotUse.PROSE
+
+    @cached_property
+    def _is_markup(self) -> bool:
+        return mentions.is_markup(self._file.path, self._text)
+
+    def _in_region(self, offset: int, region: Region) -> Reason | None:
+        if region.kind is RegionKind.MARKUP:
+            return mentions.in_markup(self._word(offset), False)
+        if self._is_seen and bisect_right(self._code_in_comments, offset) % 2:
+            return Reason.NAME_STRING
+        if region.kind is RegionKind.COMMENT:
+            return None
+        reason = mentions.in_string(self._word(offset, region.start), self._spec)
+        return Reason.STRING if reason is Reason.NAME_STRING and not self._is_seen else reason
+
+    @cached_property
+    def _code_in_comments(self) -> list[int]:
+        """The start and the end of each part, in turn."""
+        pattern = self._spec.scopes.code_in_comments
+        return [edge for each in re.finditer(pattern, self._text) for edge in each.span()] if pattern else []
+
+    def _unrecorded(self, offset: int) -> Standing:
+        """A word in code that is neither an occurrence of the name nor a local."""
+        assert self._unit is not None
+        text, subject, end = self._text, self._subject, offset + len(self._name)
+        before, after = text[offset - 1 : offset], text[end : end + 1]
+        if after and after in "?!$" and self._at(self._name + after, offset):
+            return NotUse.OTHER  # Part of a longer name, such as `valid?`.
+        if before and before in "$@#":
+            if self._unit.facts.text_map.is_local(offset - 1):
+                return NotUse.OTHER
+            if marked := self._at(before + self._name, offset - 1):
+                return self._marked(before, marked)
+        if (around := self.enclosing(offset)) >= 0:
+            longer = self._unit.decl(around).name
+            if (
+                longer != self._name
+                and (at := longer.find(self._name)) >= 0
+                and text.startswith(longer, offset - at)
+            ):
+                return NotUse.OTHER
+        if _LABEL.match(text, end) and _LABEL_OPENING.search(text, max(0, offset - 200), offset):
+            # Where no literal has methods, a label is a parameter's or a field's.
+            has_methods = bool(self._spec.edits.object_literal) or (
+                not self._spec.types.static and after == ":"
+            )
+            return subject.as_key if subject.is_value or has_methods else NotUse.OTHER
+        return Reason.UNRECORDED
+
+    def _marked(self, sigil: str, occurrences: list[Occurrence]) -> Standing:
+        """`$total` or `@total`: another name, unless it does not resolve, or is the field behind an accessor."""
+        subject = self._subject
+        if sigil == self._spec.types.field_prefix:
+            is_accessor = subject.is_member and not subject.symbol.signature.startswith("def ")
+            return Reason.UNRECORDED if is_accessor else NotUse.OTHER
+        assert self._unit is not None
+        is_open = any(self._prover.is_undeclared(self._unit, each) for each in occurrences)
+        return Reason.UNRECORDED if subject.is_value and is_open else NotUse.OTHER

@@ -1,0 +1,147 @@
+"""Proofs: whether an occurrence that the resolver did not join to a symbol is really something else.
+
+With the function `total` as the subject, none of these is an edge, but only the first two are proved:
+
+    bill.total()       resolves to another declaration                       something else
+    math.total()       `math` comes with the language                        something else
+    total()            imported from `$lib/cart`, which finds no file        possible
+    settings.total     a member of a library's object, which may be fed      possible
+"""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from codepith.facts import paths
+from codepith.facts.paths import AccessPath, Label, Member, Overloads
+from codepith.facts.records import Flag, Occurrence
+from codepith.graph.edges import Reason
+from codepith.graph.infer.resolver import Resolver
+from codepith.graph.units import Unit, Units, family_of
+from codepith.graph.usages.libraries import Libraries, is_standard, package_of
+from codepith.graph.usages.target import alternatives
+from codepith.graph.values import UNKNOWN, Absent, ExternalMember, ExternalName, Module, Named, Value
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
+from codepith.syntax.spec import spec_of
+
+
+class Subject(NamedTuple):
+    """What is known of the symbol whose account is made. It need not exist any more."""
+
+    symbol: Symbol
+    owner: str  # The name of the type or the object that it is a member of.
+    is_value: bool  # It is read as a variable is.
+    is_bound: bool  # Only the function around it can name it.
+
+    @classmethod
+    def of(cls, units: Units, symbol: Symbol, *, exists: bool) -> "Subject":
+        decl = units.decl_of(symbol) if exists else None
+        is_bound = decl is not None and Flag.BOUND in decl.flags
+        is_in_module = decl is not None and decl.namespace is not None and not decl.owner
+        owner = "" if is_in_module or is_bound else symbol.qualified.rpartition(".")[0].rpartition(".")[2]
+        is_value = symbol.kind not in CALLABLE_KINDS | TYPE_KINDS or (decl is not None and decl.is_getter)
+        return cls(symbol, "" if symbol.kind in OUTLINE_KINDS else owner, is_value, is_bound)
+
+    @property
+    def is_member(self) -> bool:
+        return bool(self.owner) or self.symbol.kind in (Kind.METHOD, Kind.FIELD)
+
+    @property
+    def as_key(self) -> Reason:
+        """A key or a label may set a member. It can stand for anything else only as data does."""
+        return Reason.KEY if self.is_member else Reason.STRING
+
+    def is_seen_from(self, file: File) -> bool:
+        """Whether the file's code can name it. Any language can read a setting."""
+        if self.is_bound:
+            return file.path == self.symbol.path
+        return self.symbol.kind == Kind.KEY or family_of(file.language) == family_of(
+            self.symbol.file.language
+        )
+
+
+class Prover:
+    def __init__(self, resolver: Resolver, libraries: Libraries, subject: Subject) -> None:
+        self.resolver, self._libraries, self.subject = resolver, libraries, subject
+
+    def doubt(self, unit: Unit, occurrence: Occurrence) -> Reason | None:
+        """Why the occurrence may still use the subject. None if it is proved not to."""
+        subject, is_seen = self.subject, self.subject.is_seen_from(unit.file)
+        path = occurrence.path.base if type(occurrence.path) is Overloads else occurrence.path
+        if subject.is_bound or occurrence.is_indirect or not (is_seen or self._is_native):
+            return None
+        if type(path) is Label:
+            # A function or a type of the project's takes it as a parameter, or as a field of its own.
+            is_known = all(type(each) is Named for each in alternatives(self.resolver, unit, path.base))
+            return subject.as_key if subject.is_value and is_seen and not is_known else None
+        values = alternatives(self.resolver, unit, occurrence.path)
+        if not is_seen:
+            return Reason.UNRESOLVED if any(self._is_open(unit, each) for each in values) else None
+        return next(filter(None, (self._doubt(unit, path, each) for each in values)), None)
+
+    def is_undeclared(self, unit: Unit, occurrence: Occurrence) -> bool:
+        return any(self._is_open(unit, each) for each in alternatives(self.resolver, unit, occurrence.path))
+
+    @cached_property
+    def _is_native(self) -> bool:
+        """Compiled code is bound to other languages by name: `from _native import total`, or Go's `C.total()`."""
+        edits = spec_of(self.subject.symbol.file.language).edits
+        return not self.subject.is_member and bool(edits.preprocessed or edits.macro_input)
+
+    def _is_open(self, unit: Unit, value: Value) -> bool:
+        if type(value) is ExternalName:
+            return not self._libraries.has(value.name, unit.family)
+        return value is UNKNOWN or type(value) is Absent
+
+    def _doubt(self, unit: Unit, path: AccessPath, value: Value) -> Reason | None:
+        subject, is_dynamic = self.subject, not unit.spec.types.static
+        is_setting = is_dynamic and subject.is_value and not subject.is_member  # Any object may serve it.
+        if value is UNKNOWN:
+            if type(path) is not Member:
+                return (
+                    Reason.UNRESOLVED if not subject.is_member or subject.symbol.kind in TYPE_KINDS else None
+                )
+            # Where modules are no values, only a member follows a dot. But `::` may follow a macro's variable.
+            is_path = unit.spec.edits.macro_input and path.base is paths.UNKNOWN
+            return Reason.UNKNOWN_RECEIVER if is_dynamic or subject.is_member or is_path else None
+        if type(value) is Absent:
+            is_lost = not subject.is_member if type(value.of) is Module else is_setting
+            return Reason.UNRESOLVED if is_lost else None
+        if type(value) is ExternalMember:
+            if self._may_be_owner(unit, value.of.name):
+                return Reason.UNRESOLVED
+            is_object = value.of.name[:1].isupper() and not is_standard(value.of.name, unit.family)
+            return Reason.LIBRARY_OBJECT if is_setting and is_object else None
+        return self._doubt_of_name(unit, value.name) if type(value) is ExternalName else None
+
+    def _doubt_of_name(self, unit: Unit, name: str) -> Reason | None:
+        """For a dotted name that leads to nothing in the project."""
+        subject, spec, qualifier = self.subject, unit.spec, name.rpartition(".")[0]
+        receiver = qualifier.rpartition(".")[2]
+        if is_standard(name, unit.family):
+            return None
+        if not qualifier or qualifier == unit.namespace:
+            if not spec.grammar:  # A component's markup sees its members by their bare names.
+                return Reason.TEMPLATE
+            return None if subject.is_member else Reason.UNRESOLVED
+        is_library = self._libraries.has(name, unit.family)
+        if not is_library and not subject.is_member:
+            # A namespace is written in full, so another name is another namespace. A module's path is looked up.
+            is_looked_up = not (spec.modules.namespaces and spec.types.static) or re.search(
+                r"\..*/", qualifier
+            )
+            return Reason.UNRESOLVED if is_looked_up else None
+        if not is_library and self._may_be_owner(unit, receiver):
+            return Reason.UNRESOLVED
+        is_on_object = not (is_library and qualifier == package_of(name)) and not receiver[:1].isupper()
+        is_fed = is_on_object and not spec.types.static and subject.symbol.kind not in TYPE_KINDS
+        return Reason.LIBRARY_OBJECT if is_fed else None
+
+    def _may_be_owner(self, unit: Unit, name: str) -> bool:
+        """Whether a name that did not resolve may be the subject's type, or one that derives from it."""
+        owner = self.subject.owner
+        types = self.resolver.units.decls_named(name, unit.family, TYPE_KINDS) if owner and name else ()
+        return bool(owner) and (
+            name == owner
+            or any(each.name == owner for decl in types for each in self.resolver.hierarchy.mro(decl).types)
+        )

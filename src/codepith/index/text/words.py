@@ -1,0 +1,71 @@
+"""Whole-word search, in every file that may be read."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codepith.cancellation import checkpoint
+from codepith.index.index import Index
+from codepith.index.text.pattern import Pattern
+from codepith.index.text.search import TextSearch
+from codepith.index.text.skipped import SkippedFiles
+from codepith.index.view import IndexView
+from codepith.model import File
+
+_MOST_KEPT = 32_000_000  # Characters.
+
+
+class WordMatches(NamedTuple):
+    file: File
+    text: str
+    offsets: list[int]  # In characters.
+
+
+class WordsFound(NamedTuple):
+    matches: list[WordMatches]  # By path, with the skipped files last.
+    unread: list[str]  # The paths of files that could not be read.
+
+
+class WordSearch:
+    """Keeps the texts that it reads, since the names that are asked for together share their files."""
+
+    def __init__(self, index: Index | None) -> None:
+        self._search, self._skipped = TextSearch(index), SkippedFiles(index)  # type: ignore[arg-type]
+        self._texts: dict[int, str] = {}
+        self._kept = 0
+
+    def candidates(self, view: IndexView, word: str) -> list[File]:
+        """The indexed files that `find` must read."""
+        return self._search._candidates(view, Pattern(word, regex=False, ignore_case=False))
+
+    def find(self, view: IndexView, word: str) -> WordsFound:
+        """As `rg -w`, but an end of the word that is no letter, as in `empty?`, needs no boundary."""
+        found, needle = WordsFound([], []), word.encode()
+        # The look behind comes last, so that the search starts with a literal, which is far quicker.
+        pattern = re.escape(word)
+        pattern += rf"(?<!\w{pattern})" * bool(re.match(r"\w", word)) + r"(?!\w)" * bool(
+            re.match(r"\w", word[-1])
+        )
+
+        def texts() -> Iterator[tuple[File, str]]:
+            for file in sorted(self.candidates(view, word), key=lambda each: each.path):
+                yield file, self.text(view, file)
+            for file, _, text in self._skipped.texts(view):
+                if text is None:
+                    found.unread.append(file.path)
+                elif needle in text:
+                    yield file, text.decode(errors="replace")
+
+        for file, text in texts():
+            checkpoint()
+            if word in text and (offsets := [each.start() for each in re.finditer(pattern, text)]):
+                found.matches.append(WordMatches(file, text, offsets))
+        return found
+
+    def text(self, view: IndexView, file: File) -> str:
+        if file.id not in self._texts:
+            if self._kept > _MOST_KEPT:
+                self._texts, self._kept = {}, 0
+            self._texts[file.id] = view.text(file).decode(errors="replace")
+            self._kept += file.size
+        return self._texts[file.id]

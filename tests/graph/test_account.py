@@ -1,0 +1,118 @@
+"""The account of a name: the class of every place that spells it."""
+
+import re
+
+import pytest
+
+from tests.graph.marks import opened
+from tests.trees import write
+
+# Each case: the files, and the symbol. A mark stands right before each place that spells its name:
+# = its declaration, ! certain, ? possible in code, ~ possible but perhaps data, - something else, # prose.
+MARK = re.compile(r"«(.)»")
+CASES = {
+    "a library's object may be fed from the project": ("LIMIT", {
+        "requirements.txt": "django\n",
+        "shop/settings.py": "«=»LIMIT = 3\n",
+        "shop/views.py": (
+            "import resource\nfrom django.conf import settings\n\n"
+            "@override_settings(«~»LIMIT=4)\ndef page():\n    return settings.«?»LIMIT, resource.«-»LIMIT\n"
+        ),
+    }),
+    "strings": ("sweep", {
+        "app/tasks.py": '__all__ = ["«?»sweep"]\n\n\ndef «=»sweep():\n    """A «#»sweep of all."""  # «#»sweep\n',
+        "app/beat.py": (
+            'JOBS = {"task": "app.tasks.«~»sweep", "note": "a «#»sweep runs", "page": "«#»sweep.html"}\n'
+            'mock.patch("app.tasks.«?»sweep")\nrun(«-»sweep=1)\n'
+        ),
+        "jobs.yaml": "# «#»sweep\njob: app.tasks:«~»sweep\ntitle: one «#»sweep a day\n",
+        "Procfile": "clock: runner app.tasks:«~»sweep --now\n",
+        "README.md": "Call `«#»sweep()`.\n",
+    }),
+    "locals and other declarations": ("Cart.total", {
+        "a.py": (
+            "class Cart:\n    def «=»total(self): ...\nclass Bill:\n    def «-»total(self): ...\n"
+            "def pay(cart: Cart, bill: Bill, «-»total, thing):\n"
+            "    return f'é {«-»total} {cart.«!»total()}', bill.«-»total(), thing.«?»total()\n"
+        ),
+        "b.js": "cart.«-»total();\n",
+    }),
+    "an Angular template": ("Form.save", {
+        "form.component.ts": (
+            'export class Form {\n  «=»save() {}\n}\nconst inline = `<a (click)="«?»save()">«#»save it</a>`;\n'
+        ),
+        "form.component.html": (
+            '<!-- «#»save() -->\n<a class="«#»save" *ngIf="a > b" (click)="a > b && «?»save()">«#»save</a>\n'
+            "@if (ok && «?»save) { <b>{{ '«#»save all' }}</b> }\n"
+        ),
+        "form.scss": ".«-»save { color: red }\n",
+    }),
+    "server templates": ("Form.Skip", {
+        "go.mod": "module m\n",
+        "form.go": "package m\n\ntype Form struct{ «=»Skip bool }\n",
+        "a.html": "<b>«#»Skip {{ if .form.«?»Skip }}x{{ end }}</b>\n<script>let a = {{ form.«?»Skip }};</script>\n",
+        "b.jinja": "{% if form.«?»Skip %}«#»Skip{% endif %}{# «#»Skip #}\n",
+        "c.erb": "<p><%= form.«?»Skip %></p>\n",
+        "templates/mail.txt": "Dear {{ form.«?»Skip }},\n",
+        "d.razor": "<p>@Form.«?»Skip</p>\n@code {\n    void Go() { Form.«?»Skip = true; }\n}\n",
+        "e.xaml": '<Window>\n  <Box On="«~»Skip" Text="{Binding «?»Skip}" Tip="«#»Skip it" />\n</Window>\n',
+    }),
+    "imports that do not resolve": ("open", {
+        "package.json": '{"name": "own", "dependencies": {"opener": "1"}}',
+        "src/pool.ts": "export function «=»open() {}\n",
+        "src/a.ts": "import { «?»open } from '#nowhere';\n«?»open();\n",
+        "src/b.ts": "import { «-»open } from 'opener';\n«-»open();\n",
+        "src/c.ts": "import { «-»open } from 'node:fs';\n«-»open();\n",
+        "src/d.ts": "export const auto = () => «?»open();\n",
+    }),
+    "a type whose import does not resolve": ("Pool.drain", {
+        "pool.ts": "export class Pool {\n  «=»drain() {}\n}\n",
+        "a.ts": "import { Pool, Sink } from '#nowhere';\nnew Pool().«?»drain();\nnew Sink().«-»drain();\n",
+    }),
+    "a sigil": ("items", {
+        "stores.js": "export const «=»items = writable([]);\nconst $«-»items = 1;\nuse($«-»items);\n",
+        "Cart.svelte": "<script>\n  import { «!»items } from './stores.js';\n</script>\n<b>{$«?»items.length}</b>\n",
+    }),
+    "a longer name": ("Cart.valid", {
+        "a.rb": "class Cart\n  def «=»valid\n  end\n\n"
+                "  def «-»valid?\n    other.«-»valid? || params[:«~»valid]\n  end\nend\n",
+    }),
+    "types in comments": ("Crate", {
+        "a.js": "export class «=»Crate {}\n/** A «#»Crate.\n * @param {«?»Crate} load */\nfunction ship(load) {}\n",
+    }),
+    "a binding to another language": ("add", {
+        "Cargo.toml": '[package]\nname = "fast"\n',
+        "src/lib.rs": "/// Can «#»add.\n/// ```\n/// fast::«?»add();\n/// ```\n#[pyfunction]\npub fn «=»add() {}\n",
+        "a.py": "import operator, fast\nfast.«?»add()\noperator.«-»add(1, 2)\n",
+    }),
+}  # fmt: skip
+
+
+def marks_of(account):
+    found = [(each, "=") for each in account.declarations]
+    found += [
+        (each.location, "!" if each.certain else "~" if each.reason.may_be_data else "?")
+        for each in account.uses
+    ]
+    found += [(each, "-") for each in account.others] + [(each, "#") for each in account.prose]
+    return sorted((place.file.path, place.line, place.column, mark) for place, mark in found)
+
+
+def named(view, qualified):
+    return next(
+        each for each in view.symbols_named(qualified.rpartition(".")[2]) if each.qualified == qualified
+    )
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_each_place_has_its_class(tmp_path, case):
+    qualified, files = CASES[case]
+    write(tmp_path, {path: MARK.sub("", text) for path, text in files.items()})
+    expected = [
+        (path, number, len(MARK.sub("", line[: mark.start()])) + 1, mark[1])
+        for path, text in files.items()
+        for number, line in enumerate(text.split("\n"), 1)
+        for mark in MARK.finditer(line)
+    ]
+    with opened(tmp_path) as (view, relations):
+        assert marks_of(relations.account(named(view, qualified))) == sorted(expected)
