@@ -1,13 +1,15 @@
-"""Fits the weights of search/ranking.py, and scores each repository with weights fitted on the others.
+"""Fits the weights of search/ranking/weights.py, and scores each repository with weights fitted on the others.
 
-    python -m benchmarks.search_fit LABELS CORPORA --work FOLDER
+    python -m benchmarks.search_fit LABELS CORPORA TASKS MIRRORS --work FOLDER [--save WEIGHTS]
 
-Each question is run once, and its signals are kept. Fitting and scoring then need no index.
+Each question and task is run once, and its signals are kept. Fitting and scoring then need no index.
 """
 
 import argparse
+import json
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,203 +17,201 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.search_cases import Case, Repository, Results, add_arguments, ndcg, repositories
+from benchmarks.search_regression import Choice, Regression
+from benchmarks.search_task_cases import Task, add_task_arguments, checkouts, indexed, read_tasks
 from codepith.index.index import Index
 from codepith.index.vectors import Embedder
-from codepith.search import ranking
-from codepith.search.corpus import Flags, Floats, Integers
+from codepith.index.view import IndexView
+from codepith.search.corpus import Flags, Integers
 from codepith.search.engine import Searcher
-from codepith.search.hits import order
-from codepith.search.ranking import Signals, Table, Weights
-from codepith.search.signals import Measured
+from codepith.search.ranking import weights
+from codepith.search.ranking.hits import order
+from codepith.search.ranking.signals import Measured
+from codepith.search.ranking.weights import Signals, Table, blend, total
 from codepith.workspace.workspace import Workspace
 
-_SHRINKAGE = 3.0
-_STEPS, _SETTLED = 40, 0.005
-# The labelled questions lead. Our own keep the fit from forgetting symbols and messages.
-_IMPORTANCE = {"by symbol": 0.5, "message": 0.5}
+# Cases with one answer, and what each counts beside a labelled question. Paraphrases avoid names on purpose, and
+# would teach the ranking that names do not matter.
+_IMPORTANCE = {
+    "issues": 1.0,
+    "commits": 0.6,
+    "by symbol": 0.5,
+    "message": 0.3,
+    "paraphrase": 0,
+    "off topic": 0,
+}
 # Calling a real question weak is the worse mistake.
-_FIT_IMPORTANCE = {"off topic": 0.8, "paraphrase": 0.5}
+_FIT_IMPORTANCE = {"off topic": 0.8, "paraphrase": 0.5, "issues": 0.3, "commits": 0.3}
+_PULL = 10.0
 
 
 class Sample(NamedTuple):
-    repository: Repository
-    case: Case
-    measured: Measured | None
-    right: Flags  # By passage. For a question labelled by file, every passage of those files.
-
-
-class Choice(NamedTuple):
-    """Rows to choose among, of which any right one will do."""
-
     repository: str
-    signals: Signals
-    right: Flags
-    importance: float
+    case: Case | Task
+    paths: list[str]  # Of the measured files, from the repository's top.
+    measured: Measured | None
+    right: Flags  # By row. For a question labelled by file, every row of those files.
+
+    @property
+    def category(self) -> str:
+        return self.case.kind if isinstance(self.case, Task) else self.case.category
 
 
-def collect(repository: Repository, copy: Path, model: str) -> Iterator[Sample]:
-    index = Index(Workspace(copy, {**os.environ, "CODEPITH_MODEL": model}))
-    embedder, searcher = Embedder(index), Searcher(index)
-    with index.view() as view:
+class Fitted(NamedTuple):
+    files: Table
+    passages: Table
+    fit: Table
+
+
+def question_sample(view: IndexView, repository: Repository, case: Case, measured: Measured | None) -> Sample:
+    if measured is None:
+        return Sample(repository.name, case, [], None, np.zeros(0, np.bool_))
+    rows, paths = measured.counts.rows, [repository.from_top(file.path) for file in measured.files]
+    right = np.zeros(len(rows.file), np.bool_)
+    for at, (file, path) in enumerate(zip(measured.files, paths, strict=True)):
+        for target in (each for each in case.targets if each.path == path):
+            right |= (
+                (rows.file == at)
+                & (rows.start_line <= target.end_line)
+                & (target.start_line <= rows.end_line)
+            )
+        if any(f"/{path}".endswith("/" + each.partition(":")[0]) for each in case.symbols):
+            answers = [
+                each.ordinal for each in view.symbols_in(file) if case.is_answered_by(path, each.qualified)
+            ]
+            right |= (rows.file == at) & np.isin(rows.ordinal, answers)
+    return Sample(repository.name, case, paths, _slim(measured), right)
+
+
+def task_sample(task: Task, measured: Measured | None) -> Sample:
+    if measured is None:
+        return Sample(task.repository, task, [], None, np.zeros(0, np.bool_))
+    rows = measured.counts.rows
+    right = np.zeros(len(rows.file), np.bool_)
+    for at, file in enumerate(measured.files):
+        right[[rows.at_line(at, min(line, file.lines)) for line in task.changed.get(file.path, ())]] = True
+    return Sample(task.repository, task, [file.path for file in measured.files], _slim(measured), right)
+
+
+def _slim(measured: Measured) -> Measured:
+    """Without its largest arrays, which only making signals and hits needs."""
+    counts, none = measured.counts, np.zeros(0, np.int64)
+    rows, matches = counts.rows._replace(of_line=none), counts.matches._make([none] * len(counts.matches))
+    bare = replace(counts, rows=rows, matches=matches, in_body=none, in_name=none, line_lengths=none)
+    return replace(measured, counts=bare)
+
+
+def ask_questions(repository: Repository, copy: Path, model: str) -> Iterator[Sample]:
+    with (
+        closing(Index(Workspace(copy, {**os.environ, "CODEPITH_MODEL": model}))) as index,
+        closing(Embedder(index)) as embedder,
+        index.view() as view,
+    ):
         if problem := embedder.embed_pending().problem:
             raise SystemExit(problem)
+        searcher = Searcher(index)
         for case in repository.cases(copy):
-            measured = searcher.study(view, embedder, case.query, 10).measured
-            if measured is None:
-                yield Sample(repository, case, None, np.zeros(0, np.bool_))
-                continue
-            counts = measured.counts
-            right = np.zeros(len(counts.file), np.bool_)
-            for at, file in enumerate(measured.files):
-                rows, path = np.flatnonzero(counts.file == at), repository.from_top(file.path)
-                for target in (each for each in case.targets if each.path == path):
-                    right[rows] |= (counts.start_line[rows] <= target.end_line) & (
-                        target.start_line <= counts.end_line[rows]
-                    )
-                if any(f"/{path}".endswith("/" + each.partition(":")[0]) for each in case.symbols):
-                    answers = [
-                        each.ordinal
-                        for each in view.symbols_in(file)
-                        if case.is_answered_by(path, each.qualified)
-                    ]
-                    right[rows] = np.isin(counts.ordinal[rows], answers)
-            slim = replace(counts, in_body=np.zeros(0), in_name=np.zeros(0))
-            yield Sample(repository, case, replace(measured, counts=slim), right & measured.eligible)
-    embedder.close()
-    index.close()
+            yield question_sample(
+                view, repository, case, searcher.study(view, embedder, case.query, 10).measured
+            )
+
+
+def ask_tasks(index: Index, tasks: Sequence[Task]) -> Iterator[Sample]:
+    with closing(Embedder(index)) as embedder, index.view() as view:
+        searcher = Searcher(index)
+        for task in tasks:
+            yield task_sample(task, searcher.study(view, embedder, task.query, 10).measured)
 
 
 def file_choices(samples: Sequence[Sample]) -> Iterator[Choice]:
-    for repository, case, measured, right in samples:
-        if measured is None or not right.any():
+    for sample in samples:
+        if (measured := sample.measured) is None or not sample.right.any():
             continue
-        files = np.logical_or.reduceat(right, measured.counts.first_of_file)
-        if case.category in _IMPORTANCE:
-            yield Choice(repository.name, measured.of_files, files, _IMPORTANCE[case.category])
+        files = np.logical_or.reduceat(sample.right, measured.counts.rows.first_of_file)
+        if sample.category in _IMPORTANCE:
+            importance = _IMPORTANCE[sample.category]
+            yield Choice(sample.repository, measured.of_files, files, importance, measured.verbosity)
             continue
         # Every labelled file should beat every unlabelled one.
         for file in np.flatnonzero(files):
             kept = ~files | (np.arange(len(files)) == file)
-            yield Choice(repository.name, _rows(measured.of_files, kept), files[kept], 1 / files.sum())
+            signals = _rows(measured.of_files, kept)
+            yield Choice(sample.repository, signals, files[kept], 1 / files.sum(), measured.verbosity)
 
 
 def passage_choices(samples: Sequence[Sample]) -> Iterator[Choice]:
-    for repository, case, measured, right in samples:
-        if measured is not None and case.category in _IMPORTANCE:
-            files = np.unique(measured.counts.file[right])
+    for sample in samples:
+        if (measured := sample.measured) is not None and _IMPORTANCE.get(sample.category):
+            files = np.unique(measured.counts.rows.file[sample.right & measured.eligible])
             for file in files:
-                kept = measured.eligible & (measured.counts.file == file)
-                yield Choice(repository.name, _rows(measured.of_passages, kept), right[kept], 1 / len(files))
+                kept = measured.eligible & (measured.counts.rows.file == file)
+                signals = _rows(measured.of_passages, kept)
+                yield Choice(
+                    sample.repository, signals, sample.right[kept], 1 / len(files), measured.verbosity
+                )
 
 
-def fit_choices(samples: Sequence[Sample], file_weights: Weights) -> Iterator[Choice]:
-    """Logistic regression, as a choice between the best file and a row of zeros."""
-    for repository, case, measured, _ in samples:
-        if measured is not None:
-            best = np.argmax(ranking.total(measured.of_files, file_weights))
+def fit_choices(samples: Sequence[Sample], file_weights: Table) -> Iterator[Choice]:
+    """Plain logistic regression, as a choice between the best file and a row of zeros."""
+    for sample in samples:
+        if (measured := sample.measured) is not None:
+            best = np.argmax(total(measured.of_files, blend(file_weights, measured.verbosity)))
             signals = {name: np.array([values[best], 0.0]) for name, values in measured.of_fit.items()}
-            is_off = case.category == "off topic"
-            yield Choice(
-                repository.name,
-                signals,
-                np.array([not is_off, is_off]),
-                _FIT_IMPORTANCE.get(case.category, 1),
-            )
+            is_off, importance = sample.category == "off topic", _FIT_IMPORTANCE.get(sample.category, 1)
+            right = np.array([not is_off, is_off])
+            yield Choice(sample.repository, signals, right, importance, not measured.has_meaning)
 
 
 def _rows(signals: Signals, kept: Flags) -> Signals:
     return {name: values[kept] for name, values in signals.items()}
 
 
-def fit(choices: Sequence[Choice], table: Table, has_meaning: bool) -> Weights:
-    """Maximises the softmax probability of the right rows, by Newton's method. A weight of zero stays zero."""
-    given = ranking.column(table, has_meaning)
-    free = [name for name, weight in given.items() if weight and name not in ranking.SET_BY_HAND]
-    fixed = {name: 0.0 if name in free else weight for name, weight in given.items()}
-    blocks = [np.stack([each.signals[name] for name in free], axis=1).astype(np.float64) for each in choices]
-    signals = np.concatenate([block - block.mean(axis=0) for block in blocks])
-    offset = np.concatenate([ranking.total(each.signals, fixed) for each in choices])
-    right = np.concatenate([each.right for each in choices])
-    sizes = np.array([len(block) for block in blocks])
-    starts, group = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
-    importance = np.array([each.importance for each in choices])
-    spread = np.maximum(signals.std(axis=0), 0.03)
-    penalty = _SHRINKAGE * spread**2 * (np.array(free) != "base")
-
-    def normalised(odds: Floats) -> Floats:
-        shares: Floats = odds / np.add.reduceat(odds, starts)[group]
-        return shares
-
-    weights = np.zeros(len(free))
-    for _ in range(_STEPS):
-        scores = signals @ weights + offset
-        odds = np.exp(scores - np.maximum.reduceat(scores, starts)[group]) + 1e-30
-        chance, wanted = normalised(odds), normalised(odds * right)
-        gradient = signals.T @ ((chance - wanted) * importance[group]) + penalty * weights
-        expected = np.add.reduceat(signals * chance[:, None], starts)
-        curvature = (signals.T * chance * importance[group]) @ signals - (expected.T * importance) @ expected
-        step = np.linalg.solve(curvature + np.diag(penalty), gradient)
-        weights -= step / max(1.0, 2 * float(np.abs(step * spread).max()))
-        if np.abs(step).max() < _SETTLED:
-            break
-    return {**given, **dict(zip(free, np.round(weights, 1).tolist(), strict=True))}
-
-
-class Fitted(NamedTuple):
-    files: Weights
-    passages: Weights
-    fit: Weights
-
-
-def fit_all(samples: Sequence[Sample], has_meaning: bool) -> Fitted:
-    # Paraphrases avoid names on purpose, and would teach the ranking that names do not matter.
-    natural = [each for each in samples if each.case.category != "paraphrase"]
-    files = fit(list(file_choices(natural)), ranking.FILE_WEIGHTS, has_meaning)
-    passages = fit(list(passage_choices(natural)), ranking.PASSAGE_WEIGHTS, has_meaning)
-    return Fitted(files, passages, fit(list(fit_choices(samples, files)), ranking.FIT_WEIGHTS, has_meaning))
-
-
-def score(sample: Sample, weights: Fitted) -> dict[str, float]:
-    repository, case, measured, right = sample
-    weak, rows, symbols = True, [], []
+def score(sample: Sample, fitted: Fitted) -> dict[str, float]:
+    _, case, paths, measured, right = sample
+    weak, best, symbols, hits = True, [], [], []
     if measured is not None:
-        counts, files = measured.counts, ranking.total(measured.of_files, weights.files)
-        weak = bool(ranking.total(measured.of_fit, weights.fit)[np.argmax(files)] < 0)
+        rows, files = measured.counts.rows, total(measured.of_files, blend(fitted.files, measured.verbosity))
+        passages = total(measured.of_passages, blend(fitted.passages, measured.verbosity))
+        weak = bool(total(measured.of_fit, blend(fitted.fit, not measured.has_meaning))[np.argmax(files)] < 0)
 
         def ranked(among: Integers, spread: bool) -> list[int]:
-            passages = ranking.total(measured.of_passages, weights.passages)
-            return [row for row, _ in order(files, passages, counts.file, among, spread)[:10]]
+            return [row for row, _ in order(measured, files, passages, among, spread)[:10]]
 
-        rows = ranked(np.flatnonzero(measured.eligible), True)
-        symbols = ranked(np.flatnonzero(measured.eligible & (counts.ordinal >= 0)), False)
-        hits = [
-            (
-                repository.from_top(measured.files[counts.file[row]].path),
-                counts.start_line[row],
-                counts.end_line[row],
-            )
-            for row in rows
-        ]
-    if case.category == "off topic":
+        best = ranked(np.flatnonzero(measured.eligible), True)
+        symbols = ranked(np.flatnonzero(measured.eligible & (rows.ordinal >= 0)), False)
+        hits = [(paths[rows.file[row]], rows.start_line[row], rows.end_line[row]) for row in best]
+    if isinstance(case, Task):
+        figures = {**case.score_hits(hits), "called weak": weak}
+    elif case.category == "off topic":
         return {"off-topic called weak": weak}
-    if case.category == "message":
-        return {"message first": bool(right[rows[:1]].any())}
-    if case.symbols:
+    elif case.category == "message":
+        return {"message first": bool(right[best[:1]].any())}
+    elif case.symbols:
         tops = {f"in top {count}": bool(right[symbols[:count]].any()) for count in (1, 3, 8)}
-        figures = {**tops, "among the hits": bool(right[rows].any()), "called weak": weak}
-        return {f"{case.category}, {name}": value for name, value in figures.items()}
-    return {"NDCG@10": ndcg(hits if measured else [], case.targets), "labelled called weak": weak}
+        figures = {**tops, "among the hits": bool(right[best].any()), "called weak": weak}
+    else:
+        return {"NDCG@10": ndcg(hits, case.targets), "labelled called weak": weak}
+    return {f"{sample.category}, {name}": value for name, value in figures.items()}
 
 
-def report(samples: Sequence[Sample], has_meaning: bool) -> Fitted:
-    results = Results()
-    for name in dict.fromkeys(each.repository.name for each in samples):
-        weights = fit_all([each for each in samples if each.repository.name != name], has_meaning)
-        for sample in (each for each in samples if each.repository.name == name):
-            results.add(name, score(sample, weights))
-    print("With the model" if has_meaning else "On words alone", "(each repository left out of its own fit)")
-    print(*results.lines(), sep="\n")
-    return fit_all(samples, has_meaning)
+def fit_each(with_model: Sequence[Sample], by_words: Sequence[Sample]) -> dict[str, Fitted]:
+    """By the repository that is left out. Under "" none is."""
+    files = Regression(list(file_choices(with_model)), weights.FILE_WEIGHTS, _PULL)
+    passages = Regression(list(passage_choices(with_model)), weights.PASSAGE_WEIGHTS, _PULL)
+    fit = Regression(list(fit_choices([*with_model, *by_words], files.fit())), weights.FIT_WEIGHTS, 0)
+    names = dict.fromkeys(["", *(each.repository for each in with_model)])
+    return {name: Fitted(files.fit(name), passages.fit(name), fit.fit(name)) for name in names}
+
+
+def report(with_model: Sequence[Sample], by_words: Sequence[Sample], fitted: dict[str, Fitted]) -> None:
+    for title, samples in (("With the model", with_model), ("On words alone", by_words)):
+        results = Results()
+        for sample in samples:
+            results.add(sample.repository, score(sample, fitted[sample.repository]))
+        print(f"{title} (each repository left out of its own fit)", *results.lines(), sep="\n")
+    for title, table in fitted[""]._asdict().items():
+        print(f"Weights of {title}, fitted on every repository")
+        print(*(f'    "{name}": {pair},' for name, pair in table.items()), sep="\n")
 
 
 def main() -> None:
@@ -219,18 +219,25 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add_arguments(parser)
-    arguments = parser.parse_args()
-    found = repositories(arguments.labels, arguments.corpora)
-    columns = []
-    for model in ("", "none"):
-        samples = [
-            each for one in found for each in collect(one, one.copy(arguments.corpora, arguments.work), model)
-        ]
-        columns.append(report(samples, has_meaning=not model))
-    for title, with_model, without in zip(Fitted._fields, *columns, strict=True):
-        print(f"Weights of {title}, fitted on every repository")
-        for name in with_model:
-            print(f'    "{name}": ({with_model[name]}, {without[name]}),')
+    add_task_arguments(parser)
+    parser.add_argument(
+        "--save", type=Path, help="write each repository's weights, for benchmarks.search_tasks"
+    )
+    given = parser.parse_args()
+    found = repositories(given.labels, given.corpora)
+    with_model, by_words = (
+        [each for one in found for each in ask_questions(one, one.copy(given.corpora, given.work), model)]
+        for model in ("", "none")
+    )
+    for folder, tasks in checkouts(
+        read_tasks(given.tasks, given.mirrors, given.work), given.mirrors, given.work
+    ):
+        with indexed(folder, tasks[0].base, "", source_cards_only=given.source_cards) as index:
+            with_model += ask_tasks(index, tasks)
+    fitted = fit_each(with_model, by_words)
+    report(with_model, by_words, fitted)
+    if given.save:
+        given.save.write_text(json.dumps({name: each._asdict() for name, each in fitted.items()}), "utf-8")
 
 
 if __name__ == "__main__":

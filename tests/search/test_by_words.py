@@ -70,12 +70,12 @@ def test_search_intent_lists_symbols_only(cafe, root):
     assert cafe.call("search_intent", query="espresso shot", pathPrefix="billing").data["hits"] == []
 
 
-def test_a_score_is_the_sum_of_its_parts_and_a_file_gives_two_hits_at_most(cafe):
+def test_a_score_is_the_sum_of_its_parts(cafe):
     hits = cafe.call("code_search", query="invoice customer total paid", limit=50).data["hits"]
     assert [hit["score"] for hit in hits] == pytest.approx(
         [sum(hit["parts"].values()) for hit in hits], abs=0.01
     )
-    assert [hit["path"] for hit in hits].count("billing/invoice.py") == 2
+    assert [hit["score"] for hit in hits] == sorted((hit["score"] for hit in hits), reverse=True)
 
 
 @pytest.mark.parametrize(

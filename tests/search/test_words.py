@@ -50,6 +50,10 @@ def test_a_model_reads_names_as_words_with_their_accents():
         ("README.md", "markdown", b"", Role.DOCS),
         ("docs/ref/cart.txt", "", b"", Role.DOCS),
         ("data/prices.csv", "", b"", Role.DATA),
+        ("lang/pt_BR/auth.php", "php", b"", Role.DATA),
+        ("src/locales/de.ts", "typescript", b"", Role.DATA),
+        ("src/locales/index.ts", "typescript", b"", Role.SOURCE),
+        ("src/languages/go/parser.py", "python", b"", Role.SOURCE),
     ],
 )
 def test_roles(path, language, text, role):
@@ -69,7 +73,7 @@ def test_roles(path, language, text, role):
     ],
 )
 def test_identifiers_in_a_question(text, identifiers):
-    assert read_question(text).identifiers == identifiers
+    assert list(read_question(text).identifiers) == identifiers
 
 
 @pytest.mark.parametrize(
@@ -83,6 +87,10 @@ def test_identifiers_in_a_question(text, identifiers):
         ("redirect to example.com", set()),
         ("scripts in package.json", {Role.DATA}),
         ("parse a JSON body", set()),
+        ("where is the cart tested?", {Role.TEST}),
+        ("cart tests", {Role.TEST}),
+        ("Fix the total, which made the tests of the cart fail", set()),
+        ("Tests hang on an empty cart\nHere is an example, from the docs.", set()),
     ],
 )
 def test_kinds_of_file_that_a_question_asks_for(text, roles):

@@ -12,7 +12,7 @@ class Role(IntEnum):
     SOURCE = 0
     DOCS = 1
     EXAMPLE = 2
-    DATA = 3  # Settings, markup and style sheets.
+    DATA = 3  # Settings, markup, style sheets and translations.
     GENERATED = 4
     VENDORED = 5
     TEST = 6
@@ -38,10 +38,21 @@ _PROSE = re.compile(
     r"(?<!cmakelists)(?<!requirements)\.(?:md|mdx|markdown|rst|txt|adoc|asciidoc|rdoc|org|tex|pod)$"
     r"|(?:^|/)(?:readme|change(?:s|log)|news|history|authors|contributors|licen[sc]e|copying|notice)[^/.]*$"
 )
+_CATALOGUES = (".po", ".pot", ".xlf", ".xliff", ".resx", ".strings", ".arb")
+# `lang/de/auth.php`, `locales/pt-BR.ts`: one file for each language, all with the same keys. Not `lang/go/`.
+_TRANSLATION = re.compile(
+    r"(?:^|/)(?:lang(?:uage)?s?|_?locales?|i18n|l10n|translations?)/(?:[^/]+/)?"
+    r"(?!go|js|ts|py|rb|rs|sh|kt|hs|db|io|ir|ui|vm)[a-z]{2}(?:[_-][a-z0-9]{2,9}){0,2}(?:/[^/]+|\.\w+)$"
+)
 _DATA = re.compile(
     r"(?:^|/)\.[^/]*$|\.(?:json[c5l]?|geojson|ya?ml|toml|ini|cfg|conf|properties|[ct]sv|log|map|snap|ipynb"
     r"|plist|pbxproj|resx|strings|api|html?|diff|patch|\d)$"
 )
+
+
+def is_translation(path: str) -> bool:
+    lowered = path.lower()
+    return lowered.endswith(_CATALOGUES) or _TRANSLATION.search(lowered) is not None
 
 
 def role_of(path: str, text: bytes, language: str, is_test: bool) -> Role:
@@ -50,6 +61,8 @@ def role_of(path: str, text: bytes, language: str, is_test: bool) -> Role:
         return Role.TEST
     if _VENDORED.search(lowered):
         return Role.VENDORED
+    if is_translation(path):
+        return Role.DATA
     spec = language_named(language)
     if spec is None or not spec.is_code:
         if _PROSE.search(lowered):

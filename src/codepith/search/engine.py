@@ -7,23 +7,24 @@ from typing import NamedTuple
 import numpy as np
 
 from codepith.cancellation import checkpoint
-from codepith.embedding.encoder import Encoder
+from codepith.embedding.encoder import Encoder, Vectors
 from codepith.index.index import Index
 from codepith.index.roles import Role
 from codepith.index.vectors import Embedder, VectorStatus
 from codepith.index.view import IndexView
-from codepith.model import VALUE_KINDS, File, Symbol
+from codepith.model import File
 from codepith.search.approximate import nearest_by_file
 from codepith.search.corpus import Corpus, Flags
-from codepith.search.hits import Hit, best_hits, is_weak
 from codepith.search.lexicon import Lexicon, look_up
 from codepith.search.meaning import CardMatrix
+from codepith.search.mentions import mentions_in, with_exact_name
 from codepith.search.question import Question, read_question
+from codepith.search.ranking.hits import Hit, best_hits, is_weak
+from codepith.search.ranking.signals import Cosines, Measured, measure
 from codepith.search.shortlist import shortlist
-from codepith.search.signals import Cosines, Measured, measure
+from codepith.search.traces.locations import Location
 
 _EMBEDDING_SECONDS = 0.2
-_MOST_NAMESAKES = 400
 
 
 class Scope(NamedTuple):
@@ -47,6 +48,7 @@ class Answer:
     unknown_words: list[str] = field(default_factory=list)
     files_searched: int = 0
     terms: list[str] = field(default_factory=list)  # Of the question, the most telling first.
+    frames: list[Location] = field(default_factory=list)  # Those in the project, innermost first.
 
 
 class Study(NamedTuple):
@@ -78,7 +80,7 @@ class Searcher:
         *,
         spread: bool = True,
     ) -> Answer:
-        """The best passages. With `spread`, at most two a file, and a second one only if it is nearly as good."""
+        """The best passages. With `spread`, several files come before a second passage of any."""
         question, lexicon, measured, vectors, searched = self.study(view, embedder, text, limit, scope)
         hits = best_hits(view, lexicon, measured, limit, scope.symbols_only, spread) if measured else []
         encoder = embedder.encoder()
@@ -92,14 +94,15 @@ class Searcher:
             unknown_words=list(lexicon.absent.values()),
             files_searched=searched,
             terms=[lexicon.concepts[at] for at in np.argsort(-lexicon.shares, kind="stable")],
+            frames=measured.mentions.frames if measured else [],
         )
 
     def study(
         self, view: IndexView, embedder: Embedder, text: str, limit: int, scope: Scope = EVERYTHING
     ) -> Study:
         if self._corpus is None or self._corpus[0] != view.revision:
-            self._corpus = view.revision, Corpus(view.db)
-        corpus, question = self._corpus[1], _with_exact_name(view, read_question(text))
+            self._corpus = view.revision, Corpus(view)
+        corpus, question = self._corpus[1], with_exact_name(view, read_question(text))
         vectors, encoder = self._catch_up(view, embedder), embedder.encoder()
         lexicon = look_up(view, corpus, question, encoder.knows_word if encoder else lambda word: False)
         allowed = _allowed(view, corpus, scope)
@@ -107,10 +110,10 @@ class Searcher:
             return Study(question, lexicon, None, vectors, int(allowed.sum()))
         checkpoint()
 
-        named = _named(view, question)
+        mentions = mentions_in(view, corpus, question)
         query = nearest = None
         if encoder is not None:
-            query = encoder.encode([_corrected(question.for_model, lexicon.corrections)])[0]
+            query = _embedded(encoder, question, lexicon)
             # Tests are most of the cards and seldom the answer. Their words can still bring them in.
             wanted = allowed & (corpus.roles != Role.TEST)
             wanted = allowed if Role.TEST in question.asks_for or not wanted.any() else wanted
@@ -121,16 +124,14 @@ class Searcher:
                 wanted,
                 lambda files: self._loaded(encoder, corpus, files).best_by_file(corpus, query),
             )
-        places = shortlist(
-            view, corpus, question, lexicon, nearest, [each.file.id for each in named], allowed, limit
-        )
+        places = shortlist(view, corpus, question, lexicon, nearest, mentions.by_file(), allowed, limit)
         if not len(places):
             return Study(question, lexicon, None, vectors, int(allowed.sum()))
         cosines: Cosines = [None] * len(places)
         if encoder is not None and query is not None:
             matrix = self._loaded(encoder, corpus, np.isin(np.arange(corpus.size), places))
             cosines = [matrix.cosines(file_id, query) for file_id in corpus.ids[places].tolist()]
-        measured = measure(view, corpus, question, lexicon, places, cosines, named)
+        measured = measure(view, corpus, question, lexicon, places, cosines, mentions)
         return Study(question, lexicon, measured, vectors, int(allowed.sum()))
 
     def _catch_up(self, view: IndexView, embedder: Embedder) -> VectorStatus:
@@ -144,9 +145,7 @@ class Searcher:
     def _loaded(self, encoder: Encoder, corpus: Corpus, wanted: Flags) -> CardMatrix:
         if self._matrix is None or self._matrix.model != encoder.key:
             self._matrix = CardMatrix(encoder.key, encoder.dimensions)
-        # Not the request's snapshot, which is older than the vectors just written.
-        with self._index.store.reading() as db:
-            self._matrix.load(db, corpus, wanted)
+        self._matrix.load(self._index.store, corpus, wanted)
         return self._matrix
 
 
@@ -159,33 +158,9 @@ def _allowed(view: IndexView, corpus: Corpus, scope: Scope) -> Flags:
     return allowed
 
 
-def _with_exact_name(view: IndexView, question: Question) -> Question:
-    """Only the index can tell whether the `?` of `valid?` belongs to a name or to the question."""
-    owner, name = question.as_one_name
-    if name and view.symbols_named(name):
-        return question._replace(identifiers=[(owner, name)], is_identifier=True)
-    return question
-
-
-def _named(view: IndexView, question: Question) -> list[Symbol]:
-    """The definitions of the identifiers in the question."""
-    named: list[Symbol] = []
-    for owner, name in question.identifiers:
-        found = view.symbols_named(name)
-        if question.is_identifier and name.islower() and all(each.kind in VALUE_KINDS for each in found):
-            found += view.symbols_named(name.capitalize())  # `cart` is more likely the class than a field.
-        owned = [
-            each
-            for each in found
-            if owner
-            and (f".{each.qualified}".endswith(f".{owner}.{name}") or f"/{owner}." in f"/{each.path}")
-        ]
-        # A name that hundreds of files define points at none of them.
-        named += owned or (found if len(found) <= _MOST_NAMESAKES else [])
-    return named
-
-
-def _corrected(text: str, corrections: dict[str, str]) -> str:
-    for word, correction in corrections.items():
-        text = text.replace(word, correction)
-    return text
+def _embedded(encoder: Encoder, question: Question, lexicon: Lexicon) -> Vectors:
+    texts = question.for_model
+    for word, correction in lexicon.corrections.items():
+        texts = [text.replace(word, correction) for text in texts]
+    summed: Vectors = encoder.encode(texts).sum(axis=0)
+    return summed / np.linalg.norm(summed)

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-import apsw
 import numpy as np
 
 from codepith.embedding.encoder import Packed, Vectors
-from codepith.search.corpus import Corpus, Flags, Floats, Integers, integers
+from codepith.index.postings import FileVectors, vectors_of
+from codepith.index.store import IndexStore
+from codepith.search.corpus import Corpus, Flags, Floats, Integers
 
 _MOST_BLOCKS = 16
-_FILES_A_READ = 500
 
 
 class _Block(NamedTuple):
@@ -28,7 +28,7 @@ class CardMatrix:
         self._blocks: list[_Block] = []
         self._rows: dict[int, tuple[Integers, _Block, int]] = {}  # A file's passages, block and first row.
 
-    def load(self, db: apsw.Connection, corpus: Corpus, wanted: Flags) -> None:
+    def load(self, store: IndexStore, corpus: Corpus, wanted: Flags) -> None:
         """Reads the vectors of the wanted places, where they exist and are not here yet."""
         held = np.concatenate([np.zeros(0, np.int64), *(block.file_ids for block in self._blocks)])
         places = corpus.places(held)
@@ -36,19 +36,7 @@ class CardMatrix:
             self._blocks, self._rows, places = [], {}, places[:0]
         missing = wanted.copy()
         missing[places[places >= 0]] = False
-        file_ids = corpus.ids[missing]
-        if len(file_ids) > _FILES_A_READ:
-            stored = db.execute(
-                "SELECT group_concat(file_id) FROM card_vectors WHERE model = ?", (self.model,)
-            )
-            file_ids = np.intersect1d(file_ids, integers(stored.get))
-        rows = db.executemany(
-            "SELECT file_id, passages, vectors FROM card_vectors WHERE file_id = ? AND model = ?",
-            [(file_id, self.model) for file_id in file_ids.tolist()],
-        )
-        self._add(
-            [(file_id, np.frombuffer(passages, np.uint16), vectors) for file_id, passages, vectors in rows]
-        )
+        self._add(vectors_of(store, self.model, corpus.ids[missing]))
 
     def best_by_file(self, corpus: Corpus, query: Vectors) -> Floats:
         """By place: the cosine of the file's nearest card, or NaN if its vectors are not loaded."""
@@ -67,7 +55,7 @@ class CardMatrix:
         rows = slice(start, start + len(passages))
         return passages, _dot(block.vectors[rows], query) / block.lengths[rows]
 
-    def _add(self, files: list[tuple[int, Integers, bytes]]) -> None:
+    def _add(self, files: list[FileVectors]) -> None:
         if not files:
             return
         if len(self._blocks) >= _MOST_BLOCKS:
@@ -75,14 +63,17 @@ class CardMatrix:
             for block in self._blocks[1:]:
                 for file_id in block.file_ids.tolist():
                     passages, _, start = self._rows[file_id]
-                    files.append((file_id, passages, block.vectors[start : start + len(passages)].tobytes()))
+                    rows = block.vectors[start : start + len(passages)]
+                    files.append(FileVectors(file_id, passages, rows.tobytes()))
             del self._blocks[1:]
-        vectors = np.frombuffer(b"".join(file[2] for file in files), np.int8).reshape(-1, self._dimensions)
-        starts = np.cumsum([0, *(len(file[1]) for file in files[:-1])])
+        vectors = np.frombuffer(b"".join(file.vectors for file in files), np.int8).reshape(
+            -1, self._dimensions
+        )
+        starts = np.cumsum([0, *(len(file.passages) for file in files[:-1])])
         lengths = np.sqrt(
             np.maximum(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32), 1), dtype=np.float32
         )
-        block = _Block(np.array([file[0] for file in files]), starts, vectors, lengths)
+        block = _Block(np.array([file.file_id for file in files]), starts, vectors, lengths)
         self._blocks.append(block)
         for (file_id, passages, _), start in zip(files, starts.tolist(), strict=True):
             self._rows[file_id] = passages, block, start

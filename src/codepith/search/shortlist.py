@@ -1,24 +1,24 @@
 """Chooses the files worth measuring closely, from postings and nearest cards alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from codepith.index.roles import Role
 from codepith.index.terms import Tier
 from codepith.index.view import IndexView
-from codepith.search.corpus import Corpus, Flags, Floats, Integers
+from codepith.search.corpus import Corpus, Flags, Floats, Integers, saturate
 from codepith.search.lexicon import Lexicon
 from codepith.search.question import Question
 
 _BY_ESTIMATE = 30
 _BY_MEANING = 5
 _BY_COVERAGE = 8
-_BY_NAME = 10
+_BY_NAME = 12
 # What each tier of postings suggests of a term's count in the file.
 _COUNTS = {Tier.PRESENT: 1.5, Tier.FREQUENT: 6.0, Tier.NAMED: 4.0, Tier.PATH: 4.0}
 # A rough stand-in for the ranking.
-_WORDS, _PATH, _MEANING, _SIZE, _NOT_ASKED_FOR = 4.0, 2.0, 6.0, 0.25, -1.5
+_WORDS, _PATH, _MEANING, _SIZE, _NOT_ASKED_FOR, _POINTED_AT = 4.0, 1.5, 6.0, 0.25, -3.0, 10.0
 
 
 def shortlist(
@@ -27,18 +27,24 @@ def shortlist(
     question: Question,
     lexicon: Lexicon,
     nearest: Floats | None,
-    defining: Sequence[int],
+    pointed_at: Mapping[int, float],
     allowed: Flags,
     at_least: int,
 ) -> Integers:
-    """Places, in order of path. `defining` holds the ids of files that define a name in the question."""
+    """Places, in order of path. `pointed_at` says, by file id, how surely a name or a frame means that file."""
     tiers = np.array([_COUNTS[tier] for tier in Tier], np.float32)
     counts = lexicon.affinity.T @ np.einsum("t,ftp->fp", tiers, lexicon.postings)
-    words = lexicon.shares @ saturate(counts, corpus.lengths / corpus.mean_length)
+    words = lexicon.weights @ saturate(counts, corpus.lengths / corpus.mean_length)
     coverage = lexicon.shares @ np.minimum(counts, 1)
-    in_path = lexicon.shares @ np.minimum(lexicon.affinity.T @ lexicon.postings[:, Tier.PATH], 1)
+    in_path = (lexicon.affinity @ lexicon.weights) @ lexicon.postings[:, Tier.PATH]
     welcome = np.isin(corpus.roles, [Role.SOURCE, *question.asks_for])
-    estimate = _WORDS * words + _PATH * in_path + _SIZE * np.log1p(corpus.lengths) + _NOT_ASKED_FOR * ~welcome
+    estimate = _SIZE * np.log1p(corpus.lengths) + _NOT_ASKED_FOR * ~welcome
+    for weight, values in ((_WORDS, words), (_PATH, in_path)):
+        estimate += (
+            weight
+            * values
+            / max(float(values[allowed & welcome].max(initial=0)), float(values.max()) / 2, 1e-9)
+        )
     matches = allowed & (coverage > 0)
 
     def best(scores: Floats, among: Flags, count: int) -> list[int]:
@@ -53,16 +59,14 @@ def shortlist(
     def path_at(place: int) -> str:
         return view.file_by_id(int(corpus.ids[place])).path
 
-    chosen = best(coverage + 0.01 * estimate, matches, _BY_COVERAGE)
+    # A pasted message may be in any kind of file. A report's words are all in the longest ones.
+    chosen = best(coverage + 0.01 * estimate, matches & (welcome | (not question.body)), _BY_COVERAGE)
     if nearest is not None and (embedded := allowed & ~np.isnan(nearest)).any():
         chosen += best(nearest, embedded & welcome, _BY_MEANING)
         estimate += _MEANING * np.where(embedded, nearest, np.percentile(nearest[embedded], 90))
         matches |= embedded
     chosen += best(estimate, matches, max(_BY_ESTIMATE, at_least))
-    chosen += best(estimate, allowed & np.isin(corpus.ids, defining), _BY_NAME)
+    pointing = np.zeros(corpus.size + 1)  # The last takes the files that are not searched.
+    pointing[corpus.places(np.array(list(pointed_at), np.int64))] = list(pointed_at.values())
+    chosen += best(estimate + _POINTED_AT * pointing[:-1], allowed & (pointing[:-1] > 0), _BY_NAME)
     return np.array(sorted(set(chosen), key=path_at), np.int64)
-
-
-def saturate(counts: Floats, relative_lengths: Floats, k: float = 1.5, b: float = 0.6) -> Floats:
-    """BM25's curve, scaled to end at 1: each repeat of a word adds less, and long texts need more."""
-    return counts / (counts + k * (1 - b + b * relative_lengths))

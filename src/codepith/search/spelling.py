@@ -3,10 +3,11 @@
 import re
 from string import ascii_lowercase
 
+from codepith.index.postings import known_terms
 from codepith.index.terms import Tier
 from codepith.index.view import IndexView
 from codepith.index.words import split_words, stem
-from codepith.search.corpus import Corpus, known_terms
+from codepith.search.corpus import Corpus
 
 # Shorter words have too many neighbours to guess among.
 _SHORTEST, _LONGEST = 5, 24
@@ -17,10 +18,10 @@ _MOST_TRIED = 3
 def split_compound(view: IndexView, corpus: Corpus, word: str) -> list[str]:
     """`websocket` as `web` and `socket`, if one file's names hold both. Else empty."""
     halves = [(word[:at], word[at:]) for at in range(_SHORTEST_HALF, len(word) - _SHORTEST_HALF + 1)]
-    known = known_terms(view.db, [stem(half) for pair in halves for half in pair])
+    known = known_terms(view, [stem(half) for pair in halves for half in pair])
     for pair in halves:
         if known.issuperset(map(stem, pair)):
-            left, right = (corpus.postings(view.db, stem(half)) for half in pair)
+            left, right = (corpus.postings(view, stem(half)) for half in pair)
             if left is not None and right is not None and (left & right)[Tier.NAMED].any():
                 return list(pair)
     return []
@@ -33,7 +34,7 @@ def correct(view: IndexView, corpus: Corpus, word: str) -> str:
     by_term: dict[str, list[str]] = {}
     for neighbour in _one_slip_from(word):
         by_term.setdefault(stem(neighbour), []).append(neighbour)
-    found = {term: corpus.postings(view.db, term) for term in known_terms(view.db, list(by_term))}
+    found = {term: corpus.postings(view, term) for term in known_terms(view, list(by_term))}
     holders = {term: tiers.any(axis=0) for term, tiers in found.items() if tiers is not None}
     for term in sorted(holders, key=lambda term: (-int(holders[term].sum()), term))[:_MOST_TRIED]:
         # Many non-words share a stem, so the spelling is taken from a file.

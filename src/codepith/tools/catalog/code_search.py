@@ -7,14 +7,14 @@ from codepith.model import File
 from codepith.search.path_filter import path_test
 from codepith.syntax.registry import all_languages, language_named
 from codepith.tools.core.context import Call
-from codepith.tools.core.parameters import Help, IsPath, NotBlank, Positional, Range
+from codepith.tools.core.parameters import Help, IsPath, Range
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.searching import ask, caveats, nothing_found
+from codepith.tools.render.searching import Query, ask, caveats, nothing_found
 from codepith.tools.wording import clipped, window
 
 if TYPE_CHECKING:
     from codepith.search.engine import Answer
-    from codepith.search.hits import Hit
+    from codepith.search.ranking.hits import Hit
 
 # The first hits are the ones that get read, so they show more.
 _LEADING_HITS, _LEADING_LINES, _TRAILING_LINES = 3, 3, 1
@@ -24,9 +24,9 @@ _LINE_WIDTH = 160
 
 @dataclass(frozen=True, kw_only=True)
 class CodeSearch:
-    """Find code by what it does. Takes plain words, an identifier or an error message."""
+    """Find code by what it does. Takes plain words, an identifier, or a whole bug report or trace."""
 
-    query: Annotated[str, NotBlank, Positional]
+    query: Query
     limit: Annotated[int, Range(most=100)] = 10
     path_filter: Annotated[str, Help("Folder, glob or part of a path"), IsPath] = ""
     language: str = ""
@@ -44,6 +44,7 @@ class Match:
     parts: dict[str, float]
     passage_parts: dict[str, float]
     snippet: dict[int, str]
+    is_part: bool  # The lines are one part of a long symbol.
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def render_matches(found: Matches) -> Iterator[str]:
     yield from found.notes
     for hit in found.hits:
         title = f"{hit.kind} {hit.name}" if hit.name else hit.kind
-        yield f"{hit.path}:{hit.start_line}-{hit.end_line} {title} ({hit.score:.1f})"
+        yield f"{hit.path}:{hit.start_line}-{hit.end_line} {'in ' * hit.is_part}{title} ({hit.score:.1f})"
         for number, line in hit.snippet.items():
             yield f"{number}: {line}"
 
@@ -99,6 +100,9 @@ def _snippet_lines(answer: "Answer", rank: int) -> int:
 
 def _match(call: Call, hit: "Hit", terms: Sequence[str], most_lines: int) -> Match:
     lines = call.index.lines(hit.file)
+    is_part = (
+        hit.symbol is not None and hit.end_line - hit.start_line < hit.symbol.end_line - hit.symbol.start_line
+    )
     first = hit.symbol.line if hit.symbol else hit.start_line
     # A lone line is the one that matched, since the hit's own line already names the symbol.
     wanted = [*hit.key_lines[:1], first, *hit.key_lines[1:]]
@@ -117,6 +121,7 @@ def _match(call: Call, hit: "Hit", terms: Sequence[str], most_lines: int) -> Mat
         hit.parts,
         hit.passage_parts,
         snippet,
+        is_part,
     )
 
 

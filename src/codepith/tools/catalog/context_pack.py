@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.core.context import Call
-from codepith.tools.core.parameters import Help, NotBlank, Positional, Range
+from codepith.tools.core.parameters import Help, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.excerpts import Cutter, Excerpt, render_excerpt
 from codepith.tools.render.nearby_notes import note_lines
-from codepith.tools.render.searching import ask, caveats, nothing_found
+from codepith.tools.render.searching import Query, ask, caveats, nothing_found
 from codepith.tools.wording import counted, size_of, span_of, truncated
 
 if TYPE_CHECKING:
-    from codepith.search.topics import Pick
+    from codepith.search.pack.picks import Pick
 
 _USUAL_BODIES, _ROOM_FOR_GLIMPSES = 3, 2000
 _TYPE_CHARS = 1000  # Its methods compete by themselves.
@@ -28,7 +28,7 @@ _LEFT_OUT_CHARS = 42 + len(_PROSE_NOTE)
 class ContextPack:
     """Explain a topic in one call: ranked symbols, the calls between them, the best bodies, notes."""
 
-    query: Annotated[str, NotBlank, Positional]
+    query: Query
     budget: Annotated[int, Help("Characters"), Range(least=500, most=60_000)] = 6000
     symbols: Annotated[int, Range(most=40)] = 8
     bodies: Annotated[int, Range(least=0, most=40)] = _USUAL_BODIES
@@ -74,7 +74,7 @@ def _heading(entry: Entry) -> str:
 def context_pack(call: Call, args: ContextPack) -> Pack:
     from codepith.index.vectors import Embedder
     from codepith.search.engine import Scope
-    from codepith.search.topics import HITS, picks_for
+    from codepith.search.pack.picks import HITS, picks_for
 
     answer = ask(call, args.query, HITS, Scope(symbols_only=True), spread=False)
     encoder = call.service(Embedder).encoder()

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
-from codepith.tools.core.parameters import NotBlank, Positional, Range
+from codepith.tools.core.parameters import Range
 from codepith.tools.core.table import Group, tool
-from codepith.tools.render.searching import ask, caveats, nothing_found
+from codepith.tools.render.searching import Query, ask, caveats, nothing_found
 from codepith.tools.wording import span_of
 
 
@@ -14,7 +14,7 @@ from codepith.tools.wording import span_of
 class SearchIntent:
     """code_search's ranking, symbols only, one line each."""
 
-    query: Annotated[str, NotBlank, Positional]
+    query: Query
     limit: Annotated[int, Range(most=100)] = 10
     path_prefix: str = ""
 

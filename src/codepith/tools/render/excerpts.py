@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from codepith.model import Symbol
-from codepith.search.symbol_lines import lines_of
+from codepith.search.pack.symbol_lines import lines_of
 from codepith.tools.wording import clipped, size_of
 
 _LINE_CHARS = 200

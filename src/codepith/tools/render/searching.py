@@ -1,13 +1,17 @@
 """What the tools that search by meaning share: asking, and saying how far to trust the answer."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from codepith.tools.core.context import Call
+from codepith.tools.core.parameters import Longest, NotBlank, Positional
 from codepith.tools.wording import counted, some_of
 
 if TYPE_CHECKING:
     from codepith.index.vectors import VectorStatus
     from codepith.search.engine import Answer, Scope
+
+# A whole bug report, log or stack trace is a query.
+Query = Annotated[str, NotBlank, Positional, Longest(60_000)]
 
 _MOST_WORDS_NAMED = 6
 _MISSING = "`codepith index` downloads the model that adds meaning"

@@ -16,8 +16,8 @@ from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.index.words import split_words
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
-from codepith.search.hits import Hit
-from codepith.search.symbol_lines import lines_of
+from codepith.search.pack.symbol_lines import lines_of
+from codepith.search.ranking.hits import Hit
 
 HITS = 150
 _WEIGHED = 40  # How many have their code read.

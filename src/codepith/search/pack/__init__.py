@@ -1,0 +1,1 @@
+"""Chooses the code of a context pack."""
