@@ -159,7 +159,9 @@ def run_markers(cases: Iterator[Case]) -> Counter[str]:
 def is_written(case: Case, body: str) -> bytes | None:
     """The file's text after the edit, or None if it is refused."""
     try:
-        return validated(*plan_file(case.raw, [Intent(Action.REPLACE, case.symbol, body)]))[0].new.text
+        return validated(
+            *plan_file(case.raw, decode(case.raw).text, [Intent(Action.REPLACE, case.symbol, body)])
+        )[0].new.text
     except UserError:
         return None
 

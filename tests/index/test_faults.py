@@ -167,12 +167,18 @@ def test_a_file_that_crashes_or_hangs_its_parser_costs_only_itself(root, tmp_pat
         "import os, time\n"
         "def mask(text):\n"
         "    if b'crash' in text: os.abort()\n"
-        "    if b'hang' in text: time.sleep(600)\n"
+        "    while b'hang' in text: pass\n"
+        "    if b'slow' in text: time.sleep(3)\n"
         "    return text\n"
     )
     worker = package / "index/refresh/worker.py"
-    worker.write_text(worker.read_text().replace("_HANG_SECONDS = 20", "_HANG_SECONDS = 4"))
+    worker.write_text(
+        worker.read_text()
+        .replace("_HANG_SECONDS = 20", "_HANG_SECONDS = 2")
+        .replace("SECONDS = 120", "SECONDS = 15")
+    )
     write(root, {**modules(10), "crash.py": "def crash(): ...", "hang.py": "def hang(): ..."})
+    write(root, {"slow.py": "def slow(): ..."})  # It only waits, as on a busy machine.
     with Server(root, env=env) as server:
         status = server.call("index_repo")
         assert [line for line in status.split("\n") if "text only" in line] == [

@@ -1,4 +1,6 @@
 import codecs
+import subprocess
+import sys
 
 import pytest
 
@@ -23,7 +25,7 @@ CLEAN = "def café():\n    return 'ü'\n"
     ],
 )
 def test_every_form_gives_the_same_clean_text(bom, encoding, line_end):
-    assert decode(bom + CLEAN.replace("\n", line_end).encode(encoding)) == (CLEAN.encode(), encoding, bom)
+    assert decode(bom + CLEAN.replace("\n", line_end).encode(encoding))[:3] == (CLEAN.encode(), encoding, bom)
 
 
 @pytest.mark.parametrize(
@@ -41,11 +43,58 @@ def test_every_form_gives_the_same_clean_text(bom, encoding, line_end):
     ],
 )
 def test_coding_lines(text, encoding):
-    assert decode(text.encode(encoding)) == (text.encode(), encoding, b"")
+    assert decode(text.encode(encoding))[:3] == (text.encode(), encoding, b"")
+
+
+@pytest.mark.parametrize("code_lines", [0, 2000])
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [
+        ("加算機能", "cp932"),
+        ("設定ファイルを読み込む", "euc_jp"),
+        ("计算总价", "gbk"),
+        ("計算訂單的總價", "cp950"),
+        ("주문의 합계를 계산한다", "cp949"),
+        ("сумма заказа", "cp1251"),
+        ("© 2020 Muñoz", "cp1252"),
+        ("il totale è già pronto", "cp1252"),
+        ("Größe für Zubehör: äöüß", "cp1252"),
+        ("it’s “5 °C” – ± 2 µs", "cp1252"),
+    ],
+)
+def test_one_comment_is_enough_to_guess_from(comment, encoding, code_lines):
+    text = "int total(int price);\n" * code_lines + f"// {comment}\nint add(int a);\n"
+    assert decode(text.encode(encoding)) == (text.encode(), encoding, b"", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "encodings", "right"),
+    [
+        ("// 表\n", ["shift_jis"], "shift_jis"),
+        ("// żółć\n", ["cp1250"], "cp1250"),
+        ("// Muñoz\n", ["shift_jis", "cp1252"], "cp1252"),
+        ("// сумма заказа\n", ["cp1251", "koi8-r"], "koi8-r"),
+    ],
+)
+def test_the_setting_narrows_the_guess(text, encodings, right):
+    assert decode(text.encode(right), encodings) == (text.encode(), right, b"", len(encodings) > 1)
+    assert decode(text.encode(), encodings) == (text.encode(), "utf-8", b"", False)
+
+
+def test_utf8_does_not_load_the_detector():
+    program = (
+        "import sys; from codepith.workspace.text import decode;"
+        "decode(b'# coding: utf-8\\nx = 1'); decode(b'caf\\xc3\\xa9'); sys.exit('chardet' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_one_damaged_byte_does_not_garble_a_utf8_file():
     assert decode("имя = 1 # ".encode() + b"\xe9").text.decode() == "имя = 1 # é"
+
+
+def test_a_file_that_declares_utf8_stays_utf8():
+    assert decode(b"# coding: utf-8\nx = '\xe9'\n").encoding == "utf-8"
 
 
 def test_bytes_that_windows_1252_lacks_read_as_latin1():

@@ -124,6 +124,56 @@ def test_git_runs_none_of_the_repositorys_programs(root):
     assert not mark.exists()
 
 
+def test_git_settings_from_the_environment_apply_and_cannot_undo_ours(root):
+    commit(root)
+    foreign = {"GIT_CONFIG_COUNT": "2", "GIT_CONFIG_KEY_0": "safe.directory", "GIT_CONFIG_VALUE_0": "*"}
+    foreign |= {"GIT_CONFIG_KEY_1": "core.fsmonitor", "GIT_CONFIG_VALUE_1": "true"}
+    runner = Workspace(root, foreign).git
+    assert runner.ask("config", "--show-scope", "safe.directory") == "command\t*"
+    assert runner.ask("config", "core.fsmonitor") == "false"
+
+
+@pytest.mark.skipif(
+    not hasattr(os, "geteuid") or os.geteuid() != 0, reason="only root can give a folder away"
+)
+def test_a_repository_of_another_user_opens_once_it_is_called_safe(root):
+    commit(root)
+    os.chown(root, 12345, 12345)
+    with pytest.raises(GitError, match="dubious ownership"):
+        Workspace(root).git.run("status")
+    safe = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "safe.directory", "GIT_CONFIG_VALUE_0": str(root)}
+    assert Workspace(root, safe).git.run("status", "--porcelain") == b""
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "a.tfvars.json",
+        "prod.auto.tfvars.json",
+        ".env~",
+        "#.env#",
+        ".env.swp",
+        "tls.pem.bak",
+        ".tls.key.swp",
+        ".id_rsa.swp",
+        "id_rsa.old",
+        "x/.npmrc.orig~",
+        ".aws/credentials.bak",
+        "a.tfstate.backup",
+        ".envrc~",
+    ],
+)
+def test_a_copy_of_a_secret_is_a_secret(root, path):
+    assert Workspace(root).is_secret(path)
+
+
+@pytest.mark.parametrize(
+    "path", ["env.py~", ".env.example", ".env.example~", "keys.bak", "C#", "~", "a.json"]
+)
+def test_other_copies_are_not(root, path):
+    assert not Workspace(root).is_secret(path)
+
+
 def test_git_leaves_its_index_alone(root):
     write(root, {"a.py": "1\n"})
     commit(root)

@@ -1,9 +1,11 @@
 """A repository at a glance, and the work in progress in it."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass
 
 from codepith.index.view import IndexView
+from codepith.vcs.status import Unfinished, checkouts, uncommitted, unfinished
 from codepith.workspace.git import Git, GitError
 
 
@@ -22,6 +24,8 @@ class WorkInProgress:
     branch: str  # Empty on a detached head.
     last_commit: str  # Its subject.
     uncommitted: list[str]
+    unfinished: list[Unfinished]
+    not_compared: list[str]  # Touched files that only a clean filter could tell from HEAD's.
 
 
 def overview_of(view: IndexView) -> Overview:
@@ -43,20 +47,21 @@ def work_in_progress(git: Git) -> WorkInProgress | None:
     if git.repository is None:
         return None
     try:
-        status = git.run(
-            "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z", "--", "."
-        )
+        found = list(checkouts(git))
+        files, stopped = list(uncommitted(found)), unfinished(found)
     except GitError:
         return None
-    branch, paths = "", []
-    # The number of fields before the path, for a change, a conflict and an untracked file.
-    fields = {"1": 8, "u": 10, "?": 1}
-    for record in status.decode(errors="replace").split("\0"):
-        if record.startswith("# branch.head "):
-            branch = record.split(" ", 2)[2].replace("(detached)", "")
-        elif record[:1] in fields:
-            paths.append(record.split(" ", fields[record[0]])[-1].removeprefix(git.prefix) or "./")
-    return WorkInProgress(branch, git.ask("log", "-1", "--no-show-signature", "--format=%s") or "", paths)
+    return WorkInProgress(
+        branch=git.branch(),
+        last_commit=git.ask("log", "-1", "--no-show-signature", "--format=%s") or "",
+        uncommitted=[_shown(each.path) for each in files if not each.is_doubtful],
+        unfinished=stopped,
+        not_compared=[_shown(each.path) for each in files if each.is_doubtful],
+    )
+
+
+def _shown(path: str) -> str:
+    return os.fsencode(path).decode(errors="replace")
 
 
 def _most_first(counts: Counter[str]) -> dict[str, int]:

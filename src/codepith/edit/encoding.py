@@ -10,23 +10,26 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 from codepith.edit.source_change import TextEdit, spliced
 from codepith.errors import UserError
 from codepith.workspace.text import NotText, Source, characters, decode, error_handler
+from codepith.workspace.workspace import Workspace
 
 
-def encoded(path: str, raw: bytes, edits: Sequence[TextEdit]) -> bytes:
+def encoded(workspace: Workspace, path: str, raw: bytes, edits: Sequence[TextEdit]) -> bytes:
     """The new bytes. Every byte that does not have to change is kept."""
-    source = decode(raw)
+    encodings = workspace.settings.encodings
+    source = decode(raw, encodings)
     expected = spliced(source.text, edits)
     if source.encoding == "utf-8" and raw == source.text:
         result = expected
     else:
         result = spliced(raw, _raw_edits(path, raw, source, edits))
     try:
-        reads_back = decode(result).text == expected
+        reads_back = decode(result, encodings).text == expected
     except NotText:
         reads_back = False
     if not reads_back:
         raise UserError(
-            f"{path} would read differently once saved as {source.encoding}. Convert it to UTF-8 first."
+            f"{path} would read differently once saved as {source.encoding}. "
+            "Name its encoding under encodings in codepith.toml, or convert it to UTF-8 first."
         )
     return result
 
@@ -56,6 +59,8 @@ def _raw_edits(path: str, raw: bytes, source: Source, edits: Sequence[TextEdit])
             raise UserError(
                 f"{path} reads as {source.encoding}, which cannot hold {error.object[error.start]!r}. "
                 "Write it as an escape, or convert the file to UTF-8 first."
+                + " If that guess is wrong, set encodings in codepith.toml."
+                * source.is_guess
             ) from None
     return converted
 

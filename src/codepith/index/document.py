@@ -10,7 +10,7 @@ from codepith.index.refresh.entries import Entry, count_lines, read_content
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import NOT_INDEXED, File, Symbol
 from codepith.syntax.source_file import split_lines
-from codepith.workspace.text import NotText, content_hash, decode
+from codepith.workspace.text import NotText, content_hash
 from codepith.workspace.workspace import Workspace
 
 _MOST_BYTES = 64_000_000
@@ -38,7 +38,7 @@ class Document:
                     f"{path} is over {_MOST_BYTES // 1_000_000} MB, the most that codepith reads."
                 )
             self._raw = read_content(str(workspace.root), path).raw
-            self.text = decode(self._raw).text
+            self.text = workspace.decode(path, self._raw).text
         except (FileNotFoundError, NotADirectoryError):
             raise UserError(f"There is no file {path}.{_similar_paths(snapshot, path)}") from None
         except NotText:

@@ -59,22 +59,25 @@ def symbol_ids(file_id: int) -> tuple[int, int]:
 def version() -> str:
     """Changes with the code, queries and grammars that produce facts, so nobody has to remember to bump it."""
     package = os.path.dirname(os.path.dirname(__file__))
-    paths = [os.path.join(package, "model.py"), os.path.join(package, "workspace", "text.py")]
+    paths = [os.path.join(package, "model.py")]
+    paths += [os.path.join(package, "workspace", f"{name}.py") for name in ("text", "encodings")]
     for layer in ("facts", "syntax", "index"):
         for folder, folders, names in os.walk(os.path.join(package, layer)):
             folders[:] = [name for name in folders if not name.startswith(("__", "fixture"))]
             paths += [os.path.join(folder, name) for name in names if not name.startswith("fixture")]
-    digest = zlib.crc32(" ".join(_installed_grammars()).encode())
+    digest = zlib.crc32(" ".join(_installed_readers()).encode())
     for path in sorted(paths):
         with open(path, "rb", buffering=0) as stream:
             digest = zlib.crc32(stream.read(), digest)
     return f"{FORMAT}-{digest:08x}"
 
 
-def _installed_grammars() -> list[str]:
+def _installed_readers() -> list[str]:
     # The names of the metadata folders hold the versions. importlib.metadata is too slow to import.
     spec = find_spec("tree_sitter")
     if spec is None or spec.origin is None:
         return []
     entries = os.listdir(os.path.dirname(os.path.dirname(spec.origin)))
-    return sorted(entry for entry in entries if entry.startswith("tree_sitter") and entry.endswith("-info"))
+    return sorted(
+        entry for entry in entries if entry.startswith(("tree_sitter", "chardet")) and entry.endswith("-info")
+    )

@@ -1,5 +1,6 @@
 """The index's SQLite file: opening it, and replacing one that is damaged or was made elsewhere."""
 
+import errno
 import os
 import threading
 import time
@@ -16,6 +17,7 @@ from codepith.workspace.workspace import Workspace
 # What SQLite raises when the file was overwritten, cut short or removed.
 DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)
 
+_FAILED_WRITES = (apsw.SQLITE_IOERR_WRITE, apsw.SQLITE_IOERR_SHMSIZE, apsw.SQLITE_IOERR_SHMOPEN)
 _BUSY_MILLISECONDS = 60_000
 _WAL_BYTES = 8 << 20
 _OTHER_VERSION_SECONDS = 14 * 86_400
@@ -49,6 +51,13 @@ class Lease:
             yield
         finally:
             self.release()
+
+
+def is_out_of_room(error: Exception) -> bool:
+    """Whether a write failed for a full disk, a quota or a limit on a file's size."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return isinstance(error, apsw.FullError) or getattr(error, "extendedresult", 0) in _FAILED_WRITES
 
 
 class IndexStore:

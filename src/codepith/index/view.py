@@ -12,7 +12,7 @@ from codepith.index.schema import ORDINAL_BITS, ORDINAL_MASK, SYMBOL_COLUMNS, me
 from codepith.model import File, Symbol
 from codepith.syntax.source_file import split_lines
 from codepith.workspace.stamps import read_regular
-from codepith.workspace.text import content_hash, decode
+from codepith.workspace.text import content_hash
 from codepith.workspace.workspace import Workspace
 
 
@@ -92,7 +92,7 @@ class IndexView:
             raw = self.raw(file)
             if content_hash(raw) != file.hash:
                 raise ChangedMeanwhile(file.path)
-            self._texts[file.id] = decode(raw).text
+            self._texts[file.id] = self.workspace.decode(file.path, raw).text
         return self._texts[file.id]
 
     def raw(self, file: File) -> bytes:

@@ -48,6 +48,13 @@ class CheckedNote(NamedTuple):
     about: tuple[CheckedAnchor, ...]
 
 
+def unchecked(note: Note) -> CheckedNote:
+    """A note as it is shown when there is no index to check it against."""
+    return CheckedNote(
+        *note[:6], Freshness.UNMARKED if note.anchors == () else Freshness.UNCHECKED, False, ()
+    )
+
+
 class FreshnessChecker:
     """Checks any number of notes against one snapshot. `root` is the root's path from the store's top."""
 

@@ -1,7 +1,5 @@
-"""Version control: what git knows of the tree. It only reads, and never opens a file that holds secrets.
+"""What git knows of the work tree: its diff, its state and its history.
 
-    base = find_base(workspace.git, "main")  # Where this branch left main.
-    diff_files(view, base)                   # [FileDiff("cart.py", Status.MODIFIED, old=b"…", new=b"…")]
-
-Git says which paths differ. `diff` reads both texts, and pairs deleted files with new ones as renames.
+Git only reads here, and runs none of the repository's programs: see `workspace.git`. For `Cart.total`, on lines
+41 to 48 of `cart.py`, `read_log(workspace, "cart.py", text, range(41, 49), most=5)` gives its last five commits.
 """

@@ -12,9 +12,11 @@ from rapidfuzz.distance import Indel, LCSseq
 
 from codepith.errors import UserError
 from codepith.index.view import IndexView
+from codepith.vcs.blobs import blob_sizes, read_blobs
+from codepith.vcs.status import Checkout, only_touched, submodules
 from codepith.workspace.git import Git
 from codepith.workspace.stamps import read_regular
-from codepith.workspace.text import NotText, decode
+from codepith.workspace.text import NotText, decode_file
 from codepith.workspace.workspace import Workspace
 
 _SPECIAL_MODES = {"160000": "submodule", "120000": "link"}
@@ -30,6 +32,7 @@ class Status(StrEnum):
     MODIFIED = "modified"
     DELETED = "deleted"
     RENAMED = "renamed"
+    TOUCHED = "touched"  # Only a clean filter, which is never run, could tell if it has changed.
 
 
 @dataclass
@@ -73,23 +76,40 @@ def find_base(git: Git, revision: str) -> Base:
 
 
 def diff_files(view: IndexView, base: Base) -> list[FileDiff]:
-    """Staged, unstaged and untracked alike, by path. Only files under the root."""
-    workspace = view.workspace
-    diffs = {diff.path: diff for diff in _tracked(workspace.git, base)}
-    for path in _fields(workspace.git, "ls-files", "--others", "--exclude-standard"):
+    """Staged, unstaged and untracked alike, by path. Only files under the root, with those of its submodules."""
+    diffs = _in_checkout(view, Checkout(view.workspace.git, ""), base.commit, base.label == "HEAD")
+    return sorted(_with_renames(diffs), key=lambda diff: diff.path)
+
+
+def _in_checkout(view: IndexView, checkout: Checkout, commit: str, is_head: bool) -> list[FileDiff]:
+    git, prefix = checkout
+    tree = commit or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+    diffs = {diff.path: diff for diff in _tracked(checkout, tree)}
+    staged = set(_fields(git, "diff", "--cached", "--name-only", "--relative", "--no-renames", tree, "--"))
+    modified = [path for path, diff in diffs.items() if diff.status is Status.MODIFIED and not diff.remark]
+    touched = only_touched(
+        git, [own for path in modified if (own := path.removeprefix(prefix)) not in staged]
+    )
+    for path in touched.unchanged | touched.doubtful:
+        del diffs[prefix + path]
+    for path in (prefix + each for each in _fields(git, "ls-files", "--others", "--exclude-standard")):
         if path in diffs:  # After `git rm --cached`.
             diffs[path].status = Status.MODIFIED
         else:
             diffs[path] = FileDiff(path, Status.UNTRACKED, remark="repository" * path.endswith("/"))
     # If the diff is too large to read whole, code gets the room.
     ordered = sorted(diffs.values(), key=lambda each: (not _has_symbols(view, each), each.path))
-    found = _with_renames(list(_with_texts(workspace, ordered)))
-    listed = {path for diff in found for path in (diff.path, diff.old_path)}
-    if base.label == "HEAD":
-        staged = _fields(workspace.git, "diff", "--cached", "--name-only", "--relative", "--no-renames")
-        remark = "staged, then undone on disk"
-        found += [FileDiff(path, Status.MODIFIED, remark=remark) for path in staged if path not in listed]
-    return sorted(found, key=lambda diff: diff.path)
+    found = list(_with_texts(view.workspace, checkout, ordered))
+    if is_head:
+        undone = {prefix + path for path in staged} - {diff.path for diff in found}
+        found += [FileDiff(path, Status.MODIFIED, remark="staged, then undone on disk") for path in undone]
+    found += [FileDiff(prefix + path, Status.TOUCHED) for path in touched.doubtful]
+    for path in submodules(git):
+        inner = Checkout(git.inside(git.root / path), f"{prefix}{path}/")
+        recorded = inner.git.commit(git.ask("rev-parse", "--verify", "--quiet", f"{tree}:./{path}") or "")
+        head = inner.git.commit("HEAD") or ""
+        found += _in_checkout(view, inner, recorded or head, recorded in (None, head))
+    return found
 
 
 def _has_symbols(view: IndexView, diff: FileDiff) -> bool:
@@ -102,23 +122,23 @@ def _fields(git: Git, command: str, *arguments: str) -> list[str]:
     return [entry.decode(errors="backslashreplace") for entry in output.split(b"\0") if entry]
 
 
-def _tracked(git: Git, base: Base) -> Iterator[FileDiff]:
-    commit = base.commit or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
-    fields = _fields(git, "diff", "--raw", "--no-abbrev", "--no-renames", "--relative", commit, "--")
+def _tracked(checkout: Checkout, tree: str) -> Iterator[FileDiff]:
+    git, prefix = checkout
+    fields = _fields(git, "diff", "--raw", "--no-abbrev", "--no-renames", "--relative", tree, "--")
     for record, path in zip(fields[::2], fields[1::2], strict=True):
         old_mode, new_mode, blob, _, letter = record[1:].split()
         status = {"A": Status.ADDED, "D": Status.DELETED}.get(letter, Status.MODIFIED)
-        diff = FileDiff(path, status, blob=blob if blob.strip("0") else "")
+        diff = FileDiff(prefix + path, status, blob=blob if blob.strip("0") else "")
         diff.remark = _SPECIAL_MODES.get(new_mode) or _SPECIAL_MODES.get(old_mode, "")
         if status is Status.MODIFIED and old_mode != new_mode and not diff.remark:
             diff.remark = _MODE_ONLY
         yield diff
 
 
-def _with_texts(workspace: Workspace, diffs: Sequence[FileDiff]) -> Iterator[FileDiff]:
+def _with_texts(workspace: Workspace, checkout: Checkout, diffs: Sequence[FileDiff]) -> Iterator[FileDiff]:
     """Drops the files that git lists only because their timestamps moved."""
     limit, room = workspace.settings.max_file_bytes, _MOST_BYTES_READ
-    old_sizes = _blob_sizes(workspace.git, [diff.blob for diff in diffs if diff.blob])
+    old_sizes = blob_sizes(checkout.git, [diff.blob for diff in diffs if diff.blob])
     readable = []
     for diff in diffs:
         if diff.remark in ("", _MODE_ONLY):
@@ -136,9 +156,9 @@ def _with_texts(workspace: Workspace, diffs: Sequence[FileDiff]) -> Iterator[Fil
                 readable.append(diff)
                 continue
         yield diff
-    blobs = _blobs(workspace.git, [diff.blob for diff in readable if diff.blob])
+    blobs = read_blobs(checkout.git, [diff.blob for diff in readable if diff.blob])
     for diff in readable:
-        if _read_texts(workspace, diff, blobs.get(diff.blob, b"")):
+        if _read_texts(workspace, checkout, diff, blobs.get(diff.blob, b"")):
             yield diff
 
 
@@ -149,7 +169,7 @@ def _size_on_disk(workspace: Workspace, diff: FileDiff) -> int | None:
         return None
 
 
-def _read_texts(workspace: Workspace, diff: FileDiff, old: bytes) -> bool:
+def _read_texts(workspace: Workspace, checkout: Checkout, diff: FileDiff, old: bytes) -> bool:
     """Fills in both texts. False if nothing differs."""
     try:
         new = b"" if diff.status is Status.DELETED else read_regular(workspace.absolute(diff.path))
@@ -159,30 +179,16 @@ def _read_texts(workspace: Workspace, diff: FileDiff, old: bytes) -> bool:
     if diff.status is Status.MODIFIED and old == new:
         return diff.remark == _MODE_ONLY
     try:
-        diff.old, diff.new, diff.remark = decode(old).text, decode(new).text, ""
+        diff.old = decode_file(diff.path, old, workspace.settings.encodings).text
+        diff.new, diff.remark = workspace.decode(diff.path, new).text, ""
     except NotText:
         diff.old, diff.new, diff.remark = old, new, _BINARY
-    if diff.status is Status.MODIFIED and diff.old == diff.new:
-        # With autocrlf every file differs so from its blob, and git knows which of them count.
+    if diff.status is not Status.MODIFIED or (diff.old != diff.new and b"$Id:" not in new):
+        return True
+    if diff.old == diff.new:
         diff.remark = "line ends or encoding only"
-        return workspace.git.ask("hash-object", "--", diff.path) != diff.blob
-    return True
-
-
-def _blob_sizes(git: Git, ids: Sequence[str]) -> dict[str, int]:
-    output = git.run("cat-file", "--batch-check", stdin="\n".join(ids).encode()) if ids else b""
-    rows = [line.split() for line in output.decode().splitlines()]
-    return {row[0]: int(row[2]) for row in rows if row[1] == "blob"}
-
-
-def _blobs(git: Git, ids: Sequence[str]) -> dict[str, bytes]:
-    output = git.run("cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
-    blobs, position = {}, 0
-    for blob in ids:
-        start = output.index(b"\n", position) + 1
-        end = start + int(output[position:start].split()[2])
-        blobs[blob], position = output[start:end], end + 1
-    return blobs
+    # Under autocrlf or `ident` every file differs so from its blob, and git knows which of them count.
+    return checkout.git.ask("hash-object", "--", diff.path.removeprefix(checkout.prefix)) != diff.blob
 
 
 def _with_renames(diffs: list[FileDiff]) -> list[FileDiff]:

@@ -1,7 +1,7 @@
 """Finds git's folders without running git, and runs git so that the repository cannot run anything."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ _SAFE_CONFIG = {
     "diff.autoRefreshIndex": "false",  # `git diff` would take index.lock even without optional locks.
     "diff.submodule": "short",
     "gc.auto": "0",
+    "log.follow": "false",
     "log.showSignature": "false",
     "maintenance.auto": "false",
     "status.submoduleSummary": "false",
@@ -45,6 +46,14 @@ _NEVER_FILTER = frozenset({"config", "ls-tree", "merge-base", "rev-list", "rev-p
 
 class GitError(UserError):
     """Git is missing, this is no repository, or a command failed."""
+
+    def __init__(self, message: str, output: bytes = b"") -> None:
+        super().__init__(message)
+        self.output = output  # What the command had printed by then.
+
+
+class GitTimeout(GitError):
+    """A command was stopped at its deadline."""
 
 
 class Repository(NamedTuple):
@@ -84,27 +93,38 @@ class Git:
     """Read-only git commands, run in the root. Pathspecs are literal unless they say otherwise."""
 
     def __init__(self, root: Path, environ: Mapping[str, str]) -> None:
-        self._root = root
+        self.root = root
         self._environ = environ
 
     @property
     def repository(self) -> Repository | None:
         """Looked up each time, since `git init` can happen under a running server."""
-        return find_repository(self._root)
+        return find_repository(self.root)
 
     @property
     def prefix(self) -> str:
         """The root as a path from git's top: "" or "packages/api/"."""
         repository = self.repository
-        if repository is None or repository.top == self._root:
+        if repository is None or repository.top == self.root:
             return ""
-        return self._root.relative_to(repository.top).as_posix() + "/"
+        return self.root.relative_to(repository.top).as_posix() + "/"
 
-    def run(self, command: str, *arguments: str, stdin: bytes = b"", globs: bool = False) -> bytes:
+    def inside(self, folder: Path) -> "Git":
+        """The same, run in another folder, such as a submodule."""
+        return Git(folder, self._environ)
+
+    def run(
+        self,
+        command: str,
+        *arguments: str,
+        stdin: bytes = b"",
+        globs: bool = False,
+        seconds: float = _TIMEOUT_SECONDS,
+    ) -> bytes:
         """The command's output. Raises GitError if it fails."""
-        status, output, complaint = self._run(command, arguments, stdin, globs)
+        status, output, complaint = self._run(command, arguments, stdin, globs, seconds)
         if status:
-            raise GitError(f"git {command} failed: {complaint or f'exit status {status}'}")
+            raise GitError(f"git {command} failed: {complaint or f'exit status {status}'}", output)
         return output
 
     def ask(self, command: str, *arguments: str) -> str | None:
@@ -125,6 +145,11 @@ class Git:
         """The current branch, or "" on a detached head and outside git."""
         return self.ask("symbolic-ref", "--quiet", "--short", "HEAD") or ""
 
+    def filters(self) -> set[str]:
+        """The names of the configured clean and smudge filters, none of which is ever run."""
+        _, keys, _ = self._run("config", ("--null", "--name-only", "--get-regexp", r"^filter\."))
+        return {os.fsdecode(key).partition(".")[2].rpartition(".")[0] for key in keys.split(b"\0") if key}
+
     def has_several_worktrees(self) -> bool:
         repository = self.repository
         try:
@@ -133,25 +158,31 @@ class Git:
             return False
 
     def _run(
-        self, command: str, arguments: Sequence[str], stdin: bytes = b"", globs: bool = False
+        self,
+        command: str,
+        arguments: Sequence[str],
+        stdin: bytes = b"",
+        globs: bool = False,
+        seconds: float = _TIMEOUT_SECONDS,
     ) -> tuple[int, bytes, str]:
         import subprocess
 
         if self.repository is None:
-            raise GitError(f"{self._root} is not in a git repository, and this needs one. Run `git init`.")
+            raise GitError(f"{self.root} is not in a git repository, and this needs one. Run `git init`.")
         config = _SAFE_CONFIG if command in _NEVER_FILTER else _SAFE_CONFIG | self._filters_off()
         environment = self._environment(config) | ({} if globs else {"GIT_LITERAL_PATHSPECS": "1"})
         try:
             done = subprocess.run(
                 [self._program(), "--no-pager", command, *_SAFE_OPTIONS.get(command, ()), *arguments],
-                cwd=self._root,
+                cwd=self.root,
                 env=environment,
                 input=stdin,
                 capture_output=True,
-                timeout=_TIMEOUT_SECONDS,
+                timeout=seconds,
             )
-        except subprocess.TimeoutExpired:
-            raise GitError(f"git {command} took over {_TIMEOUT_SECONDS} s and was stopped.") from None
+        except subprocess.TimeoutExpired as stopped:
+            message = f"git {command} took over {seconds:.0f} s and was stopped."
+            raise GitTimeout(message, stopped.stdout or b"") from None
         except (OSError, ValueError) as error:
             raise GitError(f"git could not be run: {error}") from None
         return done.returncode, done.stdout, " ".join(done.stderr.decode(errors="replace").split())[:400]
@@ -167,10 +198,8 @@ class Git:
 
     def _filters_off(self) -> dict[str, str]:
         """Git has no switch for this, so each configured filter is emptied by name."""
-        _, keys, _ = self._run("config", ("--null", "--name-only", "--get-regexp", r"^filter\."))
-        drivers = {os.fsdecode(key).rpartition(".")[0] for key in keys.split(b"\0") if key}
         emptied = {"clean": "", "smudge": "", "process": "", "required": "false"}
-        return {f"{driver}.{key}": value for driver in drivers for key, value in emptied.items()}
+        return {f"filter.{name}.{key}": value for name in self.filters() for key, value in emptied.items()}
 
     def _environment(self, config: Mapping[str, str]) -> dict[str, str]:
         inherited = {**os.environ, **self._environ}
@@ -178,8 +207,18 @@ class Git:
             key: value for key, value in inherited.items() if not key.startswith("GIT_") or key in _INHERITED
         }
         # Unlike -c, these variables can name a filter whose name holds "=".
-        kept["GIT_CONFIG_COUNT"] = str(len(config))
-        for position, (key, value) in enumerate(config.items()):
+        # Later entries win, so ours follow the user's.
+        entries = [*_config_in(inherited), *config.items()]
+        kept["GIT_CONFIG_COUNT"] = str(len(entries))
+        for position, (key, value) in enumerate(entries):
             kept[f"GIT_CONFIG_KEY_{position}"] = key
             kept[f"GIT_CONFIG_VALUE_{position}"] = value
         return kept | _SAFE_ENVIRONMENT
+
+
+def _config_in(environ: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """The settings given through GIT_CONFIG_COUNT, which is how containers set `safe.directory`."""
+    count = environ.get("GIT_CONFIG_COUNT", "").strip()
+    for position in range(min(int(count), len(environ)) if count.isdecimal() else 0):
+        if key := environ.get(f"GIT_CONFIG_KEY_{position}"):
+            yield key, environ.get(f"GIT_CONFIG_VALUE_{position}", "")

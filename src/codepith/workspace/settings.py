@@ -6,6 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from codepith.workspace.encodings import DEFAULT_ENCODINGS, codec_named
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import NotText, decode
 
@@ -29,6 +30,7 @@ class Settings(NamedTuple):
     only_suffixes: tuple[str, ...] = ()  # If any, no other file is indexed, but for `search_suffixes`.
     exclude: tuple[str, ...] = ()  # In gitignore syntax.
     exclude_parts: tuple[str, ...] = ()  # A path that holds one of these is left out.
+    encodings: tuple[str, ...] = DEFAULT_ENCODINGS  # What a file may be in, if it is not valid UTF-8.
     sources: tuple[str, ...] = ()  # One line for each place that set something.
     warnings: tuple[str, ...] = ()
 
@@ -90,6 +92,13 @@ def _languages(value: object) -> dict[str, str]:
     return {"." + extension.lower().lstrip("*."): name.lower() for extension, name in value.items()}
 
 
+def _encodings(value: object) -> tuple[str, ...]:
+    codecs = tuple(dict.fromkeys(map(codec_named, _strings([value] if isinstance(value, str) else value))))
+    if not codecs or not all(codecs):
+        raise _Invalid('a list of encodings that extend ASCII, such as ["shift_jis", "windows-1252"]')
+    return codecs
+
+
 _Key = tuple[str, Callable[[Any], Any]]  # The field that a key sets, and the reader of its value.
 
 # Later sources win.
@@ -119,6 +128,7 @@ _FILES: dict[str, dict[str, _Key]] = {
         "max_cards": ("max_cards", _count),
         "batch_size": ("batch_size", _count),
         "languages": ("languages", _languages),
+        "encodings": ("encodings", _encodings),
     },
 }
 SETTINGS_FILES = tuple(_FILES)

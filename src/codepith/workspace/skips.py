@@ -87,15 +87,35 @@ _SECRET_NAMES = frozenset(
 )
 _SECRET_ENDINGS = (
     *(".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".tfvars"),
-    *(".tfstate", ".tfstate.backup", ".aws/credentials", ".docker/config.json", ".kube/config"),
+    *(".tfvars.json", ".tfstate", ".aws/credentials", ".docker/config.json", ".kube/config"),
 )
 _SAMPLE_ENDINGS = (".example", ".sample", ".template", ".dist", ".schema", ".d.ts")
+# What editors, merges and people add to the name of a copy.
+_COPY_ENDINGS = (
+    "~",
+    "#",
+    ".bak",
+    ".backup",
+    ".old",
+    ".orig",
+    ".rej",
+    ".save",
+    ".swp",
+    ".swo",
+    ".tmp",
+    " copy",
+)
 
 
 def is_secret(path: str) -> bool:
-    """Whether files of this name usually hold secrets. No setting brings them back."""
+    """Whether files of this name usually hold secrets, or a copy of them. No setting brings them back."""
     path = path.lower()
-    name = path.rpartition("/")[2]
+    folder, slash, name = path.rpartition("/")
+    if name.endswith(_COPY_ENDINGS):
+        original = next(name.removesuffix(end) for end in _COPY_ENDINGS if name.endswith(end)).lstrip("#")
+        # Vim keeps `id_rsa` in `.id_rsa.swp`.
+        names = {original, original.removeprefix(".")} if name.endswith((".swp", ".swo")) else {original}
+        return any(is_secret(folder + slash + each) for each in names)
     if name.startswith((".env.", ".env-", ".env_")):
         return not name.endswith(_SAMPLE_ENDINGS)
     return name in _SECRET_NAMES or path.endswith(_SECRET_ENDINGS)

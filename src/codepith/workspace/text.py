@@ -2,13 +2,22 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
 from codepith.errors import UserError
+from codepith.workspace.encodings import (
+    DEFAULT_ENCODINGS,
+    WIDE_ENCODINGS,
+    declared_encoding,
+    detect,
+    guess_encoding,
+)
 
 MAX_LINE_CHARS = 5_000  # People do not write longer lines. Bundlers do.
 _SNIFF_BYTES = 8_192
+_CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])  # Not white space, Ctrl-Z or Escape.
 
 # UTF-32 comes first, because its little-endian mark starts with UTF-16's.
 _BOMS = (
@@ -19,22 +28,6 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _BOM_STARTS = tuple(bom for bom, _ in _BOMS)
-# A comment or an XML declaration on one of the first two lines.
-_CODING_LINE = (
-    rb"(?:[^\r\n]*(?:\r\n?|\n))??"
-    rb"""[ \t\f]*(?:#|//|/\*|--|;|%|<\?xml)[^\r\n]*?coding[:=][ \t]*["']?([-\w.]+)"""
-)
-# Python has codecs that are escapes rather than character sets.
-_NOT_CHARSETS = (
-    "utf-7",
-    "utf-16",
-    "utf-32",
-    "utf-8-sig",
-    "unicode-escape",
-    "raw-unicode",
-    "idna",
-    "punycode",
-)
 # A byte that its encoding does not define reads as Latin-1: one byte, one character.
 _STRAY_BYTES = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
 
@@ -48,28 +41,36 @@ class Source(NamedTuple):
     text: bytes
     encoding: str  # A Python codec that writes no BOM of its own.
     bom: bytes
+    is_guess: bool = False  # Nothing in the file or the settings says that this is its encoding.
 
 
-def decode(raw: bytes) -> Source:
-    """Tries a BOM, then UTF-8, then a coding line, then Windows-1252, which reads Latin-1 too."""
+def decode(raw: bytes, encodings: Sequence[str] = DEFAULT_ENCODINGS) -> Source:
+    """Goes by a BOM, else valid UTF-8, else a coding line, else the likeliest of `encodings`."""
     if raw.startswith(_BOM_STARTS):
         bom, encoding = next(pair for pair in _BOMS if raw.startswith(pair[0]))
         return Source(_transcode(raw[len(bom) :], encoding), encoding, bom)
-    if raw.find(b"\0", 0, _SNIFF_BYTES) >= 0:
-        encoding = _unmarked_utf16(raw)
-        if encoding:
-            return Source(_transcode(raw, encoding), encoding, b"")
-        if not _has_stray_nul(raw):
+    if _is_binary(raw):  # Or UTF-16, in which every other byte of code is NUL.
+        if not (encoding := detect(raw[:_SNIFF_BYTES], WIDE_ENCODINGS)):
             raise NotText
+        source = Source(_transcode(raw, encoding), encoding, b"", is_guess=True)
+        if _has_many_controls(source.text) or not re.search(rb"\w", source.text):
+            raise NotText
+        return source
     if raw.isascii():
         # The declared encoding still decides how an edit writes its first accent.
-        return Source(_unify_line_ends(raw), _declared_encoding(raw) or "utf-8", b"")
+        return Source(_unify_line_ends(raw), declared_encoding(raw) or "utf-8", b"")
     try:
         raw.decode()
     except UnicodeDecodeError:
-        encoding = _declared_encoding(raw) or _guess_encoding(raw)
-        return Source(_transcode(raw, encoding), encoding, b"")
+        declared = declared_encoding(raw)
+        encoding = declared or guess_encoding(raw, encodings)
+        return Source(_transcode(raw, encoding), encoding, b"", not declared and len(encodings) > 1)
     return Source(_unify_line_ends(raw), "utf-8", b"")
+
+
+def decode_file(path: str, raw: bytes, encodings: Sequence[str]) -> Source:
+    """A project's file as every tool sees it. `Workspace.decode` calls this with the `encodings` setting."""
+    return decode(raw, encodings)
 
 
 def characters(body: bytes, encoding: str) -> str:
@@ -121,48 +122,18 @@ def _transcode(body: bytes, encoding: str) -> bytes:
         text = decoded.encode()
     except UnicodeEncodeError:
         text = decoded.translate(_STRAY_BYTES).encode()
-    if text.find(b"\0", 0, _SNIFF_BYTES) >= 0 and not _has_stray_nul(text):
+    if _is_binary(text):
         raise NotText
     return _unify_line_ends(text)
 
 
-def _has_stray_nul(raw: bytes) -> bool:
+def _is_binary(raw: bytes) -> bool:
     """Source may hold a NUL in a string. Binary files hold many, and other control bytes beside them."""
+    if raw.find(b"\0", 0, _SNIFF_BYTES) < 0:
+        return False
+    return _has_many_controls(raw) or not any(end in raw[:_SNIFF_BYTES] for end in b"\r\n")
+
+
+def _has_many_controls(raw: bytes) -> bool:
     head = raw[:_SNIFF_BYTES]
-    controls = len(head) - len(head.translate(None, bytes([*range(9), *range(14, 27), *range(28, 32)])))
-    return controls * 200 < len(head) and (b"\n" in head or b"\r" in head)
-
-
-def _unmarked_utf16(raw: bytes) -> str:
-    """Code in UTF-16 is mostly ASCII, so every other byte is NUL."""
-    head = raw[:_SNIFF_BYTES]
-    if len(raw) % 2 or len(raw) < 8:
-        return ""
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) * 4 < len(head) or min(even, odd) * 10 > max(even, odd):
-        return ""
-    encoding = "utf-16-le" if odd > even else "utf-16-be"
-    return "" if re.search(r"[\x00-\x08\x0e-\x1a]", head.decode(encoding, "ignore")) else encoding
-
-
-def _declared_encoding(raw: bytes) -> str:
-    if raw.find(b"coding", 0, 400) < 0 or not (match := re.match(_CODING_LINE, raw[:500])):
-        return ""
-    try:
-        name = codecs.lookup(re.sub("-(unix|dos|mac)$", "", match[1].decode())).name
-        if name.startswith(_NOT_CHARSETS) or b"coding\n".decode(name) != "coding\n":
-            return ""
-        if name == "ascii" and not raw.isascii():
-            return ""
-        characters(raw, name)
-    except (LookupError, UnicodeError, NotText):
-        return ""
-    return name
-
-
-def _guess_encoding(raw: bytes) -> str:
-    """A UTF-8 file with a few damaged bytes is still UTF-8."""
-    kept = raw.decode("utf-8", "ignore")
-    damaged = len(raw) - len(kept.encode())
-    sound = len(kept) - len(kept.encode("ascii", "ignore"))
-    return "utf-8" if sound >= damaged else "cp1252"
+    return (len(head) - len(head.translate(None, _CONTROLS))) * 200 >= len(head)

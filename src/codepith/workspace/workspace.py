@@ -1,6 +1,7 @@
 """One root: its settings, its path guard, its git, and the places for its data."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from codepith.workspace import folders, skips
 from codepith.workspace.git import Git, repository_at
 from codepith.workspace.root import existing_folder
 from codepith.workspace.settings import SETTINGS_FILES, load_settings
-from codepith.workspace.stamps import settled_stamp_at, stamp_at
+from codepith.workspace.stamps import Stamp, settled_stamp_at, stamp_at
+from codepith.workspace.text import Source, decode_file
 
 
 class Workspace:
@@ -19,6 +21,7 @@ class Workspace:
         self.git = Git(self.root, environ)
         self._base = os.path.join(self.root, "")
         self._settings_paths = [os.path.join(self.root, name) for name in SETTINGS_FILES]
+        self._guesses: dict[str, tuple[str, Stamp]] = {}
         self._load_settings()
 
     def reload_settings(self) -> None:
@@ -67,6 +70,25 @@ class Workspace:
         elif os.path.isfile(self.root / start):
             return lambda path: path == start
         return lambda path: path.startswith(start)
+
+    def decode(self, path: str, raw: bytes) -> Source:
+        """The clean text of a project's file, whose bytes on disk are `raw`."""
+        source = decode_file(path, raw, self.settings.encodings)
+        if source.is_guess:
+            self._guesses[path] = source.encoding, stamp_at(self._base + path)
+        elif self._guesses:
+            self._guesses.pop(path, None)
+        return source
+
+    def guessed_encodings(self, text: str) -> dict[str, str]:
+        """The files that a reply names and whose encoding was guessed, each with that guess."""
+        return {
+            path: encoding
+            for path, (encoding, stamp) in self._guesses.copy().items()
+            if path in text
+            and re.search(rf"(?<![\w./-]){re.escape(path)}(?![\w/-]|\.\w)", text)
+            and stamp_at(self._base + path) == stamp
+        }
 
     def is_secret(self, path: str) -> bool:
         return skips.is_secret(path)

@@ -11,6 +11,7 @@ from codepith.edit.store import files
 from codepith.edit.store.history import Entry, History, Record, State, history_folder
 from codepith.edit.store.transaction import editing
 from codepith.errors import UserError
+from codepith.vcs.status import checkouts, uncommitted
 from codepith.workspace import skips
 from codepith.workspace.folders import folder_for_root
 from codepith.workspace.stamps import read_regular
@@ -65,13 +66,8 @@ def snapshot_if_due(workspace: Workspace) -> None:
 
 def _uncommitted(workspace: Workspace) -> list[tuple[str, bool]]:
     """Each path, and whether it is untracked. Tracked files come first, as the cap may cut the rest."""
-    output = workspace.git.run(
-        "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", "."
-    )
-    prefix = workspace.git.prefix
-    lines = [os.fsdecode(line) for line in output.split(b"\0") if line]
-    found = {line[3:].removeprefix(prefix): line.startswith("??") for line in lines}
-    return sorted(found.items(), key=lambda item: item[::-1])
+    found = uncommitted(list(checkouts(workspace.git)), every_untracked=True)
+    return sorted({(each.path, each.is_untracked) for each in found}, key=lambda item: item[::-1])
 
 
 def _read_all(

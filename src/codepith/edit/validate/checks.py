@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from codepith.edit.source_change import Action, EditedFile, TextEdit, in_order, with_edits
+from codepith.edit.validate.merge_conflicts import check_conflicts
 from codepith.edit.validate.structure import damage
 from codepith.edit.validate.syntax import added_error, readable
 from codepith.edit.validate.warnings import changed_roles, changed_values
@@ -15,6 +16,7 @@ def validated(
 ) -> tuple[EditedFile, list[str]]:
     """The edits made in memory, and warnings about them. Raises `UserError` to refuse them. Does no I/O."""
     edits = in_order(source, edits)
+    check_conflicts(source, edits)
     file = EditedFile(source, with_edits(source, *edits), edits)
     if not source.language:
         return file, []

@@ -18,14 +18,18 @@ class ReadOptions(NamedTuple):
     root: str
     languages: Mapping[str, str]
     search_suffixes: tuple[str, ...]
+    encodings: tuple[str, ...]
 
     @classmethod
     def of(cls, workspace: "Workspace") -> "ReadOptions":
         settings = workspace.settings
-        return cls(str(workspace.root), dict(settings.languages), settings.search_suffixes)
+        return cls(
+            str(workspace.root), dict(settings.languages), settings.search_suffixes, settings.encodings
+        )
 
     def digest(self) -> int:
-        return zlib.crc32(repr((sorted(self.languages.items()), sorted(self.search_suffixes))).encode())
+        settings = sorted(self.languages.items()), sorted(self.search_suffixes), self.encodings
+        return zlib.crc32(repr(settings).encode())
 
 
 class Content(NamedTuple):

@@ -12,7 +12,7 @@ from codepith.index.text.grams import gram_filter
 from codepith.model import FileFacts
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.workspace import skips
-from codepith.workspace.text import NotText, content_hash, decode, is_minified, skip_reason
+from codepith.workspace.text import NotText, content_hash, decode_file, is_minified
 
 
 def read_ahead(root: str, paths: Iterable[str]) -> None:
@@ -35,11 +35,11 @@ def read_entry(options: ReadOptions, path: str, problem: str = "") -> Entry:
         return Entry(path, skipped=skips.UNREADABLE)
     entry = Entry(path, stamp, content_hash(raw), len(raw))
     try:
-        text = decode(raw).text
+        text = decode_file(path, raw, options.encodings).text
     except NotText:
         return entry._replace(skipped=skips.BINARY)
-    if is_minified(text) and (reason := skip_reason(path, raw)):
-        return entry._replace(skipped=reason)
+    if is_minified(text):
+        return entry._replace(skipped=skips.MINIFIED)
     language = detect_language(path, text, options.languages)
     is_test = is_test_path(path, language)
     facts = FileFacts()

@@ -4,13 +4,14 @@ import faulthandler
 import gc
 import importlib
 import os
+import signal
 import sys
 import time
 
 from codepith.index.processes import pipe_to_parent, receive, send
 
-# A grammar can loop for ever while holding the GIL. Only faulthandler's native thread can end that.
-_HANG_SECONDS = 20
+_HANG_SECONDS = 20  # Of CPU time, so that a busy machine fails no file.
+_STALL_SECONDS = 120  # By the clock, for a read that never returns, and for Windows, which has no CPU timer.
 _RENEW_SECONDS = 0.1
 
 
@@ -36,12 +37,20 @@ def main() -> None:
             if (now := time.monotonic()) >= renew_at:
                 if os.getppid() != parent:
                     return
-                faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
+                _set_alarms()
                 renew_at = now + _RENEW_SECONDS
             entries.append(tuple(read_entry(options, path)))
         faulthandler.cancel_dump_traceback_later()
         send(replies, entries)
         gc.collect()  # Cycles can hold whole parse trees, whose size the collector cannot see.
+
+
+def _set_alarms() -> None:
+    """A grammar can loop for ever while holding the GIL, so both alarms end the process from outside Python."""
+    faulthandler.dump_traceback_later(_STALL_SECONDS, exit=True)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, _HANG_SECONDS)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from codepith.index.text.pattern import Pattern
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import OUTLINE_KINDS, File, Symbol
 from codepith.syntax.registry import language_named
-from codepith.workspace.text import NotText, decode
+from codepith.workspace.text import NotText
 
 _MOST_SECONDS = 20
 
@@ -70,7 +70,7 @@ class TextSearch:
             if time.monotonic() > deadline:
                 return MatchCounts(counts, len(files) - position)
             try:
-                if count := pattern.count(decode(view.raw(file)).text):
+                if count := pattern.count(view.workspace.decode(file.path, view.raw(file)).text):
                     counts[file] = count
             except NotText as error:
                 raise ChangedMeanwhile(file.path) from error

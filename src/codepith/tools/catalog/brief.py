@@ -10,8 +10,9 @@ from codepith.memory.journal.entries import Activity, summarise
 from codepith.memory.journal.store import Journal
 from codepith.tools.core.context import Call
 from codepith.tools.core.journaling import record_outside_changes
-from codepith.tools.core.notebook import check_notes, open_notes
+from codepith.tools.core.notebook import check_notes, index_if_writable, open_notes
 from codepith.tools.core.table import Group, tool
+from codepith.tools.render.checkout import not_compared_lines, unfinished_lines
 from codepith.tools.render.notes import JournalLimit, activity_lines, digest_freshness, note_line, preview
 from codepith.tools.wording import counted, size_of, some_of, truncated
 
@@ -40,7 +41,7 @@ _WARNINGS = 3
 
 @dataclass(frozen=True, kw_only=True)
 class Briefing:
-    repository: Overview
+    repository: Overview | None  # None if the disk is too full for the index.
     git: WorkInProgress | None
     activity: Activity
     digest: str  # Its date and verdict. Empty if there is none.
@@ -65,21 +66,28 @@ def render(briefing: Briefing) -> Iterator[str]:
 
 
 def _situation(briefing: Briefing) -> Iterator[str]:
-    repository, git, most = briefing.repository, briefing.git, briefing._size.listed
-    sizes = ", ".join(counted(getattr(repository, f"{noun}s"), noun) for noun in ("file", "line", "symbol"))
-    yield f"{repository.name}: {sizes}"
-    for label, counts in (("languages", repository.languages), ("folders", repository.folders)):
-        if counts:
-            yield f"{label} (files): {some_of([f'{name} {count}' for name, count in counts.items()], most + 2)}"
+    git, most = briefing.git, briefing._size.listed
+    if briefing.repository:
+        yield from _overview(briefing.repository, most)
     if git:
         commit = f'last commit "{git.last_commit}"' if git.last_commit else "no commits yet"
         yield f"git: {f'branch {git.branch}' if git.branch else 'detached head'}, {commit}"
+        yield from unfinished_lines(git.unfinished, most)
         yield f"uncommitted: {some_of(git.uncommitted, most) or 'nothing'}"
+        yield from not_compared_lines(git.not_compared, most)
     if briefing.activity:
         yield f"recent work, to {briefing.activity.last[:10]}:"
         yield from activity_lines(briefing.activity, most)
     if briefing.digest:
         yield f"digest of {briefing.digest}; digest_get reads it"
+
+
+def _overview(repository: Overview, most: int) -> Iterator[str]:
+    sizes = ", ".join(counted(getattr(repository, f"{noun}s"), noun) for noun in ("file", "line", "symbol"))
+    yield f"{repository.name}: {sizes}"
+    for label, counts in (("languages", repository.languages), ("folders", repository.folders)):
+        if counts:
+            yield f"{label} (files): {some_of([f'{name} {count}' for name, count in counts.items()], most + 2)}"
 
 
 def _warnings(warnings: Sequence[str]) -> Iterator[str]:
@@ -91,7 +99,7 @@ def _warnings(warnings: Sequence[str]) -> Iterator[str]:
 
 @tool(render=render, group=Group.REMEMBER, lean=True, example="--detail full")
 def brief(call: Call, args: Brief) -> Briefing:
-    size, view = _SIZES[args.detail], call.index
+    size, view = _SIZES[args.detail], index_if_writable(call)
     problems = list(_warnings(call.workspace.settings.warnings))
     notes, total, digest, activity = [], 0, None, summarise([])
     try:
@@ -107,10 +115,10 @@ def brief(call: Call, args: Brief) -> Briefing:
     except (UserError, OSError) as error:
         problems.append(str(error))
     return Briefing(
-        repository=overview_of(view),
+        repository=overview_of(view) if view else None,
         git=work_in_progress(call.workspace.git),
         activity=activity,
-        digest=f"{digest.saved[:10]}: {digest_freshness(check_digest(view, digest).values())}"
+        digest=f"{digest.saved[:10]}: {digest_freshness(check_digest(view, digest).values() if view else ())}"
         if digest
         else "",
         notes=check_notes(call, notes),

@@ -6,9 +6,12 @@ from codepith.model import OUTLINE_KINDS, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Group, tool
+from codepith.tools.render.checkout import not_compared_lines, printable, unfinished_lines
 from codepith.tools.render.consequences import Consequences, render_consequences, summarise
 from codepith.tools.render.paging import Limit
 from codepith.tools.wording import counted, some_names
+from codepith.vcs.companions import Companion, forgotten_companions
+from codepith.vcs.status import Unfinished, checkouts, unfinished
 
 if TYPE_CHECKING:
     from codepith.analysis.breakage.codebase import Codebase
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from codepith.vcs.diff import FileDiff
 
 _MOST_BYTES_PARSED = 6_000_000
+_CONFLICTS = 20
 _SYMBOLS_A_FILE = 12
 _SIGNATURE_CHARS = 160
 
@@ -54,6 +58,9 @@ class Review:
     files: Sequence[ChangedFile]
     total: int
     consequences: Consequences
+    unfinished: Sequence[Unfinished]
+    not_compared: Sequence[str]  # Touched files that only a clean filter could tell from the base's.
+    companions: Sequence[Companion]  # Left alone, though they nearly always change with one of `files`.
     _symbols_a_file: int
 
     def __bool__(self) -> bool:
@@ -62,20 +69,23 @@ class Review:
 
 def render(review: Review) -> Iterator[str]:
     yield f"{counted(review.total, 'file') if review.total else 'Nothing'} changed since {review.base}"
+    yield from unfinished_lines(review.unfinished, _CONFLICTS)
     for file in review.files:
         status = f"renamed from {file.old_path}" if file.old_path else file.status
         counts = [f"+{file.added}"] * bool(file.added) + [f"-{file.removed}"] * bool(file.removed)
-        words = [_printable(file.path), *[_printable(status)] * (status != "modified"), *counts]
+        words = [printable(file.path), *[printable(status)] * (status != "modified"), *counts]
         remark = file.remark or "also outside symbols" * (file.changed_outside_symbols and bool(file.symbols))
         yield " ".join(words) + (f" ({remark})" if remark else "")
         yield from _render_symbols(file.symbols, review._symbols_a_file)
     if len(review.files) < review.total:
         yield f"showing {len(review.files)} of {review.total} files; raise limit for more"
+    yield from not_compared_lines(review.not_compared, 3)
     yield from render_consequences(review.consequences)
-
-
-def _printable(path: str) -> str:
-    return path if path.isprintable() else ascii(path)
+    if review.companions:
+        first, more = review.companions[0], len(review.companions) - 1
+        others = f" (and {more} more like it)" * bool(more)
+        habit = f"changed with {printable(first.of)} in {first.together} of {first.commits} commits"
+        yield f"not changed: {printable(first.path)}, which {habit}{others}"
 
 
 def _render_symbols(symbols: Sequence[ChangedSymbol], most: int) -> Iterator[str]:
@@ -104,10 +114,11 @@ def changed_files(call: Call, args: ChangedFiles) -> Review:
     from codepith.analysis.breakage.codebase import Codebase
     from codepith.analysis.breakage.symbol_diff import diff_symbols
     from codepith.analysis.budget import WORK
-    from codepith.vcs.diff import diff_files, find_base
+    from codepith.vcs.diff import Status, diff_files, find_base
 
     base = find_base(call.workspace.git, args.base.strip())
-    files = diff_files(call.index, base)
+    found = diff_files(call.index, base)
+    files = [each for each in found if each.status is not Status.TOUCHED]
     code = Codebase(call.index, call.relations)
     diffs = {each.new.path: each for each in diff_symbols(list(_versions(code, files)))}
     consequences = summarise(call, find_breakage(code, list(diffs.values()), WORK), max(args.limit, 30))
@@ -124,7 +135,17 @@ def changed_files(call: Call, args: ChangedFiles) -> Review:
 
     shown = sorted(sorted(files, key=gravity)[: args.limit], key=lambda each: each.path)
     described = [_described(each, diffs.get(each.path)) for each in shown]
-    return Review(base.label, described, len(files), consequences, max(_SYMBOLS_A_FILE, args.limit // 3))
+    git, paths = call.workspace.git, {each.old_path or each.path for each in files}
+    return Review(
+        base.label,
+        described,
+        len(files),
+        consequences,
+        unfinished(list(checkouts(git))),
+        [each.path for each in found if each.status is Status.TOUCHED],
+        forgotten_companions(git, paths, base.commit) if base.commit else [],
+        max(_SYMBOLS_A_FILE, args.limit // 3),
+    )
 
 
 def _versions(code: "Codebase", files: Sequence["FileDiff"]) -> "Iterator[tuple[SourceFile, SourceFile]]":

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from codepith.memory.digests import check_digest
 from codepith.memory.freshness import Status
 from codepith.tools.core.context import Call
-from codepith.tools.core.notebook import open_notes
+from codepith.tools.core.notebook import index_if_writable, open_notes
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.notes import digest_freshness
 from codepith.tools.wording import some_of
@@ -48,4 +48,5 @@ def digest_get(call: Call, args: DigestGet) -> CheckedDigest:
     digest = open_notes(call).digest()
     if digest is None:
         return CheckedDigest()
-    return CheckedDigest(digest.text, digest.covers, digest.saved, check_digest(call.index, digest))
+    view = index_if_writable(call)
+    return CheckedDigest(digest.text, digest.covers, digest.saved, check_digest(view, digest) if view else {})

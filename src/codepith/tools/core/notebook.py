@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+import apsw
+
 from codepith.errors import UserError
-from codepith.memory.freshness import CheckedNote, FreshnessChecker
+from codepith.index.store import is_out_of_room
+from codepith.index.view import IndexView
+from codepith.memory.freshness import CheckedNote, FreshnessChecker, unchecked
 from codepith.memory.notebook import ImportResult, Notebook
 from codepith.memory.records import Note
 from codepith.memory.store import NoteStore
@@ -11,6 +15,9 @@ from codepith.tools.core.context import Call
 from codepith.tools.wording import counted
 
 _PROBLEMS_SHOWN = 3
+_NO_ROOM = (
+    "warning: the disk is full and the index cannot be updated, so notes are not checked against the code"
+)
 
 
 def open_notes(call: Call) -> Notebook:
@@ -35,8 +42,21 @@ def _render_import(outcome: ImportResult) -> Iterator[str]:
         yield f"imported {'the digest' if merged.digest else counted(merged.added, 'note')} from {source}"
 
 
+def index_if_writable(call: Call) -> IndexView | None:
+    """The index, or None with a notice if the disk is too full to update it. Notes are worth reading even so."""
+    if _NO_ROOM in call.notices:
+        return None
+    try:
+        return call.index
+    except (OSError, apsw.Error) as error:
+        if not is_out_of_room(error):
+            raise
+        call.notice(_NO_ROOM)
+        return None
+
+
 def anchor_pending_notes(call: Call, notebook: Notebook) -> None:
-    if notebook.has_unanchored() and (view := call.index) and not call.is_partial:
+    if notebook.has_unanchored() and (view := index_if_writable(call)) and not call.is_partial:
         notebook.anchor_pending(view)
 
 
@@ -44,7 +64,8 @@ def check_notes(call: Call, notes: Sequence[Note]) -> list[CheckedNote]:
     """Call it outside any transaction on the store, since it may wait for the index."""
     if not notes:
         return []
-    view = call.index
+    if (view := index_if_writable(call)) is None:
+        return list(map(unchecked, notes))
     checker = FreshnessChecker(view, call.service(Notebook).root(), is_partial=call.is_partial)
     return [checker.check(note) for note in notes]
 

@@ -1,11 +1,13 @@
 """Runs one request: arguments, handler, text. The one place where an error becomes a reply."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 import apsw
 
+from codepith.cancellation import checkpoint
 from codepith.errors import CodepithError, UserError
 from codepith.index.store import DAMAGE
 from codepith.index.view import ChangedMeanwhile
@@ -16,6 +18,7 @@ from codepith.tools.core.context import Call, Services, Session
 from codepith.tools.core.failures import explain
 from codepith.tools.core.plain import plain
 from codepith.tools.core.table import Effect, Tool, find_tool
+from codepith.tools.wording import some_of
 
 # What can go wrong through no fault of the code. Anything else is a bug.
 FAILURES = (CodepithError, ChangedMeanwhile, OSError, apsw.FullError, apsw.BusyError, *DAMAGE)
@@ -64,6 +67,7 @@ def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
         journaling.record(call, tool, None, None, failure_text(error), failed=True)
         raise
     text = "\n".join(tool.render(result))
+    _name_guesses(call, text)
     if call.workspace.settings.pretty:
         text = aligned(text)
     if tool.suppress_repeats and _is_repeat(call, text):
@@ -73,16 +77,42 @@ def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
 
 
 def _handle(call: Call, tool: Tool, args: Any) -> Any:
-    """Starts again if a file changed under the handler, or the index turned out to be damaged."""
-    for _ in range(_RETRIES):
-        try:
-            return tool.handler(call, args)
-        except (ChangedMeanwhile, *DAMAGE) as error:
-            call.release_index()
-            call.services.index.recover_from(error)
-            if call.has_written:
-                raise
-    return tool.handler(call, args)
+    """Starts again if a file changed under the handler, or the index turned out to be damaged.
+
+    An edit holds the turn throughout, and so does a second attempt, which our own edits thus cannot spoil.
+    """
+    attempt = 0
+    while True:
+        with _turn(call) if attempt or tool.effect is Effect.WRITES_SOURCE else nullcontext():
+            try:
+                return tool.handler(call, args)
+            except (ChangedMeanwhile, *DAMAGE) as error:
+                if attempt == _RETRIES:
+                    raise
+                call.release_index()
+                call.services.index.recover_from(error)
+                if call.has_written:
+                    raise
+        attempt += 1
+
+
+@contextmanager
+def _turn(call: Call) -> Iterator[None]:
+    while not call.services.turn.acquire(timeout=0.05):
+        checkpoint()
+    try:
+        yield
+    finally:
+        call.services.turn.release()
+
+
+def _name_guesses(call: Call, text: str) -> None:
+    by_encoding: dict[str, list[str]] = {}
+    for path, encoding in call.workspace.guessed_encodings(text).items():
+        by_encoding.setdefault(encoding, []).append(path)
+    for encoding, paths in by_encoding.items():
+        subject = f"{some_of(paths, 3)} {'is' if len(paths) == 1 else 'are'}"
+        call.notice(f"{subject} read as {encoding}, a guess; encodings in codepith.toml can narrow it")
 
 
 def failure_text(error: Exception) -> str:

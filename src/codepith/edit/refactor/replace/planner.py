@@ -10,7 +10,7 @@ from codepith.errors import UserError
 from codepith.index.view import symbol_hash
 from codepith.model import Symbol
 from codepith.syntax.source_file import SourceFile
-from codepith.workspace.text import content_hash, decode
+from codepith.workspace.text import content_hash
 from codepith.workspace.workspace import Workspace
 
 
@@ -29,13 +29,13 @@ def plan_symbol_edits(workspace: Workspace, intents: Sequence[Intent]) -> Source
     for path, its_intents in by_path.items():
         if (raw := files.read_current(workspace, path)) is None:
             raise UserError(f"{path} has just been deleted.")
-        edits.append(plan_file(raw, its_intents))
+        edits.append(plan_file(raw, workspace.decode(path, raw).text, its_intents))
     return SourceChange(edits)
 
 
-def plan_file(raw: bytes, intents: Sequence[Intent]) -> FileEdit:
+def plan_file(raw: bytes, text: bytes, intents: Sequence[Intent]) -> FileEdit:
     file = intents[0].target.file
-    source = SourceFile.of(file.path, file.language, decode(raw).text, file.is_test)
+    source = SourceFile.of(file.path, file.language, text, file.is_test)
     digest = content_hash(raw)
     placed = [_placed(source, each._replace(target=_found_again(source, digest, each))) for each in intents]
     return FileEdit(source, _with_deletions_joined(source, sorted(placed, key=lambda each: each[0][:2])))
