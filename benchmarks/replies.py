@@ -30,7 +30,7 @@ Symbol = dict[str, Any]
 
 _UNSTABLE = [
     (re.compile(r"\b([us])[0-9a-f]{6}\b"), r"\1<id>"),
-    (re.compile(r'(^|note |saved |like |"id": ")[0-9a-f]{8}\b', re.MULTILINE), r"\1<id>"),
+    (re.compile(r'(^|note |saved |duplicate of |"id": ")[0-9a-f]{8}\b', re.MULTILINE), r"\1<id>"),
     (re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z]*"), "<time>"),
     (re.compile(r"\b\d+(\.\d+)? ?(ms|s)\b( ago)?|just now|\d+ min(utes?)? ago"), "<duration>"),
     (re.compile(r"\b1\d{9}\.\d+"), "0"),

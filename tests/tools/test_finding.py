@@ -141,7 +141,7 @@ def test_an_empty_result_says_what_was_not_searched(root, project):
     write(root, {"a.txt": "one", "web/bundle.js": "two=1;" * 2000, "package-lock.json": '{"two": 1}'})
     assert project.call("search_code", pattern="two\n").text.split("\n") == [
         "No match for two\\n in 1 file. Try ignoreCase, or code_search.",
-        "files not searched: lock file 1, minified 1",
+        "files not searched: lock file 1",
     ]
     assert (
         project.call("search_code", pattern=r"é\w", regex=True).text.split("\n")[0].endswith("is any letter.")

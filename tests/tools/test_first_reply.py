@@ -108,6 +108,30 @@ def test_files_only_pages_by_file(app):
     )
 
 
+def test_a_skipped_file_that_matches_is_named_beside_the_others(root, app):
+    write(root, {"app/big.py": f"x = '{'y' * 9000}'; total()\n", "app/other.min.js": "f()"})
+    last = lines_of(app, "search_code", pattern="total")[-1]
+    assert last == "also in files too large or minified to list: app/big.py 1"
+
+
+def test_translations_come_last(root, app):
+    write(root, {"app/lang/de/cart.php": "<?php return ['total' => 'Summe'];\n"})
+    assert lines_of(app, "search_code", pattern="total")[-2].startswith("app/lang/de/cart.php:1:")
+
+
+def test_a_folder_of_like_files_folds_to_one_entry(root, app):
+    write(
+        root,
+        {
+            f"locales/{code}.json": '{"total": 1}'
+            for code in ["da", "de", "es", "fi", "fr", "it", "ja", "ko", "nl"]
+        },
+    )
+    assert (
+        "tests/test_money.py 9, locales/ 9 in 9 files, docs" in app.call("search_code", pattern="total").text
+    )
+
+
 def test_many_ranges(app):
     ranges = [
         "app/checkout.py:5-6",

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from functools import lru_cache
 
 from codepith.analysis.lookup import likelihood
-from codepith.index.roles import Role, role_of
+from codepith.index.roles import Role, is_translation, role_of
 from codepith.index.text.pattern import Pattern
 from codepith.index.text.search import Run
 from codepith.index.view import IndexView
@@ -34,7 +34,7 @@ _TIERS = {Role.SOURCE: Tier.CODE, Role.EXAMPLE: Tier.DATA, Role.DATA: Tier.DATA,
 
 @lru_cache(maxsize=16_384)
 def tier_of(file: File) -> Tier:
-    if _FIXTURE.search(file.path):
+    if is_translation(file.path) or _FIXTURE.search(file.path):
         return Tier.BULK
     if file.is_test:
         return Tier.TEST

@@ -1,6 +1,6 @@
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, takewhile
 from typing import Annotated
@@ -10,6 +10,7 @@ from codepith.errors import UserError
 from codepith.index.text.literals import without_word_edges
 from codepith.index.text.pattern import Pattern
 from codepith.index.text.search import Run, TextMatch, TextSearch, page_of
+from codepith.index.text.skipped import SkippedFiles
 from codepith.index.view import file_hash
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Letter, Longest, Positional, Range
@@ -22,6 +23,7 @@ _WITHIN_CHARS = 80  # A selector or a test's title can be longer than the match.
 _CONTEXT_LINE_CHARS = 300
 _REPLY_CHARS = 60_000
 _FOLDED_FILES = 8
+_LIKE_COUNTS = 2  # Files with no more distinct counts than this are alike, as translations are.
 _REGEX_MARKS = (".*", ".+", "|", "\\b", "\\w", "\\s", "\\d", "\\(", "\\.")
 _SKIPPED_TEXT = (skips.TOO_LARGE, skips.MINIFIED, skips.LOCK_FILE, skips.UNREADABLE)
 _IDENTIFIER = re.compile(r"(?:\\b)?([\w$]+)(?:\\b|\\?\()?")
@@ -67,6 +69,7 @@ class Matches(Page[TextMatch]):
     files_searched: int
     files_unread: int
     files_skipped: Mapping[str, int]  # By reason. Counted only when nothing matched.
+    skipped_matches: Sequence[FileCount]  # In files that are too large or minified. They are not in `total`.
     _printed: Sequence[TextMatch]  # The first of `items`, or with `filesOnly` each file's first match.
     _files_left: int
     _args: SearchCode
@@ -86,12 +89,27 @@ def render(found: Matches) -> Iterator[str]:
     else:
         yield from _render_blocks(found.context) if found.context else _render_rows(found._printed, args)
         if found.files:
-            largest = sorted(found.files, key=lambda each: -each.matches)
-            listed = some_of([f"{each.path} {each.matches}" for each in largest], _FOLDED_FILES)
-            yield f"{sum(each.matches for each in found.files)} outside source, by file: {listed}"
+            yield f"{sum(each.matches for each in found.files)} outside source, by file: {_by_file(found.files)}"
         yield from render_rest(Page(found._printed, found.total, found.offset))
+    if found.skipped_matches:
+        yield f"also in files too large or minified to list: {_by_file(found.skipped_matches)}"
     if found.files_unread:
         yield f"partial: time ran out with {found.files_unread} files unread; narrow the pattern or pathPrefix"
+
+
+def _by_file(files: Sequence[FileCount]) -> str:
+    """The most matches first. A folder of many like files is one entry."""
+    by_folder: dict[str, list[FileCount]] = {}
+    for file in files:
+        by_folder.setdefault(file.path.rpartition("/")[0], []).append(file)
+    entries = []
+    for folder, held in by_folder.items():
+        total = sum(file.matches for file in held)
+        if len(held) > _FOLDED_FILES and len({file.matches for file in held}) <= _LIKE_COUNTS:
+            entries.append((total, f"{folder or '.'}/ {total} in {len(held)} files"))
+        else:
+            entries += [(file.matches, f"{file.path} {file.matches}") for file in held]
+    return some_of([text for _, text in sorted(entries, key=lambda entry: -entry[0])], _FOLDED_FILES)
 
 
 def _render_files(found: Matches) -> Iterator[str]:
@@ -177,6 +195,11 @@ def search_code(call: Call, args: SearchCode) -> Matches:
             printed, listed = items[: sum(run.size for run in source)], runs[len(source) :]
         if args.before or args.after:
             printed, context = _with_context(call, printed, args)
+    skipped = {
+        file.path: pattern.count(text)
+        for file, _, text in call.service(SkippedFiles).texts(view)
+        if text is not None and inside(file.path)
+    }
     return Matches(
         items,
         total,
@@ -185,7 +208,8 @@ def search_code(call: Call, args: SearchCode) -> Matches:
         context=context,
         files_searched=sum(map(inside, view.files)) if args.path_prefix or args.glob else len(view.files),
         files_unread=files_unread,
-        files_skipped={} if total else _skipped_text(call, inside),
+        files_skipped={} if total else _not_searched(call, inside, searched=skipped),
+        skipped_matches=[FileCount(path, count) for path, count in skipped.items() if count],
         _printed=printed,
         _files_left=files_left,
         _args=args,
@@ -252,6 +276,8 @@ def _blocks_in(call: Call, path: str, matches: Sequence[TextMatch], args: Search
     return sorted(blocks, key=lambda block: min(ranks[match] for match in block._matches))
 
 
-def _skipped_text(call: Call, inside: Callable[[str], bool]) -> dict[str, int]:
-    reasons = [why for path, why in call.skipped_paths().items() if why in _SKIPPED_TEXT and inside(path)]
-    return dict(Counter(sorted(reasons)))
+def _not_searched(call: Call, inside: Callable[[str], bool], searched: Container[str]) -> dict[str, int]:
+    skipped = {
+        path: why for path, why in call.skipped_paths().items() if why in _SKIPPED_TEXT and inside(path)
+    }
+    return dict(Counter(sorted(why for path, why in skipped.items() if path not in searched)))
