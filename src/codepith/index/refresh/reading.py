@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from codepith.index import terms
+from codepith.index.grams import gram_filter
 from codepith.index.refresh.entries import Entry, ReadOptions, count_lines, read_content
 from codepith.index.schema import FIRST_STORED_FIELD, ORDINAL_MASK, mention_token
-from codepith.index.text.grams import gram_filter
 from codepith.model import FileFacts
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.workspace import skips

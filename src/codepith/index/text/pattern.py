@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from codepith.errors import UserError
-from codepith.index.text.grams import gram_hashes
+from codepith.index.grams import gram_hashes
 from codepith.index.text.literals import asks_for_line_ends, required_literals, without_word_edges
 
 _CHARACTER_BYTES = 4
