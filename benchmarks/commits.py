@@ -45,6 +45,11 @@ class Application(NamedTuple):
 
     def check_out(self, revision: str) -> None:
         """Drops whatever was written since the last time, apart from the index."""
+        # A mirror may lack its largest files, which are left out.
+        rows = (row.split("\t") for row in git(self.root, "ls-tree", "-r", "-l", "-z", revision).split("\0"))
+        absent = "".join(f"!/{row[1]}\n" for row in rows if row[0].endswith("BAD"))
+        (self.root / ".git/info/sparse-checkout").write_text(f"/*\n{absent}", "utf-8")
+        git(self.root, "config", "core.sparseCheckout", "true")
         git(self.root, "checkout", "--quiet", "--force", "--detach", revision)
         git(self.root, "clean", "--quiet", "--force", "-d", "--exclude=.codepith")
 

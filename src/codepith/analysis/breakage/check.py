@@ -154,7 +154,10 @@ def _check_change(code: Codebase, change: SymbolChange, written: Written, damage
     if new and not old and inheritance.is_abstract(new):
         damage.breaks += inheritance.missing_implementations(code, new.symbol)
         return damage
-    if old and kind in (*_NAME_LOST, ChangeKind.MOVED):
+    if old and kind in _NAME_LOST:
+        uses = code.relations.account_of_gone(old.symbol).uses
+        damage.breaks += (Break(use, "", use.certain) for use in uses)
+    elif old and kind is ChangeKind.MOVED:
         damage.breaks += _dangling_uses(code, old.symbol)
     if (
         old

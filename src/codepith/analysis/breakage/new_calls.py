@@ -11,15 +11,17 @@ from codepith.analysis.breakage.codebase import Codebase
 from codepith.analysis.breakage.damage import Break, Damage
 from codepith.analysis.breakage.symbol_diff import SymbolDiff
 from codepith.cancellation import checkpoint
-from codepith.facts.signatures import CallSite, Signature
+from codepith.facts.signatures import CallSite
 from codepith.graph.edges import Edge, EdgeKind, Location
-from codepith.model import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from codepith.model import CALLABLE_KINDS, TYPE_KINDS, Kind, Symbol
 from codepith.syntax.constructors import is_constructor
 from codepith.syntax.source_file import SourceFile
 from codepith.syntax.spec import spec_of
 
 MAX_CALLEE_BYTES = 4_000_000  # Of the files that are parsed only to read a signature.
 _MOST_HUNKS = 12  # With more, one pass over the file is quicker than one for each.
+_MOST_NAMESAKES = 60
+_CALLEE_KINDS = (CALLABLE_KINDS | TYPE_KINDS) - {Kind.MACRO}  # A macro's arguments need not be code.
 # Go's `f[T](x)` is parsed as an element or a type, and only `call_at` sees the call.
 _KINDS = (EdgeKind.CALL, EdgeKind.READ, EdgeKind.TYPE)
 
@@ -60,55 +62,55 @@ def _calls_in(code: Codebase, source: SourceFile, lines: Set[int]) -> Iterator[t
         if is_call and edge.location.line in lines:
             places[edge.location].append(edge)
     for _, edges in sorted(places.items()):
-        is_known = all(each.certain and each.target.kind in CALLABLE_KINDS | TYPE_KINDS for each in edges)
+        is_known = all(each.certain and each.target.kind in _CALLEE_KINDS for each in edges)
         if is_known and (call := code.call_at(edges[0])):
             yield call, sorted(edges, key=lambda each: each.target.kind in CALLABLE_KINDS)
 
 
 def _misfit(code: Codebase, edges: Sequence[Edge], call: CallSite) -> Break | None:
-    edge, symbol = edges[-1], edges[-1].target
+    edge, symbol, relations = edges[-1], edges[-1].target, code.relations
     spec = spec_of(symbol.file.language)
-    if not (signatures := _signatures(code, [each.target for each in edges])):
+    overloads = [each for edge in edges for each in [edge.target, *relations.declarations(edge.target)]]
+    if not (problem := _problem(code, edge, call, overloads)):
         return None
-    # The name of a type, or an alias, may or may not stand for an instance.
-    is_own_name = edge.name == symbol.name
-    forms = {is_own_name and is_through_type(code, symbol, call)}
-    if not is_constructor(symbol) and (not is_own_name or call.receiver != "self"):
-        forms |= {False} if True in forms else {True} if call.receiver in spec.scopes.class_names else set()
-    problems = [bind(call, each, spec.calls, form).problem for each in signatures for form in sorted(forms)]
-    if not all(problems) or (spec.calls.lenient and problems[-1].startswith("lacks")):
+    # Where any number is allowed, it is usual to pass fewer, and a function can read more from `arguments`.
+    body = code.view.text(symbol.file)[symbol.start : symbol.end]
+    if spec.calls.lenient and (problem.startswith("lacks") or b"arguments" in body):
         return None
-    # An extension or a library's base can have an overload that is not seen.
-    has_unseen = spec.methods.overloads != "hide" and not is_constructor(symbol)
-    if has_unseen and code.relations.has_external_ancestor(symbol):
+    if is_secondary_constructor(code.current_version(symbol.path), symbol):
         return None
-    certain = not spec.calls.lenient and not (has_unseen and spec.types.undeclared_members)
-    return Break(edge, problems[-1], certain)
+    # A base or an extension can add an overload, so any namesake may be meant, and so may a library's.
+    is_open = spec.methods.overloads != "hide" and not is_constructor(symbol)
+    if is_open:
+        namesakes = [each for each in code.view.symbols_named(symbol.name) if each.kind in CALLABLE_KINDS]
+        if len(namesakes) > _MOST_NAMESAKES or relations.has_external_ancestor(symbol):
+            return None
+        if not _problem(code, edge, call, [*namesakes, symbol]):
+            return None
+    return Break(edge, problem, not spec.calls.lenient and not (is_open and spec.types.undeclared_members))
 
 
-def _signatures(code: Codebase, callees: Sequence[Symbol]) -> list[Signature]:
-    """Of every overload, or none if one of them is not known."""
-    relations, found = code.relations, []
-    declared = dict.fromkeys(each for callee in callees for each in [callee, *relations.declarations(callee)])
-    last = callees[-1]
-    spec = spec_of(last.file.language)
-    if spec.methods.overloads != "hide" and last.parent >= 0 and not is_constructor(last):
-        ancestors = {each.qualified for each in relations.ancestors(code.view.symbol(last.file, last.parent))}
-        namesakes = code.view.symbols_named(last.name) if ancestors else ()
-        declared |= {each: None for each in namesakes if each.qualified.rpartition(".")[0] in ancestors}
-    for symbol in declared:
-        source, signature = code.current_version(symbol.path), code.signature_of(symbol)
-        if symbol.kind in TYPE_KINDS:
-            found += [signature] if signature else []
-        elif signature is None or not _is_as_written(source, symbol):
-            return []
-        else:
-            found.append(signature)
-    return [] if is_secondary_constructor(code.current_version(last.path), last) else found
+def _problem(code: Codebase, edge: Edge, call: CallSite, overloads: Sequence[Symbol]) -> str:
+    """Why the call fits none of them. Empty if it fits one, or if one of them is not known."""
+    symbol, problem = edge.target, ""
+    spec = spec_of(symbol.file.language)
+    # The name of a type may be an instance's too, and `cls` is a type that has no name.
+    through_type = edge.name == symbol.name and is_through_type(code, symbol, call)
+    forms = [through_type] if is_constructor(symbol) else dict.fromkeys([False, through_type])
+    forms = [*forms, *[True] * (call.receiver in spec.scopes.class_names)]
+    for each in dict.fromkeys(overloads):
+        signature = code.signature_of(each)
+        if each.kind not in TYPE_KINDS and not (signature and _is_as_written(code, each)):
+            return ""
+        for form in forms:
+            if signature and not (problem := bind(call, signature, spec.calls, form).problem):
+                return ""
+    return problem
 
 
-def _is_as_written(source: SourceFile, function: Symbol) -> bool:
+def _is_as_written(code: Codebase, function: Symbol) -> bool:
     """Not so if a decorator wraps it, if it is a getter, or if it is a literal that is given a type."""
+    source = code.current_version(function.path)
     head, getter = source.head_of(function), source.spec.calls.getter
     is_typed = source.spec.calls.callbacks_vary and re.search(rf"\b{re.escape(function.name)}[?!]?\s*:", head)
     return not (decorators_of(source, function) or is_typed or (getter and re.search(getter, head)))

@@ -182,7 +182,8 @@ def _unused_at(resolver: Resolver, unit: Unit, lines: Sequence[str], name: str) 
         )
     if any(each.path.root.last_name in names for word in names for each in unit.occurrences.named(word)):
         return []
-    word = re.compile(rf"(?<![\w.]){re.escape(name)}\b")
+    # After a dot it is another thing's member, unless extensions are imported.
+    word = re.compile(rf"(?<![\w{'.' * (not unit.spec.scopes.implicit_receivers)}]){re.escape(name)}\b")
     imports = [(path, offset, unit.layout.locate(offset).line) for path, offset in unit.occurrences.imports()]
     own = [(offset, line) for path, offset, line in imports if path == declared[0].value]
     own = [(offset, line) for offset, line in own if name in lines[line - 1]]

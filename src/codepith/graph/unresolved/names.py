@@ -14,6 +14,7 @@ from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Unit
 from codepith.graph.unresolved.revision import (
     Fault,
+    Place,
     Revision,
     Unresolved,
     is_imported,
@@ -81,12 +82,14 @@ def _undefined(
         return None
     hint = _home_of(resolver, unit, name, importers)
     certain = is_judged and (rules.no_other_globals or lost_import or bool(importers)) and not free
-    if not (certain or lost_import) and any(_may_be_inherited(resolver, unit, each) for each in roots):
-        return None
+    places = places_of(unit, (offset for each in occurrences for offset in each.offsets))
+    if not (lost_import or importers or (certain and unit.spec.types.static)):
+        is_inherited = any(_may_be_inherited(resolver, unit, each) for each in roots)
+        if is_inherited or _may_be_bound(revision, name, places) or _makes_up_names(revision):
+            return None
     if unit.spec.modules.folder_is_package and _has_unread_code(resolver, unit.path):
         certain = False
-    offsets = (offset for each in occurrences for offset in each.offsets)
-    return Unresolved(name, Fault.UNDEFINED, certain, places_of(unit, offsets), hint)
+    return Unresolved(name, Fault.UNDEFINED, certain, places, hint)
 
 
 def _is_open(resolver: Resolver, unit: Unit, name: Name) -> bool:
@@ -105,6 +108,29 @@ def _may_be_inherited(resolver: Resolver, unit: Unit, name: Name) -> bool:
             return True
         around = around.container
     return False
+
+
+def _may_be_bound(revision: Revision, name: str, places: Sequence[Place]) -> bool:
+    """Whether the symbol around a name binds it too, where scopes are not followed: `infer T`, a late `:=`."""
+    unit, source, (location, enclosing) = revision.unit, revision.edited.new, places[0]
+    around = source.symbols[enclosing] if enclosing >= 0 else None
+    first, last = (around.start_line, around.end_line) if around else (location.line, location.line)
+    span, text_map = unit.layout.span(range(first, last + 1)), unit.facts.text_map
+    used = {offset for each in unit.occurrences.named(name) for offset in each.offsets}
+    # A key or a label, as in `name=` and `name:`, binds nothing.
+    word = re.compile(rf"(?<![\w.$]){re.escape(name)}(?![\w$]|[=:](?!=))")
+    offsets = (each.start() for each in word.finditer(source.text.decode(), span.start, span.stop))
+    return any(offset not in used and text_map.region_at(offset) is None for offset in offsets)
+
+
+def _makes_up_names(revision: Revision) -> bool:
+    """Whether the file can define a name without declaring it, as by a macro. An export defines none."""
+    spec, text = revision.unit.spec, revision.edited.new.text.decode()
+    return not spec.modules.explicit_exports and _matches(spec.checks.open_module, text)
+
+
+def _matches(pattern: str, text: str) -> bool:
+    return bool(pattern and re.search(pattern, text))
 
 
 def _lacks(resolver: Resolver, unit: Unit, source: Value, name: str) -> bool:
@@ -172,7 +198,9 @@ def _absent_member(revision: Revision, occurrence: Occurrence, changed: Set[str]
             return Unresolved(occurrence.name, Fault.NO_MEMBER, False, places)
         return None
     if type(value) is Absent and type(value.of) is Module:
-        certain = None if occurrence.role is Role.WRITE else _module_lacks(resolver, value.of, spelling[-1])
+        # A default export that is not understood resolves to its module.
+        is_judged = DEFAULT_EXPORT not in spelling and not _is_assigned(resolver, unit, occurrence)
+        certain = _module_lacks(resolver, value.of, spelling[-1]) if is_judged else None
     else:
         certain = _package_lacks(resolver, unit, value)
     if certain is None:
@@ -181,6 +209,14 @@ def _absent_member(revision: Revision, occurrence: Occurrence, changed: Set[str]
     if any(_spelling(revision.old, _plain(each)) == spelling for each in earlier):
         return None
     return Unresolved(occurrence.name, Fault.NO_EXPORT, certain, places)
+
+
+def _is_assigned(resolver: Resolver, unit: Unit, member: Occurrence) -> bool:
+    """Whether some file sets a member of this name, which gives it to a module or an object that had none."""
+    if member.role is Role.IMPORT or _is_bare(member) or unit.spec.types.static:
+        return False
+    units = [unit, *islice(resolver.units.using(member.name, unit.family), MAX_WITNESSES)]
+    return any(each.role is Role.WRITE for other in units for each in other.occurrences.named(member.name))
 
 
 def _spelling(unit: Unit, path: AccessPath) -> list[str]:
@@ -196,16 +232,14 @@ def _spelling(unit: Unit, path: AccessPath) -> list[str]:
 def _module_lacks(resolver: Resolver, module: Module, name: str) -> bool | None:
     """How surely a module that declares no such name has none. None if it may well have."""
     view = resolver.units.view
-    is_file = module.path in view.files
-    unread = unread_in(resolver, posixpath.dirname(module.path) if is_file else module.path)
-    if any(each.partition(".")[0] == name for each in unread) or module.path in view.problems:
+    if module.path not in view.files or module.path in view.problems:
+        return None  # A library can add to a folder that is no package, or be what is meant.
+    if any(each.partition(".")[0] == name for each in unread_in(resolver, posixpath.dirname(module.path))):
         return None
-    if not is_file:
-        return False  # A library can add to a folder that is no package.
     home, text = resolver.units.at(module.path), view.text(view.files[module.path]).decode()
-    if re.search(home.spec.checks.open_module or "(?!)", text) or home.interface.exported(WHOLE_EXPORT):
+    if _matches(home.spec.checks.open_module, text) or home.interface.exported(WHOLE_EXPORT):
         return None
-    if home.spec.modules.explicit_exports and (home.members(FILE_SCOPE, name) or name == DEFAULT_EXPORT):
+    if home.spec.modules.explicit_exports and home.members(FILE_SCOPE, name):
         return True if home.interface.has_exports else None
     # A name that it spells outside what the resolver reads may be defined in a way that is not understood.
     is_spelt = re.search(rf"(?<![\w.]){re.escape(name)}\b", text) is not None
@@ -240,9 +274,7 @@ def _is_unheard_of(
         return False
     owners = resolver.hierarchy.mro(receiver.decl).types
     texts = (units.view.text(each.unit.file).decode() for each in owners)
-    if any(re.search(spec.checks.open_type or "(?!)", text) for text in texts):
+    if any(_matches(spec.checks.open_type, text) for text in texts):
         return False
-    is_assigned = any(each.role is Role.WRITE for each in unit.occurrences.named(name))
-    if is_assigned and not spec.types.static:
-        return False
-    return all(each.path in changed for each in units.view.files_using(name))
+    is_new = all(each.path in changed for each in units.view.files_using(name))
+    return is_new and not _is_assigned(resolver, unit, occurrence)
