@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.trees import write
@@ -23,6 +25,7 @@ def test_certain_uses_come_before_guesses(ask):
         "possible (receiver's type unknown)",
         "shop/pay.py:3:10 in pay: item.total()",
         "tests/test_cart.py:3:12: row.sum(a).total()",
+        "not uses: 1 of other things; all=true lists them",
     ]
 
 
@@ -31,6 +34,7 @@ def test_every_page_marks_its_guesses(ask):
         "possible (receiver's type unknown)",
         "tests/test_cart.py:3:12: row.sum(a).total()",
         "showing the last 1 of 4",
+        "not uses: 1 of other things; all=true lists them",
     ]
 
 
@@ -39,7 +43,106 @@ def test_a_prefix_narrows_the_uses_and_a_line_picks_the_definition(ask):
         "Bill.total shop/cart.py:4, 0 certain, 1 possible under shop",
         "possible (receiver's type unknown)",
         "shop/pay.py:3:10 in pay: item.total()",
+        "not uses: 2 of other things; all=true lists them",
     ]
+
+
+def test_all_lists_what_is_no_use_and_pages_through_it(ask, root):
+    write(root, {"README.md": "The total is due.\n"})
+    assert ask(name="Cart.total", all=True, offset=3) == [
+        "Cart.total shop/cart.py:2, 2 certain, 2 possible",
+        "possible (receiver's type unknown)",
+        "tests/test_cart.py:3:12: row.sum(a).total()",
+        "not uses (of other things)",
+        "shop/cart.py:4:9: def total(self): ...",
+        "not uses (in comments and docs)",
+        "README.md:1:5: The total is due.",
+        "showing the last 3 of 6",
+    ]
+    assert ask(name="Cart.total", all=True, offset=5, limit=1)[2] == "README.md:1:5: The total is due."
+
+
+def test_a_role_keeps_the_places_whose_role_is_unknown(ask, root):
+    write(root, {"cart.html": "{{ Cart }}\n"})
+    assert ask(name="Cart", role="type") == [
+        "Cart shop/cart.py:1, 1 certain, 1 possible as type",
+        "shop/pay.py:2:15 in pay: def pay(cart: Cart, item):",
+        "possible (named in a template)",
+        "cart.html:1:4: {{ Cart }}",
+    ]
+
+
+def test_context_shows_each_line_once(ask):
+    lines = ask(name="Cart.total", before=1, after=1, pathPrefix="shop/pay.py")
+    assert [re.sub(r"hash=\w{8}", "hash=H", each) for each in lines[1:]] == [
+        "shop/pay.py:4:10 in pay hash=H",
+        "3:     item.total()",
+        "4:     cart.total()",
+        "possible (receiver's type unknown)",
+        "shop/pay.py:3:10 in pay: item.total()",
+        "2: def pay(cart: Cart, item):",
+    ]
+
+
+def test_a_common_word_is_folded_and_the_likeliest_place_comes_first(project, root):
+    write(
+        root,
+        {"ui/form.ts": "export class Form { save() {} }\n", "ui/form.html": '<a (click)="save()"></a>\n'},
+    )
+    write(root, {"a.ts": "(x) => x.save();\n" * 8, "b.ts": "(x) => x.save();\n" * 2})
+    reply = project.call("find_references", name="Form.save")
+    assert reply.text.splitlines() == [
+        "Form.save ui/form.ts:1, 0 certain, 11 possible",
+        "possible (named in a template)",
+        'ui/form.html:1:13: <a (click)="save()"></a>',
+        "possible (receiver's type unknown)",
+        *(f"a.ts:{line}:10: (x) => x.save();" for line in (1, 2, 3)),
+        "7 more possible, by file: a.ts 5, b.ts 2",
+        "showing 4 of 11; next: offset=4",
+    ]
+    assert len(reply.data["items"]) == 11
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("long.py", f"total()\nx = '{'x' * 9000}'\n"),
+        ("large.py", "total()\n" + "x = 1\n" * 400_000),
+        ("bundle.min.py", "total()\n" + "x=1;" * 3000),
+    ],
+    ids=["a long string", "too large", "minified"],
+)
+def test_a_skipped_file_is_searched_but_not_a_secret_or_a_dependency(project, root, path, text):
+    write(root, {"a.py": "def total(): ...\n", path: text, ".env": "A=total\n", ".gitignore": "ignored.py\n"})
+    write(root, {"ignored.py": text, "node_modules/a/b.min.js": text, "__pycache__/a.py": text})
+    assert project.call("find_references", name="total", all=True).text.splitlines()[1:] == [
+        "possible (in a file that is not parsed)",
+        f"{path}:1:1: total()",
+    ]
+    write(root, {path: "pass\n" + text})
+    assert project.call("find_references", name="total").text.splitlines()[2] == f"{path}:2:1: total()"
+
+
+def test_no_tool_says_that_a_handler_is_unused(project, root):
+    write(
+        root, {"form.ts": "export class Form {\n  save() {}\n}\n", "form.html": '<a (click)="save()"></a>\n'}
+    )
+    for tool in ("find_references", "get_symbol_context", "impact"):
+        assert "form.html:1" in project.call(tool, name="Form.save").text, tool
+
+
+def test_no_uses_comes_with_what_cannot_be_seen(project, root):
+    write(root, {"a.py": "def lonely(): ...\n"})
+    for tool in ("find_references", "get_symbol_context", "impact", "find_tests"):
+        assert "not seen" in project.call(tool, name="lonely").text, tool
+
+
+def test_a_test_that_names_it_in_a_string_may_reach_it(project, root):
+    write(
+        root,
+        {"app/tasks.py": "def sweep(): ...\n", "test_a.py": 'def test_a():\n    run("app.tasks.sweep")\n'},
+    )
+    assert "test_a.py:2 test_a" in project.call("find_tests", name="sweep").text
 
 
 def test_a_name_with_several_definitions_lists_them(ask):
@@ -53,7 +156,8 @@ def test_a_name_with_several_definitions_lists_them(ask):
 def test_no_uses_is_not_claimed_for_a_language_that_has_none_indexed(ask, root):
     write(root, {"notes.md": "# Pricing\n"})
     assert ask(name="Pricing") == [
-        "Pricing notes.md:1: uses are not indexed for markdown. search_code finds any text."
+        "Pricing notes.md:1, 0 certain, 0 possible",
+        "uses are not resolved for markdown, so these come from its spelling alone",
     ]
 
 

@@ -15,7 +15,7 @@ def last_line(project, name):
 def test_a_symbols_code_comes_with_its_callers(root, project):
     write(root, FILES)
     assert last_line(project, "often") == "2 callers (f, b.py), 1 direct test"
-    assert last_line(project, "Box.get") == "0 callers, no direct test, 1 possible use"
+    assert last_line(project, "Box.get") == "no certain caller, no direct test, 1 possible use (first a.py:3)"
 
 
 def test_a_common_name_is_not_counted_and_says_so(root, project):
@@ -34,7 +34,7 @@ def test_a_folders_most_used_symbols(root, project):
 
 def test_what_is_called_without_its_name_is_not_said_to_be_unused(root, project):
     write(root, {"a.py": "class Box:\n    def __init__(self): ...\n    def __len__(self): ...\nlen(Box())\n"})
-    assert last_line(project, "__len__") == "0 callers, no direct test, implicit calls not counted"
+    assert last_line(project, "__len__") == "no caller found, no direct test, implicit calls not counted"
     assert last_line(project, "__init__") == "1 caller (a.py), no direct test"
     assert last_line(project, "Box") == "1 user (a.py), no direct test"
 

@@ -15,6 +15,7 @@ from codepith.model import CALLABLE_KINDS, TYPE_KINDS, Symbol
 
 _MOST_CHAINS = 3
 _MOST_CALLERS = 1500
+_IN_CODE = (Reason.TEMPLATE, Reason.NAME_STRING, Reason.UNRECORDED)
 
 
 class Chain(NamedTuple):
@@ -130,8 +131,11 @@ class _Search:
         for _ in range(DEPTH):
             callers = []
             for callee in sorted(level, key=budget.cost):
-                for edge in self._relations.incoming(callee) if budget.spend(callee) else ():
-                    if edge.kind not in CALLS or (edge.file.is_test and not has_tests):
+                for edge in self._relations.account(callee).uses if budget.spend(callee) else ():
+                    may_call = edge.kind in CALLS or (
+                        edge.kind is EdgeKind.MENTION and edge.reason in _IN_CODE
+                    )
+                    if not may_call or (edge.file.is_test and not has_tests):
                         continue
                     if not edge.certain:
                         calls[edge.source].append(edge)

@@ -40,6 +40,7 @@ def walk_callers(
 ) -> Walk:
     """Follows certain uses and calls through a base. Other guesses count only at the first step, and end there.
 
+    That step reads each start's account, so it has templates and strings too.
     A lone start is looked up whatever it costs.
     """
     walk = Walk()
@@ -53,7 +54,7 @@ def walk_callers(
             if not budget.spend(symbol) and (step > 1 or len(starts) > 1):
                 walk.unfollowed.append(symbol)
                 continue
-            for edge in relations.incoming(symbol):
+            for edge in relations.account(symbol).uses if step == 1 else relations.incoming(symbol):
                 # Naming a type in an annotation runs none of its code.
                 is_dead_end = step > 1 and (edge.kind is EdgeKind.TYPE or edge.reason not in _FOLLOWED)
                 if is_dead_end or not edge.kind.runs or (source := edge.source) in origins:
@@ -68,10 +69,12 @@ def walk_callers(
             if symbol and symbol.kind not in (Kind.TEST, Kind.MODULE) and edge.reason in _FOLLOWED
         ]
     walk.goes_deeper = bool(level)
-    walk.callers = sorted(
-        best.values(),
-        key=lambda each: (RANKS[each.edge.reason], each.depth, each.edge.file.path, each.edge.location.line),
+    followed = [each for each in best.values() if each.edge.reason in _FOLLOWED]
+    followed.sort(
+        key=lambda each: (RANKS[each.edge.reason], each.depth, each.edge.file.path, each.edge.location.line)
     )
+    # The other guesses keep the account's order, likeliest first.
+    walk.callers = followed + [each for each in best.values() if each.edge.reason not in _FOLLOWED]
     return walk
 
 

@@ -33,10 +33,14 @@ class WordSearch:
         self._search, self._skipped = TextSearch(index), SkippedFiles(index)  # type: ignore[arg-type]
         self._texts: dict[int, str] = {}
         self._kept = 0
+        self._last: tuple[object, list[File]] = None, []
 
     def candidates(self, view: IndexView, word: str) -> list[File]:
         """The indexed files that `find` must read."""
-        return self._search._candidates(view, Pattern(word, regex=False, ignore_case=False))
+        if self._last[0] != (word, view.revision):
+            pattern = Pattern(word, regex=False, ignore_case=False)
+            self._last = (word, view.revision), self._search._candidates(view, pattern)
+        return self._last[1]
 
     def find(self, view: IndexView, word: str) -> WordsFound:
         """As `rg -w`, but an end of the word that is no letter, as in `empty?`, needs no boundary."""

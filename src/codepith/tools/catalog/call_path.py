@@ -53,7 +53,7 @@ def render(paths: Paths) -> Iterator[str]:
         if paths.ran_out:
             why = "The budget of work ran out; start nearer the target."
         elif paths.is_exhaustive:
-            why = "Stored callbacks are not followed; impact lists what reaches the target."
+            why = "Stored callbacks and a framework's calls are not followed; impact lists what reaches the target."
         else:
             why = f"Raise depth, now {paths.depth}, to look further."
         yield f"No chain of calls from {ends}, in {counted(paths.searched, 'symbol')} searched. {why}"

@@ -1,31 +1,51 @@
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from codepith.analysis.choice import principal
+from codepith.index.view import file_hash
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
-from codepith.tools.core.parameters import Help
+from codepith.tools.core.parameters import Help, Letter, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.core.targets import Name, choose_among, find_indexed
 from codepith.tools.render.paging import Page, Paged, render_rest
-from codepith.tools.render.references import grouped_by_reason, listed_edge, render_implicit
-from codepith.tools.wording import definition_line, under
+from codepith.tools.render.references import UNSEEN, listed_edge, render_implicit, render_unread
+from codepith.tools.wording import clipped, definition_line, numbered, some_of, under, window
 
 if TYPE_CHECKING:
-    from codepith.graph.edges import Edge
+    from codepith.graph.edges import Edge, Location
 
-_CODE_CHARS = 120
+_CODE_CHARS, _CONTEXT_CHARS = 120, 300
+_DOUBTFUL_SHOWN = 3  # Of the places that only their spelling speaks for. The rest are counted by file.
+_FOLDED_FILES = 4
+_OTHER, _PROSE = "other", "prose"  # In place of a role.
+_NOT_USES = {_OTHER: "of other things", _PROSE: "in comments and docs"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class FindReferences(Paged):
-    """Uses of a symbol, resolved by scope, import and type: certain ones, then possible."""
+    """Uses of a symbol: certain ones, then every other place that may be one, templates and strings too."""
 
     name: Name = ""
     path: Annotated[str, Help("With line, picks the definition")] = ""
     line: int = 0
     path_prefix: Annotated[str, Help("Only uses under this path")] = ""
+    role: Literal["call", "read", "write", "import", "type"] | None = None
+    before: Annotated[int, Help("Lines"), Letter("B"), Range(least=0, most=100)] = 0
+    after: Annotated[int, Help("Lines"), Letter("A"), Range(least=0, most=100)] = 0
+    all: Annotated[bool, Help("Also namesakes and prose")] = False
+
+
+@dataclass(frozen=True)
+class Context:
+    """The lines round a reference, less those that an earlier one has shown."""
+
+    hash: str
+    first_line: int
+    lines: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -35,8 +55,9 @@ class Reference:
     column: int
     within: str  # The enclosing symbol, if any.
     role: str
-    doubt: str  # Why it is only possible. Empty if it is certain.
+    doubt: str  # Why it is only possible, or is no use. Empty if it is certain.
     text: str
+    context: Context | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +67,13 @@ class References(Page[Reference]):
     path_prefix: str = ""
     is_resolved: bool = True  # False for a language whose uses are not indexed.
     candidates: Page[Symbol] | None = None  # In place of uses, if the name fits several things.
+    possible: int = 0
+    other: int = 0  # Proved to be something else.
+    prose: int = 0
+    unread: Sequence[str] = ()
+    _printed: int = 0  # How many of `items` the text shows.
+    _folded: Counter[str] = field(default_factory=Counter)  # The possible places after those, by path.
+    _args: FindReferences | None = None
 
     def __bool__(self) -> bool:
         return self.total > 0 or self.candidates is not None
@@ -57,22 +85,44 @@ def render_references(found: References) -> Iterator[str]:
         yield from map(definition_line, found.candidates.items)
         yield from render_rest(found.candidates)
         return
-    assert found.symbol is not None
-    head = f"{found.symbol.qualified} {found.symbol.path}:{found.symbol.line}"
+    symbol, args, printed = found.symbol, found._args, found.items[: found._printed]
+    assert symbol is not None and args is not None
+    scope = (f" as {args.role}" if args.role else "") + under(found.path_prefix)
+    yield f"{symbol.qualified} {symbol.path}:{symbol.line}, {found.certain} certain, {found.possible} possible{scope}"
     if not found.is_resolved:
-        yield f"{head}: uses are not indexed for {found.symbol.file.language}. search_code finds any text."
-        return
-    yield f"{head}, {found.certain} certain, {found.total - found.certain} possible{under(found.path_prefix)}"
-    if not found.total:
-        yield "A name in a string, a template or a settings file is not counted; search_code finds those."
-    yield from grouped_by_reason(found.items, _reference_line)
-    yield from render_rest(found)
-    yield from render_implicit(found.symbol)
+        yield f"uses are not resolved for {symbol.file.language}, so these come from its spelling alone"
+    elif not found.certain + found.possible:
+        yield UNSEEN
+    yield from _render_places(printed)
+    if found._folded:
+        files = some_of([f"{path} {count}" for path, count in found._folded.items()], _FOLDED_FILES)
+        yield f"{found._folded.total()} more possible, by file: {files}"
+    yield from render_rest(Page(printed, found.total, found.offset))
+    counts = [
+        f"{count} {_NOT_USES[role]}"
+        for role, count in ((_OTHER, found.other), (_PROSE, found.prose))
+        if count
+    ]
+    if counts and not args.all:
+        yield f"not uses: {', '.join(counts)}; all=true lists them"
+    yield from render_unread(found.unread)
+    yield from render_implicit(symbol)
 
 
-def _reference_line(reference: Reference) -> str:
-    inside = f" in {reference.within}" if reference.within else ""
-    return f"{reference.path}:{reference.line}:{reference.column}{inside}: {reference.text}"
+def _render_places(references: Sequence[Reference]) -> Iterator[str]:
+    hashed = set()
+    for doubt, group in groupby(references, key=lambda each: each.doubt):
+        if doubt:
+            yield f"{'not uses' if doubt in _NOT_USES.values() else 'possible'} ({doubt})"
+        for each in group:
+            head = f"{each.path}:{each.line}:{each.column}" + (f" in {each.within}" if each.within else "")
+            if not (context := each.context):
+                yield f"{head}: {each.text}"
+                continue
+            head += "" if each.path in hashed else f" hash={context.hash}"
+            hashed.add(each.path)
+            yield head if 0 <= each.line - context.first_line < len(context.lines) else f"{head}: {each.text}"
+            yield from numbered(context.lines, context.first_line)
 
 
 @tool(render=render_references, group=Group.RELATE, lean=True, example="Cart.total")
@@ -82,23 +132,83 @@ def find_references(call: Call, args: FindReferences) -> References:
     if choice is None:
         return References((), 0, candidates=args.page(principal(found)))
     symbol, relations = choice.declarations[0], call.relations
-    edges = relations.incoming(symbol)
-    if args.path_prefix:
-        is_under = call.workspace.prefix(args.path_prefix)
-        edges = [each for each in edges if is_under(each.file.path)]
+    account, is_under = relations.account(symbol), call.workspace.prefix(args.path_prefix)
+
+    def wanted(edges: Sequence["Edge"]) -> list["Edge"]:
+        return [each for each in edges if is_under(each.file.path) and _may_have_role(each, args.role)]
+
+    likely = wanted(account.uses[: len(account.uses) - account.doubtful])
+    uses = likely + wanted(account.uses[len(account.uses) - account.doubtful :])
+    others = [(each, _OTHER) for each in account.others if is_under(each.file.path)]
+    prose = [(each, _PROSE) for each in account.prose if is_under(each.file.path)]
+    not_uses = others + prose if args.all else []
+    items = [_use(call, each) for each in args.page(uses).items]
+    first = max(0, args.offset - len(uses))
+    items += [_not_use(call, *each) for each in not_uses[first : first + args.limit - len(items)]]
+    is_folded = (args.limit, args.offset, args.all) == (Paged.limit, 0, False)
+    printed = len(items)
+    if is_folded and len(uses) - len(likely) > 2 * _DOUBTFUL_SHOWN:
+        printed = min(printed, len(likely) + _DOUBTFUL_SHOWN)
+    if args.before or args.after:
+        items[:printed] = _with_context(call, items[:printed], [*uses, *(each for each, _ in not_uses)], args)
+    certain = sum(each.certain for each in uses)
     return References(
-        [_described(call, each) for each in args.page(edges).items],
-        len(edges),
+        items,
+        len(uses) + len(not_uses),
         args.offset,
         symbol,
-        sum(each.certain for each in edges),
+        certain,
         args.path_prefix,
         relations.is_resolved(symbol.file),
+        possible=len(uses) - certain,
+        other=len(others),
+        prose=len(prose),
+        unread=account.unread,
+        _printed=printed,
+        _folded=Counter(each.file.path for each in uses[max(printed, certain) :] if is_folded),
+        _args=args,
     )
 
 
-def _described(call: Call, edge: "Edge") -> Reference:
+def _may_have_role(edge: "Edge", role: str | None) -> bool:
+    """A mention has no known role, so it may have any."""
+    return role in (None, edge.kind) or edge.kind == "mention" or (role, edge.kind) == ("type", "base")
+
+
+def _use(call: Call, edge: "Edge") -> Reference:
     listed = listed_edge(call, edge, max_chars=_CODE_CHARS)
     return Reference(
         listed.path, listed.line, listed.column, listed.enclosing, edge.kind, listed.doubt, listed.code
     )
+
+
+def _not_use(call: Call, location: "Location", role: str) -> Reference:
+    file, line, column = location
+    text, _ = window(call.index.lines(file)[line - 1], column, _CODE_CHARS)
+    return Reference(file.path, line, column, "", role, _NOT_USES[role], text)
+
+
+def _with_context(
+    call: Call, references: Sequence[Reference], places: Sequence["Edge | Location"], args: FindReferences
+) -> Iterator[Reference]:
+    """`places` are all that can be paged through. No line is shown twice, and a run stops at the next reference."""
+    shown: set[tuple[str, int]] = set()
+    for each, following, place in zip(
+        references, [*references[1:], None], places[args.offset :], strict=False
+    ):
+        lines, last = call.index.lines(place.file), each.line + args.after
+        if following and following.path == each.path and following.line > each.line:
+            last = min(last, following.line - 1)
+        span = range(max(1, each.line - args.before), min(last, len(lines)) + 1)
+        numbers = [number for number in span if (each.path, number) not in shown]
+        if not numbers:
+            yield each
+            continue
+        span = range(numbers[0], numbers[-1] + 1)
+        shown.update((each.path, number) for number in span)
+        call.session.shown[each.path] = place.file.hash
+        texts = [
+            each.text if number == each.line and len(line) > _CONTEXT_CHARS else clipped(line, _CONTEXT_CHARS)
+            for number, line in enumerate(lines[span.start - 1 : span.stop - 1], span.start)
+        ]
+        yield replace(each, context=Context(file_hash(place.file.hash), span.start, texts))

@@ -10,7 +10,7 @@ from codepith.tools.core.table import Group, tool
 from codepith.tools.core.targets import Choices, Name, choose_symbol
 from codepith.tools.render.definitions import or_choices
 from codepith.tools.render.paging import Limit
-from codepith.tools.render.references import grouped_by_reason, render_implicit, render_unfollowed
+from codepith.tools.render.references import UNSEEN, grouped_by_reason, render_implicit, render_unfollowed
 from codepith.tools.render.tests_to_run import Run, render_run, run_of
 from codepith.tools.wording import counted
 
@@ -59,10 +59,13 @@ def render(affected: Affected) -> Iterator[str]:
     symbol, total = affected.symbol, affected.certain + affected.possible
     possible = f", {affected.possible} possible" if affected.possible else ""
     files = f" in {counted(affected.files, 'file')}" if affected.files else ""
+    callers = counted(affected.certain, "caller") if affected.certain else "no certain caller"
     yield (
         f"{symbol.qualified} {symbol.path}:{symbol.line}, to depth {affected.depth} outside tests: "
-        f"{counted(affected.certain, 'caller')}{files}{possible}"
+        f"{callers}{files}{possible}"
     )
+    if not total:
+        yield UNSEEN
     yield from grouped_by_reason(affected.callers, _caller_line)
     if len(affected.callers) < total:
         yield f"showing {len(affected.callers)} of {total}; raise limit for more"

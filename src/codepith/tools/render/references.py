@@ -18,6 +18,8 @@ _CODE_CHARS = 100
 _NAMED_CALLERS = 3
 # Reading a symbol has to stay quick, so its uses are resolved only if few files hold its name.
 _USAGE_LINE_WORK = 25
+_USAGE_LINE_TEXTS = 500  # And the text search runs only if it has few files to read.
+UNSEEN = "not seen: calls by a framework, by a name built at run time, or from outside this tree"
 _ORDINARY_NAME = re.compile(r"(?!__\w+__$)#?[\w$][\w$:.-]*[?!=]?")
 _OPERATOR = re.compile(r"[^(]*\boperator(?: +\w|[=!])")  # One whose name looks like any other.
 
@@ -82,6 +84,16 @@ def render_unfollowed(names: Sequence[str]) -> Iterator[str]:
         yield f"incomplete: the budget of work ran out before the callers of {some_names(names, 2)}"
 
 
+def render_unread(paths: Sequence[str]) -> Iterator[str]:
+    if paths:
+        yield f"incomplete: could not read {some_names(paths)}"
+
+
+def running_uses(uses: Sequence["Edge"]) -> list["Edge"]:
+    """Without imports and the like, unless they are all that there is."""
+    return [each for each in uses if each.kind.runs] or list(uses)
+
+
 def usage_line(call: Call, symbol: Symbol) -> str:
     """`2 callers (pay, Report.rows), 1 direct test, 3 possible uses`. Empty for what nothing can call."""
     from codepith.analysis.budget import Budget
@@ -93,15 +105,28 @@ def usage_line(call: Call, symbol: Symbol) -> str:
         return "callers not counted: the index lacks files"
     if not (budget := Budget(view, _USAGE_LINE_WORK)).spend(symbol):
         return f"callers not counted: {budget.cost(symbol) - 1} files use this name; see find_references"
-    uses = [each for each in call.relations.incoming(symbol) if each.kind.runs]
-    by_source = {each.source: each for each in uses if each.certain}
+    relations = call.relations
+    is_searched = relations.files_to_read(symbol.name) <= _USAGE_LINE_TEXTS
+    found = relations.account(symbol).uses if is_searched else relations.incoming(symbol)
+    by_source = {each.source: each for each in found if each.certain and each.kind.runs}
     users = [each.source_symbol(view) or each.file for each in by_source.values()]
     callers = [
         each.qualified if isinstance(each, Symbol) else each.path for each in users if not each.is_test
     ]
-    tests, possible = len(users) - len(callers), sum(not each.certain for each in uses)
-    named = f" ({some_of(callers, _NAMED_CALLERS)})" if callers else ""
-    parts = [counted(len(callers), "caller" if symbol.kind in CALLABLE_KINDS else "user") + named]
+    tests, possible = len(users) - len(callers), [each for each in running_uses(found) if not each.certain]
+    noun = "caller" if symbol.kind in CALLABLE_KINDS else "user"
+    if callers:
+        parts = [f"{counted(len(callers), noun)} ({some_of(callers, _NAMED_CALLERS)})"]
+    else:
+        parts = [f"no certain {noun}" if possible or not is_searched else f"no {noun} found"]
     parts.append(counted(tests, "direct test") if tests else "no direct test")
-    parts += [counted(possible, "possible use")] * bool(possible)
-    return ", ".join(parts + ["implicit calls not counted"] * is_called_implicitly(symbol))
+    if possible:
+        likeliest = "" if callers else f" (first {possible[0].file.path}:{possible[0].location.line})"
+        parts.append(counted(len(possible), "possible use") + likeliest)
+    if not is_searched:
+        parts.append("templates and strings not searched")
+    if is_called_implicitly(symbol):
+        parts.append("implicit calls not counted")
+    elif not callers and not possible:
+        parts.append("calls by a framework or a built name not seen")
+    return ", ".join(parts)
