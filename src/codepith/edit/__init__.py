@@ -3,7 +3,7 @@
 Every write is a `SourceChange`, and takes one path. To replace the method `Cart.total`:
 
     with editing(workspace) as history:  # Takes the edit lock.
-        change = plan_symbol_edits(workspace, [Intent(Action.REPLACE, total, "def total(self): return 0")])
+        change = plan_edits(workspace, [SymbolEdit(total.path, Intent(Action.REPLACE, total, "def total(self): 0"))])
         applied = apply(history, "replace Cart.total", change)
 
 1. A planner, in `refactor`, only reads. This one finds the method in the file as it is now, indents the new

@@ -12,6 +12,7 @@ from codepith.edit.store.transaction import Write, commit
 from codepith.edit.validate.checks import validated
 from codepith.errors import UserError
 from codepith.index.view import ChangedMeanwhile
+from codepith.workspace.text import decode
 from codepith.workspace.workspace import Workspace
 
 
@@ -38,22 +39,27 @@ def preview(workspace: Workspace, change: SourceChange, *, allow_syntax_errors: 
     by_path: dict[str, list[FileEdit]] = {}
     for part in change.edits:
         by_path.setdefault(part.source.path, []).append(part)
-    created = {each.path: each.raw for each in change.creates}
+    created = {each.path: each for each in change.creates}
     edited, writes, warnings = [], {}, []
     for path, parts in by_path.items():
-        raw = created[path] if path in created else files.read_current(workspace, path)
-        if raw is None or {part.source.text for part in parts} != {workspace.decode(path, raw).text}:
+        raw = created[path].raw if path in created else files.read_current(workspace, path)
+        if raw is None or {part.source.text for part in parts} != {decode(raw).text}:
             raise ChangedMeanwhile(path)
         all_edits = [edit for part in parts for edit in part.edits]
         (old, new, edits), its_warnings = validated(parts[0].source, all_edits, allow_syntax_errors)
         edited.append(EditedFile(without_tree(old), without_tree(new), edits))
-        writes[path] = Write(path, raw, encoded(workspace, path, raw, edits))
+        written = encoded(path, raw, edits)
+        if path in created and created[path].line_end != "\n":
+            written = written.replace(b"\n", created[path].line_end.encode())
+        writes[path] = Write(path, raw, written)
         warnings += its_warnings
     _add_whole_files(workspace, change, writes)
     for write in writes.values():
         files.check_own_worktree(workspace, write.path)
         if write.old is not None:
             files.check_writable(workspace, write.path)
+        else:
+            files.missing_folders(workspace, write.path)
     return Preview(edited, list(writes.values()), [*warnings, *change.warnings])
 
 
@@ -75,7 +81,7 @@ def _add_whole_files(workspace: Workspace, change: SourceChange, writes: dict[st
         if twice := [path for path, count in Counter(paths).items() if count > 1]:
             raise UserError(f"Two changes of {twice[0]} conflict, so nothing was changed. Send them as one.")
     vacated = {each.path: each.raw for each in removed}
-    for path, raw, mode in added:
+    for path, raw, mode, _ in added:
         if path not in vacated and files.read_current(workspace, path) is not None:
             raise UserError(f"{path} exists, so nothing was changed. Choose another path, or edit that file.")
         writes[path] = Write(path, vacated.pop(path, None), raw, mode)

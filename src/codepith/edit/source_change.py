@@ -19,7 +19,6 @@ class Action(StrEnum):
     RENAME = "rename"
     # These have no symbol as their target.
     EDIT = "edit"
-    IMPORT = "import"
     CREATE = "create"
     REMOVE = "remove"
 
@@ -53,6 +52,7 @@ class WholeFile(NamedTuple):
     path: str
     raw: bytes
     mode: int = 0o644
+    line_end: str = "\n"  # For the edits of a created file that has none yet.
 
 
 class Move(NamedTuple):

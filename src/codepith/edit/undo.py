@@ -31,7 +31,9 @@ def undo(workspace: Workspace, edit_id: str) -> tuple[Record, Preview]:
                 f"{', '.join(changed[:10])} changed after {edit_id}, so nothing was undone. Undo the later "
                 f"edits first, or overwrite them in a terminal: codepith snapshots restore {edit_id}"
             )
-        return record, apply(history, f"undo {edit_id}", _plan(history, current.items()))
+        undoing = apply(history, f"undo {edit_id}", _plan(history, current.items()))
+        files.remove_if_empty(workspace, history.folders_made(record))
+        return record, undoing
 
 
 def restore(workspace: Workspace, record_id: str, paths: Sequence[str] = ()) -> Preview:

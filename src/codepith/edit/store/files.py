@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -53,6 +54,22 @@ def check_writable(workspace: Workspace, path: str) -> None:
 def check_own_worktree(workspace: Workspace, path: str) -> None:
     if folder := workspace.inner_worktree(path):
         raise UserError(f"{path} is in another worktree. To edit that copy, start codepith in {folder}.")
+
+
+def missing_folders(workspace: Workspace, path: str) -> list[str]:
+    """Those that a new file needs. Refuses if a file is in their way."""
+    missing = []
+    while (path := path.rpartition("/")[0]) and not workspace.absolute(path).is_dir():
+        if os.path.lexists(workspace.absolute(path)):
+            raise UserError(f"{path} is a file, so it cannot hold another. Nothing was changed.")
+        missing.append(path)
+    return missing
+
+
+def remove_if_empty(workspace: Workspace, folders: Iterable[str]) -> None:
+    for folder in folders:
+        with suppress(OSError, UserError):
+            guarded(workspace, folder).rmdir()
 
 
 def staged_path(target: Path, edit_id: str) -> Path:

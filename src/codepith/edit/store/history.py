@@ -36,6 +36,12 @@ CREATE TABLE entries (
 CREATE INDEX records_by_state ON records (state, created);
 PRAGMA user_version = {FORMAT};
 """
+# A store may lack this table, and a release that does not know it only leaves empty folders behind.
+_FOLDERS = """
+CREATE TABLE IF NOT EXISTS folders (
+    record TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (record, path)
+) WITHOUT ROWID
+"""
 
 
 class State(StrEnum):
@@ -119,12 +125,20 @@ class History:
             self._db.pragma("journal_mode", "wal")
             with self._db:
                 self._db.execute(_SCHEMA)
+        self._db.execute(_FOLDERS)
 
     def close(self) -> None:
         self._db.close()
 
-    def add(self, state: State, summary: str, entries: Sequence[Entry], contents: Iterable[bytes]) -> Record:
-        """On disk when this returns."""
+    def add(
+        self,
+        state: State,
+        summary: str,
+        entries: Sequence[Entry],
+        contents: Iterable[bytes],
+        folders: Iterable[str] = (),
+    ) -> Record:
+        """On disk when this returns. `folders` are those that the edit has to make."""
         record = Record(self._new_id(state), state, time.time(), summary, entries)
         with self._db:
             for raw in contents:
@@ -134,7 +148,14 @@ class History:
             self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?)", record[:4])
             rows = [(record.id, self._prefix + entry.path, *entry[1:]) for entry in entries]
             self._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+            made = [(record.id, self._prefix + folder) for folder in folders]
+            self._db.executemany("INSERT OR IGNORE INTO folders VALUES (?, ?)", made)
         return record
+
+    def folders_made(self, record: Record) -> list[str]:
+        """Each before the one that holds it."""
+        rows = self._db.execute("SELECT path FROM folders WHERE record = ? ORDER BY path DESC", (record.id,))
+        return [str(path).removeprefix(self._prefix) for (path,) in rows]
 
     def _new_id(self, state: State) -> str:
         # The letter keeps a client from sending it back as a number.
@@ -202,6 +223,7 @@ class History:
                 ids = [row[:1] for row in candidates[:doomed]]
                 self._db.executemany("DELETE FROM records WHERE id = ?", ids)
                 self._db.executemany("DELETE FROM entries WHERE record = ?", ids)
+                self._db.executemany("DELETE FROM folders WHERE record = ?", ids)
                 self._db.execute(
                     "DELETE FROM blobs WHERE hash NOT IN (SELECT saved FROM entries WHERE saved NOTNULL)"
                 )

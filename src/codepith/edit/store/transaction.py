@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import apsw
 
+from codepith.cancellation import checkpoint
 from codepith.edit.store import files
 from codepith.edit.store.history import Entry, History, Record, State, locked_history
 from codepith.errors import UserError
@@ -38,12 +39,15 @@ def commit(history: History, summary: str, writes: Sequence[Write]) -> Record:
     for path, old, new, mode in writes:
         mode = files.mode_of(files.guarded(workspace, path), mode)
         entries.append(Entry(path, files.hash_of(old), files.hash_of(new), mode))
+    folders = [folder for each in writes for folder in files.missing_folders(workspace, each.path)]
+    checkpoint()
     history.prune_if_due()
     history.pending_mark.touch()
     files.sync_folder(history.pending_mark.parent)
-    record = history.add(State.PENDING, summary, entries, (old for _, old, *_ in writes if old is not None))
+    overwritten = (each.old for each in writes if each.old is not None)
+    record = history.add(State.PENDING, summary, entries, overwritten, folders)
     try:
-        _put_in_place(workspace, record, writes)
+        _put_in_place(workspace, record, writes, folders)
     except BaseException as error:
         stuck = _roll_back(history, record)
         _close(history, record, State.ABANDONED)
@@ -57,11 +61,14 @@ def commit(history: History, summary: str, writes: Sequence[Write]) -> Record:
     return record
 
 
-def _put_in_place(workspace: Workspace, record: Record, writes: Sequence[Write]) -> None:
+def _put_in_place(
+    workspace: Workspace, record: Record, writes: Sequence[Write], folders: Sequence[str]
+) -> None:
     # All that needs space comes first, so a full disk stops the edit before any file has changed.
     for write, entry in zip(writes, record.entries, strict=True):
         if write.new is not None:
             files.stage(workspace.absolute(write.path), record.id, write.new, entry.mode)
+    checkpoint()  # The last one: from here on the edit is finished.
     for write in writes:
         target = workspace.absolute(write.path)
         if files.read_current(workspace, write.path) != write.old:
@@ -70,7 +77,7 @@ def _put_in_place(workspace: Workspace, record: Record, writes: Sequence[Write])
             target.unlink(missing_ok=True)
         else:
             os.replace(files.staged_path(target, record.id), target)
-    for folder in {workspace.absolute(write.path).parent for write in writes}:
+    for folder in {workspace.absolute(path).parent for path in (*(each.path for each in writes), *folders)}:
         files.sync_folder(folder)
 
 
@@ -126,4 +133,5 @@ def _roll_back(history: History, record: Record) -> list[str]:
             files.stage(target, record.id, history.content(entry.saved), entry.mode)
             os.replace(files.staged_path(target, record.id), target)
             files.sync_folder(target.parent)
+    files.remove_if_empty(history.workspace, history.folders_made(record))
     return strangers

@@ -40,6 +40,9 @@ def _check_code(file: EditedFile, allow_syntax_errors: bool) -> list[str]:
     Text that a grammar cannot read also hides its symbols, so the override covers those faults too.
     """
     fault = damage(file)
+    meant = [edit for edit in file.edits if edit.intent]
+    if fault and len(meant) < len(file.edits):  # An edit of text may reshape what it likes.
+        fault = damage(EditedFile(file.old, with_edits(file.old, *meant), meant))
     faults = [fault] if fault else []
     if error := added_error(file):
         place = f"{file.old.path}:{error.line}:{error.column}"

@@ -16,6 +16,7 @@ from codepith.syntax.source_file import SourceFile, indent_of
 
 _REPEATABLE_KINDS = frozenset({Kind.EXTENSION, Kind.MODULE, Kind.SECTION, Kind.RULE, Kind.KEY, Kind.MACRO})
 _REPEATABLE_NAMES = ("_", "init")
+_CONDITIONAL = re.compile(rb"(?m)^[ \t]*#[ \t]*(if|elif|elseif|else|endif)(?:n?def)?\b")
 _NAMESAKE_MARK = re.compile(rb"@|#\[|(?:get|set|static)\s")
 
 
@@ -23,8 +24,43 @@ def damage(file: EditedFile) -> str:
     """What the edits would harm or fail to declare, or "". An edit with no intent may reshape what it likes."""
     if not any(edit.intent for edit in file.edits):
         return ""
-    checks = (_cut_symbol, _changed_neighbour, _duplicate, _overload, _misplaced_import, _left_without_value)
+    checks = (
+        _cut_conditional,
+        _cut_symbol,
+        _changed_neighbour,
+        _duplicate,
+        _overload,
+        _misplaced_import,
+        _left_without_value,
+    )
     return next(filter(None, (check(file) for check in checks)), "") or next(_unmet_intents(file), "")
+
+
+def _cut_conditional(file: EditedFile) -> str:
+    """A function with two signatures under `#ifdef` holds the `#else` and `#endif` of an `#if` above it."""
+    for edit in file.edits if b"endif" in file.old.text and "//" in file.old.spec.line_comments else ():
+        had = _unpaired(file.old.text[edit.start : edit.end])
+        if edit.intent and had != _unpaired(edit.text):
+            cause = (
+                f"it holds `#{b'`, `#'.join(had).decode()}` of an outer conditional"
+                if had
+                else "body has half of one"
+            )
+            return (
+                f"a `#if` would be cut at {edit.intent.target.qualified}: {cause}. Edit it with old and new"
+            )
+    return ""
+
+
+def _unpaired(text: bytes) -> list[bytes]:
+    """The conditional directives whose partners are outside the text."""
+    left: list[bytes] = []
+    for word in _CONDITIONAL.findall(text):
+        if word == b"if" or left[-1:] != [b"if"]:
+            left.append(word)
+        elif word == b"endif":
+            left.pop()
+    return left
 
 
 def _cut_symbol(file: EditedFile) -> str:
@@ -121,7 +157,7 @@ def _overload(file: EditedFile) -> str:
 def _misplaced_import(file: EditedFile) -> str:
     """A body that was written as a file of its own brings a package line or imports."""
     if count_late_preamble(file.new) > count_late_preamble(file.old):
-        return "a package line or an import would not be at the top. Add it there with an ordinary editor"
+        return "a package line or an import would not be at the top. Send an import in imports"
     if count_repeated_imports(file.new) > count_repeated_imports(file.old):
         return "body repeats an import that the file has"
     return ""

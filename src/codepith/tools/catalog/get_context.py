@@ -118,6 +118,7 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
     body = None
     if "body" in include:
         body = body_of(symbol, view.text(symbol.file), view.symbols_in(symbol.file), max_lines=_BODY_LINES)
+        call.note_shown(symbol, body.hash)
     found = Surroundings(symbol, body, note_lines(call, [symbol]), [], include, args.max_chars)
     if "callers" in include:
         found.sections.append(_callers(call, relations, symbol, args.caller_limit))

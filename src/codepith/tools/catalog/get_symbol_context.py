@@ -122,6 +122,8 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     ]
     bodies = [_focused(call, args, body, text) for body in bodies]
     call.session.shown[chosen[0].path] = chosen[0].file.hash
+    for body in bodies:
+        call.note_shown(body.symbol, body.hash)
     remarks = [*filter(None, [usage_line(call, chosen[0])]), *note_lines(call, chosen)]
     others = [symbol for symbol in found if symbol not in chosen]
     return Reading(name, bodies, others[:_ALSO_LISTED], len(found), remarks)

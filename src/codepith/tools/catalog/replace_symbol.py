@@ -1,63 +1,64 @@
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
+from itertools import groupby
 from typing import Annotated
 
-from codepith.edit.refactor.replace.outcome import Outcome, outcomes
-from codepith.edit.refactor.replace.planner import StaleSymbol, plan_symbol_edits
-from codepith.edit.source_change import Action, Intent
-from codepith.edit.store.files import check_own_worktree
+from codepith.edit.apply import Preview
+from codepith.edit.refactor.replace.outcome import Outcome, outcomes, whole_file
+from codepith.edit.refactor.replace.planner import plan_edits
+from codepith.edit.refactor.replace.requests import CreateFile, RemoveFile, Request, Shown, SymbolEdit
+from codepith.edit.source_change import Action
 from codepith.errors import UserError
+from codepith.index.view import file_hash, symbol_hash
 from codepith.tools.core.context import Call
-from codepith.tools.core.failures import explain
-from codepith.tools.core.parameters import Help, Longest, Positional, Unlisted
+from codepith.tools.core.parameters import Help, Longest, MayBeEmpty, Positional, Range
 from codepith.tools.core.runner import FAILURES
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.core.targets import one_symbol
-from codepith.tools.render.bodies import body_of, render_body
 from codepith.tools.render.consequences import Consequences, consequences_of, render_consequences
+from codepith.tools.render.edit_forms import TEXT, Edit, requests_of
 from codepith.tools.render.edits import (
     carry_out,
     diff_of,
+    new_hashes,
     note_written,
     render_diff,
     render_undo,
     worktree_of,
 )
 from codepith.tools.render.nearby_notes import note_lines
+from codepith.tools.wording import some_names, some_of
+from codepith.workspace.text import NotText, decode
 
-_BODY = Longest(2_000_000)
 _LISTED = 40
+_LISTED_PLACES = 12
 _DONE = {Action.REPLACE: "replaced", Action.DELETE: "deleted"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Edit:
-    name: str = ""
-    body: Annotated[str, _BODY] = ""
-    path: str = ""
-    line: int = 0
-    after: str = ""
-    before: str = ""
-    path_prefix: Annotated[str, Unlisted] = ""
-    hash: str = ""
-    delete: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
 class ReplaceSymbol:
-    """Replace, insert or delete a symbol by sending only the new code. Checked for syntax; can be undone."""
+    """Edit any file: a symbol's body, old to new text, lines, imports, create, delete. Checked; can be undone."""
 
     name: Annotated[str, Positional] = ""
-    body: Annotated[str, Help("The whole declaration"), _BODY] = ""
+    body: Annotated[str, Help("The whole declaration, or new file"), TEXT] = ""
     path: str = ""
     line: int = 0
+    old: Annotated[str, Help("Text that occurs once in name or path"), TEXT] = ""
+    new: Annotated[str | None, Help("Replaces old, or lines start-end"), TEXT, MayBeEmpty] = None
+    all: bool = False
+    start: int = 0
+    end: Annotated[int | None, Help("start-1 inserts"), Range(0)] = None
+    imports: Annotated[tuple[str, ...], Help("Statements to add")] = ()
     after: Annotated[str, Help("Insert after this symbol")] = ""
     before: str = ""
     path_prefix: str = ""
-    hash: Annotated[str, Help("As last read; refuses if stale")] = ""
+    hash: Annotated[str, Help("As last read; needed for lines and to delete a file")] = ""
+    create: bool = False
     delete: bool = False
-    edits: Annotated[tuple[Edit, ...], Help("Several, all or nothing"), Longest(200)] = ()
+    edits: Annotated[
+        tuple[Edit, ...], Help("Several, all or nothing; lines as read; path and hash carry on"), Longest(200)
+    ] = ()
     dry_run: bool = False
     allow_syntax_errors: bool = False
 
@@ -71,22 +72,24 @@ class Edits:
     diff: Sequence[str] | None = None  # Only in a dry run.
     consequences: Consequences | None = None
     notes: Sequence[str] = ()  # Saved notes about what was edited.
+    hashes: Mapping[str, str] = field(default_factory=dict)  # Of each file that was written, by path.
 
 
 def render(edits: Edits) -> Iterator[str]:
     if edits.diff is not None:
         yield "dry run: the checks pass, and nothing was written"
+        yield from (f"{each.path} would be removed" for each in edits.items if each.action == Action.REMOVE)
         yield from render_diff(edits.diff)
     elif not edits.undo:
         notes = (note for item in edits.items[:_LISTED] for note in item.notes)
         yield "; ".join(["nothing was written: the code is already that", *notes])
-    for item in edits.items[:_LISTED] if edits.undo else ():
-        span = f"{item.start_line}" if item.action == Action.DELETE else f"{item.start_line}-{item.end_line}"
-        defined = ", ".join(f"{name} hash={digest}" for name, digest in list(item.hashes.items())[:5])
-        what = defined or (item.target if item.action == Action.DELETE else f"code beside {item.target}")
-        yield "; ".join([f"{item.path}:{span} {_DONE.get(item.action, 'inserted')} {what}", *item.notes])
-    if edits.undo and len(edits.items) > _LISTED:
-        yield f"showing {_LISTED} of {len(edits.items)} edits; all were written"
+    lines = []
+    for path, items in groupby(edits.items if edits.undo else (), key=lambda item: item.path):
+        lines += _file_lines(list(items))
+        lines[-1] += f"; file hash={edits.hashes[path]}" if path in edits.hashes else ""
+    yield from lines[:_LISTED]
+    if len(lines) > _LISTED:
+        yield f"showing {_LISTED} of {len(lines)} edits; all were written"
     yield from (f"warning: {warning}" for warning in edits.warnings)
     if edits.undo:
         yield render_undo(edits.undo, edits.worktree)
@@ -95,10 +98,24 @@ def render(edits: Edits) -> Iterator[str]:
         yield from render_consequences(edits.consequences)
 
 
-@explain.register
-def _(error: StaleSymbol) -> Iterator[str]:
-    yield f"{error.symbol.qualified} has changed since that hash was read, so nothing was written. It is now:"
-    yield from render_body(body_of(error.symbol, error.text, (), max_lines=200))
+def _file_lines(items: Sequence[Outcome]) -> Iterator[str]:
+    """One line for each declaration, and one for all the edits of text."""
+    for item in items:
+        span = f"{item.start_line}" if item.action == Action.DELETE else f"{item.start_line}-{item.end_line}"
+        defined = ", ".join(f"{name} hash={digest}" for name, digest in list(item.hashes.items())[:5])
+        if item.action == Action.REMOVE:
+            yield f"{item.path} removed"
+        elif item.action == Action.CREATE:
+            yield f"{item.path}:{span} created"
+        elif item.action != Action.EDIT:
+            what = defined or (item.target if item.action == Action.DELETE else f"code beside {item.target}")
+            yield "; ".join([f"{item.path}:{span} {_DONE.get(item.action, 'inserted')} {what}", *item.notes])
+    if texts := [item for item in items if item.action == Action.EDIT]:
+        spans = ("-".join(map(str, sorted({each.start_line, each.end_line}))) for each in texts)
+        first, *others = dict.fromkeys(spans)
+        names = some_names(each.target for each in texts if each.target)
+        also = f", also at {some_of(others, _LISTED_PLACES)}" if others else ""
+        yield f"{texts[0].path}:{first} edited{also}" + (f"{',' * bool(others)} in {names}" if names else "")
 
 
 @tool(
@@ -106,59 +123,79 @@ def _(error: StaleSymbol) -> Iterator[str]:
     group=Group.CHANGE,
     effect=Effect.WRITES_SOURCE,
     lean=True,
-    example='Cart.total --body "$(cat total.py)" --dry-run',
+    example='Cart.total --old "self.net" --new "self.gross" --dry-run',
 )
 def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
-    intents = _intents(call, args)
+    requests = requests_of(
+        call, Edit(**{each.name: getattr(args, each.name) for each in fields(Edit)}), args.edits
+    )
     if call.is_partial:
         raise UserError("Until then a name may match more than is known. Give its path too, or call again.")
     call.release_index()
     call.has_written = not args.dry_run
-    first, more = intents[0], len(intents) - 1
-    summary = f"{first.action} {first.target.path}:{first.target.qualified}" + f" and {more} more" * (
-        more > 0
+    plan = partial(
+        plan_edits, call.workspace, requests, Shown(call.session.shown, call.session.shown_symbols)
     )
-    plan = partial(plan_symbol_edits, call.workspace, intents)
     change = carry_out(
-        call, summary, plan, dry_run=args.dry_run, allow_syntax_errors=args.allow_syntax_errors
+        call, _summary(requests), plan, dry_run=args.dry_run, allow_syntax_errors=args.allow_syntax_errors
     )
-    items = [outcome for file in change.edited for outcome in outcomes(file)]
+    result = Edits(list(_outcomes(requests, change)), "", "", change.warnings)
     if not change.undo_id:
-        return Edits(items, "", "", change.warnings, diff_of(change) if args.dry_run else None)
+        return replace(result, diff=diff_of(change) if args.dry_run else None)
+    intents = [edit.intent for file in change.edited for edit in file.edits if edit.intent]
     changed = [each.target for each in intents if each.action in (Action.REPLACE, Action.DELETE)]
-    names = [*(each.qualified for each in changed), *(name for item in items for name in item.hashes)]
+    inside = {(item.path, item.target) for item in result.items if item.action == Action.EDIT}
+    changed += (
+        each for file in change.edited for each in file.old.symbols if (each.path, each.qualified) in inside
+    )
+    names = [*(each.qualified for each in changed), *(name for item in result.items for name in item.hashes)]
     note_written(call, change, dict.fromkeys(names))
+    _note_symbols_shown(call, change)
     try:
-        consequences = consequences_of(call, {file.old.path: file.old.text for file in change.edited})
+        consequences = consequences_of(call, _old_texts(call, change))
     except FAILURES as error:  # The edit is written, and the caller must hear so.
         consequences = Consequences(failure=str(error))
-    notes = note_lines(call, changed)
-    return Edits(items, change.undo_id, worktree_of(call), change.warnings, None, consequences, notes)
+    return replace(
+        result,
+        undo=change.undo_id,
+        worktree=worktree_of(call),
+        consequences=consequences,
+        notes=note_lines(call, changed),
+        hashes={path: file_hash(digest) for path, digest in new_hashes(change).items()},
+    )
 
 
-def _intents(call: Call, args: ReplaceSymbol) -> list[Intent]:
-    single = Edit(**{field.name: getattr(args, field.name) for field in fields(Edit)})
-    if not args.edits:
-        return [_intent(call, single, args)]
-    if single != Edit(path=args.path, path_prefix=args.path_prefix):
-        raise UserError("Give either one edit or edits, not both. Only path and pathPrefix apply to all.")
-    intents = []
-    for number, edit in enumerate(args.edits, 1):
-        try:
-            intents.append(_intent(call, edit, args))
-        except UserError:
-            call.notice(f"Nothing was changed, because of edit {number} of {len(args.edits)}:")
-            raise
-    return intents
+def _summary(requests: Sequence[Request]) -> str:
+    first, more = requests[0], len(requests) - 1
+    if isinstance(first, SymbolEdit):
+        summary = f"{first.intent.action} {first.path}:{first.intent.target.qualified}"
+    else:
+        action = {CreateFile: Action.CREATE, RemoveFile: Action.REMOVE}.get(type(first), Action.EDIT)
+        summary = f"{action} {first.path}"
+    return f"{summary} and {more} more" if more else summary
 
 
-def _intent(call: Call, edit: Edit, shared: ReplaceSymbol) -> Intent:
-    if sum(map(bool, (edit.after, edit.before, edit.delete))) > 1 or (edit.delete and edit.body.strip()):
-        raise UserError("Give only one of after, before and delete, and no body with delete.")
-    action = Action.DELETE if edit.delete else Action.REPLACE
-    action = Action.AFTER if edit.after else Action.BEFORE if edit.before else action
-    name, path = edit.after or edit.before or edit.name, edit.path or shared.path
-    if path:
-        check_own_worktree(call.workspace, call.workspace.relative(path))
-    target = one_symbol(call, name, path=path, line=edit.line, prefix=edit.path_prefix or shared.path_prefix)
-    return Intent(action, target, edit.body, edit.hash.strip().removeprefix("hash="))
+def _outcomes(requests: Sequence[Request], change: Preview) -> Iterator[Outcome]:
+    created = {each.path for each in requests if isinstance(each, CreateFile)}
+    for file in change.edited:
+        path = file.new.path
+        yield from (
+            [whole_file(Action.CREATE, path, len(file.new.lines))] if path in created else outcomes(file)
+        )
+    yield from (whole_file(Action.REMOVE, each.path, 1) for each in change.writes if each.new is None)
+
+
+def _note_symbols_shown(call: Call, change: Preview) -> None:
+    for file in change.edited:
+        for edit, span in file.spans():
+            for symbol in file.new.defined_in(*span) if edit.intent else ():
+                call.note_shown(symbol, symbol_hash(file.new.text, symbol))
+
+
+def _old_texts(call: Call, change: Preview) -> dict[str, bytes]:
+    """The clean text that each written file had, which is empty for a new one."""
+    texts = {}
+    for path, old, new, _ in change.writes:
+        with suppress(NotText):
+            texts |= {path: decode(old or b"").text} if old != new else {}
+    return texts

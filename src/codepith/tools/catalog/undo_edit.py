@@ -12,7 +12,7 @@ from codepith.tools.wording import counted
 
 @dataclass(frozen=True, kw_only=True)
 class UndoEdit:
-    """Take back a replace_symbol or rename_symbol. Refuses if the files have changed since."""
+    """Take back an edit, rename or move. Refuses if the files have changed since."""
 
     id: Annotated[str, Help("Default: your last edit"), Positional] = ""
 

@@ -67,7 +67,7 @@ def _list(parameter: Parameter, raw: Any) -> tuple[Any, ...] | None:
 
 def _single(parameter: Parameter, raw: Any) -> Any:
     """None stands for an option that was sent but is not in use."""
-    if raw is None or raw == "" or raw == []:
+    if raw is None or (raw == "" and not parameter.may_be_empty) or raw == []:
         return None
     if parameter.type is bool:
         if str(raw).strip().lower() not in _TRUTH:

@@ -11,6 +11,7 @@ from codepith.cancellation import checkpoint
 from codepith.index.document import Document
 from codepith.index.index import Index, Wait
 from codepith.index.view import IndexView
+from codepith.model import Symbol
 from codepith.workspace.foreign_paths import local_counterpart
 from codepith.workspace.workspace import Workspace
 
@@ -30,6 +31,8 @@ class Session:
     pending_notices: list[str] = field(default_factory=list)  # For the next reply, from outside any call.
     edits: list[str] = field(default_factory=list)  # The ids of those it has not undone, oldest first.
     shown: dict[str, bytes] = field(default_factory=dict)  # By path, the content hash when it was last read.
+    # By path and symbol hash, the first line that the symbol had then. Its hash does not say where it stands.
+    shown_symbols: dict[tuple[str, str], int] = field(default_factory=dict)
     replies_sent: set[int] = field(default_factory=set)
 
 
@@ -130,6 +133,10 @@ class Call:
         if self.only_reads:
             self.session.shown[path] = self._document.hash
         return self._document
+
+    def note_shown(self, symbol: Symbol, digest: str) -> None:
+        """For a reply that prints a symbol's hash."""
+        self.session.shown_symbols[symbol.path, digest] = symbol.doc_line
 
     def guarded(self, user_path: str) -> str:
         """The path from the root, or a refusal."""

@@ -63,6 +63,10 @@ class NotBlank:
     """Text of only spaces counts as missing."""
 
 
+class MayBeEmpty:
+    """Empty text is a value, and does not count as missing."""
+
+
 class Unlisted:
     """Accepted, for a predecessor's sake, but left out of the schema."""
 
@@ -82,6 +86,7 @@ class Parameter(NamedTuple):
     letter: str
     is_path: bool
     not_blank: bool
+    may_be_empty: bool
 
     @property
     def meaning(self) -> str:
@@ -138,6 +143,7 @@ def _parameter(field: dataclasses.Field[Any], hint: Any) -> Parameter:
         letter=by_type[Letter].letter if Letter in by_type else "",
         is_path=IsPath in marks or field.name in ("path", "path_prefix"),
         not_blank=NotBlank in marks,
+        may_be_empty=MayBeEmpty in marks,
     )
 
 

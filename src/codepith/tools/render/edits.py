@@ -9,6 +9,7 @@ from codepith.edit.store.transaction import editing
 from codepith.tools.core import journaling
 from codepith.tools.core.context import Call
 from codepith.tools.wording import truncated
+from codepith.workspace.text import content_hash
 
 _DIFF_CHARS = 8000
 
@@ -34,7 +35,13 @@ def carry_out(
 def note_written(call: Call, applied: Preview, symbols: Iterable[str] = ()) -> None:
     call.has_written = True
     call.release_index()
+    call.session.shown |= new_hashes(applied)
     journaling.note_edit(call, [each.path for each in applied.writes if each.new is not None], symbols)
+
+
+def new_hashes(change: Preview) -> dict[str, bytes]:
+    """The content hash of each file that the change leaves."""
+    return {each.path: content_hash(each.new) for each in change.writes if each.new is not None}
 
 
 def worktree_of(call: Call) -> str:

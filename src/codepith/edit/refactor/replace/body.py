@@ -13,11 +13,16 @@ _ELISION = re.compile(
 )
 
 
+def clean_text(sent: str, argument: str, old: bytes) -> bytes:
+    """With `\\n` for every line end. `old` is what it replaces, which may have a NUL of its own."""
+    if re.search("[\ud800-\udfff]", sent) or ("\0" in sent and b"\0" not in old):
+        raise UserError(f"{argument} holds a NUL or a broken surrogate. Write it as an escape.")
+    return re.sub(r"\r\n?", "\n", sent).encode()
+
+
 def cleaned(body: str, source: SourceFile, old: bytes) -> bytes:
     """Clean text, with no blank line or space at its end. `old` is what it replaces, if anything."""
-    body = re.sub(r"\r\n?", "\n", body).removeprefix("\ufeff")
-    if re.search("[\ud800-\udfff]", body) or ("\0" in body and b"\0" not in old):
-        raise UserError("body holds a NUL or a broken surrogate. Write it as an escape.")
+    body = clean_text(body.removeprefix("\ufeff"), "body", old).decode()
     if (fenced := _FENCE.fullmatch(body)) and (old or not source.spec.symbols.headings):
         body = fenced[2]
     elif source.spec.is_code and (quoted := re.fullmatch(r"\s*`([^`]* [^`]*)`\s*", body)):
@@ -29,12 +34,17 @@ def cleaned(body: str, source: SourceFile, old: bytes) -> bytes:
     # JavaScript would read half a fence as template strings.
     if source.spec.is_code and (lines[0].lstrip().startswith("```") or lines[-1].strip() == "```"):
         raise UserError("body holds part of a code fence. Send the code alone.")
-    for line in lines:
-        if line.strip().encode() not in old and _is_elision(line, source, replaces=bool(old)):
-            raise UserError(f"`{line.strip()}` would replace the code that it stands for. Send all of it.")
+    check_elisions(lines, source, old, replaces=bool(old))
     if source.spec.is_code and _is_diff(lines, old):
         raise UserError("body looks like a diff. Send the whole new declaration.")
     return "\n".join(lines).encode()
+
+
+def check_elisions(lines: list[str], source: SourceFile, old: bytes, *, replaces: bool) -> None:
+    """Refuses a comment such as `// ... existing code ...`. If the lines replace a symbol, also a bare `// ...`."""
+    for line in lines:
+        if _is_elision(line, source, replaces=replaces) and line.strip().encode() not in old:
+            raise UserError(f"`{line.strip()}` would replace the code that it stands for. Send all of it.")
 
 
 def _is_elision(line: str, source: SourceFile, *, replaces: bool) -> bool:

@@ -1,11 +1,13 @@
-"""What became of each edit of a declaration, with what its sender may not have meant or may not know."""
+"""What became of each edit, with what its sender may not have meant or may not know."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from codepith.edit.refactor.replace.placement import lost_prefix
-from codepith.edit.source_change import Action, EditedFile, Intent
+from codepith.edit.source_change import Action, EditedFile, Intent, TextEdit
 from codepith.edit.validate.warnings import some_names
 from codepith.index.view import symbol_hash
 from codepith.model import Kind, Symbol
@@ -27,10 +29,15 @@ class Outcome(NamedTuple):
     notes: Sequence[str]
 
 
+def whole_file(action: Action, path: str, lines: int) -> Outcome:
+    return Outcome(action, path, 1, max(lines, 1), "", {}, ())
+
+
 def outcomes(file: EditedFile) -> Iterator[Outcome]:
     old, new, _ = file
     for edit, span in file.spans():
         if not edit.intent:
+            yield from _of_text(file, edit, span)
             continue
         action, target, text = edit.intent.action, edit.intent.target, edit.text
         replaces = action == Action.REPLACE
@@ -44,6 +51,19 @@ def outcomes(file: EditedFile) -> Iterator[Outcome]:
         yield Outcome(
             action, old.path, new.line_of(first), new.line_of(last), target.qualified, hashes, notes
         )
+
+
+def _of_text(file: EditedFile, edit: TextEdit, span: Span) -> Iterator[Outcome]:
+    """The lines that differ, without those that were sent only to find the place."""
+    old, new = file.old.text[edit.start : edit.end], file.new
+    if old == edit.text:
+        return
+    head = Prefix.similarity(old, edit.text)
+    start, end = span.start + head, span.end - Postfix.similarity(old[head:], edit.text[head:])
+    start += start + 1 < end and new.text.startswith(b"\n", start)
+    around = [each.qualified for each in new.symbols if each.doc_start <= start and end <= each.end + 1]
+    lines = new.line_of(start), new.line_of(max(start, end - 1))
+    yield Outcome(Action.EDIT, new.path, *lines, "".join(around[-1:]), {}, ())
 
 
 def _on_replacement(file: EditedFile, intent: Intent, span: Span) -> Iterator[str]:

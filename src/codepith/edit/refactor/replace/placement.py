@@ -184,7 +184,7 @@ def deletion(source: SourceFile, old: Symbol) -> TextEdit:
     if text[old.start : end] == old.name.encode() and "=" in old.signature and old.kind != Kind.MEMBER:
         raise UserError(
             f"{old.qualified} gets its value together with other names, so it cannot be deleted alone. "
-            "Change that statement with an ordinary editor."
+            "Change that statement with old and new."
         )
     if separator := re.compile(rb"[ \t]*,[ \t]*|; +(?=\w)").match(text, end):
         end = separator.end()

@@ -1,90 +1,99 @@
-"""Plans the edits of declarations, against each file as it is now."""
+"""Plans any mix of requests as one change. Each refers to its file as it is before the call."""
 
 from collections.abc import Sequence
 
-from codepith.edit.refactor.replace import placement
-from codepith.edit.refactor.replace.body import cleaned
-from codepith.edit.source_change import Action, FileEdit, Intent, SourceChange, TextEdit
+from codepith.edit.refactor.imports import with_imports
+from codepith.edit.refactor.replace.body import clean_text
+from codepith.edit.refactor.replace.declarations import symbol_edits
+from codepith.edit.refactor.replace.requests import (
+    AddImports,
+    CreateFile,
+    Current,
+    RemoveFile,
+    ReplaceLines,
+    ReplaceText,
+    Request,
+    Shown,
+    SymbolEdit,
+)
+from codepith.edit.refactor.replace.text import line_edit, text_edits
+from codepith.edit.source_change import FileEdit, SourceChange, TextEdit, WholeFile
 from codepith.edit.store import files
 from codepith.errors import UserError
-from codepith.index.view import symbol_hash
-from codepith.model import Symbol
+from codepith.index.view import file_hash
+from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.source_file import SourceFile
-from codepith.workspace.text import content_hash
+from codepith.workspace.text import content_hash, decode, is_minified
 from codepith.workspace.workspace import Workspace
 
-
-class StaleSymbol(UserError):
-    def __init__(self, symbol: Symbol, text: bytes) -> None:
-        super().__init__(symbol.qualified)
-        self.symbol, self.text = symbol, text
+_BOM = "\ufeff"
 
 
-def plan_symbol_edits(workspace: Workspace, intents: Sequence[Intent]) -> SourceChange:
-    """A file may have changed since its target was looked up. Each is found again."""
-    by_path: dict[str, list[Intent]] = {}
-    for intent in intents:
-        by_path.setdefault(intent.target.path, []).append(intent)
-    edits = []
-    for path, its_intents in by_path.items():
-        if (raw := files.read_current(workspace, path)) is None:
-            raise UserError(f"{path} has just been deleted.")
-        edits.append(plan_file(raw, workspace.decode(path, raw).text, its_intents))
-    return SourceChange(edits)
+def plan_edits(workspace: Workspace, requests: Sequence[Request], shown: Shown | None = None) -> SourceChange:
+    by_path: dict[str, list[Request]] = {}
+    for request in requests:
+        by_path.setdefault(request.path, []).append(request)
+    change = SourceChange()
+    for path, own in by_path.items():
+        change += _plan_file(workspace, path, own, shown or Shown())
+    return change
 
 
-def plan_file(raw: bytes, text: bytes, intents: Sequence[Intent]) -> FileEdit:
-    file = intents[0].target.file
-    source = SourceFile.of(file.path, file.language, text, file.is_test)
-    digest = content_hash(raw)
-    placed = [_placed(source, each._replace(target=_found_again(source, digest, each))) for each in intents]
-    return FileEdit(source, _with_deletions_joined(source, sorted(placed, key=lambda each: each[0][:2])))
-
-
-def _found_again(source: SourceFile, digest: bytes, intent: Intent) -> Symbol:
-    target = intent.target
-    found = [
-        each for each in source.symbols if (each.qualified, each.kind) == (target.qualified, target.kind)
+def _plan_file(workspace: Workspace, path: str, requests: Sequence[Request], shown: Shown) -> SourceChange:
+    raw = files.read_current(workspace, path)
+    imports = [
+        statement for each in requests if isinstance(each, AddImports) for statement in each.statements
     ]
-    if digest == target.file.hash:
-        found = [each for each in found if each.start == target.start]
-    else:
-        found = [each for each in found if each.signature == target.signature]
-    if len(found) != 1:
-        raise UserError(
-            f"{target.path} has just changed around {target.qualified}. Read it again, then edit."
+    creates = [each for each in requests if isinstance(each, CreateFile)]
+    change = SourceChange(deletes=[_removed(each, raw) for each in requests if isinstance(each, RemoveFile)])
+    inside = [each for each in requests if isinstance(each, SymbolEdit | ReplaceText | ReplaceLines)]
+    if len(creates) + bool(inside) > 1 or (change.deletes and not creates and len(requests) > 1):
+        raise UserError(f"Two changes of {path} conflict, so nothing was changed. Send them as one.")
+    if creates:
+        return change + _created(workspace, creates[0], imports)
+    if change.deletes:
+        return change
+    if raw is None:
+        raise UserError(f"{path} has just been deleted.")
+    source, warnings = _source(workspace, path, decode(raw).text)
+    file = Current(source, content_hash(raw))
+    edits = symbol_edits(file, [each for each in inside if isinstance(each, SymbolEdit)], shown)
+    for each in inside:
+        if isinstance(each, ReplaceText):
+            edits += text_edits(file, each)
+        elif isinstance(each, ReplaceLines):
+            edits.append(line_edit(file, each, shown))
+    return SourceChange([with_imports(FileEdit(source, edits), imports)], warnings=warnings)
+
+
+def _source(workspace: Workspace, path: str, text: bytes) -> tuple[SourceFile, list[str]]:
+    """What is too large to index is edited as plain text, with a warning."""
+    language = detect_language(path, text, workspace.settings.languages)
+    if language and (len(text) > workspace.settings.max_file_bytes or is_minified(text)):
+        return SourceFile.of(path, "", text), [
+            f"the syntax of {path} was not checked: it is large or minified"
+        ]
+    return SourceFile.of(path, language, text, is_test_path(path, language)), []
+
+
+def _created(workspace: Workspace, request: CreateFile, imports: Sequence[str]) -> SourceChange:
+    """An empty file and an edit of it, so that its text is checked as any other. It keeps the body's line ends."""
+    path, body = request
+    text = clean_text(body.removeprefix(_BOM), "body", b"")
+    source, warnings = _source(workspace, path, text)
+    edit = with_imports(FileEdit(source.with_text(b""), [TextEdit(0, 0, text)]), imports)
+    line_end = "\r\n" if "\r\n" in body else "\r" if "\r" in body else "\n"
+    empty = WholeFile(path, _BOM.encode() * body.startswith(_BOM), line_end=line_end)
+    return SourceChange([edit], creates=[empty], warnings=warnings)
+
+
+def _removed(request: RemoveFile, raw: bytes | None) -> WholeFile:
+    path, sent = request
+    if raw is None:
+        raise UserError(f"There is no file {path}.")
+    if sent != (current := file_hash(content_hash(raw))):
+        problem = (
+            "has changed since that hash was read" if sent else "is a whole file, and no symbol was named"
         )
-    if intent.hash and intent.hash != symbol_hash(source.text, found[0]):
-        raise StaleSymbol(found[0], source.text)
-    return found[0]
-
-
-def _placed(source: SourceFile, intent: Intent) -> tuple[TextEdit, Intent]:
-    """The edit, and the intent with a target that leaves out the file's header."""
-    action, target, sent, _ = intent
-    old = source.text[target.doc_start : target.end] if action == Action.REPLACE else b""
-    body = b"" if action == Action.DELETE else cleaned(sent, source, old)
-    target = placement.below_header(source, target, body if old else b"")
-    if action == Action.REPLACE:
-        edit = placement.replacement(source, target, body)
-    elif action == Action.DELETE:
-        edit = placement.deletion(source, target)
-    else:
-        edit = placement.insertion(source, target, body, is_after=action == Action.AFTER)
-    return edit, intent._replace(target=target)
-
-
-def _with_deletions_joined(source: SourceFile, placed: Sequence[tuple[TextEdit, Intent]]) -> list[TextEdit]:
-    """Neighbouring deletions share a gap or a comma, so the first takes the whole run and the rest nothing."""
-    edits, intents = [edit for edit, _ in placed], [intent for _, intent in placed]
-    run = 0  # Where the latest run of deletions starts.
-    for position in range(1, len(placed)):
-        earlier, later = intents[position - 1 : position + 1]
-        start, end = earlier.target.end, later.target.doc_start
-        is_beside = start <= end and not source.text[start:end].strip(b", \t\n")
-        if is_beside and earlier.action == later.action == Action.DELETE:
-            whole = placement.deletion(source, later.target._replace(doc_start=intents[run].target.doc_start))
-            edits[run : position + 1] = [whole, *[TextEdit(whole.end, whole.end, b"")] * (position - run)]
-        else:
-            run = position
-    return [edit._replace(intent=intent) for edit, intent in zip(edits, intents, strict=True)]
+        raise UserError(f"{path} {problem}, so nothing was changed. To remove it, send hash={current}.")
+    return WholeFile(path, raw)

@@ -6,6 +6,9 @@
     "while" "with" "new")
   (#set! what "a keyword where a name belongs"))
 
+((export_statement "default" declaration: [(lexical_declaration) (variable_declaration)]) @error
+  (#set! what "export default cannot stand before const, let or var; send `export default NAME` below the body"))
+
 ((try_statement !handler !finalizer) @error (#set! what "try needs catch or finally"))
 
 ((string) @error (#match? @error "^[\"'][^\\\\\n]*\n") (#set! what "the string is not closed"))

@@ -1,5 +1,8 @@
 ; include: javascript/shared-errors.scm
 
+((export_statement "default" declaration: [(type_alias_declaration) (enum_declaration)]) @error
+  (#set! what "export default cannot stand before type or enum; send `export default NAME` below the body"))
+
 ((type_identifier) @error
   (#any-of? @error
     "break" "case" "catch" "class" "continue" "delete" "do" "else" "enum" "export" "extends" "finally" "for"
