@@ -6,7 +6,8 @@ import pytest
 
 from codepith import CodepithError
 from codepith.edit.apply import apply, preview
-from codepith.edit.refactor.replace.planner import plan_symbol_edits
+from codepith.edit.refactor.replace.planner import plan_edits
+from codepith.edit.refactor.replace.requests import SymbolEdit
 from codepith.edit.source_change import Action, FileEdit, Intent, Move, SourceChange, TextEdit, WholeFile
 from codepith.edit.store.transaction import editing
 from codepith.edit.undo import undo
@@ -67,7 +68,7 @@ def applied(workspace, change):
 
 def test_any_mix_is_one_change_with_one_undo(root, workspace):
     replace_g = Intent(Action.REPLACE, source_of("a.py").symbols[1], "def g():\n    return 3")
-    change = plan_symbol_edits(workspace, [replace_g]) + text_edit(
+    change = plan_edits(workspace, [SymbolEdit("a.py", replace_g)]) + text_edit(
         "a.py", b"return 1", b"x = 0\n    return x"
     )
     change += text_edit("b.py", b"1", b"2") + move("b.py", "p/b.py") + text_edit("c.txt", b"caf", b"th")
