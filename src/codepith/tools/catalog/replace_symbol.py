@@ -83,30 +83,30 @@ def render(edits: Edits) -> Iterator[str]:
     elif not edits.undo:
         notes = (note for item in edits.items[:_LISTED] for note in item.notes)
         yield "; ".join(["nothing was written: the code is already that", *notes])
-    files = groupby(edits.items if edits.undo else (), key=lambda item: item.path)
-    lines = [line for path, items in files for line in _file_lines(list(items), edits.hashes.get(path, ""))]
+    lines: list[str] = []
+    for path, items in groupby(edits.items if edits.undo else (), key=lambda item: item.path):
+        lines += _file_lines(list(items))
+        lines[-1] += f"; file hash={edits.hashes[path]}" if path in edits.hashes else ""
     yield from lines[:_LISTED]
     if len(lines) > _LISTED:
         yield f"showing {_LISTED} of {len(lines)} edits; all were written"
     yield from (f"warning: {warning}" for warning in edits.warnings)
     if edits.undo:
-        told = {item.path for item in edits.items if item.action in (Action.EDIT, Action.CREATE)}
-        hashes = [f"{path} hash={digest}" for path, digest in edits.hashes.items() if path not in told]
-        yield "; ".join([render_undo(edits.undo, edits.worktree), *hashes[:_LISTED]])
+        yield render_undo(edits.undo, edits.worktree)
     yield from edits.notes
     if edits.consequences:
         yield from render_consequences(edits.consequences)
 
 
-def _file_lines(items: Sequence[Outcome], new_hash: str) -> Iterator[str]:
-    """One line for each declaration, with its hash, and one for all the edits of text, with the file's."""
+def _file_lines(items: Sequence[Outcome]) -> Iterator[str]:
+    """One line for each declaration, and one for all the edits of text."""
     for item in items:
         span = f"{item.start_line}" if item.action == Action.DELETE else f"{item.start_line}-{item.end_line}"
         defined = ", ".join(f"{name} hash={digest}" for name, digest in list(item.hashes.items())[:5])
         if item.action == Action.REMOVE:
             yield f"{item.path} removed"
         elif item.action == Action.CREATE:
-            yield f"{item.path}:{span} created; file hash={new_hash}"
+            yield f"{item.path}:{span} created"
         elif item.action != Action.EDIT:
             what = defined or (item.target if item.action == Action.DELETE else f"code beside {item.target}")
             yield "; ".join([f"{item.path}:{span} {_DONE.get(item.action, 'inserted')} {what}", *item.notes])
@@ -115,7 +115,7 @@ def _file_lines(items: Sequence[Outcome], new_hash: str) -> Iterator[str]:
         first, *others = dict.fromkeys(spans)
         names = some_names(each.target for each in texts if each.target)
         also = f" (and {some_of(others, _LISTED_PLACES)})" if others else ""
-        yield f"{texts[0].path}:{first} edited{also}{f' in {names}' if names else ''}; file hash={new_hash}"
+        yield f"{texts[0].path}:{first} edited{also}{f' in {names}' if names else ''}"
 
 
 @tool(
