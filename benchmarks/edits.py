@@ -22,7 +22,9 @@ from typing import NamedTuple
 from benchmarks.edit_damage import damaged
 from benchmarks.edit_judges import JUDGES, accepted, has_judge
 from codepith.edit.apply import apply
-from codepith.edit.refactor.replace.planner import plan_file, plan_symbol_edits
+from codepith.edit.refactor.replace.declarations import symbol_edits
+from codepith.edit.refactor.replace.planner import plan_edits
+from codepith.edit.refactor.replace.requests import Current, Shown, SymbolEdit
 from codepith.edit.source_change import Action, Intent
 from codepith.edit.store.transaction import editing
 from codepith.edit.undo import undo
@@ -139,7 +141,9 @@ def run_markers(cases: Iterator[Case]) -> Counter[str]:
             where = f"{origin}:{symbol.line} {symbol.kind} {symbol.qualified}"
             try:
                 with editing(workspace) as history:
-                    change = plan_symbol_edits(workspace, [Intent(Action.REPLACE, symbol, body)])
+                    change = plan_edits(
+                        workspace, [SymbolEdit(symbol.path, Intent(Action.REPLACE, symbol, body))]
+                    )
                     undo_id = apply(history, where, change).undo_id
             except UserError as error:
                 counts["refused"] += 1
@@ -158,10 +162,10 @@ def run_markers(cases: Iterator[Case]) -> Counter[str]:
 
 def is_written(case: Case, body: str) -> bytes | None:
     """The file's text after the edit, or None if it is refused."""
+    request = SymbolEdit(case.symbol.path, Intent(Action.REPLACE, case.symbol, body))
     try:
-        return validated(
-            *plan_file(case.raw, decode(case.raw).text, [Intent(Action.REPLACE, case.symbol, body)])
-        )[0].new.text
+        edits = symbol_edits(Current(case.source, content_hash(case.raw)), [request], Shown())
+        return validated(case.source, edits)[0].new.text
     except UserError:
         return None
 

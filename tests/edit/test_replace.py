@@ -140,7 +140,7 @@ def test_refused(root, project, path, old, message, arguments):
 def test_noted(root, project, path, old, note, arguments):
     write(root, {path: old.encode()})
     reply = project.call("replace_symbol", path=path, **arguments)
-    assert reply.text.split("\n")[0].split("; ")[1:] == [note]
+    assert reply.text.split("\n")[0].split("; ")[1:-1] == [note]
 
 
 @pytest.mark.parametrize(("path", "old", "names", "arguments"), slips.RENUMBERED)
@@ -160,7 +160,10 @@ def test_lines_moved_and_the_reply(root, project):
     write(root, {"a.py": "import os\n" + CART})
     reply = project.call("replace_symbol", name="total", body=NEW_TOTAL, hash=read)
     assert (root / "a.py").read_text() == "import os\n" + NEW_CART
-    assert reply.text.split("\n")[0] == f"a.py:3-6 replaced Cart.total hash={hash_of(project, 'total')}"
+    assert (
+        reply.text.split("; file hash=")[0]
+        == f"a.py:3-6 replaced Cart.total hash={hash_of(project, 'total')}"
+    )
     assert f"undo={reply.data['undo']}" in reply.text.split("\n")
 
 

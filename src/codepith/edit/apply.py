@@ -12,7 +12,6 @@ from codepith.edit.store.transaction import Write, commit
 from codepith.edit.validate.checks import validated
 from codepith.errors import UserError
 from codepith.index.view import ChangedMeanwhile
-from codepith.workspace.text import decode
 from codepith.workspace.workspace import Workspace
 
 
@@ -43,12 +42,12 @@ def preview(workspace: Workspace, change: SourceChange, *, allow_syntax_errors: 
     edited, writes, warnings = [], {}, []
     for path, parts in by_path.items():
         raw = created[path].raw if path in created else files.read_current(workspace, path)
-        if raw is None or {part.source.text for part in parts} != {decode(raw).text}:
+        if raw is None or {part.source.text for part in parts} != {workspace.decode(path, raw).text}:
             raise ChangedMeanwhile(path)
         all_edits = [edit for part in parts for edit in part.edits]
         (old, new, edits), its_warnings = validated(parts[0].source, all_edits, allow_syntax_errors)
         edited.append(EditedFile(without_tree(old), without_tree(new), edits))
-        written = encoded(path, raw, edits)
+        written = encoded(workspace, path, raw, edits)
         if path in created and created[path].line_end != "\n":
             written = written.replace(b"\n", created[path].line_end.encode())
         writes[path] = Write(path, raw, written)

@@ -29,7 +29,7 @@ from codepith.tools.render.edits import (
 )
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.wording import some_names, some_of
-from codepith.workspace.text import NotText, decode
+from codepith.workspace.text import NotText
 
 _LISTED = 40
 _LISTED_PLACES = 12
@@ -197,5 +197,5 @@ def _old_texts(call: Call, change: Preview) -> dict[str, bytes]:
     texts = {}
     for path, old, new, _ in change.writes:
         with suppress(NotText):
-            texts |= {path: decode(old or b"").text} if old != new else {}
+            texts |= {path: call.workspace.decode(path, old or b"").text} if old != new else {}
     return texts

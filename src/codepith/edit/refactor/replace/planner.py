@@ -23,7 +23,7 @@ from codepith.errors import UserError
 from codepith.index.view import file_hash
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.source_file import SourceFile
-from codepith.workspace.text import content_hash, decode, is_minified
+from codepith.workspace.text import content_hash, is_minified
 from codepith.workspace.workspace import Workspace
 
 _BOM = "\ufeff"
@@ -55,7 +55,7 @@ def _plan_file(workspace: Workspace, path: str, requests: Sequence[Request], sho
         return change
     if raw is None:
         raise UserError(f"{path} has just been deleted.")
-    source, warnings = _source(workspace, path, decode(raw).text)
+    source, warnings = _source(workspace, path, workspace.decode(path, raw).text)
     file = Current(source, content_hash(raw))
     edits = symbol_edits(file, [each for each in inside if isinstance(each, SymbolEdit)], shown)
     for each in inside:
