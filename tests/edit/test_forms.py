@@ -1,5 +1,5 @@
 """Edits of text, lines and whole files. Each case is a file, a call, and the file afterwards or the refusal."""
-# ruff: noqa: E501
+# ruff: noqa: E501, C408
 
 import hashlib
 import os

@@ -130,7 +130,9 @@ def spliced(text: bytes, edits: Sequence[TextEdit]) -> bytes:
 
 def followed_by(first: FileEdit, later: TextEdit) -> FileEdit:
     """Adds an edit whose offsets refer to the result of the others, which are in order. It joins those it cuts."""
-    before, cut, after = [], [], []
+    before: list[TextEdit] = []
+    cut: list[TextEdit] = []
+    after: list[TextEdit] = []
     for edit, span in spans_of(first.edits):
         (before if span.end <= later.start else after if span.start >= later.end else cut).append(edit)
     shift = _growth(before)

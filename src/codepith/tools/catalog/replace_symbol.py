@@ -33,6 +33,7 @@ from codepith.workspace.text import NotText
 
 _LISTED = 40
 _LISTED_PLACES = 12
+_FILE_ACTIONS: dict[type, Action] = {CreateFile: Action.CREATE, RemoveFile: Action.REMOVE}
 _DONE = {Action.REPLACE: "replaced", Action.DELETE: "deleted"}
 
 
@@ -170,8 +171,7 @@ def _summary(requests: Sequence[Request]) -> str:
     if isinstance(first, SymbolEdit):
         summary = f"{first.intent.action} {first.path}:{first.intent.target.qualified}"
     else:
-        action = {CreateFile: Action.CREATE, RemoveFile: Action.REMOVE}.get(type(first), Action.EDIT)
-        summary = f"{action} {first.path}"
+        summary = f"{_FILE_ACTIONS.get(type(first), Action.EDIT)} {first.path}"
     return f"{summary} and {more} more" if more else summary
 
 
@@ -194,7 +194,7 @@ def _note_symbols_shown(call: Call, change: Preview) -> None:
 
 def _old_texts(call: Call, change: Preview) -> dict[str, bytes]:
     """The clean text that each written file had, which is empty for a new one."""
-    texts = {}
+    texts: dict[str, bytes] = {}
     for path, old, new, _ in change.writes:
         with suppress(NotText):
             texts |= {path: call.workspace.decode(path, old or b"").text} if old != new else {}
