@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from codepith.edit.source_change import TextEdit, spliced
 from codepith.errors import UserError
+from codepith.workspace.notebooks import Cell, Notebook, is_notebook, read_notebook, source_json
 from codepith.workspace.text import NotText, Source, characters, decode, error_handler
 from codepith.workspace.workspace import Workspace
 
@@ -17,6 +18,8 @@ def encoded(workspace: Workspace, path: str, raw: bytes, edits: Sequence[TextEdi
     """The new bytes. Every byte that does not have to change is kept."""
     encodings = workspace.settings.encodings
     source = decode(raw, encodings)
+    if is_notebook(path) and (notebook := read_notebook(source.text)):
+        edits = _json_edits(path, notebook, source.text, edits)
     expected = spliced(source.text, edits)
     if source.encoding == "utf-8" and raw == source.text:
         result = expected
@@ -32,6 +35,28 @@ def encoded(workspace: Workspace, path: str, raw: bytes, edits: Sequence[TextEdi
             "Name its encoding under encodings in codepith.toml, or convert it to UTF-8 first."
         )
     return result
+
+
+def _json_edits(path: str, notebook: Notebook, text: bytes, edits: Sequence[TextEdit]) -> list[TextEdit]:
+    """Edits of a notebook's script, as edits of the cells in its JSON text."""
+    script, by_cell = notebook.script, dict[Cell, list[TextEdit]]()
+    for edit in edits:
+        # An edit may take in the empty lines that follow a cell, which stand for nothing.
+        cell = next((each for each in reversed(notebook.cells) if each.start <= edit.start), None)
+        if cell is None or script[cell.end : edit.end].strip() or edit.start > cell.end + 1:
+            line = script.count(b"\n", 0, edit.start) + 1
+            raise UserError(
+                f"The edit at {path}:{line} is not inside one cell, so nothing was changed. "
+                "Only the lines of a cell can be edited: outputs and the list of cells cannot."
+            )
+        inside = TextEdit(edit.start - cell.start, min(edit.end, cell.end + 1) - cell.start, edit.text)
+        by_cell.setdefault(cell, []).append(inside)
+    converted = []
+    for cell, its_edits in by_cell.items():
+        lines = spliced(script[cell.start : cell.end + 1], its_edits).removesuffix(b"\n")
+        new = source_json(text[cell.json_start : cell.json_end], lines)
+        converted.append(TextEdit(cell.json_start, cell.json_end, new))
+    return converted
 
 
 def _raw_edits(path: str, raw: bytes, source: Source, edits: Sequence[TextEdit]) -> list[TextEdit]:

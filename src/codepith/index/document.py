@@ -74,7 +74,7 @@ class Document:
             file = view.files.get(self.path)
             if file and file.hash == digest:
                 return file, view.symbols_in(file), view.problems.get(self.path, "")
-        if size > self._workspace.settings.max_file_bytes:
+        if size > self._workspace.settings.size_limit(self.path):
             entry = Entry(self.path, hash=digest, problem="is over the size limit")
         else:
             entry = self._parse(self.path, size)

@@ -60,7 +60,7 @@ def version() -> str:
     """Changes with the code, queries and grammars that produce facts, so nobody has to remember to bump it."""
     package = os.path.dirname(os.path.dirname(__file__))
     paths = [os.path.join(package, "model.py")]
-    paths += [os.path.join(package, "workspace", f"{name}.py") for name in ("text", "encodings")]
+    paths += [os.path.join(package, "workspace", f"{name}.py") for name in ("text", "encodings", "notebooks")]
     for layer in ("facts", "syntax", "index"):
         for folder, folders, names in os.walk(os.path.join(package, layer)):
             folders[:] = [name for name in folders if not name.startswith(("__", "fixture"))]

@@ -1,5 +1,6 @@
 """The diff between a commit and the disk: which files differ, with the text of both versions."""
 
+import operator
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from codepith.index.view import IndexView
 from codepith.vcs.blobs import blob_sizes, read_blobs
 from codepith.vcs.status import Checkout, only_touched, submodules
 from codepith.workspace.git import Git
+from codepith.workspace.notebooks import is_notebook
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import NotText, decode_file
 from codepith.workspace.workspace import Workspace
@@ -47,11 +49,16 @@ class FileDiff:
     remark: str = ""  # Why there is no text to compare.
     blob: str = ""  # Git's id of the old content.
 
+    def lines(self) -> tuple[list[bytes], list[bytes]]:
+        """Of both versions. A notebook's empty lines come and go with its outputs, and are left out."""
+        old, new = self.old.splitlines(), self.new.splitlines()
+        return ([*filter(None, old)], [*filter(None, new)]) if is_notebook(self.path) else (old, new)
+
     def line_counts(self) -> tuple[int, int]:
         """Lines added and removed."""
         if self.remark == _BINARY:
             return 0, 0
-        old, new = self.old.splitlines(), self.new.splitlines()
+        old, new = self.lines()
         kept = LCSseq.similarity(old, new)
         return len(new) - kept, len(old) - kept
 
@@ -137,7 +144,7 @@ def _tracked(checkout: Checkout, tree: str) -> Iterator[FileDiff]:
 
 def _with_texts(workspace: Workspace, checkout: Checkout, diffs: Sequence[FileDiff]) -> Iterator[FileDiff]:
     """Drops the files that git lists only because their timestamps moved."""
-    limit, room = workspace.settings.max_file_bytes, _MOST_BYTES_READ
+    room = _MOST_BYTES_READ
     old_sizes = blob_sizes(checkout.git, [diff.blob for diff in diffs if diff.blob])
     readable = []
     for diff in diffs:
@@ -148,7 +155,7 @@ def _with_texts(workspace: Workspace, checkout: Checkout, diffs: Sequence[FileDi
                 diff.remark = "holds secrets, not read"
             elif size is None or (diff.blob and diff.blob not in old_sizes):
                 diff.remark = "not checked out"
-            elif largest > limit:
+            elif largest > workspace.settings.size_limit(diff.path):
                 diff.remark = "too large to compare"
             elif (room := room - largest) < 0:
                 diff.remark = "not compared, the diff is too large"
@@ -183,10 +190,11 @@ def _read_texts(workspace: Workspace, checkout: Checkout, diff: FileDiff, old: b
         diff.new, diff.remark = workspace.decode(diff.path, new).text, ""
     except NotText:
         diff.old, diff.new, diff.remark = old, new, _BINARY
-    if diff.status is not Status.MODIFIED or (diff.old != diff.new and b"$Id:" not in new):
+    is_same = operator.eq(*diff.lines()) if is_notebook(diff.path) else diff.old == diff.new
+    if diff.status is not Status.MODIFIED or (not is_same and b"$Id:" not in new):
         return True
-    if diff.old == diff.new:
-        diff.remark = "line ends or encoding only"
+    if is_same:
+        diff.remark = "outputs or metadata only" if is_notebook(diff.path) else "line ends or encoding only"
     # Under autocrlf or `ident` every file differs so from its blob, and git knows which of them count.
     return checkout.git.ask("hash-object", "--", diff.path.removeprefix(checkout.prefix)) != diff.blob
 

@@ -28,7 +28,7 @@ def explain_skip(workspace: Workspace, path: str, skipped: Mapping[str, str], ru
     reason, bare = skipped[entry], entry.rstrip("/")
     subject = f"{path} is not indexed" if bare == path else f"{path} is not indexed, like all of {entry}"
     if reason == skips.TOO_LARGE:
-        limit = workspace.settings.max_file_bytes
+        limit = workspace.settings.size_limit(bare)
         return f"{subject}: it is over {limit:,} bytes. Raise max_file_bytes in codepith.toml."
     if reason in _FINAL:
         return f"{subject}: {reason}. {_FINAL[reason]}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from codepith.workspace import notebooks
 from codepith.workspace.encodings import DEFAULT_ENCODINGS, codec_named
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import NotText, decode
@@ -33,6 +34,10 @@ class Settings(NamedTuple):
     encodings: tuple[str, ...] = DEFAULT_ENCODINGS  # What a file may be in, if it is not valid UTF-8.
     sources: tuple[str, ...] = ()  # One line for each place that set something.
     warnings: tuple[str, ...] = ()
+
+    def size_limit(self, path: str) -> int:
+        """The most bytes that this file may have, and be indexed."""
+        return self.max_file_bytes * (notebooks.SIZE_FACTOR if notebooks.is_notebook(path) else 1)
 
 
 class _Invalid(Exception):

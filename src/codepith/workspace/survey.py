@@ -21,7 +21,7 @@ from codepith.workspace.stamps import ABSENT, Stamp, stamp_at
 from codepith.workspace.watching import Events, WakingWatcher, Watcher
 from codepith.workspace.workspace import Workspace
 
-_FORMAT = 2
+_FORMAT = 3
 
 
 class Survey:
@@ -234,7 +234,7 @@ class Survey:
                 self._linked.add(path)
             if not stat.S_ISREG(status.st_mode):
                 self._reject(path, skips.SPECIAL)
-            elif stamp[0] > limit:
+            elif stamp[0] > limit and stamp[0] > self._workspace.settings.size_limit(path):
                 self._reject(path, skips.TOO_LARGE)
             else:
                 files[path] = stamp

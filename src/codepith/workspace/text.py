@@ -14,6 +14,7 @@ from codepith.workspace.encodings import (
     detect,
     guess_encoding,
 )
+from codepith.workspace.notebooks import is_notebook, read_notebook
 
 MAX_LINE_CHARS = 5_000  # People do not write longer lines. Bundlers do.
 _SNIFF_BYTES = 8_192
@@ -42,6 +43,7 @@ class Source(NamedTuple):
     encoding: str  # A Python codec that writes no BOM of its own.
     bom: bytes
     is_guess: bool = False  # Nothing in the file or the settings says that this is its encoding.
+    is_renumbered: bool = False  # Its lines are not those on disk.
 
 
 def decode(raw: bytes, encodings: Sequence[str] = DEFAULT_ENCODINGS) -> Source:
@@ -70,7 +72,10 @@ def decode(raw: bytes, encodings: Sequence[str] = DEFAULT_ENCODINGS) -> Source:
 
 def decode_file(path: str, raw: bytes, encodings: Sequence[str]) -> Source:
     """A project's file as every tool sees it. `Workspace.decode` calls this with the `encodings` setting."""
-    return decode(raw, encodings)
+    source = decode(raw, encodings)
+    if is_notebook(path) and (notebook := read_notebook(source.text)):
+        return source._replace(text=notebook.script, is_renumbered=not notebook.keeps_lines)
+    return source
 
 
 def characters(body: bytes, encoding: str) -> str:

@@ -13,6 +13,9 @@ from codepith.workspace.settings import SETTINGS_FILES, load_settings
 from codepith.workspace.stamps import Stamp, settled_stamp_at, stamp_at
 from codepith.workspace.text import Source, decode_file
 
+_GUESSED = "read as {}, a guess; encodings in codepith.toml can narrow it"
+_RENUMBERED = "not saved line by line, so these line numbers hold only in codepith's tools"
+
 
 class Workspace:
     def __init__(self, root: Path, environ: Mapping[str, str] = os.environ) -> None:
@@ -21,7 +24,7 @@ class Workspace:
         self.git = Git(self.root, environ)
         self._base = os.path.join(self.root, "")
         self._settings_paths = [os.path.join(self.root, name) for name in SETTINGS_FILES]
-        self._guesses: dict[str, tuple[str, Stamp]] = {}
+        self._caveats: dict[str, tuple[str, Stamp]] = {}
         self._load_settings()
 
     def reload_settings(self) -> None:
@@ -74,19 +77,20 @@ class Workspace:
     def decode(self, path: str, raw: bytes) -> Source:
         """The clean text of a project's file, whose bytes on disk are `raw`."""
         source = decode_file(path, raw, self.settings.encodings)
-        if source.is_guess:
-            self._guesses[path] = source.encoding, stamp_at(self._base + path)
-        elif self._guesses:
-            self._guesses.pop(path, None)
+        if source.is_guess or source.is_renumbered:
+            caveat = _GUESSED.format(source.encoding) if source.is_guess else _RENUMBERED
+            self._caveats[path] = caveat, stamp_at(self._base + path)
+        elif self._caveats:
+            self._caveats.pop(path, None)
         return source
 
-    def guessed_encodings(self, text: str) -> dict[str, str]:
-        """The files that a reply names and whose encoding was guessed, each with that guess."""
+    def caveats(self, reply: str) -> dict[str, str]:
+        """For each file that a reply names, what its reader should know of how the file was read, if anything."""
         return {
-            path: encoding
-            for path, (encoding, stamp) in self._guesses.copy().items()
-            if path in text
-            and re.search(rf"(?<![\w./-]){re.escape(path)}(?![\w/-]|\.\w)", text)
+            path: caveat
+            for path, (caveat, stamp) in self._caveats.copy().items()
+            if path in reply
+            and re.search(rf"(?<![\w./-]){re.escape(path)}(?![\w/-]|\.\w)", reply)
             and stamp_at(self._base + path) == stamp
         }
 

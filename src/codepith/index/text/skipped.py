@@ -11,7 +11,7 @@ from codepith.model import File
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.workspace import skips
 from codepith.workspace.stamps import Stamp, read_regular, settled_stamp_at, stamp_at
-from codepith.workspace.text import NotText, content_hash, decode
+from codepith.workspace.text import NotText, content_hash
 
 MOST_BYTES = 64_000_000  # Of one file, and of all that are kept in memory.
 _REASONS = (skips.TOO_LARGE, skips.MINIFIED, skips.UNREADABLE)
@@ -54,7 +54,7 @@ def _read(view: IndexView, path: str, reason: str) -> SkippedText:
     file = File(next(_ids), path, "")
     try:
         raw = read_regular(f"{view.workspace.root}/{path}", MOST_BYTES)
-        text = decode(raw).text
+        text = view.workspace.decode(path, raw).text
     except OSError:
         return SkippedText(file, reason, None)
     except NotText:

@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 from typing import Annotated, NamedTuple
 
 from codepith.errors import UserError
@@ -9,8 +10,10 @@ from codepith.tools.core.parameters import Help, IsPath, Longest, Positional, Ra
 from codepith.tools.core.table import Group, tool
 from codepith.tools.core.targets import location_in, split_location
 from codepith.tools.wording import counted, numbered, size_of, truncated
+from codepith.workspace.notebooks import is_notebook
 
 _RANGE_CHARS, _REPLY_CHARS = 6000, 60_000
+_MOST_EMPTY_LINES = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,11 +70,23 @@ def _render_lines(read: Lines, *, is_first_of_file: bool) -> Iterator[str]:
         return
     about_file = f" of {read.total_lines} hash={read.hash}" if is_first_of_file else ""
     yield f"{read.path}:{read.start}-{read.end}{about_file}"
-    yield from numbered(read.lines, read.start)
+    yield from filter(None, _numbered(read.path, read.lines, read.start))
     if read.characters_cut:
         yield f"line {read.end} has {read.characters_cut} more characters; raise maxChars to see them"
     if read.next_start:
         yield f"cut at maxChars; next: start={read.next_start}"
+
+
+def _numbered(path: str, lines: Sequence[str], start: int) -> Iterator[str]:
+    """A notebook's outputs leave runs of empty lines, which are not worth their numbers."""
+    shown = numbered(lines, start)
+    if not is_notebook(path):
+        yield from shown
+        return
+    for text, run in groupby(lines):
+        length = len(list(run))
+        is_gap = not text and length > _MOST_EMPTY_LINES
+        yield from ("" if is_gap else line for line in islice(shown, length))
 
 
 @tool(render=render, group=Group.READ, lean=True, suppress_repeats=True, example="shop/cart.py 40 60")
@@ -113,7 +128,7 @@ def _read_ranges(call: Call, args: ReadLines) -> Ranges:
             continue
         items.append(read)
         is_full = args.max_chars and (read.next_start or read.characters_cut)
-        room = 0 if is_full else room - size_of(numbered(read.lines, read.start))
+        room = 0 if is_full else room - size_of(_numbered(read.path, read.lines, read.start))
     if not items:
         raise UserError("\n".join(dict.fromkeys(errors)))
     return Ranges(items, list(dict.fromkeys(errors)), not_read)
@@ -140,7 +155,7 @@ def _read(call: Call, asked: LineRange, max_chars: int) -> Lines:
     if start > max(total, 1):
         raise UserError(f"start={start} is past the end: {document.path} has {counted(total, 'line')}.")
     wanted = document.lines[start - 1 : asked.end or total]
-    shown = wanted[: len(truncated(numbered(wanted, start), max_chars))]
+    shown = wanted[: len(truncated(_numbered(document.path, wanted, start), max_chars))]
     cut = 0
     if wanted and not shown:
         shown, cut = [wanted[0][:max_chars]], max(0, len(wanted[0]) - max_chars)

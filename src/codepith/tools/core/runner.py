@@ -67,7 +67,7 @@ def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
         journaling.record(call, tool, None, None, failure_text(error), failed=True)
         raise
     text = "\n".join(tool.render(result))
-    _name_guesses(call, text)
+    _add_caveats(call, text)
     if call.workspace.settings.pretty:
         text = aligned(text)
     if tool.suppress_repeats and _is_repeat(call, text):
@@ -106,13 +106,13 @@ def _turn(call: Call) -> Iterator[None]:
         call.services.turn.release()
 
 
-def _name_guesses(call: Call, text: str) -> None:
-    by_encoding: dict[str, list[str]] = {}
-    for path, encoding in call.workspace.guessed_encodings(text).items():
-        by_encoding.setdefault(encoding, []).append(path)
-    for encoding, paths in by_encoding.items():
+def _add_caveats(call: Call, text: str) -> None:
+    by_caveat: dict[str, list[str]] = {}
+    for path, caveat in call.workspace.caveats(text).items():
+        by_caveat.setdefault(caveat, []).append(path)
+    for caveat, paths in by_caveat.items():
         subject = f"{some_of(paths, 3)} {'is' if len(paths) == 1 else 'are'}"
-        call.notice(f"{subject} read as {encoding}, a guess; encodings in codepith.toml can narrow it")
+        call.notice(f"{subject} {caveat}")
 
 
 def failure_text(error: Exception) -> str:

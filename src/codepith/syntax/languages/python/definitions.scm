@@ -26,3 +26,5 @@
 (comment) @comment
 ((comment) @comment.free (#match? @comment.free "^#!|^#.*coding[:=]"))
 (module . (comment)* . (expression_statement . (string) @comment.free .))
+; What heads a notebook's cell, or is no Python in it.
+((comment) @comment.free (#match? @comment.free "^#( %% cell |> )"))
