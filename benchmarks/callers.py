@@ -1,28 +1,32 @@
 """Scores `find_references` against call sites bound by compilers, beside name matching and codegraph.
 
-    python -m benchmarks.callers LABELS CORPORA [NAME...] [--codegraph COMMAND] [--misses]
+    python -m benchmarks.callers LABELS CORPORA [NAME...] [--codegraph COMMAND] [--earlier COMMAND] [--misses]
 
-CORPORA holds each repository, at the revision that its data file names, as CORPORA/NAME.
+CORPORA holds each repository, at the revision that its data file names, as CORPORA/NAME. With `--earlier`, a second
+table sets the default reply's median size and time against those of another version of codepith.
 """
 
 import argparse
 import json
 import re
+import shlex
 import sqlite3
 import statistics
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.client import index_with_codegraph
-from benchmarks.measuring import copy_tree
+from benchmarks.client import Client, codepith, index_with_codegraph
+from benchmarks.measuring import copy_tree, median_seconds
 from codepith import Project
 
 PAGE = 1000
-LEAST = {"precision": 0.97, "recall": 0.80, "recall with possible": 0.98, "others absent": 0.60}
+WORDS_ONLY = {"CODEPITH_MODEL": "none"}
+LEAST = {"precision": 0.97, "recall": 0.80, "recall with possible": 0.98, "others absent": 0.80}
+MOST_GROWTH = {"size": 1.2, "time": 1.5}
 
 Target = dict[str, Any]
 Sites = set[str]  # As `path:line`.
@@ -124,6 +128,30 @@ def measure(data: dict[str, Any], root: Path, codegraph: str, shows_misses: bool
     return is_met
 
 
+def compare_replies(data: dict[str, Any], root: Path, earlier: str) -> tuple[str, bool]:
+    """A row of the second table. Both servers start on a finished index, and no target is asked twice."""
+    roots = root, copy_tree(root, root.with_name("earlier"))
+    command = [*shlex.split(earlier), "serve", str(roots[1])]
+    with Client(command, roots[1], WORDS_ONLY) as indexer:
+        indexer.call("index_repo")
+    sizes: tuple[list[int], list[int]] = [], []
+
+    def asking(client: Client, its_sizes: list[int]) -> Callable[[Target], None]:
+        client.call("index_repo")
+        keys = ("name", "path", "line")
+        return lambda each: its_sizes.append(
+            len(client.call("find_references", **{key: each[key] for key in keys}))
+        )
+
+    with codepith(root, **WORDS_ONLY) as ours, Client(command, roots[1], WORDS_ONLY) as theirs:
+        times = median_seconds(data["targets"], *map(asking, (ours, theirs), sizes))
+    size, old_size = map(statistics.median, sizes)
+    growth = size / old_size, times[0] / times[1]
+    is_met = all(each <= most for each, most in zip(growth, MOST_GROWTH.values(), strict=True))
+    cells = f"{size:.0f} | {growth[0]:.2f} | {times[0] * 1000:.1f} ms | {growth[1]:.2f}"
+    return f"| {data['name']} | {cells} | {'yes' if is_met else '**no**'} |", is_met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -132,18 +160,26 @@ def main() -> int:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("names", nargs="*", help="only these repositories")
     parser.add_argument("--codegraph", default="", help="the command that runs it")
+    parser.add_argument("--earlier", default="", help="the command that runs another version of codepith")
     parser.add_argument("--misses", action="store_true", help="show wrong and missed sites on stderr")
     args = parser.parse_args()
     peers = "Name matching: P, R, F1 | codegraph: P, R, F1"
     print(
         f"| Repository | {' | '.join(map(str.capitalize, LEAST))} | F1 | {peers} | Met |\n" + "|---" * 9 + "|"
     )
-    met = []
+    met, rows = [], []
     for path in [args.labels / f"{name}.json" for name in args.names] or sorted(args.labels.glob("*.json")):
         data = json.loads(path.read_text(encoding="utf-8"))
         with tempfile.TemporaryDirectory() as scratch:
             root = copy_tree(args.corpora / data["name"], Path(scratch).resolve() / data["name"])
             met.append(measure(data, root, args.codegraph, args.misses))
+            if args.earlier:
+                row, is_met = compare_replies(data, root, args.earlier)
+                rows.append(row)
+                met.append(is_met)
+    if rows:
+        print("\n| Repository | Median characters | Ratio | Median time | Ratio | Met |\n" + "|---" * 6 + "|")
+        print("\n".join(rows))
     return 0 if met and all(met) else 1
 
 
