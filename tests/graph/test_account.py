@@ -1,9 +1,12 @@
 """The account of a name: the class of every place that spells it."""
 
+import random
 import re
+from collections import Counter
 
 import pytest
 
+from codepith.graph.usages.places import SIGILS
 from tests.graph.marks import opened
 from tests.trees import write
 
@@ -69,6 +72,12 @@ CASES = {
         "pool.ts": "export class Pool {\n  «=»drain() {}\n}\n",
         "a.ts": "import { Pool, Sink } from '#nowhere';\nnew Pool().«?»drain();\nnew Sink().«-»drain();\n",
     }),
+    "a method of a literal": ("A.total", {
+        "a.ts": "interface A { «=»total(): void }\nrun({ «?»total() {} });\nfunction «-»total() {}\n",
+    }),
+    "a method of a type with no name": ("A.total", {
+        "A.java": "interface A { void «=»total(); }\nenum B implements A { C { public void «?»total() {} } }\n",
+    }),
     "a sigil": ("items", {
         "stores.js": "export const «=»items = writable([]);\nconst $«-»items = 1;\nuse($«-»items);\n",
         "Cart.svelte": "<script>\n  import { «!»items } from './stores.js';\n</script>\n<b>{$«?»items.length}</b>\n",
@@ -116,3 +125,49 @@ def test_each_place_has_its_class(tmp_path, case):
     ]
     with opened(tmp_path) as (view, relations):
         assert marks_of(relations.account(named(view, qualified))) == sorted(expected)
+
+
+PIECES = {
+    ".py": ["def NAME(): ...", "class A:\n    NAME = 1", "x.NAME()", "f(NAME=NAME)", "# é NAME", "'NAME', f'{NAME}'",
+            "def f(NAME): return NAME", "from m import NAME", "def (NAME", "NAME_, _NAME, éNAME"],
+    ".tsx": ["export function NAME() {}", "class A { NAME = 1; #NAME }", "x?.NAME", "({ NAME, a: $NAME })",
+             "const { NAME } = x", "<A NAME={NAME}>NAME</A>", "`é NAME ${NAME}`", "/NAME/ // NAME", "{ NAME"],
+    ".rb": ["def NAME; @NAME; end", "class A; attr_reader :NAME; end", "x.NAME?", "f(NAME: :NAME)", '"#{NAME}"'],
+    ".rs": ["fn NAME() {}", "struct A { NAME: u8 }", "m!(a::NAME => NAME);", "/// NAME", 'f("{NAME}");'],
+    ".html": ["<a NAME='NAME'>NAME</a>", "{{ NAME }}", "<script>NAME('NAME')</script>", "<!-- NAME", "{% NAME"],
+    ".yaml": ["NAME: a.NAME", "- é NAME b", "# NAME"],
+    ".unknown": ["NAME", "<% NAME", "'NAME", "x" * 9000 + " NAME"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_whole_word_is_in_exactly_one_class(tmp_path, seed):
+    chance = random.Random(seed)
+    files = {
+        f"f{number}{suffix}": "\n".join(chance.choices(pieces, k=6)).replace("NAME", "total") + "\n"
+        for suffix, pieces in PIECES.items()
+        for number in range(2)
+    }
+    write(
+        tmp_path,
+        {path: text.replace("\n", chance.choice(["\n", "\r\n"])).encode() for path, text in files.items()},
+    )
+    words = [
+        (path, number, match.start() + 1, line[: match.start()].endswith(tuple(SIGILS)))
+        for path, text in files.items()
+        for number, line in enumerate(text.split("\n"), 1)
+        for match in re.finditer(r"\btotal\b", line)
+    ]
+    with opened(tmp_path) as (view, relations):
+        symbols = view.symbols_named("total")
+        assert symbols
+        accounts = [*map(relations.account, symbols), relations.account(*symbols)]
+        accounts.append(relations.account_of_gone(symbols[0]._replace(qualified="Gone.total")))
+        for account in accounts:
+            counts = Counter(each[:3] for each in marks_of(account))
+            for path, line, column, has_sigil in words:
+                assert (counts[path, line, column] or counts[path, line, column - has_sigil]) == 1, (
+                    path,
+                    line,
+                    column,
+                )

@@ -18,6 +18,7 @@ from codepith.syntax.spec import spec_of
 
 SIGILS = "$@#~:`'\""
 _NAMED_AFTER_CODE = OUTLINE_KINDS | {Kind.TEST, Kind.EXTENSION}  # Such a symbol's name may use its namesake.
+_ENTRY = r"(?:async |get |set |\*)*"  # All that can precede the name of a method of a literal.
 _LABEL = re.compile(r"\??\s*(?::(?![:=])|=(?![=>]))")
 _LABEL_OPENING = re.compile(r"(?:[({,]|\n)\s*\Z")
 
@@ -33,7 +34,7 @@ Standing: TypeAlias = Reason | NotUse
 class Places:
     def __init__(self, prover: Prover, file: File, text: str) -> None:
         resolver, subject = prover.resolver, prover.subject
-        self._prover, self._view, self._subject = prover, resolver.units.view, subject
+        self._prover, self._subject = prover, subject
         self._file, self._text = file, text
         self._name, self._spec = subject.symbol.name, spec_of(file.language)
         self._is_parsed = file.id > 0 and file.path not in resolver.units.view.problems
@@ -97,14 +98,19 @@ class Places:
         return Mention(self._text, offset, offset + len(self._name), has_members, floor)
 
     def _declared(self, other: Symbol) -> Standing:
-        """Another declaration is something else, but an object literal's entry may be one of the subject's type."""
-        if (
-            not (self._subject.is_member and self._is_seen and self._spec.edits.object_literal)
-            or other.parent < 0
-        ):
+        """Another declaration is something else, unless it is in a literal, which may be of the subject's type."""
+        assert self._unit is not None
+        if not (self._subject.is_member and self._is_seen):
             return NotUse.OTHER
-        holder = self._view.symbol(other.file, other.parent)
-        return Reason.KEY if holder.kind in VALUE_KINDS else NotUse.OTHER
+        decl = self._unit.decl(other.ordinal)
+        holder = decl.container
+        if decl.owner or (holder and holder.is_type and (holder.name or holder.bases)):
+            return NotUse.OTHER
+        is_entry = self._spec.edits.object_literal and re.match(
+            _ENTRY + re.escape(other.name), other.signature
+        )
+        is_held = holder is not None and (holder.is_type or holder.kind in VALUE_KINDS)
+        return Reason.KEY if is_held or (is_entry and other.kind not in VALUE_KINDS) else NotUse.OTHER
 
     def _without_facts(self, offset: int, namesake: Symbol | None) -> Standing:
         path, spec, word = self._file.path, self._spec, self._word(offset)
