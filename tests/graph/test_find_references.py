@@ -127,13 +127,13 @@ def test_no_tool_says_that_a_handler_is_unused(project, root):
     write(
         root, {"form.ts": "export class Form {\n  save() {}\n}\n", "form.html": '<a (click)="save()"></a>\n'}
     )
-    for tool in ("find_references", "get_symbol_context", "impact"):
+    for tool in ("find_references", "get_symbol_context", "get_context", "impact"):
         assert "form.html:1" in project.call(tool, name="Form.save").text, tool
 
 
 def test_no_uses_comes_with_what_cannot_be_seen(project, root):
     write(root, {"a.py": "def lonely(): ...\n"})
-    for tool in ("find_references", "get_symbol_context", "impact", "find_tests"):
+    for tool in ("find_references", "get_symbol_context", "get_context", "impact", "find_tests"):
         assert "not seen" in project.call(tool, name="lonely").text, tool
 
 

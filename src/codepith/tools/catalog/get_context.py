@@ -13,12 +13,15 @@ from codepith.tools.render.bodies import Body, body_of, render_body
 from codepith.tools.render.definitions import or_choices
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.references import (
+    UNSEEN,
     ListedEdge,
     edge_line,
     grouped_by_reason,
     listed_edge,
     render_implicit,
     render_unfollowed,
+    render_unread,
+    running_uses,
 )
 from codepith.tools.render.tests_to_run import ListedTest, line_for_test, listed_test, render_commands, run_of
 from codepith.tools.wording import clipped, size_of, span_of, truncated
@@ -145,10 +148,12 @@ def get_context(call: Call, args: GetContext) -> Surroundings | Choices:
 
 
 def _callers(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Part:
-    uses = [each for each in relations.incoming(symbol) if each.kind.runs]
+    account = relations.account(symbol)
+    uses = running_uses(account.uses)
     certain = sum(each.certain for each in uses)
     edges = [listed_edge(call, each) for each in uses[:limit]]
-    lines = [*grouped_by_reason(edges, edge_line), *render_implicit(symbol)]
+    lines = [*grouped_by_reason(edges, edge_line)] or [UNSEEN]
+    lines += [*render_unread(account.unread), *render_implicit(symbol)]
     summary = f"{certain} certain, {len(uses) - certain} possible" if certain < len(uses) else ""
     return Part("callers", edges, len(uses), lines, summary, "find_references lists all")
 
@@ -171,7 +176,7 @@ def _tests(call: Call, relations: "Relations", symbol: Symbol, limit: int) -> Pa
     found = tests_reaching(call.index, relations, [symbol], Budget(call.index))
     tests = [listed_test(each) for each in found.tests[:limit]]
     lines = [
-        *grouped_by_reason(tests, line_for_test),
+        *(grouped_by_reason(tests, line_for_test) if tests else [UNSEEN]),
         *render_commands(run_of(call, found.tests[:limit])),
         *render_unfollowed([each.qualified for each in found.unfollowed]),
     ]
