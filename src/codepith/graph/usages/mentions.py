@@ -13,7 +13,6 @@ from typing import NamedTuple
 from codepith.graph.edges import Reason
 from codepith.syntax.spec import LanguageSpec
 
-NOTEBOOK = ".ipynb"
 _REACH = 2000  # An expression or a tag starts at most this many characters before a word in it.
 _DOCUMENT = re.compile(
     r"(?i:\.(?:md|markdown|rst|txt|adoc|asciidoc|org|tex|rdoc|pod|po|pot|xlf|xliff|patch|diff|log|[1-9]))$"
@@ -76,8 +75,8 @@ def is_document(path: str) -> bool:
     return _DOCUMENT.search(path) is not None and not _TEMPLATE_FOLDER.search(path)
 
 
-def is_markup(path: str, text: str) -> bool:
-    return not path.endswith(NOTEBOOK) and _MARKUP.search(text) is not None
+def is_markup(text: str) -> bool:
+    return _MARKUP.search(text) is not None
 
 
 def is_in_expression(word: Mention) -> bool:
@@ -122,10 +121,8 @@ def in_setting(word: Mention) -> Reason | None:
     return Reason.STRING if is_whole or path[0] > 2 else None
 
 
-def in_plain_text(word: Mention, path: str) -> Reason | None:
+def in_plain_text(word: Mention) -> Reason | None:
     """In a language that is not known, anything may be code."""
-    if path.endswith(NOTEBOOK):
-        return Reason.SKIPPED
     if reason := in_setting(word):
         return reason
     before = word.line_before

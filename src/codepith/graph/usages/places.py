@@ -124,17 +124,17 @@ class Places:
             if not self._is_seen:
                 return NotUse.OTHER
             return Reason.UNRECORDED if self._is_parsed else Reason.SKIPPED
-        if not self._is_parsed:
+        if not self._is_parsed or path.endswith(".ipynb"):  # A notebook with no facts is a broken one.
             return Reason.SKIPPED
         if is_code or (not spec.grammar and self._is_markup):
             return mentions.in_markup(word, is_wiring(self._file)) or NotUse.PROSE
-        if spec.grammar and not path.endswith(mentions.NOTEBOOK):
+        if spec.grammar:
             return mentions.in_setting(word) or NotUse.PROSE
-        return mentions.in_plain_text(word, path) or NotUse.PROSE
+        return mentions.in_plain_text(word) or NotUse.PROSE
 
     @cached_property
     def _is_markup(self) -> bool:
-        return mentions.is_markup(self._file.path, self._text)
+        return mentions.is_markup(self._text)
 
     def _in_region(self, offset: int, region: Region) -> Reason | None:
         if region.kind is RegionKind.MARKUP:

@@ -49,7 +49,7 @@ class Run(NamedTuple):
 class TextSearch:
     """Holds the gram filters of a project in memory."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index | None) -> None:
         self._revision = -1
         self._filters: dict[int, bytes] = {}
         self._by_size: list[list[tuple[int, bytes]]] = []
@@ -62,7 +62,7 @@ class TextSearch:
         return TextMatches(page_of(view, pattern, runs, offset, limit), sum(counts.values()), files_unread)
 
     def count_by_file(self, view: IndexView, pattern: Pattern, inside: Callable[[str], bool]) -> MatchCounts:
-        files = sorted((file for file in self._candidates(view, pattern) if inside(file.path)), key=_standing)
+        files = sorted((file for file in self.candidates(view, pattern) if inside(file.path)), key=_standing)
         deadline = time.monotonic() + _MOST_SECONDS
         counts: dict[File, int] = {}
         for position, file in enumerate(files):
@@ -76,7 +76,8 @@ class TextSearch:
                 raise ChangedMeanwhile(file.path) from error
         return MatchCounts(counts, 0)
 
-    def _candidates(self, view: IndexView, pattern: Pattern) -> list[File]:
+    def candidates(self, view: IndexView, pattern: Pattern) -> list[File]:
+        """The files that may hold a match."""
         if not all(pattern.alternatives):
             return list(view.files.values())
         self._catch_up(view)

@@ -30,7 +30,7 @@ class WordSearch:
     """Keeps the texts that it reads, since the names that are asked for together share their files."""
 
     def __init__(self, index: Index | None) -> None:
-        self._search, self._skipped = TextSearch(index), SkippedFiles(index)  # type: ignore[arg-type]
+        self._search, self._skipped = TextSearch(index), SkippedFiles(index)
         self._texts: dict[int, str] = {}
         self._kept = 0
         self._last: tuple[object, list[File]] = None, []
@@ -39,7 +39,7 @@ class WordSearch:
         """The indexed files that `find` must read."""
         if self._last[0] != (word, view.revision):
             pattern = Pattern(word, regex=False, ignore_case=False)
-            self._last = (word, view.revision), self._search._candidates(view, pattern)
+            self._last = (word, view.revision), self._search.candidates(view, pattern)
         return self._last[1]
 
     def find(self, view: IndexView, word: str) -> WordsFound:
