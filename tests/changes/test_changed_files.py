@@ -37,6 +37,7 @@ TESTS = """
 """
 RUN = ["tests: 1", "run: pytest test_pay.py::test_pay"]
 WELL = "no break found in names, imports or calls"
+NO_TESTS = "tests: none found; calls by a framework, over HTTP or by reflection are not seen"
 FITS = "1 call still fits, by number and names of arguments"
 
 
@@ -119,8 +120,8 @@ def test_renamed_moved_added_and_merely_shifted_symbols(shop, root, project):
         ("a", "a, b", "map(f, x)", "possible breaks: 1 use of f (new signature; called indirectly)"),
         ("a", "z", "f(a=1)", "broken: 1 use of f (new signature; no parameter a)"),
         ("a", "a, b", "f(1, 2, 3)", "possible breaks: 1 use of f (new signature; passes 3, takes 2)"),
-        ("a", "z", "f(1)", f"{WELL}; {FITS}; tests: none found to reach this"),
-        ("a", "a, b", "f(1, 2)", f"{WELL}; {FITS}; tests: none found to reach this"),
+        ("a", "z", "f(1)", f"{WELL}; {FITS}; {NO_TESTS}"),
+        ("a", "a, b", "f(1, 2)", f"{WELL}; {FITS}; {NO_TESTS}"),
     ],
 )
 def test_guesses_are_marked(root, project, old, new, call, heading):

@@ -125,6 +125,9 @@ CASES = {
 
     "two results": (*edited(EXISTS, "bool { return true", "(bool, error) { return true, nil"), [*broken("Exists", "new signature; expects 1 result, gets 2", "u.go:3"), "1 call still fits, by number and names of arguments"]),
     "another result": (*edited(TOTAL, "int", "str"), [*possible("total", "new signature; it now returns str, not int", "u.py:2"), "1 call still fits, by number and names of arguments"]),
+    "a call in a template": (*edited({"cart.ts": "export class Cart {\n  save() {}\n}\n", "cart.html": '<a (click)="save()"></a>\n'}, "save()", "save(id: number)"), possible("Cart.save", "new signature; its arguments were not checked; named in a template", "cart.html:1")),
+    "a removed name in a string": (*edited({"jobs.py": "def sweep(): ...\n", "a.py": "TASK = 'jobs.sweep'\n"}, "def sweep(): ...", "#"), possible("sweep", "removed; named in a string or setting", "a.py:1")),
+    "bound late": (*added({"a.py": "x = []\n"}, "def f():\n    return [(k, n) for i, (k, v) in x if (n := v)]"), []),
     "a caller that was rewritten for it": (TOTAL, {"t.py": "def total() -> str: ...\n", "u.py": "from t import total\nprint(int(total()))\n"}, []),
 }
 # fmt: on

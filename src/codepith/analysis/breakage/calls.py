@@ -18,6 +18,7 @@ from codepith.syntax.spec import Calls, spec_of
 
 _ASYNC = re.compile(r"[^(]*\b(?:async|suspend)\b")
 
+_UNREAD = (Reason.TEMPLATE, Reason.SKIPPED)
 Written: TypeAlias = Mapping[str, Set[int]]  # By path, the lines that the change wrote.
 
 
@@ -60,6 +61,8 @@ def check_calls(
                 asks_more and use.certain and use.kind is not EdgeKind.TYPE and symbol.kind not in TYPE_KINDS
             ):
                 damage.breaks.append(Break(use, "called indirectly", False))
+    if asks_more and not is_constructor(symbol) and symbol.kind not in TYPE_KINDS:
+        damage.breaks += _unread_calls(code, symbol, written)
     if not rules.callbacks_vary and not is_constructor(symbol):
         damage.breaks += _stale_declarations(code, callee)
 
@@ -88,6 +91,14 @@ def _check_call(
             damage.breaks.append(Break(use, doubt, False))
     elif not (call.spreads or call.spreads_keywords):
         damage.valid_calls += use.certain
+
+
+def _unread_calls(code: Codebase, symbol: Symbol, written: Written) -> Iterator[Break]:
+    """Likely uses in templates and skipped files, whose arguments cannot be read, that the change left alone."""
+    uses, doubtful = (account := code.relations.account(symbol)).uses, account.doubtful
+    for use in uses[: len(uses) - doubtful]:
+        if use.reason in _UNREAD and use.location.line not in written.get(use.file.path, ()):
+            yield Break(use, "its arguments were not checked", False)
 
 
 def is_through_type(code: Codebase, symbol: Symbol, call: CallSite) -> bool:

@@ -42,14 +42,11 @@ def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -
     """The new versions in `diffs` must be those that `code` holds. `test_work` is the budget for finding tests."""
     changes = [change for diff in diffs for change in diff.changes]
     of_code = [each for each in diffs if each.new.language and each.new.spec.is_code]
-    lines = {each.new.path: diff_lines(each.old, each.new) for each in of_code}
+    lines = {each.new.path: diff_lines(each.old, each.new) for each in diffs}
     written = {path: each.written for path, each in lines.items()}
     damages, unchecked = _check_symbols(code, diffs, written)
     misfits, unchecked_calls = check_new_calls(code, of_code, written)
-    edited = [
-        Edited(old, new, lines[new.path].words if new.path in lines else set(), changed_outside)
-        for old, new, _, changed_outside in diffs
-    ]
+    edited = [Edited(old, new, lines[new.path].words, outside) for old, new, _, outside in diffs]
     unresolved = _listed_once(damages, misfits, unresolved_in(code.relations, edited))
     damages += misfits
     tests = _tests_to_run(code, changes, damages, test_work)

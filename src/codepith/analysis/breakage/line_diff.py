@@ -19,7 +19,7 @@ def diff_lines(old: SourceFile, new: SourceFile) -> LineDiff:
     for each in Levenshtein.opcodes(old.lines, new.lines):
         if each.tag != "equal":
             diff.written.update(range(each.dest_start + 1, each.dest_end + 1))
-            if each.dest_start < len(new.lines):
+            if each.dest_start < len(new.lines) and new.spec.is_code:
                 diff.written.update(new.calls_around(new.offset_of(each.dest_start + 1, 1)))
             lines = old.lines[each.src_start : each.src_end] + new.lines[each.dest_start : each.dest_end]
             diff.words.update(re.findall(r"[\w$]+", " ".join(lines)))
