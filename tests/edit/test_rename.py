@@ -87,22 +87,22 @@ def test_renamed_together_and_undone(root, project, files, name):
     assert on_disk(root, files) == filled(files, "total")
 
 
-UNSURE = "class A:\n    def OLD(self): ...\n\ndef f(x):\n    return x.{}(), getattr(x, 'total')  # total\n"
+UNSURE = "class A:\n    def OLD(self): ...\n\ndef f(x):\n    return x.{}(), x['total']  # total\n"
 
 
 @pytest.mark.parametrize(("choice", "use"), [("skip", "total"), ("include", "amount")])
 def test_possible_uses_need_a_decision(root, project, choice, use):
     before = UNSURE.replace("OLD", "total").format("total")
     write(root, {"a.py": before})
-    line = "return x.total(), getattr(x, 'total')  # total"
+    line = "return x.total(), x['total']  # total"
     assert project.call("rename_symbol", name="total", newName="amount").text.split("\n") == [
         "nothing was written: renaming A.total to amount is certain for 1 place in 1 file, and possible for 1 more",
         "Call again with possible=include to rename those as well, or possible=skip to leave them.",
         "possible uses, not renamed",
         f"a.py:5:14 {line}",
-        "possible mentions in strings, not renamed",
-        f"a.py:5:35 {line}",
-        "1 mention in comments, docs or data left; search_code lists them",
+        "possible in strings or data, not renamed: edit any that mean it",
+        f"a.py:5:26 {line}",
+        "1 mention in comments and docs left; search_code lists them",
     ]
     assert (root / "a.py").read_text() == before
     project.call("rename_symbol", name="total", newName="amount", possible=choice)

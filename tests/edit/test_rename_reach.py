@@ -16,12 +16,13 @@ GO = {"go.mod": "module m\n"}
 
 # fmt: off
 CERTAIN = {
+    "go embedded": ("a.go:total", {**GO, "a.go": "package m\ntype OLD struct{}\n", "b.go": "package m\ntype B struct{ OLD }\nfunc f(b B) B { return B{OLD: b.OLD} }\n"}),
+    "__all__ after a star": ("total", {"a.py": "def OLD(): ...\n", "b.py": "from a import *\n__all__ = ['OLD']\n"}),
     "__all__": ("a.py:total", {"a.py": "__all__ = ['OLD']\ndef OLD(): ...\n", "b.py": "from a import OLD\n__all__ = []\n__all__ += ['OLD']\n", "c.py": "__all__ = ['total']\ntotal = 1\n"}),
     "stub": ("total", {"a.py": "def OLD(): ...\n", "a.pyi": "def OLD() -> None: ...\n"}),
     "another build": ("j/a.go:total", {**GO, "j/a.go": "//go:build a\n\npackage j\nvar OLD = 1\n", "j/b.go": "//go:build !a\n\npackage j\nvar OLD = 2\n", "j/gen.go": "//go:build ignore\n\npackage main\nvar total = 3\n"}),
     "constructors": ("a.h:total", {"a.h": "class OLD { OLD(); ~OLD(); };\n", "a.cpp": '#include "a.h"\nOLD::OLD() {}\nOLD::~OLD() {}\n'}),
     "c# pattern": ("A.total", {"A.cs": "class A { public int OLD; bool F(A a) => a is { OLD: 1 }; }\n"}),
-    "its own alias": ("total", {"a.ts": "export function OLD() {}\n", "b.ts": "export { OLD as OLD } from './a';\n", "c.ts": "import { OLD } from './b';\n"}),
     "rust shorthand": ("A.total", {"a.rs": "struct A { OLD: i32 }\nfn f(total: i32) -> A { A { SHORT } }\n"}),
     "rust format": ("total", {"a.rs": 'const OLD: i32 = 1;\nfn f() { println!("{OLD}"); }\n'}),
     "kotlin template": ("total", {"a.kt": 'val OLD = 1\nval s = "$OLD"\n'}),
@@ -30,12 +31,11 @@ CERTAIN = {
     "go literal": ("A.total", {**GO, "a.go": 'package m\ntype A struct{ OLD int }\ntype B struct{ total int }\nvar a, b = map[string]*A{"a": {OLD: 2}}, B{total: 1}\n'}),
 }
 POSSIBLE = {
+    "its own alias": ("total", {"a.ts": "export function OLD() {}\n", "b.ts": "export { OLD as OLD } from './a';\n", "c.ts": "import { OLD } from './b';\n"}),
     "protocol": ("P.total", {"a.py": "from typing import Protocol\nclass P(Protocol):\n  def OLD(s): ...\nclass A:\n  def OLD(s): ...\nA().OLD()\n"}),
     "interface": ("P.total", {"a.ts": "interface P { OLD(): void }\nclass A { OLD() {} }\nnew A().OLD();\n"}),
-    "lost module": ("total", {"src/p/a.py": "def OLD(): ...\n", "t/b.py": "from a import OLD\nOLD()\n", "t/c.py": "from z import total\n"}),
-    "__all__ after a star": ("total", {"a.py": "def OLD(): ...\n", "b.py": "from a import *\n__all__ = ['OLD']\n"}),
+    "lost module": ("total", {"src/p/a.py": "def OLD(): ...\n", "t/b.py": "from a import OLD\nOLD()\n", "t/c.py": "from math import total\n"}),
     "shorthand": ("A.total", {"a.ts": "interface A { OLD: number }\nfunction f(total: number): A { return { SHORT }; }\nfunction g({ SHORT }: A) { return total; }\n"}),
-    "go embedded": ("a.go:total", {**GO, "a.go": "package m\ntype OLD struct{}\n", "b.go": "package m\ntype B struct{ OLD }\nfunc f(b B) B { return B{OLD: b.OLD} }\n"}),
     "a word for a macro": ("total", {"a.rs": "fn OLD() {}\ncheck!(a, OLD);\n"}),
     "ruby accessor": ("A.total", {"a.rb": "class A\n  attr_reader :OLD\n  def initialize; @OLD = 1; end\nend\n"}),
 }

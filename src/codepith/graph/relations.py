@@ -15,6 +15,7 @@ from codepith.graph.usages.dangling import dangling_edges
 from codepith.graph.usages.imports import Import, dependencies_of, imports_of, possible_dependents
 from codepith.graph.usages.libraries import Libraries
 from codepith.graph.usages.proofs import Prover, Subject
+from codepith.graph.usages.referents import Referent, referents_in
 from codepith.graph.usages.target import declarations_of
 from codepith.index.index import Index
 from codepith.index.text.words import WordSearch
@@ -143,6 +144,11 @@ class Relations:
         """What still uses a symbol that its file no longer defines, in the order of `edges_to`."""
         with self.resolving() as resolver:
             return _ranked(dangling_edges(resolver, gone))
+
+    def referents(self, file: File, names: Collection[str]) -> list[Referent]:
+        """What each occurrence of these names in a file resolves to."""
+        with self.resolving() as resolver:
+            return list(referents_in(resolver, file, names))
 
     # Declarations and the type hierarchy.
 

@@ -14,6 +14,7 @@ tests/syntax/test_spec.py validates every spec whole.
 """
 
 import os
+import re
 from collections.abc import Collection, Mapping
 from functools import cache
 from types import MappingProxyType
@@ -95,10 +96,25 @@ class Spelling(Table):
 
     name: Regex  # For the definition's whole name, with one group.
     # `{rest}` is that group. `{Rest}` and `{lower}` have its first letter in upper or lower case.
+    # `{kebab}` is `my-button` for `MyButton`.
     written: str
-    kind: Literal["class", "method", "field"]  # Of the definition.
+    kind: Literal["class", "method", "field"] | None = None  # Of the definition.
     role: Literal["type", "read", "write"] | None = None  # Of the occurrence.
     language: str = ""  # Of the files that use it, if that is another.
+    # It exists only if the definition's file matches this, and only where the code declares nothing so named.
+    generated_by: TextRegex = ""
+    follows: Regex = ""  # The grammar does not read it as a name. It is sought in the text, after this.
+
+    def of(self, name: str, kind: str) -> str:
+        """How a definition is written by this rule, or "" if the rule is not for it."""
+        match = re.fullmatch(self.name, name)
+        if match is None or self.kind not in (None, kind):
+            return ""
+        first, tail = match[1][0], match[1][1:]
+        kebab = re.sub(r"\B(?=[A-Z])", "-", match[1]).lower()
+        return self.written.format(
+            rest=match[1], Rest=first.upper() + tail, lower=first.lower() + tail, kebab=kebab
+        )
 
 
 class Scopes(Table):
@@ -145,6 +161,10 @@ class Modules(Table):
     folder_is_package: bool = False  # Files of one folder see each other without imports.
     package_line: TextRegex = ""  # Namesakes in one package of one folder are meant for different builds.
     file_named_after_type: bool = False
+    loads_file: Regex = (
+        ""  # A line that loads a file by its path. Such a file need not be, and does not move.
+    )
+    file_named_after_module: bool = False  # `mod util;` is `util.rs`, and its submodules are in `util/`.
 
 
 class Visibility(Table):
@@ -162,6 +182,7 @@ class Types(Table):
 
     static: bool = False  # A type has only the members that are declared.
     undeclared_members: bool = False  # Even so it can gain some, as by `Deref` or `operator->`.
+    names_itself: bool = False  # A type is a member of itself, as in `using Base::Base`.
     capitalised_members: bool = False  # So an unresolved `Name` need not be a type.
     structural: bool = False  # A type implements any interface whose methods it has.
     structural_signature: Regex = ""  # Of a type that others fit without naming it.
@@ -270,6 +291,7 @@ class Edits(Table):
     object_literal: str = ""  # The node of `{ total: 1 }`. Its items need commas too.
     named_argument: str = ""  # The node whose first word is the label of an argument.
     tags: Strings = ()  # Nodes in which a name in lower case is an HTML element.
+    registry: Regex = ""  # What precedes a shorthand whose key is the name of a tag, and so follows a rename.
     macro_input: str = ""  # The node of words that a macro may put anywhere.
 
 

@@ -197,6 +197,8 @@ def _member_of_named(resolver: "Resolver", unit: Unit, named: Named, name: str, 
     if not first.is_type and not any(each.is_type for each in named.decls):
         own = [each for decl in named.decls for each in resolver.members.own(decl, name)]
         return resolver.names.named(own) or UNRESOLVED
+    if name == first.name and unit.spec.types.names_itself:
+        return (named,)
     if modules.relative_namespaces and (inner := resolver.namespaces.member(unit, first.full_name, name)):
         return resolver.names.named(inner)  # A namespace shares the type's name.
     found = ()

@@ -52,7 +52,7 @@ def _matches(resolver: Resolver, target: Target) -> Iterator[Match]:
                 yield unit, occurrence, Verdict(verdict.reason, indirect=True)
             else:
                 yield unit, occurrence if name == own_name else occurrence._replace(name=own_name), verdict
-    for unit, occurrence in by_convention(resolver.units, target.decl):
+    for unit, occurrence in by_convention(resolver, target.decl):
         if verdict := target.judge(unit, occurrence.path):
             yield unit, occurrence, Verdict(verdict.reason or Reason.CONVENTION, indirect=True)
 

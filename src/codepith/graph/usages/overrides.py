@@ -60,7 +60,7 @@ def overridden(resolver: Resolver, member: Decl) -> list[Decl]:
         return []
     if member.unit.spec.types.embedding:
         namesakes = _members_named(resolver, member.name, member)
-        types = [each for each, _ in namesakes if _implements(resolver, owner, each)]
+        types = _fitted(resolver, owner, [each for each, _ in namesakes])
     else:
         types = [*resolver.hierarchy.mro(owner).types[1:]]
         types += [upper for lower, upper in _joined(resolver, owner, member) if lower is owner]
@@ -73,7 +73,7 @@ def overriding(resolver: Resolver, member: Decl) -> list[Decl]:
         return []
     namesakes = [each for each, _ in _members_named(resolver, member.name, member)]
     if member.unit.spec.types.embedding:
-        types = [each for each in namesakes if _implements(resolver, each, owner)]
+        types = [each for each in namesakes if _fitted(resolver, each, [owner])]
     else:
         types = [each for each in namesakes if _derives(resolver, each, owner)]
         types += [lower for lower, upper in _joined(resolver, owner, member) if upper is owner]
@@ -102,11 +102,17 @@ def _are_mixins(*types: Decl) -> bool:
     return not spec.static or (not spec.blanket_impls and all(each.kind == Kind.TRAIT for each in types))
 
 
-def _implements(resolver: Resolver, lower: Decl, upper: Decl) -> bool:
-    """Where types embed others: it fits the interface, or lends its methods to a type that does."""
-    if not resolver.hierarchy.is_interface(upper) or resolver.hierarchy.is_interface(lower):
-        return False
-    return any(_derives(resolver, each, upper) for each in resolver.subtypes.of(lower).types)
+def _fitted(resolver: Resolver, decl: Decl, types: list[Decl]) -> list[Decl]:
+    """The interfaces among these that a type fits, or that one fits which embeds it and so has its methods."""
+    is_interface = resolver.hierarchy.is_interface
+    interfaces = [] if is_interface(decl) else [each for each in types if is_interface(each)]
+    fitted: list[Decl] = []
+    embedders = [decl]
+    for lower in embedders:
+        fitted += [each for each in interfaces if each not in fitted and _derives(resolver, lower, each)]
+        if len(fitted) < len(set(interfaces)):
+            embedders += [each for each in subtypes(resolver, lower) if each not in embedders]
+    return fitted
 
 
 def has_external_ancestor(resolver: Resolver, member: Decl) -> bool:

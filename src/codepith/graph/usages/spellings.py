@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from codepith.cancellation import checkpoint
-from codepith.facts.paths import AccessPath, Member, Name, Overloads
-from codepith.facts.records import Flag, Occurrence, Visibility
+from codepith.facts.paths import AccessPath, Member, Name, Overloads, Space
+from codepith.facts.records import Flag, Occurrence, Role, Visibility
 from codepith.graph.edges import Reason
+from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit, Units
 from codepith.graph.usages.target import Target
+from codepith.graph.values import Named
 from codepith.syntax.spec import Spelling
 
 
@@ -41,30 +43,36 @@ def spellings(units: Units, target: Target) -> Iterator[tuple[Unit, str]]:
                     pending.append(entry)
 
 
-def by_convention(units: Units, decl: Decl) -> Iterator[tuple[Unit, Occurrence]]:
+def by_convention(resolver: Resolver, decl: Decl) -> Iterator[tuple[Unit, Occurrence]]:
     """Occurrences that a language's `spellings` rules join to a declaration, as `[Audit]` to `AuditAttribute`.
 
     The path of each ends in the declaration's own name, so that it can be resolved.
     """
+    units, home = resolver.units, decl.unit.file
     for rule in decl.unit.spec.scopes.spellings:
-        written = _written(rule, decl)
-        for file in units.view.files_using(written) if written else ():
-            if file.language != (rule.language or decl.unit.file.language):
-                continue
+        written = rule.of(decl.name, decl.kind)
+        users = units.view.files_using(decl.name if rule.follows else written) if written else ()
+        files = [each for each in users if each.language == (rule.language or home.language)]
+        if files and rule.generated_by and not re.search(rule.generated_by.encode(), units.view.text(home)):
+            continue
+        for unit in (units.at(file.path) for file in files):
             checkpoint()
-            unit = units.at(file.path)
-            for occurrence in unit.occurrences.named(written):
-                has_role = not rule.role or (rule.role == occurrence.role and not occurrence.is_indirect)
-                if has_role and (path := _respelt(occurrence.path, written, decl.name)):
+            found = _in_text(units, unit, rule, written) if rule.follows else unit.occurrences.named(written)
+            for occurrence in found:
+                if rule.role and (rule.role != occurrence.role or occurrence.is_indirect):
+                    continue
+                if rule.generated_by and Named in map(type, resolver.resolve(unit, occurrence.path)):
+                    continue
+                if path := _respelt(occurrence.path, written, decl.name):
                     yield unit, occurrence._replace(path=path)
 
 
-def _written(rule: Spelling, decl: Decl) -> str:
-    match = re.fullmatch(rule.name, decl.name)
-    if match is None or decl.kind != rule.kind:
-        return ""
-    rest = match[1]
-    return rule.written.format(rest=rest, Rest=rest[0].upper() + rest[1:], lower=rest[0].lower() + rest[1:])
+def _in_text(units: Units, unit: Unit, rule: Spelling, written: str) -> list[Occurrence]:
+    matches = re.finditer(
+        rf"{rule.follows}({re.escape(written)})(?![\w-])", units.view.text(unit.file).decode()
+    )
+    offsets = [each.start(1) for each in matches]
+    return [Occurrence(written, Role.CALL, Name(written, Space.CALLED), False, offsets)] if offsets else []
 
 
 def _respelt(path: AccessPath, old: str, new: str) -> AccessPath | None:

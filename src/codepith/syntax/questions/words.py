@@ -1,7 +1,6 @@
-"""What a word is, going by its place in the tree alone: part of a string, a label, a bare name."""
+"""What a word is, going by its place in the tree alone: part of a string, a shorthand, a bare name."""
 
 import re
-from enum import Enum, auto
 from typing import NamedTuple
 
 from codepith.syntax.source_file import SourceFile
@@ -9,7 +8,6 @@ from codepith.syntax.source_file import SourceFile
 _STRING = re.compile(
     r"(?!concatenated|chained).*(string|heredoc|nowdoc|text_block|template_literal)(?!_array)"
 )
-_FUNCTION = re.compile(r"(?:function|method)_(?:definition|declaration|item)|method")
 _STATEMENT = "expression_statement"
 _MEMBER_NAMES = ("property_identifier", "field_identifier")  # Spelt like a variable, but looked up elsewhere.
 
@@ -30,14 +28,6 @@ def string_at(source: SourceFile, offset: int) -> StringLiteral | None:
     return StringLiteral(*string.byte_range, "doc" in string.type, is_docstring)
 
 
-class Named(Enum):
-    """What a word is the name of."""
-
-    PROPERTY = auto()  # `{ total: 1 }`
-    ARGUMENT = auto()  # `pay(total=1)`
-    FUNCTION = auto()  # `def total()`, also where that is no symbol.
-
-
 class Word:
     """The word that starts at an offset."""
 
@@ -55,22 +45,6 @@ class Word:
         return node is not None and node.is_named and node.byte_range == (self.start, self._end)
 
     @property
-    def is_unparsed(self) -> bool:
-        """Whether it is in a template, a macro's body or broken code."""
-        if self._node is None or any(each.is_error for each in self.source.ancestors(self.start)):
-            return True
-        return not re.fullmatch(rb"[\w$@\x80-\xff#?!=:]+", self.source.text_of(self._node))
-
-    @property
-    def is_identifier(self) -> bool:
-        """True also inside a string that holds code, as `f"{total}"`."""
-        return "identifier" in self._type
-
-    @property
-    def is_field_name(self) -> bool:
-        return self._type == "field_identifier"
-
-    @property
     def is_tag(self) -> bool:
         """`<Total />`"""
         return self._parent_type in self._spec.tags
@@ -83,24 +57,23 @@ class Word:
     @property
     def is_pattern(self) -> bool:
         """`const { total } = cart`"""
-        return "pattern" in self._type
+        return "pattern" in self._type or self._parent_type == "field_pattern"
 
     @property
-    def is_macro_input(self) -> bool:
-        """`log!(total)`"""
-        return self._parent_type == self._spec.macro_input
+    def is_loose_in_macro(self) -> bool:
+        """`check!(total)`, where it is neither called nor part of a path. The macro can make it mean anything."""
+        text, node = self.source.text, self._node
+        if node is None or self._parent_type != self._spec.macro_input:
+            return False
+        is_called = text.startswith((b"(", b"::", b"!"), node.end_byte)
+        return not is_called and not text.endswith((b"::", b"."), 0, self.start)
 
     @property
-    def is_label(self) -> bool:
-        """`total:` or `total =` among arguments, in a literal or in a pattern."""
-        source, node = self.source, self._node
-        if node is None or self._parent is None or source.text[source.code_before(self.start)] not in b"({,":
-            return False
-        if not re.compile(rb"\s*(?::(?![:=])|=(?![=>]))").match(source.text, node.end_byte):
-            return False
-        around = [each.type for each in source.ancestors(self.start)][1:4]
-        is_declared = re.search("param|declara|signature|definition", " ".join(around[:2]))
-        return not is_declared and bool(re.search("argument|keyed|pattern|initializer", " ".join(around)))
+    def binding_start(self) -> int:
+        """Where a shorthand starts, with its modifiers: at `ref` in Rust's `Cart { ref mut total }`."""
+        return (
+            self._parent.start_byte if self._parent and self._parent_type == "field_pattern" else self.start
+        )
 
     @property
     def is_bare(self) -> bool:
@@ -109,31 +82,7 @@ class Word:
             return False
         if self._parent_type == self._spec.named_argument and self._node.prev_sibling is None:
             return False
-        text, end = self.source.text, self.source.code_before(self.start) + 1
+        text, end = self.source.text, self.start
+        if not text.endswith((b".", b"->", b"::"), 0, end):  # Spares a climb up the tree in a long chain.
+            end = self.source.code_before(end) + 1
         return not text.endswith((b".", b"->", b"::"), 0, end) or text.endswith(b"...", 0, end)
-
-    @property
-    def names(self) -> Named | None:
-        parent = self._parent
-        if parent is None or self._node not in map(parent.child_by_field_name, ("name", "key")):
-            return None
-        if parent.type == "pair":
-            return Named.PROPERTY if self._type == "property_identifier" else None
-        if parent.type == self._spec.named_argument:
-            return Named.ARGUMENT
-        return Named.FUNCTION if _FUNCTION.fullmatch(parent.type) else None
-
-    @property
-    def is_in_object_literal(self) -> bool:
-        """Whether what it names is an entry of one."""
-        holder = self._parent.parent if self._parent else None
-        return holder is not None and holder.type == self._spec.object_literal
-
-    @property
-    def is_in_export_list(self) -> bool:
-        """`__all__ = ["total"]`"""
-        text, variable = self.source.text, self.source.spec.modules.export_list.encode()
-        if not variable or text[self.start - 1] not in b"'\"":
-            return False
-        statements = (node for node in self.source.ancestors(self.start) if node.type == _STATEMENT)
-        return any(text.startswith(variable, node.start_byte) for node in statements)

@@ -5,8 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from codepith.analysis.choice import principal
 from codepith.edit.refactor.rename.conflicts import check_new_name, check_visibility
-from codepith.edit.refactor.rename.occurrences import find_occurrences
+from codepith.edit.refactor.rename.places import places_of
 from codepith.edit.refactor.rename.planner import plan_rename
+from codepith.edit.refactor.rename.proof import prove
 from codepith.errors import AmbiguousSymbol, UserError
 from codepith.graph.edges import Location
 from codepith.index.text.search import TextSearch
@@ -104,22 +105,24 @@ def render(rename: Rename) -> Iterator[str]:
         yield "possible override of a library's method, which the library would no longer call"
         yield definition_line(method)
     fate = "renamed too" if rename.possible_included else "not renamed"
-    yield from _render_places(f"possible uses, {fate}", rename.possible, "find_references")
-    yield from _render_places("possible mentions in strings, not renamed", rename.strings, "search_code")
+    yield from _render_places(f"possible uses, {fate}", rename.possible)
+    yield from _render_places(
+        "possible in strings or data, not renamed: edit any that mean it", rename.strings
+    )
     if rename.aliased:
         yield f"the old name still works, and stays, in {counted(rename.aliased, 'use')} of an alias or exported key"
     if rename.other_mentions:
-        yield f"{counted(rename.other_mentions, 'mention')} in comments, docs or data left; search_code lists them"
+        yield f"{counted(rename.other_mentions, 'mention')} in comments and docs left; search_code lists them"
     if rename.unread_files:
-        yield f"{rename.unread_files} more files hold the word, and were not checked for strings"
+        yield f"{counted(rename.unread_files, 'file')} could not be searched; find_references names them"
 
 
-def _render_places(heading: str, places: Places, lister: str) -> Iterator[str]:
+def _render_places(heading: str, places: Places) -> Iterator[str]:
     if places.total:
         yield heading
         yield from (f"{path}:{line}:{column} {text}" for path, line, column, text in places.first)
     if places.total > len(places.first):
-        yield f"showing {len(places.first)} of {places.total}; {lister} lists the rest"
+        yield f"showing {len(places.first)} of {places.total}; find_references lists the rest"
 
 
 @tool(
@@ -132,29 +135,32 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     relations, search = call.relations, call.service(TextSearch)
     found = _found(call, args)
     symbol, new_name = principal(found)[0], args.new_name.strip()
-    occurrences = find_occurrences(view, relations, search, symbol)
-    if any(each not in occurrences.family and each.kind != Kind.EXTENSION for each in found):
+    places = places_of(view, relations, symbol)
+    if any(each not in places.family and each.kind != Kind.EXTENSION for each in found):
         raise AmbiguousSymbol(args.name or f"{args.path}:{args.line}", found)
-    check_new_name(view, relations, occurrences.family, new_name)
+    check_new_name(view, relations, places.family, new_name)
     includes = args.possible == "include"
-    chosen = [*occurrences.certain, *(occurrences.possible if includes else ())]
-    check_visibility(view, relations, symbol, chosen, new_name)
-    plan = plan_rename(view, search, occurrences.family, chosen, new_name)
+    chosen = [*places.certain, *(places.possible if includes else ())]
+    check_visibility(view, relations, symbol, [each.location for each in chosen], new_name)
+    plan = plan_rename(view, relations, search, places, chosen, new_name)
+    possible, data = [each.location for each in places.possible], [each.location for each in places.data]
     rename = Rename(
         name=symbol.qualified,
         new_name=new_name,
         status="undecided",
-        places=dict(Counter(place.file.path for place in chosen)),
-        definitions=len(occurrences.family),
-        possible=_places(view, occurrences.possible),
+        places=dict(Counter(each.location.file.path for each in chosen)),
+        definitions=len(places.family),
+        possible=_places(view, possible),
         possible_included=includes,
-        strings=_places(view, occurrences.strings),
-        aliased=occurrences.aliased,
-        other_mentions=occurrences.prose,
-        unread_files=occurrences.unread_files,
-        outside_override=occurrences.external_override,
+        strings=_places(view, data),
+        aliased=places.aliased,
+        other_mentions=len(places.prose),
+        unread_files=len(places.unread),
+        outside_override=places.external_override,
     )
-    is_undecided = args.possible is None and bool(occurrences.possible or occurrences.external_override)
+    is_undecided = args.possible is None and places.has_doubt
+    if args.dry_run or not is_undecided:
+        prove(view, relations, plan, (symbol.name, new_name), {*data, *(() if includes else possible)})
     summary = f"rename {symbol.qualified} to {new_name}"
     change = carry_out(call, summary, lambda: plan, dry_run=args.dry_run or is_undecided)
     rename = replace(rename, warnings=change.warnings)

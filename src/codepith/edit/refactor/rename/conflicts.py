@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from codepith.errors import UserError
 from codepith.graph.edges import EdgeKind, Location
@@ -29,8 +29,7 @@ def check_new_name(view: IndexView, relations: Relations, family: Sequence[Symbo
         raise UserError(f"{new_name} cannot be used as a name here: the language reserves it.")
     owners = {view.symbol(each.file, each.parent) for each in family if each.parent >= 0}
     # A subclass also has the members of its other bases.
-    subtypes = owners.union(*(relations.descendants(each) for each in owners if each.kind in TYPE_KINDS))
-    hierarchy = subtypes.union(*(relations.ancestors(each) for each in subtypes if each.kind in TYPE_KINDS))
+    hierarchy = _closure(_closure(owners, relations.subtypes), relations.supertypes)
     for other in view.symbols_named(new_name):
         is_inherited = other.parent >= 0 and view.symbol(other.file, other.parent) in hierarchy
         if (
@@ -40,6 +39,17 @@ def check_new_name(view: IndexView, relations: Relations, family: Sequence[Symbo
         ):
             raise name_taken(new_name, f"{other.path}:{other.line} {other.kind} {other.qualified}")
     _check_attributes(view, hierarchy, new_name)
+
+
+def _closure(symbols: set[Symbol], step: Callable[[Symbol], list[Symbol]]) -> set[Symbol]:
+    """The symbols, and every type that can be reached from them."""
+    found, pending = set(symbols), list(symbols)
+    while pending:
+        symbol = pending.pop()
+        reached = set(step(symbol) if symbol.kind in TYPE_KINDS else ()) - found
+        found |= reached
+        pending += reached
+    return found
 
 
 def name_taken(new_name: str, place: str) -> UserError:
@@ -89,11 +99,13 @@ def check_capture(source: SourceFile, offsets: set[int], new_name: str) -> None:
 
     `total` cannot become `n` in `def f(n): return total() + n`.
     """
-    if not (bare := [offset for offset in offsets if Word(source, offset).is_bare]):
+    name = new_name.encode()
+    if name not in source.text or not (
+        bare := [offset for offset in offsets if Word(source, offset).is_bare]
+    ):
         return
     functions = [each for each in source.symbols if each.kind in CALLABLE_KINDS]
     declared = {source.offset_of(s.line, s.column): s for s in source.symbols if s.name == new_name}
-    name = new_name.encode()
     for match in re.finditer(rb"(?<![\w$\x80-\xff])%b(?![\w$\x80-\xff])" % re.escape(name), source.text):
         offset = match.start()
         if not Word(source, *match.span()).is_whole or not Word(source, offset).is_bare:

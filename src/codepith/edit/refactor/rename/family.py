@@ -18,6 +18,10 @@ def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
         raise UserError(
             f"{symbol.qualified} is a {symbol.kind}, whose uses are not tracked. Use replace_symbol."
         )
+    if symbol.kind == Kind.MODULE and re.search(r"\.|::|\\", symbol.name):
+        raise UserError(
+            f"{symbol.name} is a dotted name, whose uses are not tracked whole. Edit them as text."
+        )
     # A C++ member that is defined outside its class is known by its prototype.
     owners = {each: view.symbol(each.file, each.parent) for each in family if each.parent >= 0}
     for member, owner in owners.items() if symbol.kind in CALLABLE_KINDS else ():
@@ -39,15 +43,29 @@ def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
 
 def family_of(view: IndexView, relations: Relations, symbol: Symbol) -> list[Symbol]:
     """Overloads and the whole line of overrides; for a type, its constructors and extension blocks."""
+    namesakes: dict[str, list[Symbol]] = {}
+    for each in view.symbols_named(symbol.name):
+        namesakes.setdefault(each.qualified, []).append(each)
     family, pending = {symbol: None}, [symbol]
+    # Both questions answer for any distance, so neither is asked again of its own answers.
+    above: set[Symbol] = set()
+    below: set[Symbol] = set()
     while pending:
         member = pending.pop()
-        related = [*relations.declarations(member), *relations.overridden(member)]
-        related += [*relations.overrides(member), *_variants(view, member)]
-        for other in related:
+        upper = [] if member in above else relations.overridden(member)
+        lower = [] if member in below else relations.overrides(member)
+        above.update(upper)
+        below.update(lower)
+        variants = _variants(view, member, namesakes.get(member.qualified, []))
+        for other in (*relations.declarations(member), *variants, *lower, *upper):
             if other not in family and other.name == symbol.name:
                 family[other] = None
                 pending.append(other)
+    if symbol.kind in TYPE_KINDS and spec_of(symbol.file.language).types.embedding:
+        # A struct that embeds the type has a field of its name.
+        uses = {edge.location for edge in relations.incoming(symbol) if edge.certain}
+        fields = (each for each in view.symbols_named(symbol.name) if each.kind == Kind.FIELD)
+        family |= dict.fromkeys(each for each in fields if (each.file, each.line, each.column) in uses)
     for member in list(family):
         if member.kind in TYPE_KINDS or member.kind == Kind.EXTENSION:
             own = (each for each in view.symbols_in(member.file) if each.parent == member.ordinal)
@@ -61,12 +79,12 @@ def _is_named_after(member: Symbol, owner: Symbol) -> bool:
     return member.name.removeprefix("~") == owner.name and is_constructor(member._replace(name=owner.name))
 
 
-def _variants(view: IndexView, symbol: Symbol) -> Iterator[Symbol]:
+def _variants(view: IndexView, symbol: Symbol, namesakes: Sequence[Symbol]) -> Iterator[Symbol]:
     """The same declaration in a stub, as `a.pyi` is to `a.py`, or in a file for another build of its package."""
     if symbol.qualified in spec_of(symbol.file.language).methods.entry_points:
         return  # A package may have many.
-    for other in view.symbols_named(symbol.name):
-        if other.qualified == symbol.qualified and (
+    for other in namesakes:
+        if (
             _is_stub_of(other.file, symbol.file)
             or _is_stub_of(symbol.file, other.file)
             or _are_platform_variants(view, symbol.file, other.file)

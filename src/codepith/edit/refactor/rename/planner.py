@@ -1,82 +1,94 @@
-"""Plans the new name at a set of locations, and the move of a file that is named after the symbol."""
+"""Plans the new name at each chosen place."""
 
-import os
-from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
+import re
+from collections.abc import Sequence
 
-from codepith.edit.refactor.rename.conflicts import check_capture, name_taken
+from codepith.edit.refactor.rename.conflicts import check_capture
 from codepith.edit.refactor.rename.family import open_interface
+from codepith.edit.refactor.rename.moves import moves_of
+from codepith.edit.refactor.rename.places import Place, Places, respelt
 from codepith.edit.refactor.rename.token_pasting import pasting_warning
-from codepith.edit.source_change import Action, FileEdit, Intent, Move, SourceChange, TextEdit, without_tree
+from codepith.edit.source_change import Action, FileEdit, Intent, SourceChange, TextEdit, without_tree
 from codepith.errors import UserError
-from codepith.graph.edges import Location
+from codepith.graph.edges import EdgeKind
+from codepith.graph.relations import Relations
 from codepith.index.text.search import TextSearch
 from codepith.index.view import IndexView
-from codepith.model import TYPE_KINDS, File, Kind, Symbol
+from codepith.model import File, Kind
 from codepith.syntax.questions.words import Word
 from codepith.syntax.source_file import SourceFile
-from codepith.syntax.spec import spec_of
-from codepith.workspace.workspace import Workspace
+
+_REGISTRY_REACH = 2000  # Bytes.
 
 
 def plan_rename(
     view: IndexView,
+    relations: Relations,
     search: TextSearch,
-    family: Sequence[Symbol],
-    locations: Sequence[Location],
+    places: Places,
+    chosen: Sequence[Place],
     new_name: str,
 ) -> SourceChange:
-    symbol = family[0]
-    by_file: dict[File, list[Location]] = {}
-    for location in locations:
-        by_file.setdefault(location.file, []).append(location)
+    symbol = places.family[0]
+    by_file: dict[File, list[Place]] = {}
+    for place in chosen:
+        by_file.setdefault(place.location.file, []).append(place)
     owner = view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
-    is_member = symbol.kind == Kind.METHOD or (owner is not None and owner.kind != Kind.MODULE)
+    is_member = symbol.kind == Kind.METHOD or (
+        owner is not None and owner.kind not in (Kind.MODULE, Kind.FUNCTION, Kind.METHOD)
+    )
     intent, file_edits = Intent(Action.RENAME, symbol, new_name), []
-    for file, places in by_file.items():
+    for file, its_places in by_file.items():
         source = SourceFile.of(file.path, file.language, view.text(file), file.is_test)
-        offsets = {_offset(source, each.line, each.column, symbol.name) for each in places}
-        declared = {_offset(source, m.line, m.column, symbol.name) for m in family if m.file == file}
-        check_capture(source, offsets - declared if is_member else offsets, new_name)
-        edits = [_edit(source, offset, intent, is_member) for offset in sorted(offsets)]
+        at = {_offset(source, each): each for each in its_places}
+        check_capture(source, {offset for offset in at if at[offset].kind or not is_member}, new_name)
+        edits = [_edit(source, offset, at[offset], intent, is_member) for offset in sorted(at)]
         file_edits.append(FileEdit(without_tree(source), edits))
     warnings = []
-    if interface := open_interface(view, family):
+    if interface := open_interface(view, places.family):
         warnings.append(f"a library's type that is used as {interface.qualified} would no longer fit it")
     warnings += filter(None, [pasting_warning(view, search, symbol)])
-    return SourceChange(file_edits, moves=list(_moves(view.workspace, symbol, new_name)), warnings=warnings)
+    strings = [*(each.location for each in places.data), *places.prose]
+    moves = [move for each in places.family for move in moves_of(view, relations, each, strings, new_name)]
+    return SourceChange(file_edits, moves=list(dict.fromkeys(moves)), warnings=warnings)
 
 
-def _offset(source: SourceFile, line: int, column: int, name: str) -> int:
+def _offset(source: SourceFile, place: Place) -> int:
+    _, line, column = place.location
     offset = source.offset_of(line, column)
     for sigil in (b"", b"~", b"`", b":", b"$", b"@", b"'", b'"'):
-        if source.text.startswith(sigil + name.encode(), offset):
+        if source.text.startswith(sigil + place.word.encode(), offset):
             return offset + len(sigil)
     raise UserError(
-        f"{source.path}:{line}:{column} does not spell out {name}, so nothing was changed. "
+        f"{source.path}:{line}:{column} does not spell out {place.word}, so nothing was changed. "
         "Rename it with an ordinary editor."
     )
 
 
-def _edit(source: SourceFile, offset: int, intent: Intent, is_member: bool) -> TextEdit:
-    """In `{ total }` one word is both a key and a variable, and only one of them is renamed."""
-    name, text = intent.target.name, intent.text
-    end = offset + len(name.encode())
+def _edit(source: SourceFile, offset: int, place: Place, intent: Intent, is_member: bool) -> TextEdit:
+    old, new = place.word, respelt(intent.target, place.word, intent.text)
+    end = offset + len(old.encode())
+    if not new:
+        raise UserError(
+            f"{source.path}:{place.location.line} writes {intent.target.name} as {old}, and {intent.text} has "
+            "no such form, so nothing was changed. Choose another name, or pass possible=skip."
+        )
     word = Word(source, offset, end)
-    if word.is_tag and text[0].islower():
-        raise UserError(f"<{text}> would be an HTML tag, so nothing was changed. Start with a capital.")
-    if word.is_shorthand and is_member:
-        text = f"{text}: {name}"
-    elif word.is_shorthand and not word.is_pattern:
-        text = f"{name}: {text}"
-    return TextEdit(offset, end, text.encode(), intent)
+    if word.is_tag and new[0].islower():
+        raise UserError(f"<{new}> would be an HTML tag, so nothing was changed. Start with a capital.")
+    # In `{ total }` one word is both a key and a variable, and only one of them is renamed.
+    if not word.is_shorthand or _is_registered(source, offset):
+        return TextEdit(offset, end, new.encode(), intent)
+    if word.is_pattern and place.kind is EdgeKind.IMPORT:
+        return TextEdit(offset, end, new.encode(), intent)
+    is_key = place.kind is not None if word.is_pattern else is_member
+    start = word.binding_start
+    modifiers = source.text[start:offset].decode()
+    text = f"{new}: {modifiers}{old}" if is_key else f"{old}: {modifiers}{new}"
+    return TextEdit(start, end, text.encode(), intent)
 
 
-def _moves(workspace: Workspace, symbol: Symbol, new_name: str) -> Iterator[Move]:
-    path = PurePosixPath(symbol.path)
-    is_namesake = symbol.parent < 0 and symbol.kind in TYPE_KINDS and path.stem == symbol.name
-    if is_namesake and spec_of(symbol.file.language).modules.file_named_after_type:
-        target = str(path.with_stem(new_name))
-        if os.path.lexists(workspace.absolute(target)):
-            raise name_taken(new_name, f"{target}:1 exists")
-        yield Move(symbol.path, target)
+def _is_registered(source: SourceFile, offset: int) -> bool:
+    """Vue's `components: { MyButton }`, whose key is the tag."""
+    pattern, before = source.spec.edits.registry, source.text[max(0, offset - _REGISTRY_REACH) : offset]
+    return bool(pattern and re.search(rf"(?:{pattern})\Z".encode(), before))

@@ -144,3 +144,7 @@
   module_name: (_) @module @object
   name: (aliased_import name: (dotted_name (identifier) @property @import) alias: (_) @alias))
 (import_from_statement module_name: (_) @module @import.glob @export.glob (wildcard_import))
+; A name in `__all__` is exported.
+([(assignment left: (identifier) @_list right: (_ (string . (string_start) . (string_content) @name @import.path)))
+  (augmented_assignment left: (identifier) @_list right: (_ (string . (string_start) . (string_content) @name @import.path)))]
+ (#eq? @_list "__all__"))

@@ -1,0 +1,139 @@
+"""Renames that must leave code that builds: each idiom is rewritten whole, or nothing is written."""
+# ruff: noqa: E501
+
+import pytest
+
+from tests.edit.test_rename import check_refused, filled, on_disk
+from tests.trees import write
+
+GO = {"go.mod": "module m\n"}
+CRATE = {"Cargo.toml": '[package]\nname = "a"\n'}
+EXPORT = {"a.mjs": "export function OLD() {}\n"}
+MIXED = "class Base:\n  def OLD(s): ...\nclass Mixin:\n  def OLD(s): ...\nclass C(Mixin, Base): ...\nclass Apart:\n  def total(s): ...\n"
+INHERITED = (
+    "interface I { void OLD(); }\nclass B { public void OLD() {} }\nclass M extends B implements I {}\n"
+)
+WRAPPED = (
+    "class B { OLD() {} }\nconst M = (Base) => class extends Base {};\nclass C extends M(B) { OLD() {} }\n"
+)
+
+# fmt: off
+AT_ONCE = {
+    "a base, by its mixin": ("Base.total", {"a.py": MIXED}),
+    "a mixin, by its base": ("Mixin.total", {"a.py": MIXED}),
+    "an interface, by an inherited method": ("I.total", {"A.java": INHERITED}),
+    "an inherited method, by its interface": ("B.total", {"A.java": INHERITED}),
+    "through a mixin function": ("B.total", {"a.js": WRAPPED}),
+    "through a typed mixin function": ("B.total", {"a.ts": WRAPPED}),
+    "a promoted method": ("B.total", {**GO, "a.go": "package m\ntype I interface { OLD(); g() }\ntype B struct{}\nfunc (B) OLD() {}\ntype C struct{ B }\nfunc (C) g() {}\n"}),
+    "two c++ bases only clash": ("A.total", {"a.cpp": "struct A { void OLD(); };\nstruct B { void total(); };\nstruct C : A, B {};\n"}),
+    "c++ initializer": ("A.total", {"a.cpp": "struct A { int OLD; A(int total) : OLD(total) {} A(const long &total) : OLD{1} {} };\n"}),
+    "inherited constructors": ("a.cpp:total", {"a.cpp": "struct OLD { OLD(int) {} };\nstruct D : OLD { using OLD::OLD; };\n"}),
+}
+AFTER_A_DECISION = {
+    "svelte store": ("a.js:total", {"a.js": "export const OLD = 1;\n", "C.svelte": "<script>\nimport { OLD } from './a.js';\n</script>\n<b>{$OLD.length}</b>\n"}),
+    "property wrapper": ("P.total", {"a.swift": "struct P {\n  @State var OLD = 1\n  func f() { g($OLD, _OLD) }\n}\n"}),
+    "vue options": ("total", {"F.vue": '<template><a @click="OLD">x</a></template>\n<script>\nexport default { methods: { OLD() {} } };\n</script>\n'}),
+    "auto-import": ("total", {"composables/a.ts": "export function OLD() {}\n", "p.vue": "<script setup>\nconst b = OLD();\n</script>\n"}),
+    "indexed access": ("A.total", {"a.ts": "export interface A { OLD: string }\nexport type H = A['OLD'];\n"}),
+    "doc comment's type": ("total", {"a.js": "export class OLD {}\n/** @param {OLD} load A total. */\nexport function ship(load) {}\n"}),
+    "doc test": ("total", {**CRATE, "src/lib.rs": "/// The total.\n///\n/// ```\n/// a::OLD();\n/// ```\npub fn OLD() {}\n"}),
+    "one of two imports": ("a.py:total", {"a.py": "def OLD(): ...\n", "b.py": "def OLD(): ...\n", "c.py": "try:\n  from a import OLD\nexcept ImportError:\n  from b import OLD\nOLD()\n"}),
+    "a fitting class": ("A.total", {"a.ts": "interface P { OLD(): void }\nclass A { OLD() {} }\nfunction f(p: P) { p.OLD(); }\n"}),
+}
+REWRITTEN = {
+    "awaited import": ("a.mjs:total", "amount", EXPORT, "b.mjs", "async function f() { const { total } = await import('./a.mjs'); total(); g(total); }\n", "async function f() { const { amount: total } = await import('./a.mjs'); total(); g(total); }\n"),
+    "a namespace taken apart": ("a.mjs:total", "amount", EXPORT, "b.mjs", "import * as a from './a.mjs';\nfunction f() { const { total } = a; total(); }\n", "import * as a from './a.mjs';\nfunction f() { const { amount: total } = a; total(); }\n"),
+    "ref mut": ("P.total", "amount", {}, "a.rs", "struct P { total: i32 }\nfn f(p: P) { let P { ref mut total } = p; *total = 1; }\n", "struct P { amount: i32 }\nfn f(p: P) { let P { amount: ref mut total } = p; *total = 1; }\n"),
+    "lombok": ("Pet.total", "amount", {"Pet.java": "import lombok.Data;\n@Data class Pet { int OLD; void setTotal(int n) {} }\n"}, "V.java", "class V { void f(Pet p) { p.setTotal(p.getTotal()); } }\n", "class V { void f(Pet p) { p.setTotal(p.getAmount()); } }\n"),
+    "attribute": ("AuditAttribute", "TraceAttribute", {}, "A.cs", "class AuditAttribute {}\n[Audit] class B {}\n", "class TraceAttribute {}\n[Trace] class B {}\n"),
+    "kebab-case tag": ("MyButton", "BigKey", {"a.js": "export const MyButton = {};\n"}, "F.vue", "<template><my-button>x</my-button><my-button-bar/></template>\n<script>\nimport { MyButton } from './a.js';\nexport default { components: { MyButton } };\n</script>\n", "<template><big-key>x</big-key><my-button-bar/></template>\n<script>\nimport { BigKey } from './a.js';\nexport default { components: { BigKey } };\n</script>\n"),
+}
+MOVED = {
+    "a module's file and folder": {**CRATE, "src/lib.rs": "mod OLD;\nuse OLD::f;\nfn g() { crate::OLD::inner::h(); }\n", "src/OLD.rs": "pub mod inner;\npub fn f() {}\n", "src/OLD/inner.rs": "pub fn h() { super::f() }\n"},
+    "mod.rs": {**CRATE, "src/lib.rs": "mod OLD;\nfn g() { OLD::f(); }\n", "src/OLD/mod.rs": "pub fn f() {}\n", "src/OLD/words.txt": "a\n"},
+    "psr-4": {"src/OLD.php": "<?php\nnamespace App;\nclass OLD {}\n", "b.php": "<?php\nuse App\\OLD;\nnew OLD();\n"},
+}
+# fmt: on
+
+
+@pytest.mark.parametrize(("name", "files"), AT_ONCE.values(), ids=AT_ONCE)
+def test_renamed_at_once(root, project, name, files):
+    write(root, filled(files, "total"))
+    project.call("rename_symbol", name=name, newName="amount")
+    assert on_disk(root, files) == filled(files, "amount")
+
+
+def rename_whole(project, name, new_name):
+    if project.call("rename_symbol", name=name, newName=new_name).data["status"] == "undecided":
+        project.call("rename_symbol", name=name, newName=new_name, possible="include")
+
+
+@pytest.mark.parametrize(("name", "files"), AFTER_A_DECISION.values(), ids=AFTER_A_DECISION)
+def test_nothing_is_left_behind(root, project, name, files):
+    write(root, filled(files, "total"))
+    rename_whole(project, name, "amount")
+    assert on_disk(root, files) == filled(files, "amount")
+
+
+@pytest.mark.parametrize(
+    ("name", "new", "files", "path", "before", "after"), REWRITTEN.values(), ids=REWRITTEN
+)
+def test_rewritten_in_another_form(root, project, name, new, files, path, before, after):
+    write(root, {**filled(files, "total"), path: before})
+    rename_whole(project, name, new)
+    assert (root / path).read_text() == after
+
+
+@pytest.mark.parametrize("files", MOVED.values(), ids=MOVED)
+def test_files_follow_their_name(root, project, files):
+    def tree(name):
+        return {path.replace("OLD", name): text for path, text in filled(files, name).items()}
+
+    write(root, tree("total"))
+    project.call("rename_symbol", name="total", newName="amount")
+    assert on_disk(root, tree("amount")) == tree("amount")
+    assert not [path for path in tree("total") if "total" in path and (root / path).exists()]
+    project.call("undo_edit")
+    assert on_disk(root, tree("total")) == tree("total")
+
+
+def test_a_php_file_that_is_required_stays(root, project):
+    write(
+        root,
+        {
+            "Cart.php": "<?php\nclass Cart {}\n",
+            "b.php": "<?php\nrequire __DIR__ . '/Cart.php';\nnew Cart();\n",
+        },
+    )
+    reply = project.call("rename_symbol", name="Cart", newName="Basket", possible="include")
+    assert (reply.data["moved"], (root / "Cart.php").read_text()) == ({}, "<?php\nclass Basket {}\n")
+
+
+def test_what_may_be_data_is_asked_about_and_never_rewritten(root, project):
+    data = {"jobs.yml": "task: shop.total\n", "b.py": "row = {'total': 1}\n"}
+    write(root, {"shop.py": "def total(): ...\n", **data})
+    asked = project.call("rename_symbol", name="shop.py:total", newName="amount").data
+    done = project.call("rename_symbol", name="shop.py:total", newName="amount", possible="include").data
+    assert (asked["status"], done["status"]) == ("undecided", "renamed")
+    assert sorted(each["path"] for each in done["strings"]["first"]) == sorted(data)
+    assert on_disk(root, data) == data
+
+
+def test_prose_does_not_ask(root, project):
+    write(root, {"a.py": "def total(): ...  # total\nprint('the total is due')\n", "README.md": "total\n"})
+    reply = project.call("rename_symbol", name="a.py:total", newName="amount").data
+    assert (reply["status"], reply["other_mentions"]) == ("renamed", 3)
+
+
+@pytest.mark.parametrize(
+    ("files", "place"),
+    [
+        ({"a.py": "def total(): ...\n", "b.py": "def n(): ...\n", "c.py": "from a import *\nfrom b import n\n", "d.py": "from c import *\nimport c\nc.total()\n"}, "d.py:3"),
+        ({"a/T.java": "package a;\npublic class total {}\n", "a/U.java": "package a;\nimport b.*;\nclass U { n x; }\n", "b/n.java": "package b;\npublic class n {}\n"}, "a/U.java:3"),
+        ({"a.rs": "struct A;\ntrait T { fn n(&self) {} }\nstruct B { a: A }\nimpl std::ops::Deref for B { type Target = A; }\nimpl A { fn total(&self) {} }\nimpl B { fn n(&self) { self.total() } }\n"}, "a.rs:6"),
+    ],
+    ids=["captured on the way", "captures another's use", "captured by a wrapper"],
+)  # fmt: skip
+def test_a_word_that_would_change_its_meaning_stops_the_rename(root, project, files, place):
+    check_refused(root, project, files, "total", "n", f"nothing was changed.*\n{place} ")
