@@ -23,3 +23,10 @@ def test_many_breaks_are_capped_with_their_total(root, project):
     lines = project.call("replace_symbol", name="total", body="def total():\n    return 0").text.split("\n")
     assert "broken: 51 uses of total (new signature), showing 12" in lines
     assert sum(line.endswith(": total(1) <- passes 1, takes 0") for line in lines) == 12
+
+
+def test_the_walk_to_tests_stops_among_very_many_overrides(root, project):
+    heirs = (f"class S{number}(B):\n    def run(self):\n        super().run()\n" for number in range(200))
+    write(root, {"a.py": "class B:\n    def run(self): ...\n" + "".join(heirs)})
+    reply = project.call("replace_symbol", name="B.run", body="def run(self):\n    return 1")
+    assert 150 < len(reply.data["consequences"]["unfollowed"]) < 200

@@ -37,6 +37,10 @@ class SymbolGroup:
     def text(self) -> bytes:
         return b" ".join(self.source.text[each.start : each.end] for each in self.symbols)
 
+    @property
+    def documented_text(self) -> list[bytes]:
+        return [self.source.text[each.doc_start : each.end] for each in self.symbols]
+
     @cached_property
     def tokens(self) -> list[bytes]:
         """Its text without its own name."""
@@ -188,6 +192,8 @@ def _diff_members(
     come = [group for key, group in news.items() if key not in olds]
     renames = _renames(gone, come)
     for old, new in ({olds[key]: news[key] for key in olds if key in news} | renames).items():
+        if old.documented_text == new.documented_text and old not in renames:
+            continue
         is_type = new.symbol.kind in TYPE_KINDS
         if old in renames:
             yield SymbolChange(ChangeKind.RENAMED, old, new)
