@@ -27,6 +27,8 @@ AT_ONCE = {
     "through a typed mixin function": ("B.total", {"a.ts": WRAPPED}),
     "a promoted method": ("B.total", {**GO, "a.go": "package m\ntype I interface { OLD(); g() }\ntype B struct{}\nfunc (B) OLD() {}\ntype C struct{ B }\nfunc (C) g() {}\n"}),
     "two c++ bases only clash": ("A.total", {"a.cpp": "struct A { void OLD(); };\nstruct B { void total(); };\nstruct C : A, B {};\n"}),
+    "an associated type": ("T.total", {"a.rs": "trait T { type OLD; }\nstruct A;\nimpl T for A { type OLD = u8; }\n"}),
+    "either override": ("A.total", {"a.py": "class A:\n  def OLD(s): ...\nclass B(A):\n  def OLD(s): ...\ndef f(x: A | B): x.OLD()\n"}),
     "c++ initializer": ("A.total", {"a.cpp": "struct A { int OLD; A(int total) : OLD(total) {} A(const long &total) : OLD{1} {} };\n"}),
     "inherited constructors": ("a.cpp:total", {"a.cpp": "struct OLD { OLD(int) {} };\nstruct D : OLD { using OLD::OLD; };\n"}),
 }

@@ -141,6 +141,7 @@ def test_an_import_through_a_link_needs_a_decision(root, project):
     [
         ("a.go", "package m\ntype A int\nfunc (A) String() string { return A(1).String() }\n", "String"),
         ("a.rs", "struct A;\nimpl Ord for A { fn cmp(&self) {} }\nfn f(a: A) { a.cmp() }\n", "cmp"),
+        ("a.rs", "struct A;\nimpl Iterator for A { type Item = u8; }\n", "Item"),
         ("a.cs", "class A : IDisposable { public void Dispose() {} void F() { Dispose(); } }\n", "Dispose"),
         ("a.js", "class A { toJSON() {} }\n", "toJSON"),
         ("a.rb", "class A\n  def to_s; end\nend\n", "to_s"),

@@ -85,7 +85,7 @@ class Relations:
     def account(self, *symbols: Symbol) -> Account:
         """Every place that spells the name. Several symbols, such as a method and its overrides, count as one."""
         with self.resolving() as resolver:
-            edges = [edge for symbol in symbols for edge in self.incoming(symbol)]
+            edges = self.edges_to(symbols, USES) if len(symbols) > 1 else self.incoming(symbols[0])
             declared = [each for symbol in symbols for each in (symbol, *self.declarations(symbol))]
             prover = Prover(
                 resolver, self._cache.libraries, Subject.of(resolver.units, symbols[0], exists=True)

@@ -4,37 +4,49 @@ from collections.abc import Iterator, Sequence
 
 from codepith.cancellation import checkpoint
 from codepith.facts.paths import Evaluate, Step
-from codepith.facts.records import Occurrence, Role
+from codepith.facts.records import Flag, Occurrence, Role
 from codepith.graph.edges import Edge, Reason
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.units import Unit
+from codepith.graph.units import Decl, Unit
+from codepith.graph.usages.joint_target import JointTarget
 from codepith.graph.usages.overrides import subtypes_in
 from codepith.graph.usages.spellings import by_convention, spellings
 from codepith.graph.usages.target import Target, constructors_run
-from codepith.graph.usages.verdicts import ALIASED, Match, Verdict, combined, edges_of, is_at_name
-from codepith.model import Symbol
+from codepith.graph.usages.verdicts import ALIASED, Match, Verdict, combined, edges_of
+from codepith.model import Kind, Symbol
 
 # The words with which a constructor calls another.
 _DELEGATES = ("super", "this", "base", "self", "Self", "static")
 
 
 def incoming_edges(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
-    return [edge for symbol in symbols for edge in _uses_of(resolver, symbol)]
+    """Methods of one name count as one, and their edges lead to the first."""
+    methods: dict[str, list[Decl]] = {}
+    searches: list[tuple[Symbol, list[Decl]]] = []
+    for symbol in symbols:
+        decl = resolver.units.decl_of(symbol)
+        if decl is None or not decl.name:
+            continue
+        is_method = decl.kind == Kind.METHOD and Flag.CONSTRUCTOR not in decl.flags
+        together = methods.setdefault(decl.name, []) if is_method else []
+        if not together:
+            searches.append((symbol, together))
+        together.append(decl)
+    return [edge for symbol, decls in searches for edge in _uses_of(resolver, symbol, decls)]
 
 
-def _uses_of(resolver: Resolver, symbol: Symbol) -> list[Edge]:
-    decl = resolver.units.decl_of(symbol)
-    if decl is None or not decl.name:
-        return []
-    target = Target(resolver, decl)
+def _uses_of(resolver: Resolver, symbol: Symbol, decls: Sequence[Decl]) -> list[Edge]:
+    decl = decls[0]
+    target = JointTarget(resolver, decls) if len(decls) > 1 else Target(resolver, decl)
     is_named_as_type = target.is_constructor and target.owner and target.owner.name == decl.name
     matches = [] if is_named_as_type else list(_matches(resolver, target))
     if target.is_constructor:
         matches += _constructions(resolver, target)
     edges = edges_of(symbol, matches)
     if any(each.owner for each in target.decls):
-        declared = resolver.units.symbols_of(target.decls)
-        return [edge for edge in edges if not any(is_at_name(edge, each) for each in declared)]
+        declared = {(each.file, each.line, each.column) for each in resolver.units.symbols_of(target.decls)}
+        homes = {file for file, _, _ in declared}
+        return [edge for edge in edges if edge.file not in homes or edge.location not in declared]
     return edges
 
 

@@ -138,15 +138,9 @@ def check_visibility(
         lost += (use for use in uses if use.file != owner.file or use.line not in lines)
     if lost:
         raise _out_of_reach(f"{new_name} would be private", lost[0])
-    if not spec.visibility.module_private or symbol.parent >= 0:
-        return
-    if hides(spec.visibility.module_private):
-        if use := next(_served_by_star(view, relations, symbol, uses), None):
-            raise _out_of_reach(
-                f"{new_name} would be left out of `import *`", use, " Import it by name first."
-            )
-    elif not re.match(spec.visibility.module_private, new_name):
-        _check_star_capture(view, relations, symbol, new_name)
+    is_left_out = symbol.parent < 0 and hides(spec.visibility.module_private)
+    if is_left_out and (use := next(_served_by_star(view, relations, symbol, uses), None)):
+        raise _out_of_reach(f"{new_name} would be left out of `import *`", use, " Import it by name first.")
 
 
 def _out_of_reach(cause: str, use: Location, advice: str = "") -> UserError:
@@ -188,20 +182,3 @@ def _is_listed(view: IndexView, file: File, name: str) -> bool:
     variable = re.escape(spec_of(file.language).modules.export_list)
     listed = rf"""(?m)^{variable}\b[^\[(]*[\[(][^\])]*["']{re.escape(name)}["']"""
     return re.search(listed.encode(), view.text(file)) is not None
-
-
-def _check_star_capture(view: IndexView, relations: Relations, symbol: Symbol, new_name: str) -> None:
-    """A `*` import would bring the new name into files that call something else by it."""
-    variable = spec_of(symbol.file.language).modules.export_list
-    has_list = any(each.name == variable for each in view.symbols_in(symbol.file))
-    users = set(view.files_using(new_name))
-    if not users or (has_list and not _is_listed(view, symbol.file, symbol.name)):
-        return
-    call = re.compile(rf"(?<![\w.]){re.escape(new_name)}\(")
-    for file in (each for each in _star_importers(view, relations, [symbol.file]) if each in users):
-        namesakes = {each.line: each for each in view.symbols_in(file) if each.name == new_name}
-        if any(each.parent < 0 for each in namesakes.values()):
-            continue  # Its own definition wins.
-        for number, line in enumerate(view.lines(file), 1):
-            if call.search(line) and number not in namesakes:
-                raise name_taken(new_name, f"{file.path}:{number} {line.strip()[:160]}")

@@ -130,13 +130,13 @@ def shares_runtime(one: File, other: File) -> bool:
 
 def overrides_external(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
     """It says that it overrides, yet nothing here is overridden; or a library calls it by name."""
-    if method.kind != Kind.METHOD or relations.overridden(method):
-        return False
     spec = spec_of(method.file.language)
     block = view.symbol(method.file, method.parent).signature if method.parent >= 0 else ""
-    if re.fullmatch(spec.methods.hooks, method.name) or (
-        spec.methods.trait_block and re.search(spec.methods.trait_block, block)
-    ):
+    # A trait asks for its types and constants too.
+    is_asked_for = bool(spec.methods.trait_block and re.search(spec.methods.trait_block, block))
+    if not (is_asked_for or method.kind == Kind.METHOD) or relations.overridden(method):
+        return False
+    if is_asked_for or re.fullmatch(spec.methods.hooks, method.name):
         return True
     code = view.text(method.file)[method.start : method.end].decode()
     head = code.partition(method.name)[0]

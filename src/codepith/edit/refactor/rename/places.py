@@ -9,7 +9,7 @@ from codepith.edit.refactor.rename.family import (
     overrides_external,
     structural_namesakes,
 )
-from codepith.graph.edges import Edge, EdgeKind, Location, Reason
+from codepith.graph.edges import USES, Edge, EdgeKind, Location, Reason
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import Kind, Symbol
@@ -110,12 +110,7 @@ def _of_relatives(
         if namesake not in seen:
             relatives = [each for each in family_of(view, relations, namesake) if each not in seen]
             seen.update(relatives)
-            uses = [
-                edge
-                for each in relatives
-                for edge in relations.incoming(each)
-                if _must_change(edge, namesake)
-            ]
+            uses = [edge for edge in relations.edges_to(relatives, USES) if _must_change(edge, namesake)]
             places += [*map(Place.declaring, relatives), *map(Place.of, uses)]
             pending += _also_meant(view, relations, name, uses)
     return places
