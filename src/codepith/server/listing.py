@@ -14,7 +14,8 @@ _READING = (
     "read_lines. Before a change: get_context or find_references; hits under `possible` are guesses."
 )
 _WRITING = (
-    "To edit: replace_symbol (send only the new code, with the hash you read), rename_symbol, undo_edit."
+    "To edit: replace_symbol (send only the new code, with the hash you read), "
+    "rename_symbol, move_symbol, undo_edit."
 )
 _CLOSING = (
     "Afterwards, changed_files shows what broke. Keep lasting conclusions with memory_save; memory_search finds them.\n"

@@ -1,0 +1,161 @@
+"""Names in a language whose modules are files: what an import stands for, through any re-exports."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codepith.edit.refactor.move.cycles import route
+from codepith.edit.refactor.move.mover import Mover, refusal
+from codepith.syntax.questions.imports.outline import Outline
+from codepith.syntax.questions.imports.records import GLOB, Binding, Context, Form, Import, NameUse
+from codepith.syntax.source_file import Span
+
+
+class Meaning(NamedTuple):
+    module: str  # A path, or a library's spelling.
+    name: str = ""  # Empty for the module itself.
+
+
+class Access(NamedTuple):
+    """A dotted name that reaches the module that code leaves: `shop.cart` in `shop.cart.total()`."""
+
+    through: Import
+    span: Span
+    member: str  # Empty if the module is used whole, as in `patch.object(cart, …)`.
+    member_start: int
+
+
+class ModuleMover(Mover):
+    @abstractmethod
+    def respelt(self, binding: Binding, importer: str, module: str, model: str) -> Binding:
+        """The binding as `importer` will take it from the file `module`. `model` is the file that has it now."""
+
+    @abstractmethod
+    def exports(self, path: str) -> dict[str, str]:
+        """The names by which other files take this one's own, each with what it is called inside."""
+
+    @abstractmethod
+    def passes_on(self, found: Import) -> bool:
+        """Whether other files can take a name from the file that has this import."""
+
+    def module_of(self, path: str, binding: Binding) -> str:
+        """The path that an import leads to, or "" for a library."""
+        return next(iter(self.before.find(binding.module, path).paths), "") if binding.module else ""
+
+    def meaning_of(self, path: str, binding: Binding, seen: frozenset[Meaning] = frozenset()) -> Meaning:
+        module = self.module_of(path, binding) or binding.module
+        return (binding.name and self.member(module, binding.name, seen)) or Meaning(module, binding.name)
+
+    def member(self, module: str, name: str, seen: frozenset[Meaning] = frozenset()) -> Meaning | None:
+        """What `name` is when it is taken from a module."""
+        if self.is_code(module) and Meaning(module, name) not in seen:
+            seen |= {Meaning(module, name)}
+            if local := self.exports(module).get(name):
+                return self.meaning(module, local, seen)
+            passed = [each.binding for each in self.outline(module).imports if self.passes_on(each)]
+            if binding := next((each for each in passed if each.local == name), None):
+                return self.meaning_of(module, binding, seen)
+            if found := self._through_globs(module, passed, name, seen):
+                return found
+        submodule = self.before.submodule(module, name)
+        return Meaning(submodule) if submodule else None
+
+    def meaning(self, path: str, name: str, seen: frozenset[Meaning] = frozenset()) -> Meaning | None:
+        """What a bare name is at the top level of a file. None for a built-in one."""
+        outline = self.outline(path)
+        if name in outline.declared:
+            return Meaning(path, name)
+        if imports := outline.imports_of(name):
+            return self.meaning_of(path, imports[0].binding, seen)
+        return self._through_globs(
+            path, [each.binding for each in outline.imports if each.binding.form is Form.IMPORT], name, seen
+        )
+
+    def _through_globs(
+        self, path: str, bindings: list[Binding], name: str, seen: frozenset[Meaning]
+    ) -> Meaning | None:
+        modules = (self.module_of(path, each) for each in bindings if each.name == GLOB)
+        found = (self.member(each, name, seen) for each in modules if each and self.is_in_glob(each, name))
+        return next(filter(None, found), None)
+
+    def is_in_glob(self, module: str, name: str) -> bool:
+        return True
+
+    def accesses(self, path: str) -> Iterator[Access]:
+        outline = self.outline(path)
+        for found in outline.imports:
+            if found.binding.binds and not (root := self.meaning_of(path, found.binding)).name:
+                yield from filter(
+                    None, (self._access(outline, found, root, use) for use in outline.uses_of(found))
+                )
+
+    def _access(self, outline: Outline, found: Import, root: Meaning, use: NameUse) -> Access | None:
+        meaning: Meaning | None = root
+        end = use.end
+        for name, span in [*outline.members_after(end), ("", Span(0, 0))]:
+            if meaning is None or meaning.name:
+                return None
+            if meaning.module == self.origin and not (name and self.before.submodule(self.origin, name)):
+                return Access(found, Span(use.start, end), name, span.start)
+            meaning, end = self.member(meaning.module, name) if name else None, span.end
+        return None
+
+    def unused(self, outline: Outline) -> list[Import]:
+        exported = {each.binding.name for each in outline.imports if each.binding.form is Form.EXPORT}
+        return [
+            each
+            for each in outline.imports
+            if each.binding.binds and each.binding.local not in exported and not outline.uses_of(each)
+        ]
+
+    # Cycles.
+
+    def loads(self, path: str, found: Import, is_after: bool) -> list[str]:
+        """The files that run when an import does."""
+        lookup = self.after if is_after else self.before
+        return list(lookup.find(found.binding.module, path).paths[:1])
+
+    def check(self, results: dict[str, Outline]) -> None:
+        planned = {self.path_after(path): outline for path, outline in results.items()}
+
+        def taken(path: str, outline: Outline, is_after: bool) -> set[Meaning]:
+            at_load = [
+                each for each in outline.imports if each.binding.module and each.context is not Context.LOCAL
+            ]
+            return {
+                Meaning(
+                    module if is_after else self.path_after(module), each.binding.name if self.symbols else ""
+                )
+                for each in at_load
+                if not each.binding.is_type
+                for module in self.loads(path, each, is_after)
+                if module != path
+            }
+
+        def imported_by(path: str) -> set[str]:
+            if path not in planned and not self.is_code(path):
+                return set()
+            return {each.module for each in taken(path, planned.get(path) or self.outline(path), True)}
+
+        for path, outline in results.items():
+            importer = self.path_after(path)
+            added = taken(importer, outline, True) - taken(path, self.outline(path), False)
+            for module in sorted({each.module for each in added}):
+                if cycle := route(module, importer, imported_by):
+                    self._refuse_cycle([importer, *cycle])
+
+    def _refuse_cycle(self, cycle: list[str]) -> None:
+        way_out = "Choose another file"
+        if self.origin in cycle and (needs := self.left_behind()):
+            way_out = f"Move what it needs too, with {self.together_with(needs)}, or choose another file"
+        raise refusal(f"The move would close an import cycle, {' -> '.join(cycle)}", way_out)
+
+    def left_behind(self) -> list[str]:
+        """The origin's other symbols that the moved code needs, at any remove."""
+        outline, found = self.outline(self.origin), [each.name for each in self.symbols]
+        top = [each for each in outline.source.symbols if each.parent < 0]
+        for name in found:
+            spans = [outline.statement_at(each.start) for each in top if each.name == name]
+            used = {use.name for use in outline.uses if any(start <= use.start < end for start, end in spans)}
+            found += dict.fromkeys(each.name for each in top if each.name in used and each.name not in found)
+        return [name for name in found if name not in self.names]

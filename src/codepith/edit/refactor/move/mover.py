@@ -1,0 +1,275 @@
+"""The base of every language's mover: the project before and after, and a draft for each file that changes."""
+
+import posixpath
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from codepith.cancellation import checkpoint
+from codepith.edit.refactor.imports import with_imports
+from codepith.edit.refactor.move.drafts import Draft, cut, edited, holds, with_line_end, without_items
+from codepith.edit.source_change import FileEdit, TextEdit, with_edits
+from codepith.errors import UserError
+from codepith.graph.edges import Location
+from codepith.graph.modules import lookup_for
+from codepith.graph.modules.lookup import ModuleLookup, Tree
+from codepith.graph.relations import Relations
+from codepith.graph.units import family_of
+from codepith.index.planned import PlannedFile, PlannedView
+from codepith.index.text.words import WordSearch
+from codepith.index.view import IndexView
+from codepith.model import File, Symbol
+from codepith.syntax.questions.imports.outline import Outline
+from codepith.syntax.questions.imports.records import Binding, Context, Form, Import
+from codepith.syntax.source_file import SourceFile, Span
+
+_LICENCE = re.compile(rb"(?i)copyright|spdx-|licensed (?:under|to)|@licen[sc]e")
+_FOR_THE_INTERPRETER = re.compile(rb"(?m)^#(?:!|.*coding[:=]).*\n")
+
+
+class Spelling(NamedTuple):
+    """How a string or a setting names what moves."""
+
+    old: str
+    new: str = ""  # Empty if it is not ours to rewrite.
+
+
+class Mover(ABC):
+    """Plans one move. With no symbols, the whole file moves."""
+
+    gap = b"\n\n"  # Between two declarations.
+
+    def __init__(
+        self,
+        view: IndexView,
+        relations: Relations,
+        words: WordSearch,
+        origin: File,
+        target: File,
+        symbols: Sequence[Symbol],
+    ) -> None:
+        self.view, self.relations, self.words, self.symbols = view, relations, words, symbols
+        self.origin, self.target = origin.path, target.path
+        self.family, self.target_file = family_of(origin.language), target
+        self.is_new = target.path not in view.files
+        self.names = {each.name for each in symbols}
+        self.drafts: dict[str, Draft] = {}
+        self.created: list[str] = []  # Empty files that the new path needs.
+        self.doubts: list[Location] = []  # Code that the move may break, and that cannot be mended.
+        self.warnings: list[str] = []
+        self.insert_at: int | None = None  # Where the target takes the code, if not at its end.
+        self._outlines: dict[str, Outline] = {}
+
+    # What each language provides.
+
+    @abstractmethod
+    def plan(self) -> None:
+        """Fills in the drafts, or raises `UserError`."""
+
+    @abstractmethod
+    def written(self, bindings: Sequence[Binding], outline: Outline) -> str:
+        """The statement for some names of one module, in a file's style."""
+
+    @abstractmethod
+    def unused(self, outline: Outline) -> list[Import]:
+        """The imports that nothing needs."""
+
+    @abstractmethod
+    def spellings(self) -> list[Spelling]:
+        """What to look for in strings and settings."""
+
+    def check(self, results: dict[str, Outline]) -> None:  # noqa: B027
+        """Raises `UserError` if the new texts, by their paths before the move, are unsound together."""
+
+    def tidied(self, outline: Outline) -> bytes:
+        """A changed file's text, with what the language needs once its imports are settled."""
+        return outline.text
+
+    def header(self) -> bytes:
+        """What a new file starts with: the licence of the file that its code comes from."""
+        source = self.outline(self.origin).source
+        comments = _FOR_THE_INTERPRETER.sub(b"", source.text[: source.code_after(0)])
+        if not (mark := _LICENCE.search(comments)):
+            return b""
+        end = (
+            comments.find(b"*/", mark.end()) + 2
+            if comments.startswith(b"/*")
+            else comments.find(b"\n\n", mark.end())
+        )
+        return comments[:end].strip() + b"\n\n" if end > 1 else b""
+
+    # The project.
+
+    @cached_property
+    def before(self) -> ModuleLookup:
+        return lookup_for(self.family)(Tree(self.view))
+
+    @cached_property
+    def after(self) -> ModuleLookup:
+        """Module lookup among the paths that there will be."""
+        return lookup_for(self.family)(Tree(self.planned({} if self.symbols else {self.origin: b""})))
+
+    def planned(self, texts: Mapping[str, bytes]) -> IndexView:
+        """The index with the new files, and with these texts, by their paths before the move."""
+        added = [*self.created, *([self.target] if self.symbols and self.is_new else [])]
+        first_id = max(self.view.files_by_id) + 1
+        files = {
+            path: self.target_file._replace(id=number, path=path)
+            for number, path in enumerate(added, first_id)
+        }
+        return PlannedView(
+            self.view,
+            (
+                PlannedFile(
+                    files.get(path) or self.view.files[path], self.path_after(path), texts.get(path, b"")
+                )
+                for path in {*added, *texts}
+            ),
+        )
+
+    def path_after(self, path: str) -> str:
+        return self.target if path == self.origin and not self.symbols else path
+
+    def outline(self, path: str) -> Outline:
+        if path not in self._outlines:
+            checkpoint()
+            if file := self.view.files.get(path):
+                source = SourceFile(file, self.view.text(file), self.view.symbols_in(file))
+            else:
+                source = SourceFile(self.target_file, self.header())
+            self._outlines[path] = Outline(source)
+        return self._outlines[path]
+
+    def draft(self, path: str) -> Draft:
+        return self.drafts.setdefault(path, Draft(self.outline(path)))
+
+    def is_code(self, path: str) -> bool:
+        """Whether it is a parsed file of this family of languages."""
+        file = self.view.files.get(path)
+        return bool(file and family_of(file.language) == self.family and path not in self.view.problems)
+
+    def files_naming(self, *names: str) -> list[str]:
+        paths = {file.path for name in names for file in self.view.files_using(name)}
+        return sorted(filter(self.is_code, paths))
+
+    def files_in(self, folder: str) -> list[str]:
+        return list(filter(self.is_code, self.before.tree.in_folder(folder)))
+
+    def leaves(self, path: str, offset: int) -> bool:
+        """Whether the code at an offset moves."""
+        if not self.symbols:
+            return path == self.origin
+        return path in self.drafts and self.drafts[path].is_cut(offset)
+
+    @property
+    def changes_folder(self) -> bool:
+        return posixpath.dirname(self.origin) != posixpath.dirname(self.target)
+
+    def is_free(self, path: str, name: str) -> bool:
+        """Whether no code in the file has a variable of this name."""
+        outline = self.outline(path)
+        words = re.finditer(rb"(?<![\w$.])%b(?![\w$])" % re.escape(name.encode()), outline.text)
+        return not outline.imports_of(name) and not any(outline.is_identifier(each.start()) for each in words)
+
+    def place(self, path: str, offset: int) -> str:
+        return f"{path}:{self.outline(path).source.line_of(offset)}"
+
+    def doubt(self, path: str, offset: int) -> None:
+        source = self.outline(path).source
+        column = len(source.text[source.line_start(offset) : offset].decode()) + 1
+        self.doubts.append(Location(source.file, source.line_of(offset), column))
+
+    def together_with(self, names: Sequence[str]) -> str:
+        """The argument that moves these names too."""
+        return f'name="{",".join(dict.fromkeys([*(each.name for each in self.symbols), *names]))}"'
+
+    # From drafts to text.
+
+    def results(self) -> dict[str, Outline]:
+        """The new text of each file that has a draft."""
+        edits = {
+            path: [*draft.edits, *self.removals(draft.outline, draft.dropped)]
+            for path, draft in self.drafts.items()
+        }
+        code = [
+            self.arriving(path, span, edits[path])
+            for path, draft in self.drafts.items()
+            for span in draft.cuts
+        ]
+        found = {}
+        for path, draft in self.drafts.items():
+            own = [each for each in edits[path] if not holds(draft.cuts, each.start)] + list(
+                map(cut, draft.cuts)
+            )
+            if path == self.target and code:
+                own.insert(0, self._arrival(draft.outline.source, self.gap.join(code)))
+            source = draft.outline.source
+            source = source.with_text(edited(source.text, Span(0, len(source.text)), own))
+            if path != self.target and not self.is_code(path):
+                found[path] = Outline(source)
+                continue
+            result = self._without_unused(draft, Outline(self.with_added(source, draft.added)))
+            text = self.tidied(result)
+            found[path] = result if text == result.text else Outline(source.with_text(text))
+        return found
+
+    def arriving(self, path: str, span: Span, edits: Sequence[TextEdit]) -> bytes:
+        """The text that a cut span has in the target."""
+        return edited(self.outline(path).text, span, edits)
+
+    def _arrival(self, source: SourceFile, code: bytes) -> TextEdit:
+        if self.insert_at is not None:
+            above = source.text[: self.insert_at]
+            lacking = self.gap[len(above) - len(above.rstrip(b"\n")) :] if above.strip() else b""
+            return TextEdit(self.insert_at, self.insert_at, lacking + code + self.gap)
+        end = len(source.text)
+        ending = end - len(source.text.rstrip(b"\n"))
+        return TextEdit(end, end, (self.gap[ending:] if source.text.strip() else b"") + code + b"\n")
+
+    def with_added(self, source: SourceFile, bindings: Sequence[Binding]) -> SourceFile:
+        style = Outline(source) if source.path in self.view.files else self.outline(self.origin)
+        statements = [self.written([each], style) for each in bindings]
+        return with_edits(source, *with_imports(FileEdit(source, []), statements).edits)
+
+    def _without_unused(self, draft: Draft, result: Outline) -> Outline:
+        """Drops only what the move left unused. Dropping one import can free another, as `TYPE_CHECKING`."""
+        while unused := self.unused(result):
+            kept = {each.binding for each in self.unused(draft.outline)}
+            needed = {each.binding.local for each in draft.outline.imports if each.binding not in kept}
+            freed = [each for each in unused if each.binding not in kept and each.binding.local in needed]
+            if not (freed := [each for each in freed if each.context is not Context.CONDITIONAL]):
+                break
+            text = edited(result.text, Span(0, len(result.text)), self.removals(result, freed))
+            result = Outline(result.source.with_text(text))
+        return result
+
+    def removals(self, outline: Outline, dropped: Sequence[Import]) -> Iterator[TextEdit]:
+        for statement, names in groupby(outline.imports if dropped else (), key=lambda each: each.statement):
+            items = list(names)
+            if not (gone := [each for each in items if each in dropped]):
+                continue
+            if len(gone) == len(items) and not self.keeps_empty_list(outline, items[0]):
+                yield self.without_statement(outline, items[0])
+            elif all(each.is_listed for each in gone) and any(
+                each.is_listed and each not in gone for each in items
+            ):
+                yield from without_items(outline.source, [each for each in items if each.is_listed], gone)
+            elif items[0].binding.form is Form.EXPORT:
+                yield from without_items(outline.source, items, gone)
+            else:
+                kept = [each.binding for each in items if each not in gone]
+                yield TextEdit(statement.start, statement.end, self.written(kept, outline).encode())
+
+    def keeps_empty_list(self, outline: Outline, found: Import) -> bool:
+        """True where the list is only part of a statement, as in `__all__ = []`."""
+        return found.binding.form is Form.EXPORT and outline.text[found.statement.start] in b"[({"
+
+    def without_statement(self, outline: Outline, found: Import) -> TextEdit:
+        return cut(with_line_end(outline.source, found.statement))
+
+
+def refusal(cause: str, way_out: str) -> UserError:
+    return UserError(f"{cause}, so nothing was changed. {way_out}.")

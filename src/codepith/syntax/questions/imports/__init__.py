@@ -1,0 +1,9 @@
+"""A file's imports and exports, name by name, and the uses of the names that its top level binds.
+
+    outline = Outline(SourceFile.of("pay.py", "python", b"from .cart import total as due\\nprint(due())\\n"))
+    outline.imports[0].binding        # Binding(".cart", "total", "due")
+    outline.uses_of(outline.imports[0])  # [NameUse("due", 37, …)]
+
+The index knows what an import means. This knows how it is written, so that it can be rewritten. Each family of
+languages that code can be moved in has a module here, with a function `read`.
+"""
