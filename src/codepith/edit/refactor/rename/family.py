@@ -128,15 +128,28 @@ def shares_runtime(one: File, other: File) -> bool:
     return spec_of(one.language).family == spec_of(other.language).family
 
 
-def overrides_external(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
-    """It says that it overrides, yet nothing here is overridden; or a library calls it by name."""
+def external_override(
+    view: IndexView, relations: Relations, family: Sequence[Symbol], is_unused: bool
+) -> Symbol | None:
+    """A member that overrides nothing in the project, and that a library seems to ask for."""
+    below: set[Symbol] = set()
+    for member in (each for each in family if each not in below):
+        upper = relations.overridden(member)
+        if not upper and _is_asked_for(view, relations, member, is_unused):
+            return member
+        below.update(relations.overrides(upper[-1] if upper else member))
+    return None
+
+
+def _is_asked_for(view: IndexView, relations: Relations, method: Symbol, is_unused: bool) -> bool:
+    """It says that it overrides, or a library calls it by name."""
     spec = spec_of(method.file.language)
     block = view.symbol(method.file, method.parent).signature if method.parent >= 0 else ""
-    # A trait asks for its types and constants too.
-    is_asked_for = bool(spec.methods.trait_block and re.search(spec.methods.trait_block, block))
-    if not (is_asked_for or method.kind == Kind.METHOD) or relations.overridden(method):
+    if spec.methods.trait_block and re.search(spec.methods.trait_block, block):
+        return True  # A trait asks for its types and constants too.
+    if method.kind != Kind.METHOD:
         return False
-    if is_asked_for or re.fullmatch(spec.methods.hooks, method.name):
+    if re.fullmatch(spec.methods.hooks, method.name):
         return True
     code = view.text(method.file)[method.start : method.end].decode()
     head = code.partition(method.name)[0]

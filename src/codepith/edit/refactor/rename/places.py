@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from codepith.edit.refactor.rename.family import (
     check_renamable,
+    external_override,
     family_of,
-    overrides_external,
     structural_namesakes,
 )
 from codepith.graph.edges import USES, Edge, EdgeKind, Location, Reason
@@ -60,7 +60,6 @@ def places_of(view: IndexView, relations: Relations, symbol: Symbol) -> Places:
     possible += _of_relatives(view, relations, family, doubts)
     data = [Place.of(edge) for edge in doubts if edge.reason.may_be_data]
     is_unused = len(certain) == len(family) and not possible
-    overrides = (each for each in family if overrides_external(view, relations, each, is_unused))
     kept = {
         edge.location for edge in account.uses if edge.certain and edge.indirect and edge.name == symbol.name
     }
@@ -72,7 +71,7 @@ def places_of(view: IndexView, relations: Relations, symbol: Symbol) -> Places:
         unread=account.unread,
         aliased=len(kept - {each.location for each in certain}),
         prose=account.prose,
-        external_override=next(overrides, None),
+        external_override=external_override(view, relations, family, is_unused),
     )
 
 
