@@ -32,10 +32,12 @@ def test_a_pack_has_the_body_what_it_calls_and_its_notes(root, project):
     write(root, {"sessions.py": SESSIONS, "other.py": "def paint(): ...\n"})
     project.call("memory_save", text="Session.expiry_age counts seconds.")
     lines = pack(project).text.split("\n")
-    assert lines[1:9] == [
-        "sessions.py:2-10 Session.expiry_age calls clamp",
+    read = project.call("read_lines", path="sessions.py", start=1, end=1).data
+    assert lines[1:10] == [
+        f"sessions.py:2-10 Session.expiry_age calls clamp hash={read['hash']}",
         "2:     def expiry_age(self):",
         '3:         """How long until the session expires.',
+        "4: ",
         "5:         Second line.",
         "…",
         '8:         """',

@@ -43,6 +43,7 @@ _CATALOGUES = (".po", ".pot", ".xlf", ".xliff", ".resx", ".strings", ".arb")
 _TRANSLATION = re.compile(
     r"(?:^|/)(?:lang(?:uage)?s?|_?locales?|i18n|l10n|translations?)/(?:[^/]+/)?"
     r"(?!go|js|ts|py|rb|rs|sh|kt|hs|db|io|ir|ui|vm)[a-z]{2}(?:[_-][a-z0-9]{2,9}){0,2}(?:/[^/]+|\.\w+)$"
+    r"|(?:^|/)(?:_?locales?|i18n|l10n|translations?)/[^/]+\.(?:json|ya?ml|toml|properties)$"
 )
 _DATA = re.compile(
     r"(?:^|/)\.[^/]*$|\.(?:json[c5l]?|geojson|ya?ml|toml|ini|cfg|conf|properties|[ct]sv|log|map|snap|ipynb"

@@ -49,6 +49,8 @@ class Answer:
     files_searched: int = 0
     terms: list[str] = field(default_factory=list)  # Of the question, the most telling first.
     frames: list[Location] = field(default_factory=list)  # Those in the project, innermost first.
+    title: str = ""  # All of a short question.
+    verbosity: float = 0.0  # 0 for a question of a few words, 1 for a report.
 
 
 class Study(NamedTuple):
@@ -95,6 +97,8 @@ class Searcher:
             files_searched=searched,
             terms=[lexicon.concepts[at] for at in np.argsort(-lexicon.shares, kind="stable")],
             frames=measured.mentions.frames if measured else [],
+            title=question.title,
+            verbosity=lexicon.verbosity,
         )
 
     def study(

@@ -1,7 +1,8 @@
-"""Chooses the symbols of a context pack.
+"""Chooses the symbols of a context pack: a trace's frames, then the best of the search's hits.
 
 A search ranks by likeness to the question. A pack also needs the code that does the work, what that code is
-tied to, and no two symbols that say the same. Rerun `benchmarks.tokens.packs` after a change.
+tied to, and no two symbols that say the same. Rerun `benchmarks.tokens.packs` and `benchmarks.search_tasks`
+after a change.
 """
 
 import math
@@ -13,38 +14,48 @@ from codepith.analysis.budget import Budget
 from codepith.embedding.encoder import Encoder
 from codepith.graph.edges import EdgeKind
 from codepith.graph.relations import Relations
+from codepith.index.passages import NO_ORDINAL
 from codepith.index.view import IndexView
 from codepith.index.words import split_words
-from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
+from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Symbol
+from codepith.search.engine import Answer
 from codepith.search.pack.symbol_lines import lines_of
 from codepith.search.ranking.hits import Hit
+from codepith.search.traces.locations import Fit, Location
 
 HITS = 150
+# In verbosity. A short question asks how something works. For a task, neighbours crowd out the code to change.
+_FOLLOWS_EDGES_BELOW = 0.25
 _WEIGHED = 40  # How many have their code read.
 _LEADERS = 8  # How many pass some of their score on.
-_EMBEDDED, _EMBEDDED_TOKENS, _READ_BYTES = 16, 64, 4000
+_EMBEDDED, _EMBEDDED_TOKENS, _READ_CHARS = 16, 64, 4000
 _DECLARING_LEADERS, _USERS_WORK, _FEW_USERS = 2, 100, 4
 _ENOUGH_LINES = 40
 
 # In units of the search's score.
 _NAMED = 2.5  # The question spells its name.
 _SUBSTANCE = 0.4  # For each factor of e in its lines of code.
-_HAS_MEMBERS = -1.0  # A class says less than its best method.
-_UNRANKED = -3.5  # Where a member or a callee starts, from its leader, if the search passed it over.
+_UNRANKED = -3.5  # Where a callee starts, from its leader, if the search passed it over.
 _PULL = 0.4  # The share of its distance from a leader that it makes up.
 _USER = -1.5  # Where one of the few users of a leading constant or type starts, from it.
 _TWIN = -6.0
 _MEANING = 10.0  # For a cosine of 1.
 
 _KEYWORDS = frozenset({"self", "this", "def", "func", "function", "const", "public", "return", "if"})
-_IDENTIFIER = re.compile(r"\w*[^\W_](?:_|(?<=[a-z])[A-Z])\w+")
+_IDENTIFIER = re.compile(r"\b\w*[^\W_](?:_|(?<=[a-z])[A-Z])\w+")
+
+LINES = "lines"  # The kind and name of a stand-in symbol, for code outside every definition.
+_LINES_ROUND_A_FRAME = 5
+_FRAME_FOCUS = 100.0  # Against at most 1 for a line that matches.
+_MOST_IN_FOCUS = 12  # For each hit.
 
 
 @dataclass
 class Pick:
     symbol: Symbol
-    key_lines: Sequence[int]
     score: float
+    focus: dict[int, float] = field(default_factory=dict)  # The lines that matter, and how much.
+    frames: list[Location] = field(default_factory=list)  # Those of the question that lie here.
     callees: list[Symbol] = field(default_factory=list)  # Among the other picks.
 
 
@@ -52,37 +63,57 @@ Picks = dict[Symbol, Pick]
 
 
 def picks_for(
-    view: IndexView,
-    relations: Relations,
-    encoder: Encoder | None,
-    query: str,
-    hits: Sequence[Hit],
-    count: int,
+    view: IndexView, relations: Relations, encoder: Encoder | None, answer: Answer, count: int
 ) -> list[Pick]:
-    """Best first."""
-    named = set(_IDENTIFIER.findall(query))
-    picks = {
-        hit.symbol: Pick(hit.symbol, hit.key_lines, hit.score + _NAMED * (hit.symbol.name in named))
-        for hit in hits
-        if hit.symbol
-    }
-    _share_with_users(view, relations, picks)
-    _share_with_members(view, picks)
-    _share_along_calls(view, relations, picks)
-    for pick in _best(picks, _WEIGHED):
-        if pick.symbol.kind not in TYPE_KINDS | OUTLINE_KINDS:
-            lines = len(lines_of(pick.symbol, view.lines(pick.symbol.file)).code)
-            pick.score += _SUBSTANCE * math.log(min(max(lines, 1), _ENOUGH_LINES))
+    """Frames come first, from the innermost, and may alone be more than `count`. Then the best."""
+    picks = _of_hits(answer.hits, set(_IDENTIFIER.findall(answer.title)))
+    if answer.verbosity < _FOLLOWS_EDGES_BELOW:
+        _share_with_users(view, relations, picks)
+        _share_along_calls(view, relations, picks)
     _drop_async_twins(picks)
-    if encoder is not None and picks:
-        _weigh_meaning(view, encoder, query, _best(picks, _EMBEDDED))
-    chosen = _best(picks, count)
+    if answer.verbosity < 1:  # A report's own words pick the function better than these two do.
+        _weigh_substance(view, _best(picks, _WEIGHED))
+        if encoder is not None and picks:
+            _weigh_meaning(view, encoder, answer.title, _best(picks, _EMBEDDED))
+    framed = _of_frames(answer.frames, picks)
+    others = [pick for pick in _best(picks, count + len(framed)) if not pick.frames]
+    chosen = framed + others[: max(count - len(framed), 0)]
     symbols = {pick.symbol for pick in chosen}
-    for pick in chosen:
-        if pick.symbol.kind not in TYPE_KINDS and relations.is_resolved(pick.symbol.file):
+    for pick in chosen[:count]:
+        if pick.symbol.kind not in {*TYPE_KINDS, LINES} and relations.is_resolved(pick.symbol.file):
             called = {edge.target: None for edge in relations.outgoing(pick.symbol) if edge.certain}
             pick.callees = [each for each in called if each in symbols and each != pick.symbol]
     return chosen
+
+
+def _of_hits(hits: Sequence[Hit], named: set[str]) -> Picks:
+    """The parts of a long symbol make one pick, whose focus is strongest in the best part."""
+    picks: Picks = {}
+    best_scores: dict[Symbol, float] = {}
+    for hit in hits:
+        symbol = hit.symbol or _lines_as_symbol(hit.file, hit.start_line, hit.end_line)
+        pick = picks.setdefault(symbol, Pick(symbol, hit.score + _NAMED * (symbol.name in named)))
+        weight = math.exp((hit.score - best_scores.setdefault(symbol, hit.score)) / 2)
+        lines = sorted(hit.matching_lines.items(), key=lambda each: -each[1])[:_MOST_IN_FOCUS]
+        pick.focus |= {line: weight * worth / lines[0][1] for line, worth in lines}
+    return picks
+
+
+def _of_frames(frames: Sequence[Location], picks: Picks) -> list[Pick]:
+    least = min((pick.score for pick in picks.values()), default=0.0)
+    framed: Picks = {}
+    for frame in frames:
+        first, last = frame.line - _LINES_ROUND_A_FRAME, frame.line + _LINES_ROUND_A_FRAME
+        symbol = frame.symbol or _lines_as_symbol(frame.file, max(first, 1), min(last, frame.file.lines))
+        pick = framed[symbol] = picks.setdefault(symbol, Pick(symbol, least))
+        pick.frames.append(frame)
+        if frame.fit != Fit.STALE:
+            pick.focus[frame.line] = _FRAME_FOCUS
+    return list(framed.values())
+
+
+def _lines_as_symbol(file: File, first: int, last: int) -> Symbol:
+    return Symbol(file, NO_ORDINAL, LINES, LINES, LINES, -1, first, 1, first, last, first, 0, 0, 0, "", "")
 
 
 def _best(picks: Picks, count: int) -> list[Pick]:
@@ -90,16 +121,16 @@ def _best(picks: Picks, count: int) -> list[Pick]:
 
 
 def _pull(picks: Picks, symbol: Symbol, leader_score: float) -> None:
-    pick = picks.setdefault(symbol, Pick(symbol, (), leader_score + _UNRANKED))
+    pick = picks.setdefault(symbol, Pick(symbol, leader_score + _UNRANKED))
     pick.score += _PULL * max(0, leader_score - pick.score)
 
 
 def _share_with_users(view: IndexView, relations: Relations, picks: Picks) -> None:
     """A setting or an annotation says what can happen. The few functions that read it say how."""
     for leader in _best(picks, _DECLARING_LEADERS):
-        if leader.symbol.kind in CALLABLE_KINDS | OUTLINE_KINDS or not Budget(view, _USERS_WORK).spend(
-            leader.symbol
-        ):
+        if leader.symbol.kind in {*CALLABLE_KINDS, *OUTLINE_KINDS, LINES} or not Budget(
+            view, _USERS_WORK
+        ).spend(leader.symbol):
             continue
         uses = (each for each in relations.incoming(leader.symbol) if each.certain and not each.file.is_test)
         users = {each.source_symbol(view): None for each in uses if each.file != leader.symbol.file}
@@ -107,17 +138,6 @@ def _share_with_users(view: IndexView, relations: Relations, picks: Picks) -> No
         for function in functions if len(functions) <= _FEW_USERS else ():
             _pull(picks, function, leader.score)
             picks[function].score = max(picks[function].score, leader.score + _USER)
-
-
-def _share_with_members(view: IndexView, picks: Picks) -> None:
-    for owner in (pick for pick in _best(picks, _LEADERS) if pick.symbol.kind in TYPE_KINDS):
-        siblings = view.symbols_in(owner.symbol.file)
-        members = [
-            each for each in siblings if each.parent == owner.symbol.ordinal and each.kind in CALLABLE_KINDS
-        ]
-        for member in members:
-            _pull(picks, member, owner.score)
-        owner.score += _HAS_MEMBERS * bool(members)
 
 
 def _share_along_calls(view: IndexView, relations: Relations, picks: Picks) -> None:
@@ -140,12 +160,19 @@ def _share_along_calls(view: IndexView, relations: Relations, picks: Picks) -> N
         _pull(picks, symbol, score)
 
 
+def _weigh_substance(view: IndexView, leaders: Sequence[Pick]) -> None:
+    for pick in leaders:
+        if pick.symbol.kind not in TYPE_KINDS | OUTLINE_KINDS:
+            lines = len(lines_of(pick.symbol, view.lines(pick.symbol.file)).code)
+            pick.score += _SUBSTANCE * math.log(min(max(lines, 1), _ENOUGH_LINES))
+
+
 def _weigh_meaning(view: IndexView, encoder: Encoder, query: str, finalists: Sequence[Pick]) -> None:
     """The index embeds only names and doc comments. For these few, the words of the code itself are affordable."""
     texts = []
     for symbol in (pick.symbol for pick in finalists):
-        code = view.text(symbol.file)[symbol.doc_start : min(symbol.end, symbol.doc_start + _READ_BYTES)]
-        words = split_words(f"{symbol.qualified} {code.decode(errors='ignore')}")
+        code = " ".join(view.lines(symbol.file)[symbol.doc_line - 1 : symbol.end_line])
+        words = split_words(f"{symbol.qualified} {code[:_READ_CHARS]}")
         texts.append(" ".join(dict.fromkeys(word for word in words if word not in _KEYWORDS)))
     question, *bodies = encoder.encode([query, *texts], _EMBEDDED_TOKENS)
     for pick, body in zip(finalists, bodies, strict=True):
@@ -162,7 +189,7 @@ def _drop_async_twins(picks: Picks) -> None:
 
 def _is_async_of(symbol: Symbol, plain: Symbol) -> bool:
     """`aget` or `getAsync` beside `get`: the same code twice."""
-    if symbol.path != plain.path or symbol.parent != plain.parent:
+    if symbol.kind == LINES or symbol.path != plain.path or symbol.parent != plain.parent:
         return False
     name, stem = (each.name.replace("_", "").lower() for each in (symbol, plain))
     return name in (f"async{stem}", f"{stem}async") or (name == f"a{stem}" and "async" in symbol.signature)

@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
+from codepith.index.view import file_hash
 from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Range
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 _USUAL_BODIES, _ROOM_FOR_GLIMPSES = 3, 2000
 _TYPE_CHARS = 1000  # Its methods compete by themselves.
 _FAR_BEHIND = 4.0  # In score, from the first. Such a symbol is only named.
-_LEAST_BODY_CHARS, _GLIMPSE_CHARS = 150, 750
+_LEAST_BODY_CHARS, _GLIMPSE_CHARS, _FRAME_CHARS = 150, 750, 400
+_MOST_FRAMES_A_SYMBOL = 4
 _FIRST_CLAIM, _BODY_CLAIM, _GLIMPSE_CLAIM = 8, 4, 2  # On the room that is left for code.
 _LIST_SHARE, _NOTES_SHARE, _CAVEATS_SHARE = 0.4, 0.1, 0.2
 _PROSE_NOTE = "some comments and docstrings are left out"
@@ -26,7 +28,7 @@ _LEFT_OUT_CHARS = 42 + len(_PROSE_NOTE)
 
 @dataclass(frozen=True, kw_only=True)
 class ContextPack:
-    """Explain a topic in one call: ranked symbols, the calls between them, the best bodies, notes."""
+    """The code for a topic, bug report or stack trace: ranked symbols, their calls, best bodies, notes."""
 
     query: Query
     budget: Annotated[int, Help("Characters"), Range(least=500, most=60_000)] = 6000
@@ -34,10 +36,19 @@ class ContextPack:
     bodies: Annotated[int, Range(least=0, most=40)] = _USUAL_BODIES
 
 
+@dataclass(frozen=True)
+class FrameLine:
+    line: int | None  # None if the function no longer has the frame's line.
+    line_in_trace: int
+    is_innermost: bool  # Of its trace's frames in this project.
+
+
 @dataclass
 class Entry:
     symbol: Symbol
     calls: Sequence[str]  # Among the pack's symbols, for certain.
+    frames: Sequence[FrameLine] = ()
+    hash: str = ""  # Of the file, on its first entry.
     code: Excerpt | None = None
 
 
@@ -66,8 +77,18 @@ def render(pack: Pack) -> Iterator[str]:
 
 
 def _heading(entry: Entry) -> str:
+    frames = f" ({'; '.join(map(_frame_words, entry.frames))})" if entry.frames else ""
     calls = f" calls {', '.join(entry.calls)}" if entry.calls else ""
-    return f"{span_of(entry.symbol)} {entry.symbol.qualified}{calls}"
+    digest = f" hash={entry.hash}" if entry.hash else ""
+    return f"{span_of(entry.symbol)} {entry.symbol.qualified}{frames}{calls}{digest}"
+
+
+def _frame_words(frame: FrameLine) -> str:
+    which = "innermost frame" if frame.is_innermost else "frame"
+    if frame.line is None:
+        return f"{which}, but line {frame.line_in_trace} is of another version"
+    moved = f", was {frame.line_in_trace}" if frame.line != frame.line_in_trace else ""
+    return f"{which} at {frame.line}{moved}"
 
 
 @tool(render=render, group=Group.READ, lean=True, example='"how does a session expire"')
@@ -76,24 +97,27 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
     from codepith.search.engine import Scope
     from codepith.search.pack.picks import HITS, picks_for
 
-    answer = ask(call, args.query, HITS, Scope(symbols_only=True), spread=False)
-    encoder = call.service(Embedder).encoder()
-    picks = picks_for(call.index, call.relations, encoder, args.query, answer.hits, args.symbols)
+    answer = ask(call, args.query, HITS, Scope(), spread=False)
+    picks = picks_for(call.index, call.relations, call.service(Embedder).encoder(), answer, args.symbols)
+    warnings = caveats(call, answer)
     if not picks:
-        return Pack(truncated([*caveats(call, answer), nothing_found(args.query, answer, "")], args.budget))
-    pack = Pack(truncated(caveats(call, answer), int(args.budget * _CAVEATS_SHARE)))
+        return Pack(truncated([*warnings, nothing_found(args.query, answer, "")], args.budget))
+    if outer := len(picks[args.symbols :]):
+        picks = picks[: args.symbols]
+        warnings.append(f"{counted(outer, 'outer frame')} left out: raise symbols")
+    pack = Pack(truncated(warnings, int(args.budget * _CAVEATS_SHARE)))
     notes = note_lines(call, [pick.symbol for pick in picks])
     pack.notes = truncated(notes, int(args.budget * _NOTES_SHARE))
     if len(pack.notes) < len(notes):
         pack.notes = [*pack.notes, "more notes: memory_search"]
     room = args.budget - size_of([*call.notices, *pack.caveats, *pack.notes]) - _LEFT_OUT_CHARS
 
-    entries = [Entry(pick.symbol, [each.name for each in pick.callees]) for pick in picks]
+    entries = _entries(picks, with_hashes=args.bodies > 0)
     listed = len(truncated(map(_heading, entries), int(room * _LIST_SHARE) if args.bodies else room))
     pack.entries = entries[: max(listed, 1)]
     pack.symbols_left_out = len(entries) - len(pack.entries)
     if not listed:
-        entries[0].calls = ()
+        entries[0].calls, entries[0].frames = (), entries[0].frames[:1]
     room -= size_of([_heading(entry) for entry in pack.entries])
     if room < 0:
         return Pack([f"budget={args.budget} cannot hold even the first symbol's path. Raise it."])
@@ -101,15 +125,37 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
     return pack
 
 
+def _entries(picks: "Sequence[Pick]", *, with_hashes: bool) -> list[Entry]:
+    from codepith.search.traces.locations import Fit
+
+    first_in_file = {pick.symbol.file: pick for pick in reversed(picks)}
+    return [
+        Entry(
+            pick.symbol,
+            [each.name for each in pick.callees],
+            [
+                FrameLine(None if each.fit == Fit.STALE else each.line, each.frame.line, each.depth == 0)
+                for each in pick.frames[:_MOST_FRAMES_A_SYMBOL]
+            ],
+            file_hash(pick.symbol.file.hash)
+            if with_hashes and first_in_file[pick.symbol.file] is pick
+            else "",
+        )
+        for pick in picks
+    ]
+
+
 def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, room: int) -> None:
     """Short bodies come whole, and long ones share the rest. The other symbols get their most telling lines."""
     full = min(bodies, len(pairs), max(1, room // _LEAST_BODY_CHARS))
     if not full:
         return
+    pairs = [pairs[0], *sorted(pairs[1:], key=lambda pair: -pair[1].score)]
+    best_score = max(pick.score for _, pick in pairs)
     # Whoever asks for fewer bodies wants less code, not other code.
     if bodies < _USUAL_BODIES or room < _ROOM_FOR_GLIMPSES:
-        pairs = pairs[:full]
-    cutters = [Cutter(pick.symbol, call.index.lines(pick.symbol.file), pick.key_lines) for _, pick in pairs]
+        pairs = [*pairs[:full], *(pair for pair in pairs[full:] if pair[1].frames)]
+    cutters = [_cutter(call, entry, pick, [other.symbol for _, other in pairs]) for entry, pick in pairs]
     claims = [_FIRST_CLAIM, *[_BODY_CLAIM] * (full - 1), *[_GLIMPSE_CLAIM] * (len(pairs) - full)]
 
     def cut(position: int, max_chars: int) -> Excerpt:
@@ -118,7 +164,9 @@ def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, ro
             return cutters[position].cut(
                 min(max_chars, _TYPE_CHARS) if pick.symbol.kind in TYPE_KINDS else max_chars
             )
-        if pick.score < pairs[0][1].score - _FAR_BEHIND:
+        if pick.score < best_score - _FAR_BEHIND:
+            if pick.frames:
+                return cutters[position].cut(min(max_chars, _FRAME_CHARS), with_prose=False)
             return Excerpt((), ())
         return cutters[position].cut(min(max_chars, _GLIMPSE_CHARS), with_prose=False)
 
@@ -130,3 +178,14 @@ def _add_code(call: Call, pairs: "Sequence[tuple[Entry, Pick]]", bodies: int, ro
         for entry, _ in pairs[1:]:
             room, entry.code = room + (entry.code.size if entry.code else 0), None
         first.code = cutters[0].cut(room)
+
+
+def _cutter(call: Call, entry: Entry, pick: "Pick", others: Sequence[Symbol]) -> Cutter:
+    symbol = pick.symbol
+    inner = [
+        range(each.doc_line, each.end_line + 1)
+        for each in others
+        if each.file == symbol.file and each.end_line - each.start_line < symbol.end_line - symbol.start_line
+    ]
+    pinned = [frame.line for frame in entry.frames if frame.line]
+    return Cutter(symbol, call.index.lines(symbol.file), pick.focus, pinned, set().union(*inner))

@@ -1,21 +1,24 @@
-"""Cuts a symbol's code to a number of characters, keeping its head and the lines that a question points at."""
+"""Cuts a symbol's code to a number of characters, in whole statements, from those that a question points at."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from codepith.model import Symbol
+from codepith.search.pack.statements import Statement, by_urgency, statements_in
 from codepith.search.pack.symbol_lines import lines_of
 from codepith.tools.wording import clipped, size_of
 
 _LINE_CHARS = 200
 _PROSE_LINES_KEPT = 2
+_KEY_LINES = 3  # So many of the best lines are kept even in a doc comment.
+_OPENING_FOCUS = 0.5  # Against 1 for the line that matches best.
 _GAP = "…"
 
 
 @dataclass(frozen=True)
 class Excerpt:
-    lines: Sequence[tuple[int, str]]  # Number and text. Blank lines are never kept.
+    lines: Sequence[tuple[int, str]]  # Number and text.
     gaps_after: Sequence[int]  # Lines of code are left out after these.
     lacks_prose: bool = False
 
@@ -35,14 +38,34 @@ def render_excerpt(excerpt: Excerpt) -> Iterator[str]:
 class Cutter:
     """Code comes before comments, and long documentation is cut even where there is room."""
 
-    def __init__(self, symbol: Symbol, file_lines: Sequence[str], key_lines: Sequence[int] = ()) -> None:
-        self._symbol, self._key_lines = symbol, key_lines
+    def __init__(
+        self,
+        symbol: Symbol,
+        file_lines: Sequence[str],
+        focus: Mapping[int, float],
+        pinned: Sequence[int] = (),
+        shown_elsewhere: Container[int] = (),
+    ) -> None:
+        """`pinned` lines come before all else, even if the rest of their statements does not fit."""
         self._texts, self._doc, self._comments, self._code = lines_of(symbol, file_lines)
+        self._key_lines = sorted(focus, key=lambda line: -focus[line])[:_KEY_LINES]
+        opening = max([symbol.line, *self._doc])
+        focus = {opening: _OPENING_FOCUS} | {line: focus[line] for line in focus.keys() - set(self._doc)}
+
+        def ordered(statements: Sequence[Statement]) -> list[list[int]]:
+            groups = by_urgency(statements, focus, symbol.line)
+            return [group for group in groups if not any(line in shown_elsewhere for line in group)]
+
+        self._code_order = [[line] for line in (*pinned, symbol.line) if line in self._texts]
+        statements = ordered(statements_in({line: self._texts[line] for line in self._code}))
+        telling_comments = [[line] for line in self._key_lines if line in self._comments]
+        self._code_order += [*statements[:1], *telling_comments, *statements[1:]]
+        self._comment_order = ordered([Statement([line], -1) for line in self._comments])
 
     def cut(self, max_chars: int, *, with_prose: bool = True) -> Excerpt:
-        order = self._by_urgency(self._code)
-        if with_prose:
-            order += [self._short_doc(), *self._by_urgency(self._comments)]
+        order = (
+            [*self._code_order, self._short_doc(), *self._comment_order] if with_prose else self._code_order
+        )
         least, most = 0, len(order)
         while least < most:
             middle = (least + most + 1) // 2
@@ -50,18 +73,6 @@ class Cutter:
                 (middle, most) if self._of(order[:middle]).size <= max_chars else (least, middle - 1)
             )
         return self._of(order[:least])
-
-    def _by_urgency(self, numbers: Sequence[int]) -> list[list[int]]:
-        head = self._symbol.line
-        anchors = [number for number in self._key_lines if number not in self._doc]
-        opening = max([head, *self._doc])
-
-        def urgency(number: int) -> tuple[int, int]:
-            """What follows a matching line says more than what precedes it."""
-            from_anchors = [number - each if number >= each else 2 * (each - number) for each in anchors]
-            return -1 if number == head else min([2 * abs(number - opening), *from_anchors]), number
-
-        return [[number] for number in sorted(numbers, key=urgency)]
 
     def _short_doc(self) -> list[int]:
         """Its first lines and any that match, with the marks that open and close it."""
@@ -83,5 +94,9 @@ class Cutter:
         runs = (pair for numbers in (self._code, self._doc) for pair in pairwise(numbers))
         gaps = sorted(one for one, other in runs if one in chosen and other not in chosen)
         lacks_prose = bool(chosen) and not chosen.issuperset([*self._doc, *self._comments])
-        lines = [(number, clipped(self._texts[number], _LINE_CHARS)) for number in sorted(chosen)]
+        # Blank lines stay between kept ones, so that a run of numbers is the file as it is, and safe to replace.
+        for one, other in pairwise(self._texts):
+            if other - one > 1 and one in chosen and other in chosen:
+                chosen.update(range(one, other))
+        lines = [(number, clipped(self._texts.get(number, ""), _LINE_CHARS)) for number in sorted(chosen)]
         return Excerpt(lines, gaps, lacks_prose)
