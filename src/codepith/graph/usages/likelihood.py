@@ -7,6 +7,7 @@ from functools import cache
 from codepith.graph.edges import RANKS, Edge, Reason
 from codepith.graph.modules.lookup import shared_folders
 from codepith.graph.usages.proofs import Subject
+from codepith.syntax.spec import spec_of
 
 # The resolver has tied these to the symbol. The rest share only its name.
 _TIED = (Reason.NONE, Reason.DISPATCH, Reason.AMBIGUOUS, Reason.CONVENTION)
@@ -33,6 +34,9 @@ def likeliest_first(
     def sign(edge: Edge) -> int:
         if edge.reason in _TIED or edge.reason is Reason.UNRESOLVED:
             return _STRONG
+        spec = spec_of(edge.file.language)
+        if spec.is_code and spec.grammar and not subject.is_seen_from(edge.file):
+            return _NO_SIGN  # A string in another language's code.
         text = texts.get(edge.file.id, "")
         if qualifier := _QUALIFIER.search(text[max(0, edge.offset - 60) : edge.offset]):
             written = qualifier[1].lower().replace("_", "")

@@ -39,8 +39,8 @@ _COMMENTS = (
     ("<style", "</style"),
 )
 _QUOTED = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
-_SEPARATOR = r"(?:[.#@]|::?|\\{1,2}|->)"
-_PATH_BEFORE = re.compile(rf"[-+:.\\]{{0,2}}(?:[\w$-]+{_SEPARATOR})*\Z")
+_SEPARATOR = r"(?:[.#@]|::?|\\{1,2}|->|>-)"
+_PATH_BEFORE = re.compile(rf"(?:{_SEPARATOR}[\w$-]+)*[-+:.\\]{{0,2}}")  # Over the text reversed.
 _PATH_AFTER = re.compile(rf"(?P<members>(?:{_SEPARATOR}[\w$]+)*)(?:\(\))?")
 _ATTRIBUTE = re.compile(r"""([^\s"'<>=]+)\s*=\s*\Z""")
 _BINDING = re.compile(r"[(\[*@:#]|on[a-z]{3}|(?:v|x|ng|hx|let|data-bind)\b|(?:th|wire|on|bind|use):")
@@ -195,7 +195,7 @@ def _attribute(before: str) -> tuple[str, str] | None:
 
 def _path(word: Mention) -> tuple[int, int] | None:
     """How far a dotted path reaches before and after the word. None if it cannot be a path to the word."""
-    before, after = _PATH_BEFORE.search(word.line_before), _PATH_AFTER.match(word.line_after)
+    before, after = _PATH_BEFORE.match(word.line_before[::-1]), _PATH_AFTER.match(word.line_after)
     assert before and after  # Both match the empty text.
     return None if after["members"] and not word.has_members else (len(before[0]), len(after[0]))
 

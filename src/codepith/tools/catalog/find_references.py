@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _CODE_CHARS, _CONTEXT_CHARS = 120, 300
 _DOUBTFUL_SHOWN = 3  # Of the places that only their spelling speaks for. The rest are counted by file.
-_FOLDED_FILES = 4
+_FOLDED_FILES = 3
 _OTHER, _PROSE = "other", "prose"  # In place of a role.
 _NOT_USES = {_OTHER: "of other things", _PROSE: "in comments and docs"}
 
