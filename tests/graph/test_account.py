@@ -78,6 +78,24 @@ CASES = {
     "a method of a type with no name": ("A.total", {
         "A.java": "interface A { void «=»total(); }\nenum B implements A { C { public void «?»total() {} } }\n",
     }),
+    "a module of that name": ("pay", {
+        "pay.py": "def «=»pay(): ...\n",
+        "a.py": "from «-»pay import «!»pay\n",
+    }),
+    "a test of that name": ("Cart.total", {
+        "Cart.java": "package a.«-»total;\nclass Cart { void «=»total() {} }\n",
+        "CartTest.java": "class CartTest { @Test public void «-»total() {} }\n",
+    }),
+    "MDX": ("Tag", {
+        "tag.tsx": "export function «=»Tag() {}\n",
+        "a.mdx": "import { «?»Tag } from 'x';\n\n# «#»Tag\n\n`<«#»Tag />`\n\n```\n<«#»Tag />\n```\n\n<«?»Tag />\n",
+    }),
+    "a macro's path": ("Error", {
+        "Cargo.toml": '[package]\nname = "a"\n',
+        "src/lib.rs": (
+            "struct «=»Error;\nfn f<S>() -> S::«-»Error {}\nmacro_rules! m { ($m:ident) => { $m::«?»Error }; }\n"
+        ),
+    }),
     "a sigil": ("items", {
         "stores.js": "export const «=»items = writable([]);\nconst $«-»items = 1;\nuse($«-»items);\n",
         "Cart.svelte": "<script>\n  import { «!»items } from './stores.js';\n</script>\n<b>{$«?»items.length}</b>\n",

@@ -15,7 +15,7 @@ from codepith.syntax.spec import LanguageSpec
 
 _REACH = 2000  # An expression or a tag starts at most this many characters before a word in it.
 _DOCUMENT = re.compile(
-    r"(?i:\.(?:md|markdown|rst|txt|adoc|asciidoc|org|tex|rdoc|pod|po|pot|xlf|xliff|patch|diff|log|[1-9]))$"
+    r"(?i:\.(?:mdx?|markdown|rst|txt|adoc|asciidoc|org|tex|rdoc|pod|po|pot|xlf|xliff|patch|diff|log|[1-9]))$"
     r"|(?:^|/)[A-Z_-]{4,}$"
 )
 _TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:templates?|views|layouts)/")
@@ -103,6 +103,17 @@ def in_string(word: Mention, spec: LanguageSpec) -> Reason | None:
     ):
         expression = attribute[1]
     return None if expression is None else _in_expression(word, expression)
+
+
+def in_document(word: Mention, path: str) -> Reason | None:
+    """Only MDX runs any of its text: the imports, exports and tags outside its code blocks."""
+    if not path.endswith(".mdx") or not re.match(r"import |export |\s*<", word.line_before):
+        return None
+    if word.text.count("\n```", 0, word.start) % 2 or word.line_before.count("`") % 2:
+        return None
+    if word.line_before.lstrip().startswith("<"):
+        return in_markup(word, False)
+    return _in_expression(word, word.line_before)
 
 
 def in_setting(word: Mention) -> Reason | None:
