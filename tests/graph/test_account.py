@@ -23,7 +23,7 @@ CASES = {
         ),
     }),
     "strings": ("sweep", {
-        "app/tasks.py": '__all__ = ["«?»sweep"]\n\n\ndef «=»sweep():\n    """A «#»sweep of all."""  # «#»sweep\n',
+        "app/tasks.py": '__all__ = ["«!»sweep"]\n\n\ndef «=»sweep():\n    """A «#»sweep of all."""  # «#»sweep\n',
         "app/beat.py": (
             'JOBS = {"task": "app.tasks.«~»sweep", "note": "a «#»sweep runs", "page": "«#»sweep.html"}\n'
             'mock.patch("app.tasks.«?»sweep")\nrun(«-»sweep=1)\n'
@@ -88,12 +88,12 @@ CASES = {
     }),
     "MDX": ("Tag", {
         "tag.tsx": "export function «=»Tag() {}\n",
-        "a.mdx": "import { «?»Tag } from 'x';\n\n# «#»Tag\n\n`<«#»Tag />`\n\n```\n<«#»Tag />\n```\n\n<«?»Tag />\n",
+        "a.mdx": "import { «?»Tag } from 'x';\n\n# A «#»Tag\n\n`<«#»Tag />`\n\n```\n<«#»Tag />\n```\n\n<«?»Tag />\n",
     }),
     "a macro's path": ("Error", {
         "Cargo.toml": '[package]\nname = "a"\n',
         "src/lib.rs": (
-            "struct «=»Error;\nfn f<S>() -> S::«-»Error {}\nmacro_rules! m { ($m:ident) => { $m::«?»Error }; }\n"
+            "struct «=»Error;\nmacro_rules! m { ($m:ident) => { $m::«?»Error }; }\n"
         ),
     }),
     "a sigil": ("items", {

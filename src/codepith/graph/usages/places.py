@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
-from codepith.facts.paths import FILE_SCOPE, Label, Member
+from codepith.facts.paths import FILE_SCOPE, Label, Member, ModuleRef
 from codepith.facts.records import Occurrence, Region, RegionKind
 from codepith.graph.edges import EdgeKind, Reason
 from codepith.graph.frameworks.wiring import is_wiring
@@ -17,8 +17,10 @@ from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, VALUE_KINDS, File, Kin
 from codepith.syntax.spec import spec_of
 
 SIGILS = "$@#~:`'\""
-_NAMED_AFTER_CODE = OUTLINE_KINDS | {Kind.TEST, Kind.EXTENSION}  # Such a symbol's name may use its namesake.
+_NAMED_AFTER_CODE = OUTLINE_KINDS | {Kind.TEST, Kind.EXTENSION}
 _ENTRY = r"(?:async |get |set |\*)*"  # All that can precede the name of a method of a literal.
+_PACKAGE = re.compile(r"\s*package [\w.]*\Z")
+_MACRO_PATH = re.compile(r"\$(?!crate)\w+::\Z")  # `$module::total` may lead anywhere.
 _LABEL = re.compile(r"\??\s*(?::(?![:=])|=(?![=>]))")
 _LABEL_OPENING = re.compile(r"(?:[({,]|\n)\s*\Z")
 
@@ -55,13 +57,37 @@ class Places:
             return EdgeKind.MENTION, NotUse.OTHER
         if self._unit is None:
             return EdgeKind.MENTION, self._without_facts(offset, namesake)
-        if namesake and namesake.kind not in _NAMED_AFTER_CODE:
-            return EdgeKind.MENTION, self._declared(namesake)
         occurrences = self._at(self._name, offset)
+        # `describe(Cart)`, `describe("Cart")` and `impl Cart` are symbols that are named after their namesake.
+        if namesake and not (
+            namesake.kind in _NAMED_AFTER_CODE
+            and (occurrences or self._unit.facts.text_map.region_at(offset))
+        ):
+            return EdgeKind.MENTION, self._declared(namesake)
         for occurrence in occurrences:
             if reason := self._doubt(occurrence):
                 return EdgeKind(occurrence.role), reason
-        return EdgeKind.MENTION, self._by_text_map(offset, occurrences)
+        standing = self._by_text_map(offset, occurrences)
+        is_module = standing in (Reason.UNRECORDED, Reason.STRING) and self._is_in_module_name(offset)
+        return EdgeKind.MENTION, NotUse.OTHER if is_module else standing
+
+    def _is_in_module_name(self, offset: int) -> bool:
+        """As the first `pay` of `from pay import pay` is, or a word of `package shop.pay`."""
+        if self._subject.symbol.kind == Kind.MODULE:
+            return False
+        return _PACKAGE.match(self._word(offset).line_before) is not None or any(
+            offset in each for each in self._module_names
+        )
+
+    @cached_property
+    def _module_names(self) -> list[range]:
+        assert self._unit is not None
+        return [
+            range(start, start + len(path.spelling))
+            for path, offset in self._unit.occurrences.imports()
+            if type(path) is ModuleRef
+            and (start := self._text.find(path.spelling, offset, offset + len(path.spelling) + 1)) >= 0
+        ]
 
     def _by_text_map(self, offset: int, proved: list[Occurrence]) -> Standing:
         """`proved` are the occurrences there, each of which is something else."""
@@ -72,6 +98,12 @@ class Places:
             return Reason.KEY
         if self._file.language == "html" and mentions.is_in_expression(self._word(offset)):
             return mentions.in_markup(self._word(offset), False) or NotUse.PROSE  # A server fills it in.
+        if (
+            proved
+            and not self._subject.is_member
+            and _MACRO_PATH.search(self._text, max(0, offset - 80), offset)
+        ):
+            return Reason.UNRECORDED
         if proved or text_map.is_local(offset):
             return NotUse.OTHER
         if region := text_map.region_at(offset):
@@ -116,7 +148,7 @@ class Places:
         path, spec, word = self._file.path, self._spec, self._word(offset)
         is_code = bool(self._file.language) and spec.is_code
         if mentions.is_document(path) and not is_code:
-            return NotUse.PROSE
+            return mentions.in_document(word, path) or NotUse.PROSE
         if mentions.is_style_sheet(path):
             is_style = self._subject.symbol.kind == Kind.RULE or word.line_before.endswith("v-bind(")
             return Reason.UNRECORDED if is_style and not namesake else NotUse.OTHER
