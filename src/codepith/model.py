@@ -38,6 +38,11 @@ VALUE_KINDS = frozenset({Kind.CONSTANT, Kind.VARIABLE, Kind.FIELD, Kind.MEMBER})
 OUTLINE_KINDS = frozenset({Kind.SECTION, Kind.KEY, Kind.RULE})
 
 
+class Origin(StrEnum):
+    PROJECT = "project"
+    DEPENDENCY = "dependency"  # Such as a stub file. It is only read, and its path is absolute.
+
+
 NOT_INDEXED = 0  # The id of a file that the index does not hold.
 
 
@@ -57,6 +62,7 @@ class File(NamedTuple):
     symbols: int = 0
     is_test: bool = False
     interface_hash: int = 0  # See `FileFacts`.
+    origin: Origin = Origin.PROJECT
 
 
 class Symbol(NamedTuple):

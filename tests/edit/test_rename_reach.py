@@ -24,6 +24,7 @@ CERTAIN = {
     "constructors": ("a.h:total", {"a.h": "class OLD { OLD(); ~OLD(); };\n", "a.cpp": '#include "a.h"\nOLD::OLD() {}\nOLD::~OLD() {}\n'}),
     "c# pattern": ("A.total", {"A.cs": "class A { public int OLD; bool F(A a) => a is { OLD: 1 }; }\n"}),
     "rust shorthand": ("A.total", {"a.rs": "struct A { OLD: i32 }\nfn f(total: i32) -> A { A { SHORT } }\n"}),
+    "shorthand": ("A.total", {"a.ts": "interface A { OLD: number }\nfunction f(total: number): A { return { SHORT }; }\nfunction g({ SHORT }: A) { return total; }\n"}),
     "rust format": ("total", {"a.rs": 'const OLD: i32 = 1;\nfn f() { println!("{OLD}"); }\n'}),
     "kotlin template": ("total", {"a.kt": 'val OLD = 1\nval s = "$OLD"\n'}),
     "kotlin argument": ("A.total", {"a.kt": "data class A(val OLD: Int)\nfun f(total: Int) = A(OLD = total)\n"}),
@@ -35,7 +36,6 @@ POSSIBLE = {
     "protocol": ("P.total", {"a.py": "from typing import Protocol\nclass P(Protocol):\n  def OLD(s): ...\nclass A:\n  def OLD(s): ...\nA().OLD()\n"}),
     "interface": ("P.total", {"a.ts": "interface P { OLD(): void }\nclass A { OLD() {} }\nnew A().OLD();\n"}),
     "lost module": ("total", {"src/p/a.py": "def OLD(): ...\n", "t/b.py": "from a import OLD\nOLD()\n", "t/c.py": "from math import total\n"}),
-    "shorthand": ("A.total", {"a.ts": "interface A { OLD: number }\nfunction f(total: number): A { return { SHORT }; }\nfunction g({ SHORT }: A) { return total; }\n"}),
     "a word for a macro": ("total", {"a.rs": "fn OLD() {}\ncheck!(a, OLD);\n"}),
     "ruby accessor": ("A.total", {"a.rb": "class A\n  attr_reader :OLD\n  def initialize; @OLD = 1; end\nend\n"}),
 }

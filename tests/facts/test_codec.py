@@ -40,8 +40,9 @@ STEPS = [
     *(kind(CART, 0) for kind in (paths.Overloads, paths.Unpack)),
     Member(CART, "<=>", is_called=True),
     paths.Key(CART, Name("size", Space.VALUE, 3)),
-    paths.CallbackParameter(CART, None, 0),
-    paths.CallbackParameter(CART, 0, 1),
+    paths.Parameter(CART, 1),
+    paths.Result(CART),
+    paths.Entry(CART, "total"),
 ]
 LAYOUT = Layout([10, 10, 10], [(0, -1), (12, 0), (25, -1)])
 NO_OCCURRENCES = Occurrences({})

@@ -60,7 +60,7 @@ _ALIAS, _IMPORT = " =", " +"
 _FLAG_TAGS = dict(zip(Flag, "vitgpocnqrwmexlb", strict=True))
 _ROLE_TAGS = dict(zip(Role, "crwtboi", strict=True))
 _SPACE_TAGS = dict(zip(Space, "vtf", strict=True))
-_GROUP_TAGS = dict(zip(GroupKind, "|LYTFN", strict=True))
+_GROUP_TAGS = dict(zip(GroupKind, "|LYTMFN", strict=True))
 _VISIBILITY_TAGS = dict(zip(Visibility, "fmp", strict=True))
 _ROLES, _SPACES, _GROUP_KINDS, _VISIBILITIES = (
     dict[str, Any]((tag, member) for member, tag in tags.items())
@@ -148,7 +148,9 @@ _RECORDS: dict[str, tuple[Callable[..., Any], ...]] = {
     "a": (paths.Unwrap,),
     "=": (paths.Evaluate,),
     "y": (paths.Provided,),
-    "%": (paths.CallbackParameter, _decode_number, int),
+    "%": (paths.Parameter, int),
+    "r": (paths.Result,),
+    "e": (paths.Entry, str),
 }
 _TAGS: dict[object, str] = {record: tag for tag, (record, *_) in _RECORDS.items()}
 

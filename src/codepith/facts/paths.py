@@ -158,6 +158,7 @@ class GroupKind(StrEnum):
     LIST = auto()  # One item: the element.
     GENERATOR = auto()  # Likewise.
     TUPLE = auto()
+    MAP = auto()  # The key, then the value.
     FUNCTION = auto()  # What it returns, then its parameters.
     NARROWED = auto()  # The type that a test has proved, then the value.
 
@@ -259,8 +260,19 @@ class Provided(Step):
 
 
 @_record
-class CallbackParameter(Step):
-    """The type of a callback's parameter. In `each(x => …)`, `x` is parameter 0 of argument 0 of `each`."""
+class Parameter(Step):
+    """The declared type of a parameter. In `each(x => …)`, `x` is parameter 0 of parameter 0 of `each`."""
 
-    argument: int | None  # None if the base is itself the callback's type.
     position: int
+
+
+@_record
+class Result(Step):
+    """What a function of this type should return."""
+
+
+@_record
+class Entry(Step):
+    """The member that a literal's key or a tag's attribute sets. The base is the type that is expected there."""
+
+    name: str

@@ -10,9 +10,11 @@ from codepith.facts.paths import DeclarationRef
 from codepith.facts.records import IMPORT_KIND, Declaration, Flag, Role, dotted
 from codepith.graph.modules import lookup_for
 from codepith.graph.modules.lookup import Found, ModuleLookup, Tree
-from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
+from codepith.index.dependencies import dependency_facts
+from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Origin, Symbol
 from codepith.syntax.registry import language_named
 from codepith.syntax.spec import spec_of
+from codepith.syntax.stubs import stub_files
 
 if TYPE_CHECKING:
     from codepith.index.view import IndexView
@@ -50,6 +52,8 @@ class Decl:
     @property
     def is_merged(self) -> bool:
         """Whether namesakes in other places can be parts of it."""
+        if self.unit.file.origin is not Origin.PROJECT:
+            return False
         if self.unit.spec.types.merged_declarations or Flag.VARIANT in self.flags:
             return True
         return self.parent >= 0 and self.unit.decl(self.parent).is_merged
@@ -164,8 +168,9 @@ class Units:
 
     def __init__(self, view: "IndexView") -> None:
         self.view = view
-        self.tree = Tree(view)
+        self.tree = Tree(view, lambda path: self.at(path).interface.includes)
         self._units: dict[str, Unit] = {}
+        self._dependencies: dict[File, Unit] = {}
         self._lookups: dict[str, ModuleLookup] = {}
         self._named: dict[tuple[str, str], list[tuple[str, int, str]]] = {}
         self._by_lower_case: dict[str, dict[str, list[tuple[str, int, str]]]] = {}
@@ -183,10 +188,20 @@ class Units:
     def at(self, path: str) -> Unit:
         unit = self._units.get(path)
         if unit is None:
-            file = self.view.files[path]
-            facts = StoredFacts(self.view.uses(file))
-            unit = self._units[path] = Unit(file, facts, self._modules(file.language))
+            unit = self._units[path] = self._open(self.view.files[path])
         return unit
+
+    def stubs(self, viewer: Unit) -> Iterator[Unit]:
+        """The declarations of the library types that this unit's language has."""
+        for file in stub_files(viewer.file.language):
+            if file not in self._dependencies:
+                self._dependencies[file] = self._open(file)
+            yield self._dependencies[file]
+
+    def _open(self, file: File) -> Unit:
+        is_indexed = file.origin is Origin.PROJECT
+        packed = self.view.uses(file) if is_indexed else dependency_facts(self.view.workspace, file)
+        return Unit(file, StoredFacts(packed), self._modules(file.language))
 
     def _modules(self, language: str) -> ModuleLookup:
         family = family_of(language)

@@ -73,6 +73,10 @@ class ExternalInstance:
     arguments: tuple[TypeArgument, ...] = ()
 
 
+# The names of the containers that a language writes with its own syntax, as in `Cart[]`.
+LIST, TUPLE, MAP, GENERATOR = "list", "tuple", "map", "generator"
+
+
 @dataclass(slots=True)
 class ExternalMember:
     """A member of a library's type: `get` in `map.get`."""
@@ -86,7 +90,7 @@ class ExternalMember:
 class Absent:
     """A member that a type or a module, fully known, does not declare."""
 
-    of: Instance | Module
+    of: "Instance | Module | ExternalInstance | Function"
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import apsw
 
-from codepith.model import File
+from codepith.model import File, Origin
 from codepith.workspace.stamps import Stamp
 
 # The stamp of a file that was read so soon after a write that another write could leave its times unchanged.
@@ -63,7 +63,7 @@ class FileTable:
         changed = []
         query = "SELECT * FROM files WHERE serial > ?"
         for values in db.execute(query, (self.counters.serial,)).fetchall():
-            file = File._make((*values[:7], bool(values[7]), values[8]))
+            file = File._make((*values[:7], bool(values[7]), values[8], Origin.PROJECT))
             row = rows[file.path] = FileRow._make((file, *values[9:]))
             forget(file.path)
             if not row.skipped:

@@ -7,7 +7,17 @@ from codepith.facts.paths import FILE_SCOPE, AccessPath
 from codepith.facts.records import DEFAULT_EXPORT, WHOLE_EXPORT
 from codepith.graph.modules.lookup import Found
 from codepith.graph.units import Decl, Unit
-from codepith.graph.values import UNRESOLVED, Absent, ExternalName, Module, Named, Value, Values, merged
+from codepith.graph.values import (
+    UNKNOWN,
+    UNRESOLVED,
+    Absent,
+    ExternalName,
+    Module,
+    Named,
+    Value,
+    Values,
+    merged,
+)
 
 if TYPE_CHECKING:
     from codepith.graph.infer.resolver import Resolver
@@ -18,12 +28,25 @@ class Exports:
         self._resolver, self._units = resolver, resolver.units
 
     def module(self, unit: Unit, spelling: str) -> Values:
-        return values_of(unit.modules.find(spelling, unit.path)) or (ExternalName(spelling),)
+        return self.values_of(unit.modules.find(spelling, unit.path)) or (ExternalName(spelling),)
+
+    def values_of(self, found: Found) -> Values:
+        """Empty for a library."""
+        values: Values = tuple(map(Module, found.paths))
+        if found.namespace is not None:
+            values = (ExternalName(found.namespace),)
+        elif found.inside:
+            block: AccessPath = paths.OWN_MODULE
+            for name in found.inside:
+                block = paths.Member(block, name)
+            units = map(self._units.at, found.paths)
+            values = tuple(value for unit in units for value in self._resolver.resolve(unit, block))
+        return values if found.is_proved else (*values, UNKNOWN)
 
     def member(self, viewer: Unit, module: Module, name: str) -> Values:
         if module.path not in self._units.view.files:
-            path = viewer.modules.submodule(module.path, name)
-            return (Module(path),) if path is not None else (Absent(module),)
+            found = viewer.modules.submodule(module.path, name)
+            return self.values_of(found) if found else (Absent(module),)
         unit = self._units.at(module.path)
         if unit.family != viewer.family:
             return UNRESOLVED
@@ -49,11 +72,13 @@ class Exports:
             if decls:
                 return resolver.names.named(decls)
         if submodule is not None:
-            return (Module(submodule),)
+            return self.values_of(submodule)
         if found := self.through_globs(unit, globs, name):
             return found
         if whole:
             return resolver.resolve(unit, paths.Member(whole, name))
+        if self.may_offer(unit, globs, name):
+            return UNRESOLVED
         if any(type(each) is ExternalName for glob in globs for each in resolver.resolve(unit, glob)):
             return (ExternalName(name),)
         return (Absent(Module(unit.path)),)
@@ -65,10 +90,17 @@ class Exports:
             if self._resolver.is_resolving(unit, glob) or self._is_type_without(unit, glob, name):
                 continue
             values = self._resolver.resolve(unit, paths.Member(glob, name, called))
-            found += [each for each in values if type(each) in (Named, Module)]
+            known = [each for each in values if type(each) in (Named, Module)]
+            found += [*known, UNKNOWN] if known and UNKNOWN in values else known
             if found and unit.spec.modules.glob_imports == "ordered":
                 break
         return merged(found)
+
+    def may_offer(self, unit: Unit, globs: list[AccessPath], name: str) -> bool:
+        """Whether a glob of an unknown module may give one of the project's names that the others do not."""
+        sources = (glob for glob in globs if type(glob.root) is paths.ModuleRef)
+        is_open = any(UNKNOWN in self._resolver.resolve(unit, paths.Member(each, name)) for each in sources)
+        return is_open and bool(self._units.named(name, unit.family))
 
     def _is_type_without(self, unit: Unit, glob: AccessPath, name: str) -> bool:
         """Asking the type itself would climb its bases, whose names are sought through this same import."""
@@ -84,10 +116,6 @@ class Exports:
         if not decl.is_import or not isinstance(decl.value, paths.Step):
             return False
         return Module(decl.unit.path) in self._resolver.resolve(decl.unit, decl.value.base)
-
-
-def values_of(found: Found) -> Values:
-    return tuple(map(Module, found.paths)) if found.namespace is None else (ExternalName(found.namespace),)
 
 
 def _joined(values: list[Value]) -> Values:

@@ -79,6 +79,8 @@ class Generics:
 
     def as_ancestor(self, instance: Instance, ancestor: Decl) -> Instance | None:
         """The instance as one of its ancestors, with the type arguments that its bases pass up."""
+        if instance.decl is ancestor:
+            return instance
         for _ in self._hierarchy.mro(instance.decl).types:
             if instance.decl is ancestor:
                 return instance
@@ -112,9 +114,17 @@ def with_arguments(unit: Unit, value: Value, group: paths.GroupRef | None) -> Va
 
 
 def _carried(arguments: tuple[TypeArgument, ...], receiver: Instance) -> tuple[TypeArgument, ...]:
-    return tuple(
-        TypeArgument(each.unit, each.path, (*each.receivers, receiver))
-        if len(each.receivers) < MAX_RECEIVERS
-        else each
-        for each in arguments
-    )
+    return tuple(_seen_through(each, receiver) for each in arguments)
+
+
+def _seen_through(argument: TypeArgument, receiver: Instance) -> TypeArgument:
+    unit, path, receivers = argument.unit, argument.path, argument.receivers
+    # A bare `T` is filled in at once, or each link of `a.keySet().stream().findFirst()` would nest it deeper.
+    bare = path.base if type(path) is paths.InstanceOf and not receivers else None
+    if (
+        type(bare) is paths.TypeParameterRef
+        and unit.decl(bare.ordinal) is receiver.decl
+        and bare.position < len(receiver.arguments)
+    ):
+        return receiver.arguments[bare.position]
+    return TypeArgument(unit, path, (*receivers, receiver)) if len(receivers) < MAX_RECEIVERS else argument

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from codepith.facts import paths
 from codepith.facts.paths import AccessPath
 from codepith.facts.records import Flag
-from codepith.graph.infer import containers
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import (
+    LIST,
+    MAP,
     UNKNOWN,
     UNRESOLVED,
     Absent,
@@ -42,7 +43,7 @@ def evaluate(resolver: "Resolver", unit: Unit, value: Value) -> Values:
     if type(value) is Named:
         return inferred_type(resolver, value)
     if type(value) is ExternalMember:
-        if value.of.arguments and (found := _from_container(resolver, value)):
+        if found := resolver.library.result(unit, value.of, value.name):
             return found
         is_external = unit.spec.library.external_results and not value.of.arguments
         return (ExternalInstance(),) if is_external else UNRESOLVED
@@ -111,26 +112,6 @@ def concrete(resolver: "Resolver", unit: Unit, value: Value) -> Values:
     return UNRESOLVED
 
 
-def _from_container(resolver: "Resolver", member: ExternalMember) -> Values:
-    name, arguments = member.name, member.of.arguments
-    if member.of.name == containers.ENTRIES and name not in containers.KEEPS_ARGUMENTS:
-        is_element = name in containers.GIVES_VALUE or name in containers.GIVES_FIRST
-        return (ExternalInstance(containers.TUPLE, arguments),) if is_element else ()
-    if name in ("first", "second") and member.of.name in containers.PAIRS and len(arguments) == 2:
-        return resolver.generics.force(arguments[name == "second"])
-    if name in containers.GIVES_VALUE:
-        return resolver.generics.force(arguments[-1])
-    if name in containers.GIVES_FIRST:
-        return resolver.generics.force(arguments[0])
-    if name in containers.KEEPS_ARGUMENTS:
-        return (member.of,)
-    if name in containers.LISTS_VALUES:
-        return (ExternalInstance(containers.LIST, arguments[-1:]),)
-    if name in containers.LISTS_PAIRS and len(arguments) == 2:
-        return (ExternalInstance(containers.ENTRIES, arguments),)
-    return ()
-
-
 def _inexact(value: Value) -> Value:
     return Instance(value.decl, value.arguments) if type(value) is Instance and value.is_exact else value
 
@@ -150,7 +131,7 @@ def call(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) -> Valu
         return (ExternalInstance(),) if unit.spec.library.external_results else UNRESOLVED
     if type(value) is ExternalMember:
         return evaluate(resolver, unit, value)
-    if type(value) is ExternalInstance and value.name == containers.LIST:
+    if type(value) is ExternalInstance and value.name in (LIST, MAP):
         return (value,)
     if depth > MAX_ALIASING:
         return UNRESOLVED
@@ -158,13 +139,13 @@ def call(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) -> Valu
     if type(value) is Module:
         callees = tuple(each for each in resolver.exports.default(unit, value) if each != value)
     elif type(value) is Instance:
-        callees = _functions_of(resolver, value)
+        callees = functions_of(resolver, value)
         if not callees and value.is_self and unit.spec.modules.explicit_exports:
             return (value,)  # `new this()` in a static method.
     return tuple(found for each in callees for found in call(resolver, unit, each, depth + 1)) or UNRESOLVED
 
 
-def _functions_of(resolver: "Resolver", instance: Instance) -> Values:
+def functions_of(resolver: "Resolver", instance: Instance) -> Values:
     """What runs when an instance is called."""
     method = instance.decl.unit.spec.methods.call
     if method and (decls := resolver.members.lookup(instance.decl, method, True)):

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from codepith.facts import paths
 from codepith.facts.records import CONSTRUCTOR, Flag
-from codepith.graph.infer import containers
 from codepith.graph.infer.inferred_types import concrete, instance_of
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import (
+    LIST,
     UNKNOWN,
     UNRESOLVED,
     Absent,
@@ -230,7 +230,10 @@ def _member_of_type(
     resolver: "Resolver", instance: Instance, name: str, called: bool, inherited_only: bool = False
 ) -> Values:
     if decls := resolver.members.lookup(instance.decl, name, called, inherited_only):
-        return resolver.names.named(decls, instance)
+        # `this.state = …` only sets what a library's base declares.
+        base = resolver.generics.as_external(instance) if all(map(_is_only_assigned, decls)) else None
+        if not base or not resolver.library.result(instance.decl.unit, base, name):
+            return resolver.names.named(decls, instance)
     mro = resolver.hierarchy.mro(instance.decl)
     for external in mro.external:
         if added := _added(resolver, instance.decl.unit, external.name, name):
@@ -275,6 +278,6 @@ def literal_key(resolver: "Resolver", unit: Unit, literal: Value, key: paths.Nam
             return (ExternalInstance(),)
         literal = resolver.generics.as_external(literal) or UNKNOWN
     # A library's fields are out of reach unless they are capitalised.
-    if type(literal) is ExternalInstance and (literal.name == containers.LIST or not key.name[:1].isupper()):
+    if type(literal) is ExternalInstance and (literal.name == LIST or not key.name[:1].isupper()):
         return resolver.resolve(unit, key)
     return (ExternalInstance(),)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from codepith.facts import paths
 from codepith.facts.paths import FILE_SCOPE, AccessPath, Space
 from codepith.facts.records import Flag
-from codepith.graph.infer.exports import values_of
 from codepith.graph.infer.overloads import inherited_overloads
 from codepith.graph.modules.lookup import shared_folders
 from codepith.graph.units import Decl, Unit
@@ -68,8 +67,8 @@ class Names:
     def _undeclared(self, unit: Unit, root: paths.Name, inherited: Value | None) -> Values:
         """For a name that nothing around it declares."""
         name, space, spec = root.name, root.space, unit.spec
-        if spec.modules.namespaces and (namespace := self._namespaces.imported_packages(unit).get(name)):
-            return (ExternalName(namespace),)
+        if spec.modules.namespaces and (package := self._namespaces.imported_packages(unit).get(name)):
+            return self._exports.values_of(package)
         if spec.calls.bare_calls and not spec.types.static and inherited is None and not name[:1].isupper():
             return UNRESOLVED  # A method of whatever object runs this code.
         if spec.modules.relative_namespaces and inherited is None:
@@ -77,10 +76,14 @@ class Names:
             return (ExternalName(f"{prefix}.{name}" if prefix else name),)
         if spec.modules.shared_import_word and (found := self._through_shared_imports(unit, name)):
             return found
-        if found := values_of(unit.modules.ambient(name, unit.path)):
+        if found := self._exports.values_of(unit.modules.ambient(name, unit.path)):
             return found
         if spec.scopes.global_macros and (macros := self._namespaces.macros(unit, name)):
             return self.named(macros)
+        if not spec.modules.namespaces and self._exports.may_offer(
+            unit, _glob_imports(unit, FILE_SCOPE, name), name
+        ):
+            return UNRESOLVED
         if spec.scopes.implicit_names and space is Space.VALUE and re.match(spec.scopes.implicit_names, name):
             return UNRESOLVED
         may_be_member = spec.scopes.implicit_receivers and name[:1].islower() and space is not Space.TYPE

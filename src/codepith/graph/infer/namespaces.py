@@ -1,15 +1,10 @@
 """Namespaces: what a package that spans files declares, and which of several namesakes a file means."""
 
-from typing import TYPE_CHECKING
-
 from codepith.facts.records import Flag
-from codepith.graph.modules.lookup import shared_folders
+from codepith.graph.modules.lookup import Found, shared_folders
 from codepith.graph.units import Decl, Unit, Units
 from codepith.graph.values import UNKNOWN, ExternalName, Named, Value
 from codepith.model import Kind
-
-if TYPE_CHECKING:
-    pass
 
 _NEVER_IN_NAMESPACES = frozenset({Kind.FIELD, Kind.EXTENSION})
 _MACRO_KINDS = frozenset({Kind.MACRO, Kind.CONSTANT})
@@ -20,7 +15,7 @@ class Namespaces:
         self._units = units
         self._namespaces: dict[tuple[str, str], dict[str, list[Decl]]] = {}
         self._included: dict[Unit, set[str]] = {}
-        self._packages: dict[Unit, dict[str, str]] = {}
+        self._packages: dict[Unit, dict[str, Found]] = {}
 
     def member(self, viewer: Unit, namespace: str, name: str) -> list[Decl]:
         found = self._by_namespace(viewer, name).get(namespace, [])
@@ -54,13 +49,13 @@ class Namespaces:
         found = [each for each in found if each.kind == Kind.MACRO or Flag.MACRO in each.flags]
         return self._nearest(viewer, found) if found else []
 
-    def imported_packages(self, unit: Unit) -> dict[str, str]:
+    def imported_packages(self, unit: Unit) -> dict[str, Found]:
         """A package is bound by the name that it declares, which need not end its path."""
         if unit not in self._packages:
             self._packages[unit] = {}
             for found in unit.imported_modules():
                 if found.namespace is not None and found.paths:
-                    self._packages[unit][self._units.at(found.paths[0]).package] = found.namespace
+                    self._packages[unit][self._units.at(found.paths[0]).package] = found
         return self._packages[unit]
 
     def _by_namespace(self, viewer: Unit, name: str) -> dict[str, list[Decl]]:

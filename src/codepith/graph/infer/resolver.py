@@ -6,17 +6,23 @@ It only dispatches on a path's root and steps, and keeps the memo and the budget
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from codepith.cancellation import checkpoint
 from codepith.facts import paths
 from codepith.facts.paths import AccessPath, Group, GroupKind
-from codepith.graph.infer import containers, elements, generics, inferred_types, members, overloads
+from codepith.graph.infer import elements, expected_types, generics, inferred_types, members, overloads
 from codepith.graph.infer.blocks import through_blocks
 from codepith.graph.infer.exports import Exports
 from codepith.graph.infer.hierarchy import Hierarchy
+from codepith.graph.infer.library import Library
 from codepith.graph.infer.names import Names
 from codepith.graph.infer.namespaces import Namespaces, inner_namespace
 from codepith.graph.infer.subtypes import Subtypes
 from codepith.graph.units import Unit, Units
 from codepith.graph.values import (
+    GENERATOR,
+    LIST,
+    MAP,
+    TUPLE,
     UNKNOWN,
     UNRESOLVED,
     Absent,
@@ -34,16 +40,18 @@ from codepith.graph.values import (
     Values,
     merged,
 )
+from codepith.model import Origin
 
 if TYPE_CHECKING:
     from codepith.index.view import IndexView
 
-MAX_DEPTH = 70
+MAX_DEPTH = 70  # Of the recursion. A longer chain is resolved in stretches, from its far end.
 MAX_WORK = 5000  # Paths resolved afresh for one question.
 _CONTAINERS = {
-    GroupKind.LIST: containers.LIST,
-    GroupKind.TUPLE: containers.TUPLE,
-    GroupKind.GENERATOR: containers.GENERATOR,
+    GroupKind.LIST: LIST,
+    GroupKind.TUPLE: TUPLE,
+    GroupKind.MAP: MAP,
+    GroupKind.GENERATOR: GENERATOR,
 }
 _CONSTANTS: dict[AccessPath, Values] = {
     paths.UNKNOWN: UNRESOLVED,
@@ -54,6 +62,13 @@ _CONSTANTS: dict[AccessPath, Values] = {
 _IN_PROGRESS: Values = (UNKNOWN, UNKNOWN)  # Marks a path in the memo. It is told by identity.
 
 
+class _TooDeep(Exception):
+    """Unwinds the recursion, so that the path which it had reached can be resolved first."""
+
+    def __init__(self, unit: Unit, path: AccessPath) -> None:
+        self.goal = (unit, path)
+
+
 class Resolver:
     def __init__(self, units: Units) -> None:
         self.units = units
@@ -61,6 +76,7 @@ class Resolver:
         # the question began, so it is not kept: otherwise answers would vary with the order of questions.
         self.cuts = 0
         self._depth = self._work = 0
+        self._can_unwind = False
         self._memos: defaultdict[Unit, dict[AccessPath, Values]] = defaultdict(dict)
         self.hierarchy = Hierarchy(self)
         self.members = members.Members(self)
@@ -70,6 +86,7 @@ class Resolver:
         self.namespaces = Namespaces(units)
         self.exports = Exports(self)
         self.names = Names(self)
+        self.library = Library(self)
 
     def attach(self, view: "IndexView") -> None:
         """Moves to a snapshot with the same interfaces. An edited file numbers its groups anew."""
@@ -85,10 +102,39 @@ class Resolver:
             return ()
         if values is not None:
             return values
-        self._work = self._work + 1 if self._depth else 0
+        if not self._depth:
+            return self._answer(unit, path)
+        if self._depth > MAX_DEPTH and self._can_unwind:
+            raise _TooDeep(unit, path)
+        self._work += 1
         if self._depth > MAX_DEPTH or self._work > MAX_WORK:
             self.cuts += 1
             return UNRESOLVED
+        return self._afresh(unit, path)
+
+    def _answer(self, unit: Unit, path: AccessPath) -> Values:
+        """A question from outside the recursion."""
+        pending = [(unit, path)]
+        self._can_unwind = True
+        while True:
+            self._work, (home, goal) = 0, pending[-1]
+            try:
+                values = self._afresh(home, goal)
+            except _TooDeep as deep:
+                checkpoint()
+                is_cycle = deep.goal in pending
+                pending.append(deep.goal)
+            else:
+                pending.pop()
+                if not pending:
+                    return values
+                is_cycle = goal not in self._memos[home]
+            if is_cycle:  # Nothing on it can be remembered, so going round again would gain nothing.
+                del pending[1:]
+                self._can_unwind = False
+
+    def _afresh(self, unit: Unit, path: AccessPath) -> Values:
+        memo, values = self._memos[unit], None
         cuts, memo[path] = self.cuts, _IN_PROGRESS
         self._depth += 1
         try:
@@ -110,6 +156,8 @@ class Resolver:
 
     def _root(self, unit: Unit, root: AccessPath) -> Values:
         if type(root) is paths.Name:
+            if unit.file.origin is not Origin.PROJECT:
+                return (ExternalName(root.name),)
             return through_blocks(self, unit, root) if root.blocks else self.names.bare(unit, root)
         match root:
             case paths.ExportRef():
@@ -176,8 +224,12 @@ class Resolver:
                 return members.labelled_field(self, value, step.name)
             case paths.Key():
                 return members.literal_key(self, unit, value, step.name)
-            case paths.CallbackParameter():
-                return elements.callback_parameter(self, value, step)
+            case paths.Entry():
+                return expected_types.entry(self, unit, value, step.name)
+            case paths.Parameter():
+                return expected_types.parameter(self, unit, value, step.position)
+            case paths.Result():
+                return expected_types.result(self, value)
             case paths.TypeArguments():
                 return (generics.with_arguments(unit, value, step.arguments),)
             case paths.Index() if step.arguments and generics.is_type(value):

@@ -1,9 +1,10 @@
 """Module lookup: from an import's spelling to files. This is the only code written for particular languages.
 
 In `shop/checkout.py`, `from .cart import Cart` asks `find(".cart", "shop/checkout.py")`, and Python's lookup
-answers `Found(paths=["shop/cart.py"])`.
+answers `Found(paths=["shop/cart.py"])`. `LIBRARY` says that the module is proved to lie outside the project. With no
+proof either way the answer is `UNFOUND`, or a guess, and what is imported from it is unknown.
 
-A family of languages that needs it has a file here, named as the family, with a class `Lookup`. The others get
+A family of languages that needs it has a module here, named as the family, with a class `Lookup`. The others get
 `ModuleLookup`, which is enough where names are found by namespace or an import is simply a path.
 """
 

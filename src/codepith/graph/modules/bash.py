@@ -2,7 +2,7 @@
 
 import re
 
-from codepith.graph.modules.lookup import Found, ModuleLookup
+from codepith.graph.modules.lookup import UNFOUND, Found, ModuleLookup
 
 
 class Lookup(ModuleLookup):
@@ -12,5 +12,5 @@ class Lookup(ModuleLookup):
         ending = re.sub(r"^.*(?:[)}`]|\$\w+)", "", spelling.replace('"', ""))
         is_computed = ending != spelling
         if not ending or ending.startswith("~") or (ending.startswith("/") and not is_computed):
-            return Found()
+            return UNFOUND
         return super().search(ending.lstrip("/"), importer)

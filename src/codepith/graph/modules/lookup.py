@@ -2,10 +2,10 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codepith.errors import UserError
 from codepith.workspace.stamps import read_regular
@@ -18,17 +18,24 @@ MAX_SETTINGS_BYTES = 1_000_000
 
 
 class Found(NamedTuple):
-    """No paths and no namespace means a library."""
+    """The answer of a lookup. Several paths are alternatives, unless they make up a namespace."""
 
     paths: Sequence[str] = ()
     namespace: str | None = None  # Set if the module is a package whose files share their names.
+    is_proved: bool = True  # If not, the paths are a guess, and the module may be any other.
+    inside: Sequence[str] = ()  # The names that lead from the file to a module that is a block of it.
+
+
+LIBRARY = Found()
+UNFOUND = Found(is_proved=False)
 
 
 class Tree:
     """The project's paths, and its settings files. It notes which were read, since answers depend on them."""
 
-    def __init__(self, view: "IndexView") -> None:
+    def __init__(self, view: "IndexView", imports: Callable[[str], Sequence[str]]) -> None:
         self.view = view
+        self.imports = imports  # The spelling of each module that a file imports outside its functions.
         self._read: dict[str, int] = {}
         self._unindexed: dict[str, str] = {}
 
@@ -97,17 +104,17 @@ class ModuleLookup:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._found: dict[tuple[str, str], Found] = {}
+        self._found: dict[tuple[str, Hashable], Found] = {}
 
     def find(self, spelling: str, importer: str) -> Found:
-        key = (spelling, self.viewpoint(importer))
+        key = (spelling, self.viewpoint(spelling, importer))
         found = self._found.get(key)
         if found is None:
             found = self._found[key] = self.search(spelling, importer)
         return found
 
-    def viewpoint(self, importer: str) -> str:
-        """Importers that agree on this get the same answers."""
+    def viewpoint(self, spelling: str, importer: str) -> Hashable:
+        """Importers that agree on this get the same answer."""
         return importer.rpartition("/")[0]
 
     def search(self, spelling: str, importer: str) -> Found:
@@ -122,16 +129,16 @@ class ModuleLookup:
                 path for path in self.tree.named(posixpath.basename(ending)) if f"/{path}".endswith(ending)
             ]
             if paths:
-                return Found((nearest(paths, importer),))
-        return Found()
+                return Found((nearest(paths, importer),), is_proved=len(paths) == 1)
+        return LIBRARY
 
-    def submodule(self, module: str, name: str) -> str | None:
-        """The path of a module that is reached as a member of another."""
+    def submodule(self, module: str, name: str) -> Found | None:
+        """A module that is reached as a member of another."""
         return None
 
     def ambient(self, name: str, importer: str) -> Found:
         """A module that can be named with no import."""
-        return Found()
+        return LIBRARY
 
     def namespace_of(self, path: str, package: str) -> str:
         """The namespace of a file's top-level names, given the package that it declares."""
@@ -144,6 +151,11 @@ class ModuleLookup:
     def importing_names(self, path: str) -> Collection[str] | None:
         """Every importer of the file has one of these among its names. None if there is no telling."""
         return None
+
+
+def table(setting: object) -> dict[str, Any]:
+    """A setting that should be a table, or an empty one if it is anything else."""
+    return setting if isinstance(setting, dict) else {}
 
 
 def joined(folder: str, relative: str) -> str:

@@ -1,89 +1,152 @@
 """Python: packages, relative imports, `src/` layouts, and pytest's `conftest.py`."""
 
+import posixpath
+import re
 import sys
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from codepith.facts.records import module_key
-from codepith.graph.modules.lookup import Found, ModuleLookup, Tree, ancestors, joined, nearest
+from codepith.graph.modules.lookup import (
+    LIBRARY,
+    UNFOUND,
+    Found,
+    ModuleLookup,
+    Tree,
+    ancestors,
+    joined,
+    nearest,
+    shared_folders,
+)
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py")
+# Running a script, or collecting a test, puts its folder on the path.
+_SCRIPT_NAME = re.compile(r"(?:test_.*|.*_test|conftest|__main__)\.py")
+_SCRIPT_TEXT = re.compile(r"\A#!|^if __name__ ==", re.MULTILINE)
 
 
 class Lookup(ModuleLookup):
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
-        self._above: dict[str, tuple[str, ...]] = {}
         self._modules: dict[str, str | None] = {}
         self._providers: dict[str, list[str]] = {}
+        self._has_script: dict[str, bool] = {}
 
     def search(self, spelling: str, importer: str) -> Found:
         relative = spelling.lstrip(".").replace(".", "/")
         if dots := len(spelling) - len(spelling.lstrip(".")):
-            base = joined(importer, "../" * dots + relative)
-            path = self._module_at(base)
-            return Found((path,)) if path is not None else Found()
+            return self._in_portions(joined(importer, "../" * dots + relative)) or UNFOUND
         first = relative.partition("/")[0]
-        roots = self._roots_above(importer)
-        # The standard library wins over a stray file of its name, unless that is beside the importer's package.
+        above = [each for each in ancestors(importer) if not self._is_package(each)]
         if first in sys.stdlib_module_names:
-            roots = roots[:1]
-        elif others := [each for each in self._roots if self._module_at(_under(each, first)) is not None]:
-            roots = (*roots, nearest([each + "/" for each in others], importer).rstrip("/"))
-        found = [path for root in roots if (path := self._module_at(_under(root, relative))) is not None]
-        files = [path for path in found if path in self.tree]
-        if not files and first not in sys.stdlib_module_names:
-            files = self._anywhere(relative, importer)
-        if first in sys.stdlib_module_names:
-            found = []
-        return Found((files or found)[:1])
+            # A namesake beside a script hides the standard library's, unless that is built in or already loaded.
+            path = self._file_at(_under(above[0], relative))
+            return Found((path,), is_proved=False) if path else LIBRARY
+        others = [each for each in self._roots if self._module_at(_under(each, first)) is not None]
+        roots = [*above, *sorted(others, key=lambda each: -shared_folders(importer, f"{each}/"))]
+        for root in roots:
+            if path := self._file_at(_under(root, relative)):
+                return Found((path,), is_proved=self._is_on_path(root, first))
+        if found := self._anywhere(relative, importer):
+            return found
+        for root in roots:
+            if _under(root, relative) in self.tree.folders:
+                return Found((_under(root, relative),))
+        is_ours = any(self._file_at(_under(root, first)) for root in roots)
+        return UNFOUND if is_ours else LIBRARY
 
-    def _roots_above(self, importer: str) -> tuple[str, ...]:
-        folder = importer.rpartition("/")[0]
-        if folder not in self._above:
-            self._above[folder] = tuple(each for each in ancestors(importer) if not self._is_package(each))
-        return self._above[folder]
+    def _is_on_path(self, root: str, first: str) -> bool:
+        """Whether a folder above the importer is searched. If it is not, `import click` there is the library."""
+        if root in self._roots or self._is_named_in_settings(root):
+            return True
+        if self._is_package(_under(root, first)):
+            return not any(map(self._is_package, ancestors(root)))
+        return self._holds_script(root)
+
+    def _holds_script(self, folder: str) -> bool:
+        if folder not in self._has_script:
+            paths = [path for path in self.tree.in_folder(folder) if path.endswith(".py")]
+            is_named = any(_SCRIPT_NAME.fullmatch(posixpath.basename(path)) for path in paths)
+            self._has_script[folder] = is_named or any(_SCRIPT_TEXT.search(self.tree.read(x)) for x in paths)
+        return self._has_script[folder]
+
+    def _is_named_in_settings(self, root: str) -> bool:
+        """As by `where = ["python"]` or `package_dir={"": "python"}`."""
+        for folder in ancestors(root):
+            name = re.escape(posixpath.relpath(root, folder or "."))
+            setting = (
+                rf"""(?:where|from|pythonpath|python-source|package.dir|"")\W+(?:\S+, \W+)*{name}/?["'\n]"""
+            )
+            paths = (
+                _under(folder, each) for each in ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini")
+            )
+            if any(re.search(setting, self.tree.read(path)) for path in paths if path in self.tree):
+                return True
+        return False
+
+    def _anywhere(self, relative: str, importer: str) -> Found | None:
+        """A module in a folder that something may put on the path: one that is no package, or the importer's own."""
+        first = relative.partition("/")[0]
+        own = posixpath.dirname(importer)
+        roots = [own, *self._outside_packages.get(first, ())]
+        by_path = {path: root for root in roots if (path := self._file_at(_under(root, relative)))}
+        if not by_path:
+            return None
+        path = nearest(list(by_path), importer)
+        return Found((path,), is_proved=self._is_named_in_settings(by_path[path]))
+
+    @cached_property
+    def _outside_packages(self) -> dict[str, list[str]]:
+        """By the name of each module or package that no package holds, its folders."""
+        found: dict[str, list[str]] = {}
+        for folder in sorted(self.tree.folders):
+            if self._is_package(folder):
+                modules = [] if self._is_package(posixpath.dirname(folder)) else [folder]
+            else:
+                modules = [each[:-3] for each in self.tree.in_folder(folder) if each.endswith(".py")]
+            for root, name in map(posixpath.split, modules):
+                found.setdefault(name, []).append(root)
+        return found
 
     def _module_at(self, base: str) -> str | None:
+        """Its file, or its folder if it is a namespace package."""
         if base not in self._modules:
             files = (path for ending in _ENDINGS if (path := (base + ending).lstrip("/")) in self.tree)
             self._modules[base] = next(files, base if base in self.tree.folders else None)
         return self._modules[base]
 
+    def _file_at(self, base: str) -> str | None:
+        path = self._module_at(base)
+        return path if path and path in self.tree else None
+
+    def _in_portions(self, base: str) -> Found | None:
+        """The module at a path. A namespace package has a portion under each root, and any of them may hold it."""
+        path = self._module_at(base)
+        if path is None and not self._is_package(posixpath.dirname(base)):
+            own = next((root for root in ancestors(base) if root in self._roots), "")
+            dotted = base[len(own) :].lstrip("/")
+            others = (self._module_at(_under(root, dotted)) for root in self._roots if "/" in dotted)
+            path = next(filter(None, others), None)
+        return None if path is None else Found((path,))
+
     def _is_package(self, folder: str) -> bool:
         return bool(folder) and f"{folder}/__init__.py" in self.tree
 
     @cached_property
-    def _roots(self) -> list[str]:
+    def _roots(self) -> dict[str, None]:
         """Where installed projects keep their packages."""
         manifests = [path for name in _PROJECT_FILES for path in self.tree.named(name)]
-        projects = {"", *(path.rpartition("/")[0] for path in manifests)}
-        roots = {_under(project, layout) for project in projects for layout in ("src", "lib", "")}
-        return sorted(roots & self.tree.folders)
+        projects = {"", *map(posixpath.dirname, manifests)}
+        roots = {_under(project, layout) for project in projects for layout in ("lib", "")}
+        roots.update(each for each in self.tree.folders if posixpath.basename(each) == "src")
+        return dict.fromkeys(sorted(each for each in roots & self.tree.folders if not self._is_package(each)))
 
-    def _anywhere(self, relative: str, importer: str) -> list[str]:
-        """A top-level package in a folder that something puts on the path."""
-        roots = self._package_roots.get(relative.partition("/")[0], ())
-        paths = [
-            path for root in roots if (path := self._module_at(_under(root, relative))) and path in self.tree
-        ]
-        return [nearest(paths, importer)] if paths else []
-
-    @cached_property
-    def _package_roots(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.tree.named("__init__.py"):
-            root, _, name = path.rpartition("/")[0].rpartition("/")
-            if name and not any(map(self._is_package, ancestors(f"{root}/{name}"))):
-                found.setdefault(name, []).append(root)
-        return found
-
-    def submodule(self, module: str, name: str) -> str | None:
+    def submodule(self, module: str, name: str) -> Found | None:
         folder, _, filename = module.rpartition("/")
         if filename.startswith("__init__."):
-            return self._module_at(_under(folder, name))
-        return None if module in self.tree else self._module_at(_under(module, name))
+            return self._in_portions(_under(folder, name))
+        return None if module in self.tree else self._in_portions(_under(module, name))
 
     def providers(self, path: str) -> Sequence[str]:
         if path not in self._providers:

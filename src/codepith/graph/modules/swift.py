@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from codepith.graph.modules.lookup import Found, ModuleLookup
+from codepith.graph.modules.lookup import LIBRARY, Found, ModuleLookup
 
 
 class Lookup(ModuleLookup):
     def ambient(self, name: str, importer: str) -> Found:
-        return Found(namespace="") if name in self._targets else Found()
+        return Found(namespace="") if name in self._targets else LIBRARY
 
     @cached_property
     def _targets(self) -> set[str]:

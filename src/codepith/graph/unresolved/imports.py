@@ -21,7 +21,6 @@ from codepith.graph.unresolved.revision import (
     unread_in,
 )
 from codepith.graph.values import Absent, Module
-from codepith.index.view import IndexView
 from codepith.model import File
 
 _PLAIN_SPELLING = re.compile(
@@ -88,10 +87,10 @@ def _is_on_disk(resolver: Resolver, target: str) -> bool:
 class _TreeBefore(Tree):
     """The project's paths, with those that a change took away."""
 
-    def __init__(self, view: IndexView, gone: Collection[File]) -> None:
-        super().__init__(copy.copy(view))
+    def __init__(self, now: Tree, gone: Collection[File]) -> None:
+        super().__init__(copy.copy(now.view), now.imports)
         self._gone = {each.path: each for each in gone}
-        self.view.files = {**view.files, **self._gone}
+        self.view.files = {**now.view.files, **self._gone}
 
     def read(self, path: str) -> str:
         return "" if path in self._gone else super().read(path)
@@ -99,7 +98,7 @@ class _TreeBefore(Tree):
 
 def orphaned_imports(resolver: Resolver, gone: Collection[File]) -> Iterator[Unresolved]:
     """The imports, in any file, that led to a file which was removed or moved, and now lead nowhere."""
-    view, before = resolver.units.view, _TreeBefore(resolver.units.view, gone)
+    view, before = resolver.units.view, _TreeBefore(resolver.units.tree, gone)
     paths = {each.path for each in gone}
     # The index lists an importer under the last word of the spelling: a folder, a name or an extension.
     words = {word for path in paths for word in re.findall(r"[\w-]+", "/".join(path.split("/")[-2:]))}
@@ -111,9 +110,13 @@ def orphaned_imports(resolver: Resolver, gone: Collection[File]) -> Iterator[Unr
     for unit in (resolver.units.at(path) for path in sorted(each.path for each in importers)):
         checkpoint()
         for spelling, offset in _modules(unit).items():
-            is_lost = not unit.modules.find(spelling, unit.path).paths
-            if is_lost and not paths.isdisjoint(lookups[unit.family].find(spelling, unit.path).paths):
-                yield Unresolved(spelling, Fault.NO_MODULE, True, places_of(unit, [offset]))
+            now = unit.modules.find(spelling, unit.path)
+            if now.paths and now.is_proved:
+                continue
+            then = lookups[unit.family].find(spelling, unit.path)
+            if not paths.isdisjoint(then.paths):
+                is_certain = then.is_proved and paths.issuperset(then.paths)
+                yield Unresolved(spelling, Fault.NO_MODULE, is_certain, places_of(unit, [offset]))
 
 
 def withdrawn_names(revision: Revision) -> Iterator[Unresolved]:

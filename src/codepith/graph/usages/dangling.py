@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 from codepith.cancellation import checkpoint
-from codepith.facts.paths import FILE_SCOPE, AccessPath, DeclarationRef, Member, Name
+from codepith.facts.paths import FILE_SCOPE, AccessPath, DeclarationRef, Member, ModuleRef, Name
 from codepith.facts.records import DEFAULT_EXPORT, WHOLE_EXPORT
 from codepith.graph.edges import Edge
 from codepith.graph.infer.blocks import blocks_of
@@ -53,6 +53,8 @@ class _GoneTarget:
 
     def _judge(self, unit: Unit, path: AccessPath, value: Value) -> Verdict | None:
         if value is UNKNOWN:
+            if self._home not in self._units.view.files and self._was_under(unit, _imported_as(unit, path)):
+                return CERTAIN
             return UNPROVED if self._owner else None
         return CERTAIN if self._was_meant(unit, path, value) else None
 
@@ -136,6 +138,17 @@ class _GoneTarget:
         if unit.spec.types.embedding and folder and words[-len(folder) :] == folder:
             return True  # An import path starts with the name of the whole module.
         return bool(words) and any(each[-len(words) :] == words for each in (steps, steps[:-1], folder))
+
+
+def _imported_as(unit: Unit, path: AccessPath) -> str:
+    """What precedes the last name of a path that starts at an import: `./cart.Cart` for `Cart.total`."""
+    root = path.root
+    for each in unit.members(FILE_SCOPE, root.name) if type(root) is Name else ():
+        if each.is_import and each.value:
+            path = path.with_root(each.value)
+            break
+    root, names = path.root, [step.name for step in path.steps if type(step) is Member]
+    return ".".join([root.spelling, *names[:-1]]) if type(root) is ModuleRef else ""
 
 
 def _is_default_import(unit: Unit, path: AccessPath) -> bool:

@@ -13,14 +13,23 @@ from functools import cached_property
 from typing import NamedTuple
 
 from codepith.facts import paths
-from codepith.facts.paths import AccessPath, Label, Member, Overloads
+from codepith.facts.paths import AccessPath, Entry, Label, Member, Overloads
 from codepith.facts.records import Flag, Occurrence
 from codepith.graph.edges import Reason
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Unit, Units, family_of
 from codepith.graph.usages.libraries import Libraries, is_standard, package_of
 from codepith.graph.usages.target import alternatives
-from codepith.graph.values import UNKNOWN, Absent, ExternalMember, ExternalName, Module, Named, Value
+from codepith.graph.values import (
+    UNKNOWN,
+    Absent,
+    ExternalMember,
+    ExternalName,
+    Instance,
+    Module,
+    Named,
+    Value,
+)
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.syntax.spec import spec_of
 
@@ -75,6 +84,11 @@ class Prover:
             is_known = all(type(each) is Named for each in alternatives(self.resolver, unit, path.base))
             return subject.as_key if subject.is_value and is_seen and not is_known else None
         values = alternatives(self.resolver, unit, occurrence.path)
+        if type(path) is Entry:
+            is_open = any(
+                each is UNKNOWN or (type(each) is Absent and type(each.of) is Instance) for each in values
+            )
+            return subject.as_key if is_open and is_seen else None
         if not is_seen:
             return Reason.UNRESOLVED if any(self._is_open(unit, each) for each in values) else None
         return next(filter(None, (self._doubt(unit, path, each) for each in values)), None)

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from codepith.facts.paths import AccessPath, DeclarationRef, GroupRef
+from codepith.facts.paths import FILE_SCOPE, AccessPath, DeclarationRef, Entry, GroupRef, Name
 from codepith.facts.records import CONSTRUCTOR, Flag
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
@@ -113,11 +113,19 @@ class Target:
         self._dispatch = Dispatch(resolver, self.decls, self.owner) if self.owner and can_override else None
 
     def judge(self, unit: Unit, path: AccessPath) -> Verdict | None:
-        """None if the path is proved to be something else."""
+        """None if nothing joins the path to the target."""
         values = alternatives(self._resolver, unit, path)
         if len(values) == 1:
-            return self._judge(unit, values[0], 0)
-        return combined([self._judge(unit, each, 0) for each in values])
+            verdict = self._judge(unit, values[0], 0)
+        else:
+            verdict = combined([self._judge(unit, each, 0) for each in values])
+        return None if verdict is UNPROVED and self._has_no_receiver(unit, path) else verdict
+
+    def _has_no_receiver(self, unit: Unit, path: AccessPath) -> bool:
+        """A key of unknown type is left to the account. What an unknown module offers is no member of a class."""
+        if type(path) is Name and self.owner and self.owner.name and not self._spec.types.static:
+            return any(each.is_import for each in unit.members(FILE_SCOPE, path.name))
+        return type(path) is Entry
 
     def _judge(self, unit: Unit, value: Value, aliases: int) -> Verdict | None:
         """`aliases` counts those that were followed to this value. No guess is made through one."""

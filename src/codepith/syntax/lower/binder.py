@@ -11,10 +11,12 @@ from codepith.facts.paths import FILE_SCOPE, UNKNOWN
 from codepith.facts.records import DEFAULT_EXPORT, IMPORT_KIND, Flag, Role
 from codepith.model import Kind
 from codepith.syntax.lower.bindings import Binding, bindings_of
+from codepith.syntax.lower.captures import Match
 from codepith.syntax.lower.declarations import Declarations
+from codepith.syntax.lower.expectations import Expectations
 from codepith.syntax.lower.expressions import Expressions
 from codepith.syntax.lower.fields import bind_fields
-from codepith.syntax.lower.functions import describe_functions, type_callbacks
+from codepith.syntax.lower.functions import describe_functions
 from codepith.syntax.lower.scopes import Scope
 
 
@@ -42,6 +44,7 @@ class Binder:
         self.injected: list[tuple[str, Binding]] = []
         self.imported: list[tuple[str, Binding]] = []
         self.local_members: list[LocalMember] = []
+        self.expectations = Expectations(declarations, expressions)
 
     def bind_all(self) -> None:
         describe_functions(self._declarations)
@@ -51,12 +54,12 @@ class Binder:
         self._bind_own_names()
         self._note_narrowings()
         self._bind_type_parameters()
-        type_callbacks(self._declarations)
+        self.expectations.type_callbacks()
         bind_fields(self._declarations, self._expressions)
 
     def _bind_imports(self) -> None:
         for capture in ("import", "import.default"):
-            for match in self._captures.matches[capture]:
+            for match in self._import_matches(capture):
                 node = match[capture][0]
                 written = match["alias"][0] if "alias" in match else node
                 name, scope = self._expressions.text_of(written), self._scopes.at(node.start_byte)
@@ -77,6 +80,12 @@ class Binder:
                     scope.bind(name, binding)
                 else:
                     self._declarations.synthesise(name, IMPORT_KIND, scope.holder).bindings.append(binding)
+
+    def _import_matches(self, capture: str) -> list[Match]:
+        """Where another pattern gives a name its `@value`, as for Rust's `#[path]`, that one counts."""
+        matches = self._captures.matches[capture]
+        given = {each[capture][0].id for each in matches if "value" in each}
+        return [each for each in matches if "value" in each or each[capture][0].id not in given]
 
     def _bind_local_definitions(self) -> None:
         """Functions and types declared inside a function are no symbols."""
@@ -111,6 +120,9 @@ class Binder:
         assigned = bindings_of("assign", self._captures)
         for capture in ("parameter", "bind", "bind.early", "bind.type"):
             for node, binding in bindings_of(capture, self._captures):
+                if captures.forms.get(node.id, ("",))[0] == "pattern":
+                    self._bind_pattern(node, binding, capture == "parameter")
+                    continue
                 scope, name = scopes.at(binding.start), text_of(node)
                 if hoisted and node.id in hoisted:
                     binding.is_early = True
@@ -126,8 +138,18 @@ class Binder:
         for node, binding in assigned:
             self._assign(node, binding)
 
+    def _bind_pattern(self, node: Node, binding: Binding, is_parameter: bool) -> None:
+        """A destructuring pattern has no name, but the names in it are members of its value."""
+        self._expressions.patterns[node.id] = binding
+        if is_parameter:
+            self._scopes.at(binding.start).parameters.append(binding)
+        if not binding.type and not binding.value:
+            binding.path = UNKNOWN
+
     def _bind_parameter(self, node: Node, name: str, binding: Binding, function: Scope) -> None:
         self.claimed.add(binding.start)
+        if self._captures.forms.get(node.id, ("",))[0] == "self":
+            return  # It only gives the type of `this`, and takes no argument.
         function.parameters.append(binding)
         if function.is_local:
             function.bind(name, binding)

@@ -22,7 +22,7 @@ class Binding:
     In `for key, item in pairs`, `item` has the `value` `pairs`, and the `steps` `Iterate` and `Unpack(1)`.
     """
 
-    __slots__ = ("after", "is_early", "kind", "narrows", "path", "start", "steps", "type", "value")
+    __slots__ = ("after", "is_early", "kind", "narrows", "path", "source", "start", "steps", "type", "value")
 
     def __init__(self, start: int, kind: BindingKind = "variable", path: AccessPath | None = None) -> None:
         self.start, self.kind = start, kind
@@ -31,6 +31,7 @@ class Binding:
         self.is_early = False  # Those before it see it too.
         self.type: Node | None = None
         self.value: Node | None = None
+        self.source: Callable[[], AccessPath] | None = None  # In place of a value that has no node.
         self.steps: Steps = ()
         self.narrows: Sequence[Binding] = ()  # The bindings that this one says more about.
 

@@ -19,28 +19,29 @@ MAX_DEPTH = 1000
 # Captures that say what kind of expression a node is. A weak one yields to any other on the same node.
 _WEAK_FORMS = frozenset({"call", "index"})
 _FORMS = _WEAK_FORMS | {
-    "same", "list", "tuple", "generic", "unwrap", "function", "function.free", "anonymous", "object.literal",
+    "same", "list", "tuple", "map", "generic", "unwrap", "function", "function.free", "anonymous", "object.literal",
     "self", "self.type", "super", "module", "module.own", "module.inner", "module.outer",
-    "global", "typeof", "literal", "nothing", "unknown", "name.quoted",
+    "global", "typeof", "literal", "nothing", "unknown", "name.quoted", "pattern",
 }  # fmt: skip
 # Main captures: the whole match is kept under each, and its other captures fill it in.
 _MAIN = frozenset({
     "scope", "branch", "loop", "narrowed",
-    "bind", "bind.early", "bind.own", "bind.type", "parameter", "typeparam", "assign", "store", "field",
+    "bind", "bind.early", "bind.own", "bind.type", "parameter", "typeparam", "assign", "store", "written", "field",
     "local", "local.member", "nonlocal", "hoisted", "uninitialised",
-    "function", "function.free", "returns", "return", "yield", "variadic", "callback",
+    "function", "function.free", "returns", "return", "yield", "variadic", "callback", "expected", "entry",
     "anonymous", "object.literal", "base", "spread", "owner", "receiver", "receiver.implicit",
     "getter", "provider", "extension_method", "macro", "optional", "variant",
-    "module", "package", "import", "import.glob", "import.default", "import.path", "import.shared",
+    "module", "module.child", "package",
+    "import", "import.glob", "import.default", "import.path", "import.shared", "import.lazy",
     "export", "export.glob", "export.default", "export.whole",
     "callee", "type", "argument", "label", "super.call", "name.quoted", "tokens", "template", "ignore",
     "text.comment", "text.string", "text.markup", "text.key", "text.pattern_key",
 })  # fmt: skip
-COMPOUND_FORMS = frozenset({"same", "list", "tuple", "generic", "index", "unwrap"})
+COMPOUND_FORMS = frozenset({"same", "list", "tuple", "map", "generic", "index", "unwrap"})
 _PARTS = frozenset({"inner", "argument"})
 _OTHERS = frozenset({
     "name", "name.type", "property", "member", "object", "value", "element", "entered", "targets",
-    "alias", "namespace", "region", "mixin", "arguments", "key",
+    "alias", "namespace", "region", "mixin", "arguments", "key", "within",
 })  # fmt: skip
 _KNOWN = _FORMS | _MAIN | _PARTS | _OTHERS
 

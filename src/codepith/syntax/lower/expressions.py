@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from codepith.facts import paths
 from codepith.facts.paths import NOTHING, UNKNOWN, AccessPath, Group, GroupKind, GroupRef, Space, Step
-from codepith.facts.records import Role
+from codepith.facts.records import IMPORT_KIND, Role
 from codepith.syntax.lower.bindings import Binding
 from codepith.syntax.lower.captures import COMPOUND_FORMS, Match
 from codepith.syntax.lower.declarations import Declarations
@@ -79,6 +79,9 @@ class Expressions:
         self.roles = assign_roles(captures)
         self.argument_counts = self._count_arguments() if self._spec.methods.overloads == "by_arity" else {}
         self.paths: dict[int, AccessPath] = {}
+        self.patterns: dict[int, Binding] = {}  # What each destructuring pattern takes apart.
+        self._child_modules = {match["module"][0].id for match in captures.matches["module.child"]}
+        self._drafts = declarations.drafts
         self.groups: dict[Group, GroupRef] = {}
         self.words = _Words()
 
@@ -165,13 +168,23 @@ class Expressions:
 
     def module_around(self, node: Node, is_outer: bool) -> AccessPath:
         """The innermost module, or the one that holds it. A file is a module too."""
-        around: list[AccessPath] = []
+        around = map(paths.DeclarationRef, self._modules_around(node))
+        return [*around, paths.OWN_MODULE, paths.ModuleRef("super")][is_outer]
+
+    def _from_file(self, node: Node, child: str) -> str:
+        """`outer::inner` for the `inner` of `mod outer { mod inner; }`."""
+        around = (self._drafts[each] for each in reversed(self._modules_around(node)))
+        return "::".join([*(each.name for each in around if each.kind != IMPORT_KIND), child])
+
+    def _modules_around(self, node: Node) -> list[int]:
+        """The ordinals of those that are blocks, the innermost first."""
+        around = []
         scope: Scope | None = self._scopes.at(node.start_byte)
         while scope is not None:
             if scope.kind == "namespace":
-                around.append(paths.DeclarationRef(scope.ordinal))
+                around.append(scope.ordinal)
             scope = scope.parent
-        return [*around, paths.OWN_MODULE, paths.ModuleRef("super")][is_outer]
+        return around
 
     def _call(self, node: Node, match: Match) -> AccessPath:
         if "generic" in match:
@@ -207,7 +220,10 @@ class Expressions:
             return self._self(SELF_FORMS[form], node)
         if form == "module":
             text = self.text_of(node)
-            return paths.ModuleRef(text[1:-1] if text.startswith(('"', "'", "`", "<")) else text)
+            text = text[1:-1] if text.startswith(('"', "'", "`", "<")) else text
+            return paths.ModuleRef(self._from_file(node, text) if node.id in self._child_modules else text)
+        if form == "pattern":
+            return self.value_of(self.patterns[node.id]) if node.id in self.patterns else UNKNOWN
         if form in ("module.inner", "module.outer"):
             return self.module_around(node, form == "module.outer")
         if form == "typeof":
@@ -233,6 +249,8 @@ class Expressions:
             return extend(self.union(parts), paths.Unwrap)
         if form == "list":
             return self.group(GroupKind.LIST, self.union(parts) if parts else UNKNOWN)
+        if form == "map":
+            return self.group(GroupKind.MAP, *parts)
         if form == "tuple":
             return parts[0] if len(parts) == 1 else self.group(GroupKind.TUPLE, *parts)
         arguments = self.group(GroupKind.TUPLE, *parts) if parts else None
@@ -248,7 +266,9 @@ class Expressions:
         if binding.path is None:
             binding.path = UNKNOWN  # For a binding that depends on itself.
             path = self.instance_of(binding.type) if binding.type else NOTHING
-            if path is NOTHING and binding.value:
+            if path is NOTHING and binding.source:
+                path = binding.source()
+            elif path is NOTHING and binding.value:
                 path = self.path_of(binding.value)
                 for step in binding.steps:
                     path = extend(path, step)
@@ -266,10 +286,13 @@ class Expressions:
         return self.union(map(self.path_of, function.returned)) if function.returned else None
 
     def parameter_types(self, function: Scope) -> Sequence[AccessPath]:
-        """Only a language with `@callback` has a use for these."""
-        if "callback" not in self._captures.vocabulary:
+        """Only a language with `@callback` or `@expected` has a use for these."""
+        if self._captures.vocabulary.isdisjoint(("callback", "expected")):
             return ()
-        return [self.instance_of(each.type) if each.type else UNKNOWN for each in function.parameters]
+        types = [self.instance_of(each.type) if each.type else UNKNOWN for each in function.parameters]
+        if function.is_variadic and types and self._spec.methods.overloads != "by_arity":
+            types[-1] = extend(types[-1], paths.Iterate)  # Each argument is an element of the declared list.
+        return types
 
     def union(self, alternatives: Iterable[AccessPath]) -> AccessPath:
         distinct = [path for path in alternatives if path is not NOTHING]

@@ -40,6 +40,7 @@ class OccurrenceCollector:
         self._collect_bindings()
         self._collect_implicit_calls()
         self._collect_labels()
+        self._collect_entries()
         self._collect_quoted_types()
         aliases = list(dict.fromkeys(self._aliases(exports)))
         imports = sorted(dict.fromkeys(self._imports()), key=lambda each: each.offset)
@@ -140,7 +141,8 @@ class OccurrenceCollector:
         for key, (node, receiver, whole, match) in self._captures.properties.items():
             role = roles.get(key, _READ)
             start, end = node.byte_range
-            if start in declared and not _is_also_used(declared[start], role):
+            is_destructured = match and "bind" in match
+            if start in declared and not is_destructured and not _is_also_used(declared[start], role):
                 continue
             name = words[text[start:end]]
             if receiver and not match and key not in known and name[:1] != ":":
@@ -171,6 +173,9 @@ class OccurrenceCollector:
                 self._add(name, Role.OVERRIDE, Member(paths.SuperRef(parent), name, True), offset)
         for name, binding in binder.injected:
             self._add(name, _READ, value_of(binding), binding.start)
+        for match in self._captures.matches["import.lazy"]:
+            default = Member(self._expressions.path_of(match["value"][0]), records.DEFAULT_EXPORT)
+            self._add(default.name, _READ, default, match["import.lazy"][0].start_byte, is_indirect=True)
         for name, binding in binder.imported:
             path = value_of(binding)
             is_own_node = binding.value is not None and binding.value.start_byte == binding.start
@@ -203,6 +208,10 @@ class OccurrenceCollector:
         for node, callee in self._labels():
             name = self._expressions.text_of(node)
             self._add(name, Role.WRITE, paths.Label(callee, name), node.start_byte)
+
+    def _collect_entries(self) -> None:
+        for node, path in self._binder.expectations.entries():
+            self._add(path.name, Role.WRITE, path, node.start_byte)
 
     def _labels(self) -> Iterator[tuple[Node, AccessPath]]:
         """The name of each named argument that may set a field, with what is called: `size` in `Box(size=1)`."""

@@ -8,6 +8,7 @@ from codepith.syntax.lower.captures import Captures
 # The captures that give a role, after bases and callees. The first to claim a name wins.
 _ROLE_CAPTURES = {
     Role.TYPE: ("type", "returns", "argument", "owner"),
+    Role.WRITE: ("written",),
     Role.IMPORT: ("import", "import.glob", "import.path", "export", "export.default"),
 }
 

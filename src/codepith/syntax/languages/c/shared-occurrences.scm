@@ -1,7 +1,7 @@
 (identifier) @name
 (type_identifier) @name.type
 (field_expression argument: (_) @object field: (field_identifier) @property) @member
-(field_designator (field_identifier) @property) @object
+(field_designator (field_identifier) @property @written) @object
 (call_expression function: (_) @callee) @call
 [(compound_statement) (for_statement)] @scope
 

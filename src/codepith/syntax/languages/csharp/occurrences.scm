@@ -11,8 +11,8 @@
 (invocation_expression function: (_) @callee) @call
 (object_creation_expression type: (_) @callee) @call
 (object_creation_expression type: [(identifier) @name.type (generic_name (identifier) @name.type)])
-(object_creation_expression type: (_) @object @type initializer: (initializer_expression (assignment_expression left: (identifier) @property)))
-(implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @property) @object))
+(object_creation_expression type: (_) @object @type initializer: (initializer_expression (assignment_expression left: (identifier) @property @written)))
+(implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @property @written) @object))
 (constructor_initializer ["this" "base"] @callee)
 (argument name: (_) @ignore)
 (anonymous_object_creation_expression (identifier) @ignore . "=")

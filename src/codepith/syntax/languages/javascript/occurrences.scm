@@ -1,7 +1,7 @@
 ; include: javascript/shared-occurrences.scm
 ; include: javascript/jsx-occurrences.scm
 
-(formal_parameters [(identifier) @parameter (assignment_pattern left: (identifier) @parameter) (object_pattern) @parameter (array_pattern) @parameter])
+(formal_parameters [(identifier) @parameter (assignment_pattern left: (_) @parameter) (object_pattern) @parameter (array_pattern) @parameter])
 [(for_statement) (for_in_statement) (while_statement)] @loop
 (class_heritage (_) @base)
 ; A mixin, as in `extends Timed(Base)`, derives from its argument.

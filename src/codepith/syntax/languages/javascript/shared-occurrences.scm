@@ -25,7 +25,8 @@
 (variable_declarator value: (assignment_expression right: (_) @inner) @same)
 (subscript_expression object: (_) @object) @index
 ((member_expression object: (_) @argument property: (_) @_name) @same (#eq? @_name "prototype"))
-((call_expression function: (_) @_name arguments: (arguments . (_) @inner)) @same (#eq? @_name "Object.freeze"))
+((call_expression function: (_) @_name arguments: (arguments . (_) @inner)) @same (#any-of? @_name
+  "Object.freeze" "memo" "React.memo" "forwardRef" "React.forwardRef" "useCallback" "React.useCallback"))
 ((call_expression function: (member_expression object: (_) @inner property: (_) @_name)) @same (#eq? @_name "bind"))
 (if_statement
   condition: (parenthesized_expression (binary_expression left: (identifier) @narrowed operator: "instanceof" right: (_) @type))
@@ -56,28 +57,57 @@
 (return_statement (_) @return)
 (yield_expression (_) @yield)
 (method_definition "get" name: (_) @getter)
-(call_expression function: (_) @callee arguments: (arguments [(arrow_function) (function_expression)] @callback) @arguments)
+
+; Where a literal's type is expected.
+(object [(pair key: (property_identifier) @entry) (shorthand_property_identifier) @entry (method_definition name: (property_identifier) @entry)]) @within
+([(call_expression function: (_) @callee arguments: (arguments (expression) @expected) @arguments)
+  (new_expression constructor: (_) @callee arguments: (arguments (expression) @expected) @arguments)]
+ (#not-any-of? @callee "Object.freeze" "memo" "React.memo" "useCallback" "React.useCallback"))
+((call_expression function: (_) @_name arguments: (arguments . (expression) @expected)) @within
+ (#any-of? @_name "Object.freeze" "memo" "React.memo" "useCallback" "React.useCallback"))
+[(return_statement (expression) @expected) (arrow_function body: (expression) @expected)]
+(assignment_expression left: (_) @value right: (expression) @expected)
+(pair key: (property_identifier) @key value: (expression) @expected)
+(array (expression) @expected) @element
+[(parenthesized_expression (expression) @expected) (object (spread_element (expression) @expected))
+ (ternary_expression consequence: (expression) @expected) (ternary_expression alternative: (expression) @expected)
+ (binary_expression operator: ["&&" "||" "??"] right: (expression) @expected)] @within
 
 ; Bindings.
 (variable_declarator name: (identifier) @bind value: (_) @value)
 (variable_declarator name: (identifier) @bind @uninitialised !value)
 (variable_declaration (variable_declarator name: (identifier) @hoisted))
-(variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @property @bind @value) value: (_) @object)
-(variable_declarator name: (object_pattern (pair_pattern key: (property_identifier) @property @value value: (identifier) @bind)) value: (_) @object)
-(variable_declarator name: (array_pattern (identifier) @bind) @targets value: (_) @value)
-(shorthand_property_identifier_pattern) @bind
+(variable_declarator name: (array_pattern [(identifier) (object_pattern)] @bind) @targets value: (_) @value)
 (pair_pattern value: (identifier) @bind)
 (array_pattern (identifier) @bind)
 (rest_pattern (identifier) @bind)
 (assignment_pattern left: (identifier) @bind)
-(for_in_statement left: (identifier) @bind operator: "of" right: (_) @element)
-(for_in_statement left: (array_pattern (identifier) @bind) @targets operator: "of" right: (_) @element)
+(for_in_statement left: [(identifier) (object_pattern)] @bind operator: "of" right: (_) @element)
+(for_in_statement left: (array_pattern [(identifier) (object_pattern)] @bind) @targets operator: "of" right: (_) @element)
 (for_in_statement left: (identifier) @bind operator: "in")
 (catch_clause parameter: (identifier) @bind)
 (assignment_expression left: (identifier) @assign right: (_) @value)
 (assignment_expression left: (member_expression property: (_) @store) right: (_) @value)
+[(augmented_assignment_expression left: (_) @written) (update_expression argument: (_) @written)]
+
+; Destructuring.
+(object_pattern) @pattern
+[(variable_declarator name: (object_pattern) @bind value: (_) @value) (assignment_expression left: (object_pattern) @bind right: (_) @value)]
+(object_pattern [
+  (shorthand_property_identifier_pattern) @property @bind @value
+  (object_assignment_pattern left: (shorthand_property_identifier_pattern) @property @bind @value)
+  (pair_pattern key: (property_identifier) @property @value value: [
+    (identifier) @bind (object_pattern) @bind (assignment_pattern left: [(identifier) (object_pattern)] @bind)])]) @object
+(object_pattern (pair_pattern key: (property_identifier) @property value: [(array_pattern) (member_expression)])) @object
 
 ; Imports and exports.
+((call_expression
+   function: (member_expression object: (call_expression function: (import)) @entered property: (_) @_name)
+   arguments: (arguments . [(arrow_function) (function_expression)] @callback))
+ (#eq? @_name "then"))
+([(call_expression function: (_) @_name arguments: (arguments . (arrow_function body: (call_expression function: (import) @import.lazy) @value)))
+  (pair key: (_) @_name value: (arrow_function body: (call_expression function: (import) @import.lazy) @value))]
+ (#match? @_name "(lazy|dynamic|loadable|[cC]omponent)$"))
 (import_statement source: (_) @module)
 (import_statement (import_clause (identifier) @import.default) source: (_) @value)
 (import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @import)

@@ -10,9 +10,9 @@
 (macro_invocation macro: (_) @callee)
 (generic_function function: (_) @inner) @same
 (struct_expression name: (_) @argument) @same
-(struct_expression name: (_) @object @type body: (field_initializer_list (field_initializer field: (_) @property)))
+(struct_expression name: (_) @object @type body: (field_initializer_list (field_initializer field: (_) @property @written)))
 (struct_pattern type: (_) @object @type (field_pattern name: (field_identifier) @property))
-(struct_expression name: (_) @object @type body: (field_initializer_list (shorthand_field_initializer (_) @property)))
+(struct_expression name: (_) @object @type body: (field_initializer_list (shorthand_field_initializer (_) @property @written)))
 (struct_pattern type: (_) @object @type (field_pattern name: (shorthand_field_identifier) @property))
 [(lifetime (identifier) @ignore) (label (identifier) @ignore) (attribute . (identifier) @ignore)]
 [(block) (match_arm) (for_expression) (if_expression) (while_expression)] @scope
@@ -86,9 +86,12 @@
 [(field_declaration name: (_) @bind type: (_) @type) (const_item name: (_) @bind type: (_) @type)
  (static_item name: (_) @bind type: (_) @type)]
 (assignment_expression left: (field_expression field: (_) @store))
+(compound_assignment_expr left: (_) @written)
 
 ; Modules.
-(mod_item name: (_) @import @module !body)
+(mod_item name: (_) @import @module @module.child !body)
+((_ (attribute_item (attribute . (identifier) @_key value: (string_literal) @module @module.child @value)) . (attribute_item)* . (mod_item name: (_) @import !body))
+ (#eq? @_key "path"))
 (crate) @module
 ; In `use self::parse::parse`, the first is the module and the second a function.
 ([(scoped_use_list path: [(identifier) @_name (scoped_identifier path: (self) name: (_) @_name)] @module list: (use_list (identifier) @_item))

@@ -38,7 +38,8 @@
 (user_type (type_identifier) @object . (type_arguments (_) @argument) .) @generic
 [(optional_type wrapped: (_) @inner) (existential_type (_) @inner) (opaque_type (_) @inner)
  (protocol_composition_type (_) @inner) (type_annotation (_) @inner .)] @same
-[(array_type (_) @argument) (dictionary_type (_) @argument .)] @list
+(array_type (_) @argument) @list
+(dictionary_type (_) @argument) @map
 (inheritance_specifier inherits_from: (_) @base)
 (class_declaration declaration_kind: "extension" name: (_) @owner)
 (type_parameter . (type_identifier) @typeparam)

@@ -24,7 +24,12 @@
 (literal_type [(string) (number)]) @literal
 [(function_type return_type: (_) @returns) (constructor_type type: (_) @returns)] @function
 (type_annotation (object_type) @anonymous)
-(union_type (object_type) @anonymous)
+[(union_type (object_type) @anonymous) (type_arguments (object_type) @anonymous) (array_type (object_type) @anonymous)]
+(type_annotation (intersection_type (object_type) @anonymous))
+; `{ -readonly [K in keyof T]: T[K] }` has the members of `T`.
+((object_type . (index_signature
+   (mapped_type_clause type: (index_type_query (_) @inner) !alias) type: (_ (lookup_type . (_) @_source))) .) @same
+ (#eq? @inner @_source))
 (type_alias_declaration name: (_) @bind.type value: (_) @type)
 (type_alias_declaration value: (intersection_type [(type_identifier) (generic_type) (nested_type_identifier)] @base))
 (type_parameter name: (_) @typeparam)
@@ -40,7 +45,6 @@
   (call_expression arguments: (arguments . [(identifier) (member_expression) (call_expression)] @base))])))
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
-(variable_declarator type: (_) @object @type value: (object [(pair key: (property_identifier) @property) (method_definition name: (property_identifier) @property)]))
 (variable_declarator type: (type_annotation (_) @base) value: (object) @object.literal)
 
 [(abstract_class_declaration name: (_) @local) (interface_declaration name: (_) @local) (enum_declaration name: (_) @local)] @anonymous
@@ -65,9 +69,18 @@
   (abstract_method_signature return_type: (_) @returns) (arrow_function return_type: (_) @returns)
   (function_expression return_type: (_) @returns) (generator_function_declaration return_type: (_) @returns)
 ]
-(variable_declarator name: (identifier) @bind type: (_) @type)
-(variable_declarator type: (_) @type value: [(arrow_function) (function_expression)] @callback)
-[(return_statement [(arrow_function) (function_expression)] @callback) (arrow_function body: (arrow_function) @callback)]
+(required_parameter pattern: (rest_pattern) @variadic)
+(variable_declarator name: [(identifier) (object_pattern)] @bind type: (_) @type)
+((call_expression
+   function: (_) @_name type_arguments: (type_arguments (_) . (_) @type)
+   arguments: (arguments . (_ parameters: (formal_parameters . (required_parameter pattern: (_) @parameter !type)))))
+ (#any-of? @_name "forwardRef" "React.forwardRef"))
+
+; Where a literal's type is expected.
+[(variable_declarator type: (_) @type value: (_) @expected) (public_field_definition type: (_) @type value: (_) @expected)
+ (required_parameter type: (_) @type value: (_) @expected)
+ (as_expression . (_) @expected . (_) @type .) (satisfies_expression . (_) @expected . (_) @type .)]
+(as_expression . (_) @expected . "as" . "const") @within
 
 ; Imports and exports.
 (import_require_clause (identifier) @alias source: (_) @module @import)

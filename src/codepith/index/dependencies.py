@@ -1,0 +1,48 @@
+"""The facts of files that lie outside the project. They have no rows in the index, so no search or edit meets them."""
+
+import os
+import zlib
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+
+from codepith.errors import UserError
+from codepith.index.schema import version
+from codepith.model import File
+from codepith.workspace.workspace import Workspace
+
+_extracted: dict[bytes, bytes] = {}  # By the key of a text.
+
+
+def dependency_facts(workspace: Workspace, file: File) -> bytes:
+    """Extracted on first use. Loading a parser costs more than most questions, so the user's cache keeps them."""
+    text = Path(file.path).read_bytes()
+    key = blake2b(f"{version()} {file.language} ".encode() + text, digest_size=16).digest()
+    if key not in _extracted:
+        _extracted[key] = _cached(workspace, file, key) or _extract(workspace, file, key, text)
+    return _extracted[key]
+
+
+def _cached(workspace: Workspace, file: File, key: bytes) -> bytes:
+    try:
+        stored = zlib.decompress(_cache_path(workspace, file).read_bytes())
+    except (OSError, UserError, zlib.error):
+        return b""  # Missing, or half written by another process.
+    return stored[len(key) :] if stored.startswith(key) else b""
+
+
+def _extract(workspace: Workspace, file: File, key: bytes, text: bytes) -> bytes:
+    from codepith.syntax.extract import extract
+
+    facts = extract(text.replace(b"\r\n", b"\n"), file.language).uses
+    with suppress(OSError, UserError):  # Without a cache it is only slower.
+        path = _cache_path(workspace, file)
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(zlib.compress(key + facts))
+    return facts
+
+
+def _cache_path(workspace: Workspace, file: File) -> Path:
+    return (
+        workspace.cache_folder() / "dependencies" / blake2b(os.fsencode(file.path), digest_size=8).hexdigest()
+    )

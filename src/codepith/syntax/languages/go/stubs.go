@@ -1,0 +1,7 @@
+// What the standard library's generic types give.
+package stubs
+
+type Pointer[T any] interface {
+	Load() T
+	Swap() T
+}
