@@ -121,7 +121,7 @@ TYPESCRIPT = {
         {"u.web.ts": TS, "u.native.ts": TS, "v.ts": TS, "x.ts": ts("./u")}, possible("u.web.ts", "u.native.ts")),
     "a long chain of re-exports": (
         {**{f"m{n}.ts": f"export * from './m{n + 1}';" for n in range(50)}, "m50.ts": TS, "x.ts": ts("./m0")},
-        certain("m200.ts")),
+        certain("m50.ts")),
     "a long ring of them": (
         {**{f"m{n}.ts": f"export * from './m{(n + 1) % 50}';" for n in range(50)}, "u.ts": TS, "x.ts": ts("./m0")},
         possible("u.ts")),
