@@ -4,11 +4,12 @@ To move `total` from shop/cart.py to shop/prices.py:
 
 1. `parcel` finds the statements that declare it, with their comments and decorators.
 2. The language's `Mover`, in `languages`, works out what that code needs and who uses it. It notes each change in
-   the `Draft` of a file: text to rewrite, imports to drop and imports to add. Python and JavaScript import names
-   from files, so they share `modules`. Go and Java find names by package.
-3. `drafts` turns each into new text, and drops the imports that this leaves unused. `cycles` checks the result.
+   the `Draft` of a file: text to rewrite, imports to drop and imports to add. Go and Java find names by
+   package. Python and JavaScript import them from files, so they share `modules` (what a name means), `rewriting`
+   (of imports), `symbols`, `position` and `effects`.
+3. `mover` turns each draft into new text, drops the imports that this leaves unused, and looks for `cycles`.
 4. `mentions` finds what no import explains, such as `patch("shop.cart.total")`. The tool asks about those.
-5. Once it is written, `proof` checks that the uses which resolved before still do.
+5. `proof` resolves the result in memory, and refuses it if a use that resolved before no longer does.
 
 `planner.plan_move` is the entry point.
 """

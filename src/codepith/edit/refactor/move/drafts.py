@@ -1,4 +1,4 @@
-"""Drafts: the planned changes of one file, and the text that they add up to."""
+"""Drafts: the planned changes of one file, and the cuts that leave its layout tidy."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,5 +1,6 @@
 """Names in a language whose modules are files: what an import stands for, through any re-exports."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,6 +27,8 @@ class Access(NamedTuple):
 
 
 class ModuleMover(Mover):
+    closing: re.Pattern[bytes]  # A statement that ends a module, such as `if __name__ == "__main__":`.
+
     @abstractmethod
     def respelt(self, binding: Binding, importer: str, module: str, model: str) -> Binding:
         """The binding as `importer` will take it from the file `module`. `model` is the file that has it now."""
@@ -37,6 +40,12 @@ class ModuleMover(Mover):
     @abstractmethod
     def passes_on(self, found: Import) -> bool:
         """Whether other files can take a name from the file that has this import."""
+
+    def is_closing(self, statement: Span, outline: Outline) -> bool:
+        """Whether declarations belong above it."""
+        return bool(
+            self.closing.match(outline.text[outline.source.code_after(statement.start) : statement.end])
+        )
 
     def module_of(self, path: str, binding: Binding) -> str:
         """The path that an import leads to, or "" for a library."""
@@ -149,13 +158,3 @@ class ModuleMover(Mover):
         if self.origin in cycle and (needs := self.left_behind()):
             way_out = f"Move what it needs too, with {self.together_with(needs)}, or choose another file"
         raise refusal(f"The move would close an import cycle, {' -> '.join(cycle)}", way_out)
-
-    def left_behind(self) -> list[str]:
-        """The origin's other symbols that the moved code needs, at any remove."""
-        outline, found = self.outline(self.origin), [each.name for each in self.symbols]
-        top = [each for each in outline.source.symbols if each.parent < 0]
-        for name in found:
-            spans = [outline.statement_at(each.start) for each in top if each.name == name]
-            used = {use.name for use in outline.uses if any(start <= use.start < end for start, end in spans)}
-            found += dict.fromkeys(each.name for each in top if each.name in used and each.name not in found)
-        return [name for name in found if name not in self.names]

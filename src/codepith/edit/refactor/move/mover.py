@@ -3,7 +3,7 @@
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -77,9 +77,9 @@ class Mover(ABC):
     def unused(self, outline: Outline) -> list[Import]:
         """The imports that nothing needs."""
 
-    @abstractmethod
     def spellings(self) -> list[Spelling]:
-        """What to look for in strings and settings."""
+        """What to look for in strings and settings, besides a moved file's path."""
+        return []
 
     def check(self, results: dict[str, Outline]) -> None:  # noqa: B027
         """Raises `UserError` if the new texts, by their paths before the move, are unsound together."""
@@ -165,6 +165,16 @@ class Mover(ABC):
         return path in self.drafts and self.drafts[path].is_cut(offset)
 
     @property
+    def givers(self) -> list[str]:
+        """The files that code leaves. A Go type's methods can be in several."""
+        return [path for path, draft in self.drafts.items() if draft.cuts] or [self.origin]
+
+    @property
+    def receiver(self) -> str:
+        """The file, by its path before the move, that takes the imports of the moved code."""
+        return self.target if self.symbols else self.origin
+
+    @property
     def changes_folder(self) -> bool:
         return posixpath.dirname(self.origin) != posixpath.dirname(self.target)
 
@@ -173,6 +183,9 @@ class Mover(ABC):
         outline = self.outline(path)
         words = re.finditer(rb"(?<![\w$.])%b(?![\w$])" % re.escape(name.encode()), outline.text)
         return not outline.imports_of(name) and not any(outline.is_identifier(each.start()) for each in words)
+
+    def offset_of(self, location: Location) -> int:
+        return self.outline(location.file.path).source.offset_of(location.line, location.column)
 
     def place(self, path: str, offset: int) -> str:
         return f"{path}:{self.outline(path).source.line_of(offset)}"
@@ -185,6 +198,21 @@ class Mover(ABC):
     def together_with(self, names: Sequence[str]) -> str:
         """The argument that moves these names too."""
         return f'name="{",".join(dict.fromkeys([*(each.name for each in self.symbols), *names]))}"'
+
+    def left_behind(self, is_wanted: Callable[[str], bool] = bool) -> list[str]:
+        """The origin's other symbols that the moved code needs, at any remove, through the wanted ones."""
+        outline, found = self.outline(self.origin), [each.name for each in self.symbols]
+        top = [each for each in outline.source.symbols if each.parent < 0]
+        others = dict.fromkeys(
+            each.name for each in top if each.name == each.qualified and is_wanted(each.name)
+        )
+        for name in found:
+            spans = [
+                outline.statement_at(each.start) for each in top if each.qualified.partition(".")[0] == name
+            ]
+            used = {use.name for use in outline.uses if holds(spans, use.start)}
+            found += [each for each in others if each in used and each not in found]
+        return [name for name in found if name not in self.names]
 
     # From drafts to text.
 
@@ -269,6 +297,10 @@ class Mover(ABC):
 
     def without_statement(self, outline: Outline, found: Import) -> TextEdit:
         return cut(with_line_end(outline.source, found.statement))
+
+
+def clash(name: str, where: str) -> UserError:
+    return refusal(f"{name} means something else in {where}", "Rename one of the two, or choose another file")
 
 
 def refusal(cause: str, way_out: str) -> UserError:

@@ -23,10 +23,14 @@ def cut_out(mover: Mover, symbols: Sequence[Symbol]) -> None:
             code = source.code_after(statement.start)
             above = below_header(source, symbol._replace(doc_start=statement.start, start=code), b"")
             statement = Span(above.doc_start, statement.end)
-        draft = mover.draft(symbol.path)
-        if not draft.is_cut(statement.end - 1):
-            draft.cuts = list(_joined(source.text, sorted([*draft.cuts, statement])))
+        cut_out_statement(mover, symbol.path, statement)
     mover.draft(mover.target)
+
+
+def cut_out_statement(mover: Mover, path: str, statement: Span) -> None:
+    draft = mover.draft(path)
+    if not draft.is_cut(statement.end - 1):
+        draft.cuts = list(_joined(draft.outline.text, sorted([*draft.cuts, statement])))
 
 
 def _joined(text: bytes, spans: Sequence[Span]) -> Iterator[Span]:

@@ -1,7 +1,6 @@
 """Checks the request, has the language's mover plan it, and turns the result into a `SourceChange`."""
 
 import importlib
-import importlib.util
 import os
 import posixpath
 import re
@@ -21,7 +20,13 @@ from codepith.model import NOT_INDEXED, File, Symbol
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.source_file import SourceFile
 
-_LANGUAGES = f"{__package__}.languages"
+# By family, the module that moves symbols, and then the one that moves files if that is another.
+_MOVERS = {
+    "go": ["go.mover"],
+    "java": ["java"],
+    "javascript": ["javascript.symbols", "javascript.files"],
+    "python": ["python.symbols", "python.files"],
+}
 
 
 class Request(NamedTuple):
@@ -41,7 +46,7 @@ class Plan(NamedTuple):
 
 def plan_move(view: IndexView, relations: Relations, words: WordSearch, request: Request) -> Plan:
     origin, symbols, to, rewrites_mentions = request
-    mover = _mover_class(origin)(view, relations, words, origin, _target(view, request), symbols)
+    mover = _mover_class(request)(view, relations, words, origin, _target(view, request), symbols)
     for path in (origin.path, to):
         if path in view.problems or (path in view.files and mover.outline(path).source.has_errors):
             raise refusal(
@@ -67,15 +72,15 @@ def plan_move(view: IndexView, relations: Relations, words: WordSearch, request:
     )
 
 
-def _mover_class(origin: File) -> type[Mover]:
-    family = family_of(origin.language)
-    if not family.isidentifier() or importlib.util.find_spec(f"{_LANGUAGES}.{family}") is None:
+def _mover_class(request: Request) -> type[Mover]:
+    language = request.origin.language
+    if (modules := _MOVERS.get(family_of(language))) is None:
         raise refusal(
-            f"move_symbol cannot move {origin.language or 'plain text'}, "
-            "only Python, JavaScript, TypeScript, Go and Java",
+            f"move_symbol cannot move {language or 'plain text'}, only Python, JavaScript, TypeScript, Go and Java",
             "Move it with ordinary edits; find_references and dep_graph list what to mend",
         )
-    mover: type[Mover] = importlib.import_module(f"{_LANGUAGES}.{family}").Mover
+    name = modules[0] if request.symbols else modules[-1]
+    mover: type[Mover] = importlib.import_module(f"{__package__}.languages.{name}").Mover
     return mover
 
 

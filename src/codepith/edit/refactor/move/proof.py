@@ -24,21 +24,21 @@ class Use(NamedTuple):
 
 def prove(mover: Mover, texts: Mapping[str, bytes]) -> int:
     """How many uses were checked: those of the moved symbols, and those in the two files. Raises `UserError`."""
-    givers = {mover.origin, mover.target, *(path for path, draft in mover.drafts.items() if draft.cuts)}
+    givers = {*mover.givers, mover.target}
 
     def use_of(edge: Edge) -> Use:
         user, home = ("" if each in givers else each for each in (edge.file.path, edge.target.path))
         return Use(user, home, edge.target.name)
 
     planned = mover.planned(texts)
-    before = [each for each in _edges(mover.view, mover.relations, sorted(givers), mover) if each.certain]
+    before = _edges(mover.view, mover.relations, sorted(givers), mover)
     after = _edges(planned, Graph().over(planned), sorted(givers), mover)
     lost = Counter(map(use_of, before)) - Counter(map(use_of, after))
     if edge := next((each for each in before if use_of(each) in lost), None):
         file, line, _ = edge.location
         raise UserError(
             f"After the move, {edge.name} here would no longer mean what it does now, so nothing was changed. "
-            f"Import it plainly from {edge.target.path} first.\n"
+            "Choose another file, or mend this place first.\n"
             f"{file.path}:{line} {mover.view.lines(file)[line - 1].strip()[:160]}"
         )
     return len(before)
@@ -57,7 +57,11 @@ def _edges(view: IndexView, relations: Relations, givers: Sequence[str], mover: 
     ]
     edges = [*incoming, *(edge for file in files for edge in relations.edges_in(file, _KINDS))]
     return list(
-        {(each.file, each.offset, each.target.name): each for each in edges if _is_top(each.target)}.values()
+        {
+            (each.file, each.offset, each.target.name): each
+            for each in edges
+            if each.certain and _is_top(each.target)
+        }.values()
     )
 
 

@@ -2,24 +2,23 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import count, groupby
+from itertools import groupby
 
-from codepith.edit.refactor.move.drafts import with_line_end
-from codepith.edit.refactor.move.modules import Access, Meaning, ModuleMover
-from codepith.edit.refactor.move.mover import refusal
+from codepith.edit.refactor.move.drafts import holds
+from codepith.edit.refactor.move.effects import cut_out_additions, doubt_effects
+from codepith.edit.refactor.move.modules import Access, Meaning
+from codepith.edit.refactor.move.mover import clash, refusal
 from codepith.edit.refactor.move.parcel import cut_out
+from codepith.edit.refactor.move.position import place_in_target
+from codepith.edit.refactor.move.rewriting import Rewriter
+from codepith.errors import UserError
 from codepith.syntax.questions.imports.records import GLOB, Binding, Context, Form, Import, NameUse
 
 
-class SymbolMover(ModuleMover):
-    # What code says of its own file, such as `__file__`.
-    own_file: re.Pattern[bytes]
-    own_folder: re.Pattern[bytes]
-
-    @abstractmethod
-    def move_file(self) -> None: ...
+class SymbolMover(Rewriter):
+    own_file: re.Pattern[bytes]  # What code says of its own file, such as `__name__`.
 
     @abstractmethod
     def check_movable(self) -> None:
@@ -30,37 +29,19 @@ class SymbolMover(ModuleMover):
         """The import of a name that the origin declares now, and `module` will. None if it is private."""
 
     @abstractmethod
-    def qualifier_for(self, importer: str, like: Binding, alias: str) -> tuple[Binding, str]:
-        """An import of the whole target, and what to write before its members."""
-
-    @abstractmethod
     def move_exports(self) -> None: ...
 
     @abstractmethod
     def mend_glob(self, path: str, found: Import) -> None:
         """The import takes every name of the origin."""
 
-    @abstractmethod
-    def is_closing(self, statement: bytes) -> bool:
-        """Whether declarations belong above it."""
-
     def carry_unbound(self, name: str) -> None:
         """The moved code uses a name that its file neither declares nor imports by name."""
         self.claim(name, None)
 
     def plan(self) -> None:
-        if self.symbols:
-            self._move_symbols()
-        else:
-            self.move_file()
-        outline = self.outline(self.origin)
-        if self.changes_folder:
-            for match in self.own_folder.finditer(outline.text):
-                if self.leaves(self.origin, match.start()) and not outline.source.comment_at(match.start()):
-                    self.doubt(self.origin, match.start())
-
-    def _move_symbols(self) -> None:
         cut_out(self, self.symbols)
+        cut_out_additions(self)
         self.check_movable()
         for name in sorted(self.names):
             self.claim(name, Meaning(self.origin, name))
@@ -69,17 +50,16 @@ class SymbolMover(ModuleMover):
         self.move_exports()
         for path in sorted({*self.importers, *self.files_naming(*self.offered)}):
             self._mend_user(path)
-        self._choose_place()
-        outline = self.outline(self.origin)
+        self.insert_at = place_in_target(self, self.needs, self.offered)
+        self.doubt_own_folder()
+        doubt_effects(self, self.needs)
+        text = self.outline(self.origin).text
         words = {
-            m[0].decode() for m in self.own_file.finditer(outline.text) if self.leaves(self.origin, m.start())
+            each[0].decode()
+            for each in self.own_file.finditer(text)
+            if self.leaves(self.origin, each.start())
         }
         self.warnings += [f"{word} in the moved code now means {self.target}" for word in sorted(words)]
-
-    @cached_property
-    def importers(self) -> list[str]:
-        files = self.relations.dependents(self.view.files[self.origin])
-        return [each.path for each in files if self.is_code(each.path)]
 
     @cached_property
     def offered(self) -> dict[str, str]:
@@ -106,10 +86,7 @@ class SymbolMover(ModuleMover):
             not outline.imports_of(name, use.start) for use in outline.uses_named(name)
         )
         if present != meaning and (present or is_global):
-            raise refusal(
-                f"{name} means something else in {self.target}",
-                "Rename one of the two, or choose another file",
-            )
+            raise clash(name, self.target)
         return present is not None
 
     # What the moved code needs.
@@ -130,22 +107,25 @@ class SymbolMover(ModuleMover):
             else:
                 self.carry_unbound(name)
         if private:
-            movable = self.left_behind()
-            together = (
-                f"Move them together, with {self.together_with(movable)}, or make"
-                if private[0] in movable
-                else "Make"
-            )
-            raise refusal(
-                f"The code uses {', '.join(private)}, private to {self.origin}",
-                f"{together} that public first",
-            )
+            raise self._private(private)
         for found in outline.imports:
             module = self.module_of(self.origin, found.binding)
             if draft.is_cut(found.span.start) and found.binding.module:
                 self.respell(
                     self.origin, found, self.respelt(found.binding, self.target, module, self.origin)
                 )
+
+    def _private(self, names: Sequence[str]) -> UserError:
+        others = self.left_behind(lambda name: self.import_of(name, self.target, self.origin) is None)
+        outline, leaving = self.outline(self.origin), {*self.names, *others}
+        spans = [
+            outline.statement_at(each.start) for each in outline.source.symbols if each.qualified in leaving
+        ]
+        if any(use.name in leaving and not holds(spans, use.start) for use in outline.uses):
+            others = self.left_behind()  # The origin will import the target, which then must not import it.
+        together = f"Move them together, with {self.together_with(others)}, or make"
+        cause = f"The code uses {', '.join(names)}, private to {self.origin}"
+        return refusal(cause, f"{together if names[0] in others else 'Make'} that public first")
 
     def _carry_imports(self, imports: Sequence[Import], uses: Sequence[NameUse]) -> None:
         outline, draft = self.outline(self.origin), self.draft(self.origin)
@@ -280,61 +260,6 @@ class SymbolMover(ModuleMover):
         moved = {Meaning(self.origin, name) for name in self.names}
         self.arrive_home([each for each in named if self.meaning_of(self.target, each.binding) in moved])
 
-    def rewrite(
-        self, path: str, statement: Sequence[Import], old: Sequence[Import], new: Sequence[Binding]
-    ) -> None:
-        """Replaces some names of a statement with those of one other module."""
-        draft, first = self.draft(path), old[0]
-        joins = any(
-            each.is_listed
-            and each.binding.name
-            and each.binding.module == new[0].module
-            and self.is_leading(path, each)
-            for each in draft.outline.imports
-        )
-        is_whole = len(old) == len(statement)
-        is_renamed = any(
-            each.binding._replace(module=binding.module) != binding
-            for each, binding in zip(old, new, strict=True)
-        )
-        if self.is_leading(path, first) and (joins or not is_whole):
-            draft.dropped += old
-            draft.added += new
-        elif is_whole and not is_renamed:
-            self.respell(path, first, new[0])
-        elif is_whole:
-            draft.replace(*first.statement, self.written(new, draft.outline))
-        else:
-            draft.dropped += old
-            draft.insert_below(first, self.written(new, draft.outline))
-
-    def is_leading(self, path: str, found: Import) -> bool:
-        """Whether it is one of the plain imports that open its file, where their order says nothing."""
-        outline = self.outline(path)
-        if found.context is not Context.TOP or not found.binding.binds:
-            return False
-        starts = {each.statement.start for each in outline.imports if each.context is Context.TOP}
-        above = (
-            outline.source.code_after(each.start)
-            for each in outline.statements
-            if each.end < found.span.start
-        )
-        has_comment = outline.text[
-            found.statement.end : with_line_end(outline.source, found.statement).end
-        ].strip(b"; ")
-        return not has_comment and all(start in starts or outline.text[start] in b"\"'" for start in above)
-
-    def respell(self, path: str, found: Import, binding: Binding) -> None:
-        if binding.module != found.binding.module:
-            self.draft(path).replace(*found.module_span, binding.module)
-
-    def add_beside(self, path: str, found: Import, binding: Binding) -> None:
-        """Adds an import that is seen wherever another is."""
-        if self.is_leading(path, found):
-            self.draft(path).add(binding)
-        else:
-            self.draft(path).insert_below(found, self.written([binding], self.outline(path)))
-
     def _requalify(self, path: str, access: Access) -> None:
         draft, start = self.draft(path), access.span.start
         if path == self.target or self.leaves(path, start):
@@ -343,40 +268,6 @@ class SymbolMover(ModuleMover):
             )
         else:
             draft.replace(*access.span, self.qualifier_in(path, access.through))
-
-    def qualifier_in(self, path: str, through: Import) -> str:
-        """A name for the whole target, where `through` is seen. It is imported if need be."""
-        outline = self.outline(path)
-        for each in outline.imports:
-            is_seen = (
-                each.context is Context.TOP
-                and each.binding.binds
-                and each.binding.is_type <= through.binding.is_type
-            )
-            if (
-                is_seen
-                and self.meaning_of(path, each.binding) == Meaning(self.target)
-                and each.span.start < self._first_code(path)
-            ):
-                return each.binding.local
-        for alias in self._aliases():
-            binding, qualifier = self.qualifier_for(path, through.binding, alias)
-            is_root = not binding.name and not binding.alias and binding.local == through.binding.local
-            if is_root or self.is_free(path, binding.local):
-                self.add_beside(path, through, binding)
-                return qualifier
-        raise AssertionError
-
-    def _first_code(self, path: str) -> int:
-        outline = self.outline(path)
-        return next((use.start for use in outline.uses if use.name != "require"), len(outline.text))
-
-    def _aliases(self) -> Iterator[str]:
-        stem = re.sub(
-            r"\W+(\w?)", lambda match: match[1].upper(), self.target.rpartition("/")[2].partition(".")[0]
-        )
-        yield ""
-        yield from (f"{stem}{number}" for number in count(2))
 
     def _mend_mention(self, path: str, found: Import) -> None:
         members = self.outline(path).members_after(found.statement.end)
@@ -397,46 +288,3 @@ class SymbolMover(ModuleMover):
                 )
                 if match.start() not in known and (is_whole_string or outline.is_identifier(match.start())):
                     self.doubt(path, match.start())
-
-    # Its place in the target.
-
-    def _choose_place(self) -> None:
-        """Below what it needs, and above what needs it, since code runs as its file loads."""
-        origin, target = self.outline(self.origin), self.outline(self.target)
-        users = [use.start for name in self.names for use in target.uses_named(name)]
-        users += [each.span.start for each in self.accesses(self.target) if each.member in self.offered]
-        needs = {
-            name: any(origin.runs_at_load(use.start) for use in uses)
-            for name, uses in self._needs_in_target()
-        }
-        declared = [
-            (each.start, needs[each.name])
-            for each in target.source.symbols
-            if each.parent < 0 and each.name in needs
-        ]
-        declared += [(each.span.start, needs[name]) for name in needs for each in target.imports_of(name)]
-        closing = [
-            each.start
-            for each in target.statements
-            if self.is_closing(target.text[target.source.code_after(each.start) : each.end])
-        ]
-        for is_strict in (True, False):
-            earliest = max((start for start, at_load in declared if at_load or is_strict), default=-1)
-            limits = [start for start in users if is_strict or target.runs_at_load(start)]
-            limits += [start for start in closing if start > earliest]
-            if not limits:
-                return
-            if (statement := target.statement_at(min(limits))).start > earliest:
-                self.insert_at = statement.start
-                return
-        raise refusal(
-            f"In {self.target}, the code would be used before what it needs is defined", "Choose another file"
-        )
-
-    def _needs_in_target(self) -> Iterator[tuple[str, list[NameUse]]]:
-        outline = self.outline(self.origin)
-        for name, uses in self.needs.items():
-            if self.meaning(self.origin, name) == Meaning(self.target):
-                yield from ((outline.members_after(use.end)[0][0], [use]) for use in uses)
-            else:
-                yield name, uses

@@ -1,1 +1,1 @@
-"""One module for each family of languages that code can be moved in, with a class `Mover`."""
+"""What is particular to each family of languages that code can be moved in. `planner` lists their movers."""

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from codepith.edit.refactor.move import mover
-from codepith.edit.refactor.move.mover import Spelling, refusal
+from codepith.edit.refactor.move.mover import Spelling, clash, refusal
 from codepith.edit.refactor.move.parcel import cut_out
+from codepith.errors import UserError
 from codepith.graph.edges import Edge
 from codepith.graph.modules.lookup import ancestors
 from codepith.model import TYPE_KINDS, Kind, Symbol
@@ -109,11 +110,6 @@ class Mover(mover.Mover):
 
     # The code that moves.
 
-    @property
-    def _receiver(self) -> str:
-        """The draft that takes the imports of the moved code."""
-        return self.target if self.symbols else self.origin
-
     def _bare_names(self, path: str, *, leaving: bool) -> dict[str, int]:
         """The words of code and doc links that may name a type, each with its first place."""
         outline, found = self.outline(path), dict[str, int]()
@@ -138,16 +134,11 @@ class Mover(mover.Mover):
                     self.target, leaving=False
                 )
                 if binding.form is Form.IMPORT and binding not in present and (present or is_other):
-                    self._refuse_clash(binding.name, self.target)
+                    raise clash(binding.name, self.target)
                 target.add(binding)
         for name in self._bare_names(self.origin, leaving=True).keys() - self.names:
             if any(each.binding.module != self._old for each in target.outline.imports_of(name)):
-                self._refuse_clash(name, self.target)
-
-    def _refuse_clash(self, name: str, where: str) -> None:
-        raise refusal(
-            f"{name} means something else in {where}", "Rename one of the two, or choose another place"
-        )
+                raise clash(name, self.target)
 
     def _change_package(self) -> None:
         if not self._old or not self._new:
@@ -160,7 +151,7 @@ class Mover(mover.Mover):
         new_types = {each.name for each in self._types_in(new_files)}
         needs = self._bare_names(self.origin, leaving=True)
         for name in sorted(new_types & (self.names | (needs.keys() - old_types.keys()))):
-            self._refuse_clash(name, f"the package {self._new}")
+            raise clash(name, f"the package {self._new}")
         self._check_access(old_files)
         draft = self.draft(self.origin)
         if not self.symbols:
@@ -174,7 +165,7 @@ class Mover(mover.Mover):
             ]
         for name in sorted(needs.keys() & old_types.keys() - self.names):
             if self._access(old_types[name]) == _PUBLIC:
-                self.draft(self._receiver).add(Binding(self._old, name))
+                self.draft(self.receiver).add(Binding(self._old, name))
         holders = {each.file.path for name in self.names for each in self.words.find(self.view, name).matches}
         for path in sorted(filter(self.is_code, holders)):
             self._mend_user(path, old_types, len(old_types) == len(self.names))
@@ -206,7 +197,7 @@ class Mover(mover.Mover):
             if is_ours and package != self._new and self._access(old_types[name]) == _PUBLIC:
                 self.draft(path).add(Binding(self._new, name))
             elif not is_ours and package == self._new and outline.is_identifier(start):
-                self._refuse_clash(name, self.place(path, start))
+                raise clash(name, self.place(path, start))
 
     # Access.
 
@@ -249,17 +240,17 @@ class Mover(mover.Mover):
             for edge in self.relations.incoming(symbol):
                 if edge.file.path not in old_files:
                     continue
-                offset = self.outline(edge.file.path).source.offset_of(*edge.location[1:])
+                offset = self.offset_of(edge.location)
                 if self.leaves(edge.file.path, offset) == side or (
                     is_protected and self._inherits(edge, offset)
                 ):
                     continue
                 if edge.certain:
-                    self._refuse_private(symbol, f"{self.place(edge.file.path, offset)} uses")
+                    raise self._private(symbol, f"{self.place(edge.file.path, offset)} uses")
                 self.doubt(edge.file.path, offset)
             for heir in () if is_protected else self._heirs(symbol):
                 if heir.path in old_files and self.leaves(heir.path, heir.start) != side:
-                    self._refuse_private(symbol, f"{heir.qualified} builds on")
+                    raise self._private(symbol, f"{heir.qualified} builds on")
 
     def _heirs(self, symbol: Symbol) -> list[Symbol]:
         """The overrides of a method, or the subclasses that may run a constructor without naming it."""
@@ -271,25 +262,15 @@ class Mover(mover.Mover):
         return self.relations.subtypes(owner) if f"{symbol.name}()" in symbol.signature else []
 
     def _inherits(self, edge: Edge, offset: int) -> bool:
-        """Whether a subclass uses a protected member as its own."""
+        """Whether a subclass uses a protected member as its own. A bare name finds only what a class inherits."""
         source = self.outline(edge.file.path).source
         before = source.text[source.line_start(offset) : offset].rstrip()
-        is_foreign = before.endswith((b".", b"::")) and not before.rstrip(b".:").endswith((b"this", b"super"))
-        return (
-            (not is_foreign or "static " in edge.target.signature)
-            and not before.endswith(b"new")
-            and self._is_in_subtype(edge, is_foreign)
-        )
-
-    def _is_in_subtype(self, edge: Edge, is_foreign: bool) -> bool:
-        if not is_foreign:
-            return True  # A bare name finds only what a class has or inherits.
+        if not before.endswith((b".", b"::")) or before.rstrip(b".:").endswith((b"this", b"super")):
+            return not before.endswith(b"new")
         owner = self.outline(edge.target.path).source.parent_of(edge.target)
-        users = self._types_in([edge.file.path])
-        return any(owner in self.relations.ancestors(each) for each in users)
+        is_subtype = any(owner in self.relations.ancestors(each) for each in self._types_in([edge.file.path]))
+        return is_subtype and "static " in edge.target.signature
 
-    def _refuse_private(self, symbol: Symbol, subject: str) -> None:
-        raise refusal(
-            f"{subject} {symbol.qualified}, which only the package {self._old} can reach",
-            "Make that public first",
-        )
+    def _private(self, symbol: Symbol, subject: str) -> UserError:
+        cause = f"{subject} {symbol.qualified}, which only the package {self._old} can reach"
+        return refusal(cause, "Make that public first")

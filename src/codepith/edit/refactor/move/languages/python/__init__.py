@@ -1,0 +1,1 @@
+"""Python. `modules` spells and reads its imports, for the movers in `symbols` and `files`."""
