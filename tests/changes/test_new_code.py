@@ -3,6 +3,7 @@
 
 import pytest
 
+from codepith.graph.edges import Reason
 from tests.trees import commit, write
 
 UNDEFINED, NO_MODULE, NO_EXPORT = "nothing defines or imports it", "no such module", "not in its module"
@@ -70,6 +71,9 @@ CASES = {
     "a new file": (PYTHON, {"new.py": "import sys\nos.sep\n"}, [*broken("os", f"{UNDEFINED}; other files import os", "new.py:2"), "unused imports: sys in new.py"]),
     "go": (*edited(GO, "B()", "C(), strings.Title"), [*broken("C", UNDEFINED, "a.go:4"), *broken("strings", UNDEFINED, "a.go:4")]),
     "go beside an ignored file": (*edited(GO, "B()", "C()", _gitignore="gen.go\n", gen_go="package m\n"), possible("C", UNDEFINED, "a.go:4")),
+    "a go file that left its package": (GO, {"a.go": None, "cmd/a.go": GO["a.go"]}, broken("B", f"{UNDEFINED}; b.go has one", "cmd/a.go:4")),
+    "a lost parameter": (*edited({"a.ts": "export const a = (size) => size;\n"}, "(size)", "()"), broken("size", UNDEFINED, "a.ts:1")),
+    "bound by a type": (*added(SCRIPT, "type K<T> = T extends Array<infer Item> ? Item : { [Key in 'a']: Key };"), []),
     "go's package of another name": (*edited(GO, "func A() {", 'import "k8s.io/api/core/v1"\nfunc A(v1.Pod) {'), []),
     "typescript": (*added(SCRIPT, "g(window, setTimeout, new Map());"), possible("g", f"{UNDEFINED}; lib.ts has one", "a.ts:3")),
     "typescript's lost import": (*edited(SCRIPT, "import { f } from './lib';", "//"), broken("f", f"{UNDEFINED}; lib.ts has one", "a.ts:2")),
@@ -88,6 +92,7 @@ CASES = {
     "a generated module": (*added(PACKAGE | {".gitignore": "_version.py\n", "app/_version.py": ""}, "from ._version import v\nfrom . import _version\nv, _version"), []),
     "not exported": (*edited(SCRIPT, "{ f } from './lib';", "{ f, hidden } from './lib';\nhidden();"), broken("hidden", NO_EXPORT, "a.ts:1", "a.ts:2")),
     "a misspelt path": (*edited(SCRIPT, "./lib", "./lob"), broken("./lob", NO_MODULE, "a.ts:1")),
+    "under an alias": (*added({"a.ts": "import '@/ui/x';\n", "src/ui/x.ts": "1;\n"}, "import '@/ui/y';"), possible("@/ui/y", NO_MODULE, "a.ts:2")),
     "a picture": (*added(SCRIPT, "import './logo.png';", logo_png=b"\x89PNG\0"), []),
     "not in a go package": (*edited(GO, "db.Get(1)", "db.Got(1)"), broken("Got", NO_EXPORT, "a.go:4")),
     "no such go package": (*edited(GO, 'import "fmt"', 'import "fmt"\nimport _ "ex.com/m/web"'), broken("ex.com/m/web", NO_MODULE, "a.go:3")),
@@ -125,8 +130,8 @@ CASES = {
 
     "two results": (*edited(EXISTS, "bool { return true", "(bool, error) { return true, nil"), [*broken("Exists", "new signature; expects 1 result, gets 2", "u.go:3"), "1 call still fits, by number and names of arguments"]),
     "another result": (*edited(TOTAL, "int", "str"), [*possible("total", "new signature; it now returns str, not int", "u.py:2"), "1 call still fits, by number and names of arguments"]),
-    "a call in a template": (*edited({"cart.ts": "export class Cart {\n  save() {}\n}\n", "cart.html": '<a (click)="save()"></a>\n'}, "save()", "save(id: number)"), possible("Cart.save", "new signature; its arguments were not checked; named in a template", "cart.html:1")),
-    "a removed name in a string": (*edited({"jobs.py": "def sweep(): ...\n", "a.py": "TASK = 'jobs.sweep'\n"}, "def sweep(): ...", "#"), possible("sweep", "removed; named in a string or setting", "a.py:1")),
+    "a call in a template": (*edited({"cart.ts": "export class Cart {\n  save() {}\n}\n", "cart.html": '<a (click)="save()"></a>\n'}, "save()", "save(id: number)"), possible("Cart.save", f"new signature; its arguments were not checked; {Reason.TEMPLATE}", "cart.html:1")),
+    "a removed name in a string": (*edited({"jobs.py": "def sweep(): ...\n", "a.py": "TASK = 'jobs.sweep'\n"}, "def sweep(): ...", "#"), possible("sweep", f"removed; {Reason.STRING}", "a.py:1")),
     "bound late": (*added({"a.py": "x = []\n"}, "def f():\n    return [(k, n) for i, (k, v) in x if (n := v)]"), []),
     "a caller that was rewritten for it": (TOTAL, {"t.py": "def total() -> str: ...\n", "u.py": "from t import total\nprint(int(total()))\n"}, []),
 }
@@ -206,3 +211,13 @@ def test_when_all_is_well_the_check_takes_two_lines(root, project):
         "no break found in names, imports or calls; tests: 1",
         "run: pytest test_lib.py::test_f",
     ]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "checked"),
+    [("a.py", "from tkinter import *\n", "imports or calls"), ("a.rb", "puts 1\n", "calls")],
+)
+def test_only_what_was_looked_at_is_said_to_be_well(root, project, path, text, checked):
+    commit(root)
+    write(root, {path: text})
+    assert project.call("changed_files").text.split("\n")[-1] == f"no break found in {checked}"

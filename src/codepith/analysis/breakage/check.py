@@ -47,10 +47,13 @@ def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -
     damages, unchecked = _check_symbols(code, diffs, written)
     misfits, unchecked_calls = check_new_calls(code, of_code, written)
     edited = [Edited(old, new, lines[new.path].words, outside) for old, new, _, outside in diffs]
-    unresolved = _listed_once(damages, misfits, unresolved_in(code.relations, edited))
+    unresolved, are_names_judged = unresolved_in(code.relations, edited)
+    unresolved = _listed_once(damages, misfits, unresolved)
     damages += misfits
     tests = _tests_to_run(code, changes, damages, test_work)
-    return Breakage(damages, unresolved, unchecked, unchecked_calls, _checked(of_code), tests)
+    return Breakage(
+        damages, unresolved, unchecked, unchecked_calls, _checked(of_code, are_names_judged), tests
+    )
 
 
 def _check_symbols(
@@ -114,11 +117,11 @@ def _listed_once(
     return found
 
 
-def _checked(diffs: Sequence[SymbolDiff]) -> list[str]:
+def _checked(diffs: Sequence[SymbolDiff], are_names_judged: bool) -> list[str]:
     specs = {each.new.spec for each in diffs}
     aspects = {
-        "names": all(each.checks.judged_names for each in specs),
-        "imports": all(each.checks.module_separator for each in specs),
+        "names": are_names_judged,
+        "imports": all(each.checks.module_separator and each.checks.judged_names for each in specs),
         "calls": all(has_query(each.name, "calls") for each in specs),
     }
     return [name for name, is_checked in aspects.items() if is_checked and specs]

@@ -1,30 +1,50 @@
 """The entry point: puts each changed file to the checks of names and imports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
 
 from codepith.facts.paths import FILE_SCOPE, ModuleRef
 from codepith.graph.relations import Relations
-from codepith.graph.unresolved import imports
-from codepith.graph.unresolved.names import unresolved_names
+from codepith.graph.unresolved import imports, members, names
 from codepith.graph.unresolved.revision import Edited, Fault, Place, Revision, Unresolved
-from codepith.model import NOT_INDEXED
 
 
-def unresolved_in(relations: Relations, change: Sequence[Edited]) -> list[Unresolved]:
+class Findings(NamedTuple):
+    unresolved: list[Unresolved]  # By position.
+    are_names_judged: bool  # In every changed file of code.
+
+
+def unresolved_in(relations: Relations, change: Sequence[Edited]) -> Findings:
     """What the change left unresolved or unused. Its new versions must be those that the index holds."""
-    changed = {each.new.path for each in change}
+    changed, is_judged = {each.new.path for each in change}, True
     found: list[Unresolved] = []
     with relations.resolving() as resolver:
         files = resolver.units.view.files
-        for edited in (each for each in change if each.new.file.id != NOT_INDEXED):
+        for edited in (each for each in change if each.new.path in files and each.new.spec.is_code):
             revision = Revision(resolver, edited)
-            if revision.unit.interface.is_empty:
-                continue
-            own = [*unresolved_names(revision, changed), *imports.unused_imports(revision)]
-            found += _without_misnamed_packages(revision, own)
-            found += [*imports.missing_modules(revision), *imports.withdrawn_names(revision)]
+            is_judged &= not edited.new.language or names.are_names_judged(revision)
+            if not revision.unit.interface.is_empty:
+                found += _in_file(revision, changed)
         if gone := [each.old.file for each in change if each.old.path not in files]:
             found += imports.orphaned_imports(resolver, gone)
+    return Findings(_merged(found), is_judged)
+
+
+def _in_file(revision: Revision, changed: Set[str]) -> Iterator[Unresolved]:
+    own = [*names.undefined_names(revision, changed), *imports.unused_imports(revision)]
+    for each in _without_misnamed_packages(revision, own):
+        # What the grammar rejects may define or use any name.
+        if not revision.edited.new.has_errors:
+            yield each
+        elif each.fault is not Fault.UNUSED:
+            yield each._replace(certain=False)
+    yield from members.absent_members(revision, changed)
+    yield from imports.missing_modules(revision)
+    yield from imports.withdrawn_names(revision)
+
+
+def _merged(found: Sequence[Unresolved]) -> list[Unresolved]:
+    """One for each name and fault, with all its places."""
     groups: dict[Unresolved, list[Place]] = {}
     for each in found:
         groups.setdefault(each._replace(places=()), []).extend(each.places)

@@ -64,12 +64,23 @@ def _expected_path(unit: Unit, spelling: str) -> str | None:
         for path in unit.modules.find(separator.join(parts[:length]), unit.path).paths[:1]:
             if path in unit.modules.tree:  # A library can add to a folder that is no package.
                 return joined(path, "/".join(["..", *parts[length:]]))
-    # Its neighbours' imports show how the project's folders are spelt.
-    for other in _modules(unit) if unit.spec.modules.folder_is_package else ():
+    # The file's other imports show how the project's folders are spelt.
+    for other in _modules(unit) if separator == "/" else ():
         for path in unit.modules.find(other, unit.path).paths[:1]:
             prefix = other.removesuffix(posixpath.dirname(path))
-            if prefix not in ("", other) and spelling.startswith(prefix):
+            if (
+                unit.spec.modules.folder_is_package
+                and prefix not in ("", other)
+                and spelling.startswith(prefix)
+            ):
                 return spelling.removeprefix(prefix)
+            folder, name = posixpath.split(other)
+            if (
+                folder
+                and folder == posixpath.dirname(spelling)
+                and posixpath.basename(path).startswith(f"{name}.")
+            ):
+                return joined(path, f"../{parts[-1]}")
     return None
 
 
@@ -78,7 +89,8 @@ def _is_on_disk(resolver: Resolver, target: str) -> bool:
     parts, files = target.split("/"), resolver.units.tree
     for depth, part in enumerate(parts):
         folder, stem = "/".join(parts[:depth]), part.rpartition(".")[0] or part
-        if any(each == part or each.startswith(f"{stem}.") for each in unread_in(resolver, folder)):
+        unread, is_last = unread_in(resolver, folder), depth == len(parts) - 1
+        if part in unread or (is_last and any(each.startswith(f"{stem}.") for each in unread)):
             return True
     others = (path for path in files.in_folder(posixpath.dirname(target)) if path.startswith(f"{target}."))
     return bool(unread_in(resolver, target)) or any(others)

@@ -1,19 +1,22 @@
-"""Two versions of one file, and the record of what is wrong in the new one."""
+"""Two versions of one file, the record of what is wrong in the new one, and what its checks share."""
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Sequence, Set
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from codepith.facts.paths import FILE_SCOPE, AccessPath, Name
+from codepith.facts.paths import FILE_SCOPE, AccessPath, ModuleRef, Name, Overloads
 from codepith.facts.records import IMPORT_KIND, Occurrence
 from codepith.graph.edges import Location
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import StoredFacts, Unit
 from codepith.syntax.extract import extract
 from codepith.syntax.source_file import SourceFile
+
+MAX_WITNESSES = 30  # Other files that are asked how they come by a name.
 
 
 class Fault(StrEnum):
@@ -72,7 +75,11 @@ class Revision:
         return {name for name, _ in old ^ _imports(self.unit)}
 
     @cached_property
-    def lost_globs(self) -> bool:
+    def sees_less(self) -> bool:
+        """Whether any bare name may have lost its meaning: a glob import went, or the file left its package."""
+        folders = {posixpath.dirname(each.path) for each in self.edited[:2]}
+        if len(folders) > 1 and self.unit.spec.modules.folder_is_package:
+            return True
         if not self.edited.changed_outside:
             return False
         old, new = ({each.source for each in unit.interface.glob_imports} for unit in (self.old, self.unit))
@@ -83,12 +90,12 @@ class Revision:
         """Those whose meaning the change can have touched."""
         stored, words = self.unit.occurrences, self.edited.words
         found = [each for word in sorted(words) for each in stored.named(word)]
-        for each in stored.all() if self.rebound or self.lost_globs else ():
+        for each in stored.all() if self.rebound or self.sees_less else ():
             root = each.path.root
             if (
                 each.name not in words
                 and type(root) is Name
-                and (self.lost_globs or root.name in self.rebound)
+                and (self.sees_less or root.name in self.rebound)
             ):
                 found.append(each)
         return found
@@ -121,3 +128,31 @@ def unread_in(resolver: Resolver, folder: str) -> list[str]:
         for path, entry in paths.items()
         if path in units.view.problems or not (path in units.tree or path in units.tree.folders)
     ]
+
+
+def has_unread_code(resolver: Resolver, path: str) -> bool:
+    """Whether the index lacks a file of the same kind in the same folder, such as a generated one."""
+    extension = posixpath.splitext(path)[1]
+    return any(each.endswith(extension) for each in unread_in(resolver, posixpath.dirname(path)))
+
+
+def path_of(occurrence: Occurrence) -> AccessPath:
+    return occurrence.path.base if type(occurrence.path) is Overloads else occurrence.path
+
+
+def is_bare(occurrence: Occurrence) -> bool:
+    return type(path := path_of(occurrence)) is Name and path.name == occurrence.name
+
+
+def spelling_of(unit: Unit, path: AccessPath) -> list[str]:
+    """A path as a dotted name that starts at what is imported, so that two versions of a file can be compared."""
+    root = path.root
+    imports = [each.value for each in unit.members(FILE_SCOPE, root.last_name) if each.is_import]
+    path = path.with_root(imports[0]) if imports and imports[0] else path
+    root = path.root
+    first = root.spelling if type(root) is ModuleRef else root.last_name
+    return [first, *(each.last_name for each in path.steps)]
+
+
+def matches(pattern: str, text: str) -> bool:
+    return bool(pattern and re.search(pattern, text))

@@ -84,7 +84,7 @@ def consequences_of(
         result.failure = f"{some_names(unread)} is not indexed" if unread else ""
         return result
     except ChangedMeanwhile as error:
-        return Consequences(failure=f"{error.path} changed meanwhile")
+        return Consequences(failure=f"{error.path} changed meanwhile; changed_files checks again")
     except UserError as error:
         return Consequences(failure=str(error).rstrip("."))
 
@@ -188,7 +188,7 @@ def _render_breaks(result: Consequences) -> Iterator[str]:
 
 def _render_gaps(result: Consequences) -> Iterator[str]:
     if result.failure:
-        yield f"callers and tests were not checked: {result.failure}. changed_files checks them."
+        yield f"not checked: {result.failure}"
     if result.unchecked:
         yield f"not checked: the callers of {some_names(result.unchecked, 5)}; find_references lists them"
     if result.unchecked_calls:
