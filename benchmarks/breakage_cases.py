@@ -4,18 +4,20 @@ An import case drops one name that the commit came to import, and that the file 
 so that a call no longer fits a function that the commit removed, or whose parameters or results it changed.
 """
 
-import difflib
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
 import tree_sitter_go
 import tree_sitter_python
 import tree_sitter_typescript
+from rapidfuzz.distance import Indel
 from tree_sitter import Language, Node, Parser
 
 LANGUAGES = {".py": "Python", ".go": "Go", ".ts": "TypeScript", ".tsx": "TypeScript"}
+CALL_LINES = 10  # A hunk so far below a function's name may still be among its arguments.
 _GRAMMARS = {
     ".py": tree_sitter_python.language,
     ".go": tree_sitter_go.language,
@@ -23,6 +25,7 @@ _GRAMMARS = {
     ".tsx": tree_sitter_typescript.language_tsx,
 }
 _IMPORTS = ("import_statement", "import_from_statement", "import_declaration")
+_IMPORT_LINE = re.compile(rb'(?m)^\s*(?:(?:import|from) .*|[\w ]+,|[\w ]*"[^" ]+")$')
 _FUNCTIONS = ("function_definition", "function_declaration", "method_declaration", "method_definition")
 _WORDS = ("identifier", "type_identifier", "package_identifier", "shorthand_property_identifier")
 
@@ -48,6 +51,7 @@ class Shape(NamedTuple):
     results: int
 
 
+@lru_cache(maxsize=40)
 def nodes(path: str, text: bytes) -> list[Node]:
     found = [Parser(Language(_GRAMMARS[PurePath(path).suffix]())).parse(text).root_node]
     for node in found:
@@ -57,6 +61,8 @@ def nodes(path: str, text: bytes) -> list[Node]:
 
 def import_cases(version: Version) -> Iterator[Case]:
     path, old, new = version
+    if not set(_IMPORT_LINE.findall(new)) - set(_IMPORT_LINE.findall(old)):
+        return  # This spares most files a parse.
     had, every = _imported(nodes(path, old)), nodes(path, new)
     for name, items in _imported(every).items():
         start, end = items[0].byte_range
@@ -109,18 +115,27 @@ def _is_use(node: Node, name: str) -> bool:
 def caller_cases(versions: list[Version]) -> Iterator[Case]:
     olds, news = (_shapes((each.path, each[side]) for each in versions) for side in (1, 2))
     changed = {name: news.get(name, []) for name in olds if set(olds[name]) != set(news.get(name, []))}
+    mention = re.compile(rf"\b(?:{'|'.join(map(re.escape, changed))})\b".encode())
     for path, old, new in versions if changed else ():
         if _misfits(nodes(path, new), changed):
             continue  # A namesake, which these few rules cannot tell apart.
         before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
-        for tag, start, end, new_start, new_end in difflib.SequenceMatcher(None, before, after).get_opcodes():
-            if tag == "equal":
+        for removed, added in _hunks(before, after):
+            if not mention.search(b"".join(before[max(0, removed.start - CALL_LINES) : removed.stop])):
                 continue
-            text = b"".join(after[:new_start] + before[start:end] + after[new_end:])
+            text = b"".join(after[: added.start] + before[removed] + after[added.stop :])
             spoilt = nodes(path, text)
-            keeps_definitions = _shapes([(path, text)]) == _shapes([(path, new)])
-            if not spoilt[0].has_error and keeps_definitions and (found := _misfits(spoilt, changed)):
+            found = not spoilt[0].has_error and _misfits(spoilt, changed)
+            if found and _shapes([(path, text)]) == _shapes([(path, new)]):
                 yield Case("caller", path, text, found[0][0], {line for _, line in found})
+
+
+def _hunks(before: list[bytes], after: list[bytes]) -> Iterator[tuple[slice, slice]]:
+    start = new_start = 0
+    for end, new_end, size in Indel.opcodes(before, after).as_matching_blocks():
+        if (end, new_end) != (start, new_start):
+            yield slice(start, end), slice(new_start, new_end)
+        start, new_start = end + size, new_end + size
 
 
 def _shapes(files) -> dict[str, list[Shape]]:

@@ -13,7 +13,7 @@ Commits come oldest first, and the work tree keeps its index, so each step index
 import argparse
 import json
 import runpy
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,11 +43,12 @@ class Application(NamedTuple):
         in_order = git(self.root, "rev-list", "--topo-order", "--reverse", f"{self.base}..{self.tip}").split()
         return [Commit(each, sources[each[:10]]) for each in in_order if each[:10] in sources]
 
-    def check_out(self, revision: str) -> None:
-        """Drops whatever was written since the last time, apart from the index."""
+    def check_out(self, revision: str, without: Sequence[str] = ()) -> None:
+        """Drops whatever was written since the last time, apart from the index. `without` has git's patterns."""
         # A mirror may lack its largest files, which are left out.
         rows = (row.split("\t") for row in git(self.root, "ls-tree", "-r", "-l", "-z", revision).split("\0"))
         absent = "".join(f"!/{row[1]}\n" for row in rows if row[0].endswith("BAD"))
+        absent += "".join(f"!{pattern}\n" for pattern in without)
         (self.root / ".git/info/sparse-checkout").write_text(f"/*\n{absent}", "utf-8")
         git(self.root, "config", "core.sparseCheckout", "true")
         git(self.root, "checkout", "--quiet", "--force", "--detach", revision)

@@ -133,6 +133,8 @@ CASES = {
     "a call in a template": (*edited({"cart.ts": "export class Cart {\n  save() {}\n}\n", "cart.html": '<a (click)="save()"></a>\n'}, "save()", "save(id: number)"), possible("Cart.save", f"new signature; its arguments were not checked; {Reason.TEMPLATE}", "cart.html:1")),
     "a removed name in a string": (*edited({"jobs.py": "def sweep(): ...\n", "a.py": "TASK = 'jobs.sweep'\n"}, "def sweep(): ...", "#"), possible("sweep", f"removed; {Reason.STRING}", "a.py:1")),
     "bound late": (*added({"a.py": "x = []\n"}, "def f():\n    return [(k, n) for i, (k, v) in x if (n := v)]"), []),
+    "a result that only a compiler can compare": (*edited(TOTAL, "int", "int | None"), ["not checked: 1 call of total (it now returns int|None, not int): u.py:2", "1 call still fits, by number and names of arguments"]),
+    "a narrower result": (*edited(TOTAL | {"t.py": "def total() -> int | None: ...\n"}, " | None", ""), []),
     "a caller that was rewritten for it": (TOTAL, {"t.py": "def total() -> str: ...\n", "u.py": "from t import total\nprint(int(total()))\n"}, []),
 }
 # fmt: on
@@ -142,7 +144,7 @@ def findings(reply):
     """The check's lines, with only the place of each use."""
     lines = reply.text.split("\n")
     first = next(
-        at for at, line in enumerate(lines) if line.startswith(("broken", "poss", "unused", "no break"))
+        at for at, line in enumerate(lines) if line.startswith(("broken", "poss", "unused", "no"))
     )
     lines = [line for line in lines[first:] if not line.startswith(("no break", "tests:", "run:"))]
     return [line.split()[0].rstrip(":") if "." in line.split(":")[0] else line for line in lines]  # fmt: skip

@@ -1,9 +1,12 @@
 """The argument check: binds a call's arguments to a signature's parameters, by their number and names."""
 
+import re
 from typing import NamedTuple
 
 from codepith.facts.signatures import CallSite, Parameter, Signature
 from codepith.syntax.spec import Calls
+
+_TYPE_CHARS = 50
 
 
 class Binding(NamedTuple):
@@ -55,20 +58,46 @@ def bind(call: CallSite, signature: Signature, rules: Calls, through_type: bool)
     return Binding(signature, "", tuple(bound), tuple(each.name for each in absent))
 
 
-def changed_meaning(call: CallSite, old: Binding, new: Binding) -> str:
-    """Why a call that binds to both signatures may be wrong all the same, or ""."""
+class Doubt(NamedTuple):
+    """Why a call that binds to both signatures may be wrong all the same."""
+
+    problem: str
+    is_likely: bool = True  # Not so if only a compiler could tell, as between two generic types.
+
+
+def changed_meaning(call: CallSite, old: Binding, new: Binding) -> Doubt | None:
     if fresh := [name for name in new.unproved if name not in old.unproved]:
-        return f"must spread {', '.join(fresh)}"
+        return Doubt(f"must spread {', '.join(fresh)}")
     old_names, new_names = ({each.name for each in side.signature.parameters} for side in (old, new))
+    doubts = []
     for was, now in zip(old.positional, new.positional, strict=False):
         if was.name != now.name and (was.name in new_names or now.name in old_names):
-            return f"its {was.name} now lands in {now.name}"
-        if was.type and now.type and was.type != now.type:
-            return f"{now.name} is now {now.type}"
-    gave, gives = old.signature.returns, new.signature.returns
-    if call.results != 0 and gave is not None and gives is not None and gave != gives:
-        return f"it now returns {', '.join(gives) or 'nothing'}, not {', '.join(gave) or 'nothing'}"
-    return ""
+            return Doubt(f"its {was.name} now lands in {now.name}")
+        if was.type and now.type and not _is_within(was.type, now.type):
+            doubts.append(
+                Doubt(f"{_short(now.name)} is now {_short(now.type)}", _are_plain(was.type, now.type))
+            )
+    if call.results != 0 and old.signature.returns is not None and new.signature.returns is not None:
+        gave, gives = (", ".join(side.signature.returns or ["nothing"]) for side in (old, new))
+        if not _is_within(gives, gave):
+            doubts.append(
+                Doubt(f"it now returns {_short(gives)}, not {_short(gave)}", _are_plain(gave, gives))
+            )
+    return max(doubts, key=lambda each: each.is_likely, default=None)
+
+
+def _is_within(narrow: str, wide: str) -> bool:
+    """Whether two types are the same, or the second is a union that only adds to the first."""
+    return set(narrow.strip("|").split("|")) <= set(wide.strip("|").split("|"))
+
+
+def _are_plain(*types: str) -> bool:
+    """Whether they are only names, which are unlikely to be two ways of writing one type."""
+    return all(re.fullmatch(r"(?:[*&]|\[\]|[\w.]|, )+", each) for each in types)
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _TYPE_CHARS else f"{text[:_TYPE_CHARS]}…"
 
 
 def is_stricter(old: Signature, new: Signature) -> bool:

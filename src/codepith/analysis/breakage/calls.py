@@ -77,18 +77,19 @@ def _check_call(
     must_bind = use.certain and not callee.rules.lenient
     if not was_valid and not must_bind:
         return  # Most likely a call of something else.
-    doubts = (changed_meaning(call, old, new) for old in was_valid for new in is_valid)
+    doubts = [changed_meaning(call, old, new) for old in was_valid for new in is_valid]
     if not is_valid:
         # If it was not valid before either, it may mean another overload, or a decorator's parameters.
         certain = must_bind and bool(was_valid) and not callee.may_accept_more
         damage.breaks.append(Break(use, news[-1].problem, certain))
     elif callee.is_now_async and use.certain and not re.search(r"\bawait\b|\.then\(", code.line_at(use)):
         damage.breaks.append(Break(use, "it is now async", False))
-    elif (doubt := next(doubts, "")) and all(doubts):
+    elif all(doubts) and (doubt := next(iter(doubts), None)):
         # A call that was rewritten along with its callee was written for the new version.
         is_rewritten = use.location.line in written.get(use.file.path, ())
         if use.reason is not Reason.UNKNOWN_RECEIVER and not is_rewritten:
-            damage.breaks.append(Break(use, doubt, False))
+            found = damage.breaks if doubt.is_likely else damage.retyped_calls
+            found.append(Break(use, doubt.problem, False))
     elif not (call.spreads or call.spreads_keywords):
         damage.valid_calls += use.certain
 

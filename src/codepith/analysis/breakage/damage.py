@@ -28,6 +28,7 @@ class Damage:
     symbol: Symbol  # As its callers know it: the old version, if there is one.
     cause: str
     breaks: list[Break] = field(default_factory=list)
+    retyped_calls: list[Break] = field(default_factory=list)  # Whether they suit a new type is not known.
     valid_calls: int = 0  # Certain calls that pass the argument check.
     is_unchecked: bool = False  # Its signature could not be read, so its calls were not checked.
     lost_bases: list[str] = field(default_factory=list)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codepith.errors import UserError
 from codepith.index.view import ChangedMeanwhile
 from codepith.tools.core.context import Call
-from codepith.tools.render.references import ListedEdge, edge_line, render_unfollowed
+from codepith.tools.render.references import ListedEdge, edge_line, listed_edge, render_unfollowed
 from codepith.tools.render.tests_to_run import Run, render_run, run_of
 from codepith.tools.wording import counted, some_names, some_of, window
 
@@ -39,6 +39,7 @@ class Consequences:
     checked: list[str] = field(default_factory=list)  # Of names, imports and calls.
     unchecked: list[str] = field(default_factory=list)
     unchecked_calls: int = 0
+    retyped: list[Broken] = field(default_factory=list)  # Calls that meet a new type, which was not compared.
     lost_bases: dict[str, list[str]] = field(default_factory=dict)  # By the type that had them.
     tests: Run | None = None  # None if no code changed.
     unfollowed: list[str] = field(default_factory=list)
@@ -101,6 +102,10 @@ def summarise(call: Call, breakage: "Breakage", most_sites: int) -> Consequences
         tests=run_of(call, tests.tests) if tests else None,
         unfollowed=[each.qualified for each in tests.unfollowed] if tests else [],
     )
+    for damage in [each for each in damages if each.retyped_calls][:_MOST_GROUPS]:
+        calls = damage.retyped_calls
+        sites = [listed_edge(call, each.edge, each.problem) for each in calls[:_POSSIBLE_SITES_EACH]]
+        result.retyped.append(Broken(damage.symbol.qualified, calls[0].problem, False, sites, len(calls)))
     every_group = [*_groups_of_damages(damages), *_groups_of_names(breakage.unresolved, result)]
     for certain in (True, False):
         groups = [each for each in every_group if each.sites and each.certain == certain]
@@ -191,6 +196,10 @@ def _render_gaps(result: Consequences) -> Iterator[str]:
         yield f"not checked: {result.failure}"
     if result.unchecked:
         yield f"not checked: the callers of {some_names(result.unchecked, 5)}; find_references lists them"
+    for each in result.retyped:
+        places = ", ".join(f"{site.path}:{site.line}" for site in each.sites)
+        more = f" and {each.total - len(each.sites)} more" * (each.total > len(each.sites))
+        yield f"not checked: {counted(each.total, 'call')} of {each.symbol} ({each.cause}): {places}{more}"
     if result.unchecked_calls:
         yield f"not checked: {counted(result.unchecked_calls, 'new call')}, as the change is too large"
     if result.lost_bases:
