@@ -16,6 +16,7 @@ import subprocess
 from collections import Counter
 from functools import cache
 from pathlib import PurePath
+from unittest import mock
 
 from benchmarks.breakage_cases import LANGUAGES, Case, Version, caller_cases, import_cases
 from benchmarks.commits import Application, add_arguments, applications
@@ -125,6 +126,8 @@ def report(rows: list[dict]) -> None:
         print(f"| {key[0]} | {key[1]} | {total} | {(sure + guessed) / total:.0%} | {sure / total:.0%} |")
 
 
+# Files are parsed in this process. A worker would compile every query again for each step, which takes longer.
+@mock.patch.multiple("codepith.index.index", _BULK_FILES=10**9, _LARGE_FILE_BYTES=10**9)
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
