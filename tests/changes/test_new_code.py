@@ -143,9 +143,7 @@ CASES = {
 def findings(reply):
     """The check's lines, with only the place of each use."""
     lines = reply.text.split("\n")
-    first = next(
-        at for at, line in enumerate(lines) if line.startswith(("broken", "poss", "unused", "no"))
-    )
+    first = next(at for at, line in enumerate(lines) if line.startswith(("broken", "poss", "unused", "no")))
     lines = [line for line in lines[first:] if not line.startswith(("no break", "tests:", "run:"))]
     return [line.split()[0].rstrip(":") if "." in line.split(":")[0] else line for line in lines]  # fmt: skip
 
