@@ -49,14 +49,17 @@ CTAGS_LANGUAGES = {
     "c": "C",
     "cpp": "C++",
     "csharp": "C#",
+    "elixir": "Elixir",
     "go": "Go",
     "java": "Java",
     "kotlin": "Kotlin",
     "objc": "ObjectiveC",
     "php": "PHP",
+    "powershell": "PowerShell",
     "rst": "ReStructuredText",
     "ruby": "Ruby",
     "rust": "Rust",
+    "sql": "SQL",
 }
 
 

@@ -223,7 +223,11 @@ def _member_or_instantiator(
 def _added(resolver: "Resolver", unit: Unit, type_name: str, name: str) -> Values:
     if unit.spec.types.extensible != "project" or not type_name:
         return ()
-    return resolver.names.named(resolver.members.added_to_external(type_name, name, unit.family))
+    added = resolver.members.added_to_external(type_name, name, unit.family)
+    if unit.spec.modules.folder_is_package:
+        folder = unit.path.rpartition("/")[0]
+        added = tuple(each for each in added if each.unit.path.rpartition("/")[0] == folder)
+    return resolver.names.named(added)
 
 
 def _member_of_type(

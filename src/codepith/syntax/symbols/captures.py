@@ -23,6 +23,7 @@ class Rule(NamedTuple):
     spec: LanguageSpec
     order: int = 0
     name: str = ""
+    owner: str = ""
     strip: re.Pattern[str] | None = None
     nested: bool = False
     exact: bool = False
@@ -63,6 +64,7 @@ def _rules(language: str, query: Query) -> list[Rule]:
                 spec_of(language),
                 order=pattern,
                 name=settings.get("name") or "",
+                owner=settings.get("owner") or "",
                 strip=re.compile(strip) if strip else None,
                 nested="nested" in settings,
                 exact="exact" in settings,

@@ -15,7 +15,7 @@ _PATH_TOKEN = re.compile(rb"\boperator\b|->|::|[.:\\<>\[\]()]")
 def read_name(text: bytes, candidate: Candidate) -> tuple[str, str, int]:
     """The name, its dotted owner if it states one, and the name's offset."""
     captures, rule, start = candidate.captures, candidate.rule, candidate.name_start
-    owner = ""
+    owner = rule.owner
     if "owner" in captures:
         owner = ".".join(_dotted(text[node.start_byte : node.end_byte]) for node in captures["owner"])
     if rule.name:

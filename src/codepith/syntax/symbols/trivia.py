@@ -9,7 +9,7 @@ from codepith.syntax.symbols.captures import Captures
 MAX_DOC_CHARACTERS = 300
 _SPACE = b" \t\n\f\r"
 _COMMENT_MARKS = re.compile(
-    r"^[ \t]*(?:/\*+[!<]?|//+[!<]?|\*+(?!/)|#+:?|--+(?:\[=*\[)?|<!--|=begin|=end)|(?:\*+/|-->|\]=*\])[ \t]*$"
+    r"^[ \t]*(?:/\*+[!<]?|//+[!<]?|\*+(?!/)|#+:?|--+(?:\[=*\[)?|<!--|<#|=begin|=end)|(?:\*+/|-->|#>|\]=*\])[ \t]*$"
     r"|</?(?:summary|remarks|para|p)>|[-=*#/~_]{4,}",
     re.MULTILINE,
 )

@@ -1,0 +1,3 @@
+Describe 'Cart' { #= def test Cart +2
+    It "starts empty" { Get-Total } #= def test Cart.starts empty
+}
