@@ -238,3 +238,15 @@ def test_an_exported_tree_that_ignores_everything(root):
     assert (code(root), len(surveyed(root).warnings)) == (["a.py", "sub/b.py"], 1)
     write(root, {".gitignore": "/*\n!/sub/\n"})
     assert (code(root), surveyed(root).warnings) == (["sub/b.py"], [])
+
+
+@posix_only
+def test_status_names_an_ignored_clone_and_a_link_out_of_the_root(root, project):
+    write(root, {".gitignore": "billing/\nlogs/\n", "billing/a.go": "", "logs/a": "", "../other/b.py": ""})
+    commit(root / "billing")
+    (root / "commons").symlink_to(root.parent / "other")
+    (root / "inner").symlink_to(root / "logs")
+    assert [line for line in project.call("index_repo").text.split("\n") if " is skipped" in line] == [
+        "billing/ is skipped: an ignored repository. To index it, add !/billing/ to .codepithignore",
+        "commons is skipped: a link to a folder outside the root",
+    ]

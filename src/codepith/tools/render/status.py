@@ -1,5 +1,6 @@
 """What the index holds and left out, and how far indexing and embedding have come."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +13,8 @@ from codepith.index.vectors import Embedder
 from codepith.tools.core.context import Call
 from codepith.tools.wording import counted
 from codepith.workspace import skips
+from codepith.workspace.git import repository_at
+from codepith.workspace.workspace import Workspace
 
 _NAMED_FILES = 10
 _NAMED_SKIPS = (skips.TOO_LARGE, skips.UNREADABLE)
@@ -36,6 +39,7 @@ def health_of(call: Call) -> Health:
     skipped = call.skipped_paths()
     problems = {path: f"text only: {why}" for path, why in index.problems.items()}
     problems |= {path: f"skipped: {why}" for path, why in skipped.items() if why in _NAMED_SKIPS}
+    problems |= dict(_left_out_trees(call.workspace, skipped))
     return Health(
         root=str(call.workspace.root),
         files=len(index.files),
@@ -47,6 +51,18 @@ def health_of(call: Call) -> Health:
         settings=settings.sources,
         warnings=(*settings.warnings, *disk.warnings),
     )
+
+
+def _left_out_trees(workspace: Workspace, skipped: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Whole projects that a user may take for part of this one."""
+    for path, why in skipped.items():
+        place = workspace.absolute(path)
+        if why == skips.IGNORED and path.endswith("/") and repository_at(place):
+            yield path, f"skipped: an ignored repository. To index it, add !/{path} to .codepithignore"
+        elif (
+            why == skips.LINK and os.path.isdir(place) and not place.resolve().is_relative_to(workspace.root)
+        ):
+            yield path, "skipped: a link to a folder outside the root"
 
 
 def _by_count(names: Sequence[str]) -> dict[str, int]:
