@@ -70,7 +70,7 @@ CASES = {
     }),
     "a type whose import does not resolve": ("Pool.drain", {
         "pool.ts": "export class Pool {\n  «=»drain() {}\n}\n",
-        "a.ts": "import { Pool, Sink } from '#nowhere';\nnew Pool().«?»drain();\nnew Sink().«-»drain();\n",
+        "a.ts": "import { Pool, Sink } from '#nowhere';\nnew Pool().«?»drain();\nnew Sink().«?»drain();\n",
     }),
     "a method of a literal": ("A.total", {
         "a.ts": "interface A { «=»total(): void }\nrun({ «?»total() {} });\nfunction «-»total() {}\n",
@@ -81,6 +81,10 @@ CASES = {
     "a module of that name": ("pay", {
         "pay.py": "def «=»pay(): ...\n",
         "a.py": "from «-»pay import «!»pay\n",
+    }),
+    "a library's function": ("Page.render", {
+        "a.py": "class Page:\n    def «=»render(self): ...\n",
+        "b.py": "import jinja2\nfrom django.shortcuts import «-»render\n«-»render(jinja2.«-»render())\n",
     }),
     "a test of that name": ("Cart.total", {
         "Cart.java": "package a.«-»total;\nclass Cart { void «=»total() {} }\n",
@@ -93,7 +97,7 @@ CASES = {
     "a macro's path": ("Error", {
         "Cargo.toml": '[package]\nname = "a"\n',
         "src/lib.rs": (
-            "struct «=»Error;\nmacro_rules! m { ($m:ident) => { $m::«?»Error }; }\n"
+            "struct «=»Error;\nfn f<S>() -> S::«-»Error {}\nmacro_rules! m { ($m:ident) => { $m::«?»Error }; }\n"
         ),
     }),
     "a sigil": ("items", {

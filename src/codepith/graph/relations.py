@@ -13,7 +13,6 @@ from codepith.graph.usages import overrides
 from codepith.graph.usages.account import Account, account_of
 from codepith.graph.usages.dangling import dangling_edges
 from codepith.graph.usages.imports import Import, dependencies_of, imports_of, possible_dependents
-from codepith.graph.usages.libraries import Libraries
 from codepith.graph.usages.proofs import Prover, Subject
 from codepith.graph.usages.referents import Referent, referents_in
 from codepith.graph.usages.target import declarations_of
@@ -50,7 +49,6 @@ class _Cache:
         self.lock = RLock()
         self.generation, self.revision = view.generation, view.revision
         self.resolver = Resolver(Units(view))
-        self.libraries = Libraries(self.resolver.units.tree)
         self.incoming: dict[Symbol, list[Edge]] = {}  # For one revision.
         self.dependencies: dict[int, list[str]] = {}  # By file id.
 
@@ -87,15 +85,13 @@ class Relations:
         with self.resolving() as resolver:
             edges = self.edges_to(symbols, USES) if len(symbols) > 1 else self.incoming(symbols[0])
             declared = [each for symbol in symbols for each in (symbol, *self.declarations(symbol))]
-            prover = Prover(
-                resolver, self._cache.libraries, Subject.of(resolver.units, symbols[0], exists=True)
-            )
+            prover = Prover(resolver, Subject.of(resolver.units, symbols[0], exists=True))
             return account_of(prover, self._words, declared, edges)
 
     def account_of_gone(self, gone: Symbol) -> Account:
         """The same for a symbol that its file no longer defines."""
         with self.resolving() as resolver:
-            prover = Prover(resolver, self._cache.libraries, Subject.of(resolver.units, gone, exists=False))
+            prover = Prover(resolver, Subject.of(resolver.units, gone, exists=False))
             return account_of(prover, self._words, [], self.dangling(gone))
 
     def files_to_read(self, name: str) -> int:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
-from codepith.facts.paths import FILE_SCOPE, Label, Member, ModuleRef
+from codepith.facts.paths import FILE_SCOPE, Entry, Label, Member, ModuleRef
 from codepith.facts.records import Occurrence, Region, RegionKind
 from codepith.graph.edges import EdgeKind, Reason
 from codepith.graph.frameworks.wiring import is_wiring
@@ -93,7 +93,7 @@ class Places:
         """`proved` are the occurrences there, each of which is something else."""
         assert self._unit is not None
         text_map = self._unit.facts.text_map
-        is_only_bare = not any(isinstance(each.path, Member | Label) for each in proved)
+        is_only_bare = not any(isinstance(each.path, Member | Label | Entry) for each in proved)
         if self._subject.is_member and self._is_seen and is_only_bare and text_map.is_key(offset):
             return Reason.KEY
         if self._file.language == "html" and mentions.is_in_expression(self._word(offset)):

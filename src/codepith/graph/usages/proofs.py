@@ -4,21 +4,20 @@ With the function `total` as the subject, none of these is an edge, but only the
 
     bill.total()       resolves to another declaration                       something else
     math.total()       `math` comes with the language                        something else
-    total()            imported from `$lib/cart`, which finds no file        possible
+    total()            declared nowhere in sight, so perhaps auto-imported   possible
     settings.total     a member of a library's object, which may be fed      possible
 """
 
 import re
+import sys
 from functools import cached_property
 from typing import NamedTuple
 
-from codepith.facts import paths
-from codepith.facts.paths import AccessPath, Entry, Label, Member, Overloads
+from codepith.facts.paths import FILE_SCOPE, AccessPath, Entry, Label, Member, ModuleRef, Name, Overloads
 from codepith.facts.records import Flag, Occurrence
 from codepith.graph.edges import Reason
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Unit, Units, family_of
-from codepith.graph.usages.libraries import Libraries, is_standard, package_of
 from codepith.graph.usages.target import alternatives
 from codepith.graph.values import (
     UNKNOWN,
@@ -70,8 +69,8 @@ class Subject(NamedTuple):
 
 
 class Prover:
-    def __init__(self, resolver: Resolver, libraries: Libraries, subject: Subject) -> None:
-        self.resolver, self._libraries, self.subject = resolver, libraries, subject
+    def __init__(self, resolver: Resolver, subject: Subject) -> None:
+        self.resolver, self.subject = resolver, subject
 
     def doubt(self, unit: Unit, occurrence: Occurrence) -> Reason | None:
         """Why the occurrence may still use the subject. None if it is proved not to."""
@@ -104,7 +103,7 @@ class Prover:
 
     def _is_open(self, unit: Unit, value: Value) -> bool:
         if type(value) is ExternalName:
-            return not self._libraries.has(value.name, unit.family)
+            return not _is_standard(unit, value.name)
         return value is UNKNOWN or type(value) is Absent
 
     def _doubt(self, unit: Unit, path: AccessPath, value: Value) -> Reason | None:
@@ -115,41 +114,42 @@ class Prover:
                 return (
                     Reason.UNRESOLVED if not subject.is_member or subject.symbol.kind in TYPE_KINDS else None
                 )
-            # Where modules are no values, only a member follows a dot. But `::` may follow a macro's variable.
-            is_path = unit.spec.edits.macro_input and path.base is paths.UNKNOWN
-            return Reason.UNKNOWN_RECEIVER if is_dynamic or subject.is_member or is_path else None
+            # Where modules are no values, only a member follows a dot.
+            return Reason.UNKNOWN_RECEIVER if is_dynamic or subject.is_member else None
         if type(value) is Absent:
             is_lost = not subject.is_member if type(value.of) is Module else is_setting
             return Reason.UNRESOLVED if is_lost else None
         if type(value) is ExternalMember:
             if self._may_be_owner(unit, value.of.name):
                 return Reason.UNRESOLVED
-            is_object = value.of.name[:1].isupper() and not is_standard(value.of.name, unit.family)
+            is_object = value.of.name[:1].isupper() and not _is_standard(unit, value.of.name)
             return Reason.LIBRARY_OBJECT if is_setting and is_object else None
-        return self._doubt_of_name(unit, value.name) if type(value) is ExternalName else None
+        return self._doubt_of_name(unit, path, value.name) if type(value) is ExternalName else None
 
-    def _doubt_of_name(self, unit: Unit, name: str) -> Reason | None:
+    def _doubt_of_name(self, unit: Unit, path: AccessPath, name: str) -> Reason | None:
         """For a dotted name that leads to nothing in the project."""
         subject, spec, qualifier = self.subject, unit.spec, name.rpartition(".")[0]
-        receiver = qualifier.rpartition(".")[2]
-        if is_standard(name, unit.family):
+        receiver, root = qualifier.rpartition(".")[2], path.root
+        if _is_standard(unit, name):
             return None
         if not qualifier or qualifier == unit.namespace:
             if not spec.grammar:  # A component's markup sees its members by their bare names.
                 return Reason.TEMPLATE
             return None if subject.is_member else Reason.UNRESOLVED
-        is_library = self._libraries.has(name, unit.family)
-        if not is_library and not subject.is_member:
-            # A namespace is written in full, so another name is another namespace. A module's path is looked up.
-            is_looked_up = not (spec.modules.namespaces and spec.types.static) or re.search(
-                r"\..*/", qualifier
-            )
-            return Reason.UNRESOLVED if is_looked_up else None
-        if not is_library and self._may_be_owner(unit, receiver):
+        # An import gives an external name only if its module is proved to be a library.
+        is_undeclared = type(root) is Name and not unit.members(FILE_SCOPE, root.name)
+        if is_undeclared and subject.is_member and self._may_be_owner(unit, receiver):
             return Reason.UNRESOLVED
-        is_on_object = not (is_library and qualifier == package_of(name)) and not receiver[:1].isupper()
-        is_fed = is_on_object and not spec.types.static and subject.symbol.kind not in TYPE_KINDS
-        return Reason.LIBRARY_OBJECT if is_fed else None
+        if spec.types.static:  # A namespace is written in full, so another name is another namespace.
+            return None
+        if is_undeclared and not subject.is_member:
+            return Reason.UNRESOLVED
+        is_written = type(path) is Member and type(path.base) is not ModuleRef
+        if not is_written or receiver[:1].isupper() or subject.symbol.kind in TYPE_KINDS:
+            return None
+        if is_undeclared:
+            return Reason.UNKNOWN_RECEIVER
+        return Reason.LIBRARY_OBJECT if "." in qualifier else None
 
     def _may_be_owner(self, unit: Unit, name: str) -> bool:
         """Whether a name that did not resolve may be the subject's type, or one that derives from it."""
@@ -159,3 +159,13 @@ class Prover:
             name == owner
             or any(each.name == owner for decl in types for each in self.resolver.hierarchy.mro(decl).types)
         )
+
+
+def _is_standard(unit: Unit, name: str) -> bool:
+    """Whether a dotted name starts at a module or a global that comes with the language."""
+    first = re.split(r"[./:]", name, maxsplit=1)[0]
+    if unit.family == "python" and first in sys.stdlib_module_names:
+        return True
+    return first not in ("", *unit.spec.library.global_objects) and bool(
+        re.fullmatch(unit.spec.checks.builtins, first)
+    )
