@@ -1,7 +1,21 @@
 """What agents leave out of a body or add to it by mistake. test_replace.py runs these cases."""
 # ruff: noqa: E501
 
+import hashlib
+
 import pytest
+
+
+def hash_of(content):
+    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()[:8]
+
+
+def tree_of(root):
+    """The bytes of each file, and None for each folder."""
+    paths = (path for path in root.rglob("*") if ".codepith" not in path.parts)
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes() if path.is_file() else None for path in paths
+    }
 
 
 def case(label, path, old, new, **arguments):

@@ -8,10 +8,14 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from codepith import CodepithError, Project
+from codepith.edit.store.recovery import recover
+from codepith.workspace.workspace import Workspace
+from tests.edit.slips import tree_of
 from tests.servers import Server, run_cli
 from tests.systems import IS_WINDOWS, posix_only
 from tests.trees import commit, write
@@ -23,7 +27,7 @@ EDITS = [{"name": name, "path": f"{name.lower()}.py", "body": f"{name} = 2"} for
 
 KILLED = signal.SIGTERM if IS_WINDOWS else -signal.SIGKILL  # The exit status.
 # A real process that is killed just before its nth call of the kind that makes a write last.
-DOOMED = f"""
+DOOMED = """
 import os, sys, psutil
 from codepith import Project
 
@@ -39,8 +43,26 @@ def doomed(real):
 left = int(sys.argv[2])
 for name in sys.argv[3:]:
     setattr(os, name, doomed(getattr(os, name)))
+"""
+EDITING = f"""
 with Project(sys.argv[1]) as project:
     project.call("replace_symbol", edits={EDITS})
+"""
+# An edit, with a file created, one removed and one moved, two of them into new folders.
+MIXING = """
+from codepith.edit.apply import apply
+from codepith.edit.refactor.replace.planner import plan_edits
+from codepith.edit.refactor.replace.requests import CreateFile, RemoveFile, ReplaceText
+from codepith.edit.source_change import Move, SourceChange
+from codepith.edit.store.transaction import editing
+from codepith.workspace.workspace import Workspace
+from hashlib import sha256
+from pathlib import Path
+
+workspace, digest = Workspace(Path(sys.argv[1])), sha256(b"B = 1\\n").hexdigest()[:8]
+requests = [CreateFile("p/q/n.txt", "N"), ReplaceText("a.py", "1", "2"), RemoveFile("b.py", digest)]
+with editing(workspace) as history:
+    apply(history, "a mix", plan_edits(workspace, requests) + SourceChange(moves=[Move("c.py", "r/c.py")]))
 """
 
 
@@ -48,8 +70,10 @@ def on_disk(root):
     return {path.name: path.read_text() for path in root.iterdir() if path.is_file()}
 
 
-def run_doomed(root, step, *functions):
-    return subprocess.run([sys.executable, "-c", DOOMED, str(root), str(step), *functions]).returncode
+def run_doomed(root, step, *functions, script=EDITING):
+    return subprocess.run(
+        [sys.executable, "-c", DOOMED + script, str(root), str(step), *functions]
+    ).returncode
 
 
 def test_killed_at_every_step(root):
@@ -66,6 +90,31 @@ def test_killed_at_every_step(root):
         seen.append(torn)
     assert set(seen) == ({0, 1, 2} if IS_WINDOWS else {0, 1, 2, 3})  # Windows cannot sync a folder.
     assert on_disk(root) == NEW
+
+
+def test_killed_while_creating_removing_and_moving(root):
+    old = {path: text.encode() for path, text in OLD.items()}
+    new = {"a.py": b"A = 2\n", "p": None, "p/q": None, "p/q/n.txt": b"N", "r": None, "r/c.py": b"C = 1\n"}
+    write(root, OLD)
+    torn = 0
+    for step in range(1, 20):
+        assert run_doomed(root, step, "chmod", "replace", "unlink", script=MIXING) == KILLED
+        torn += tree_of(root) not in (old, new)
+        recover(Workspace(root))
+        if tree_of(root) != old:
+            break
+    assert tree_of(root) == new and torn >= 8
+
+
+def test_a_store_of_format_1_opens(root, project):
+    write(root, {"a.py": b"A = 2\r\n"})
+    commit(root)
+    (root / ".git/codepith").mkdir()
+    with closing(sqlite3.connect(root / ".git/codepith/edits.db")) as db:
+        db.executescript((Path(__file__).parent / "fixtures/edits-format-1.sql").read_text())
+        (edit_id,) = db.execute("SELECT id FROM records").fetchone()
+    project.call("undo_edit", id=edit_id)
+    assert (root / "a.py").read_bytes() == b"A = 1\r\n"
 
 
 def test_killed_again_while_recovering(root):

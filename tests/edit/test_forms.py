@@ -1,7 +1,6 @@
 """Edits of text, lines and whole files. Each case is a file, a call, and the file afterwards or the refusal."""
 # ruff: noqa: E501, C408
 
-import hashlib
 import os
 import re
 import threading
@@ -10,23 +9,13 @@ import pytest
 
 from codepith import CodepithError
 from codepith.cancellation import Cancelled, cancellable
+from tests.edit.slips import hash_of, tree_of
 from tests.systems import link
 from tests.trees import write
 
 TWO = "def f():\n    a = 1\n    return a\n\n\ndef g():\n    a = 1\n    return a + 2\n"
 OWN = object()  # Stands for the file's hash.
 VARIANTS = "#ifdef WIDE\nint f(long a) {\n#else\nint f(int a) {\n#endif\n  return a;\n}\n"
-
-
-def hash_of(content):
-    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()[:8]
-
-
-def on_disk(root):
-    paths = (path for path in root.rglob("*") if ".codepith" not in path.parts)
-    return {
-        path.relative_to(root).as_posix(): path.read_bytes() if path.is_file() else None for path in paths
-    }
 
 
 def edit(root, project, path, text, arguments):
@@ -109,13 +98,13 @@ def test_written(root, project, path, before, after, arguments):
 def test_refused(root, project, path, text, message, arguments):
     with pytest.raises(CodepithError, match=message):
         edit(root, project, path, text, arguments)
-    assert on_disk(root) == {path: text.encode()}
+    assert tree_of(root) == {path: text.encode()}
 
 
 def test_any_mix_is_one_call_with_one_undo(root, project):
     write(root, {"a.py": TWO, "b.txt": "1\n2\n3\n", "c.png": b"\0\1\2"})
     (root / "kept").mkdir()
-    before = on_disk(root)
+    before = tree_of(root)
     edits = [
         dict(name="f", body="def f():\n    return os.sep", imports=["import os"]),
         dict(old="+ 2", new="+ 3"),
@@ -126,7 +115,7 @@ def test_any_mix_is_one_call_with_one_undo(root, project):
         dict(path="c.png", delete=True, hash=hash_of(b"\0\1\2")),
     ]
     assert "c.png would be removed" in project.call("replace_symbol", edits=edits, dryRun=True).text
-    assert on_disk(root) == before
+    assert tree_of(root) == before
     reply = project.call("replace_symbol", edits=edits)
     assert re.sub(r"=\w+", "=", reply.text).splitlines()[:7] == [
         "a.py:3-4 replaced f hash=",
@@ -137,19 +126,19 @@ def test_any_mix_is_one_call_with_one_undo(root, project):
         "c.png removed",
         "undo=",
     ]
-    after = on_disk(root)
+    after = tree_of(root)
     assert (after["kept/p/q/new.py"], after["kept/p/__init__.py"], after["b.txt"]) == (
         b"N = 1\r\n",
         b"",
         b"one\n2\nthree\n",
     )
     redo = project.call("undo_edit").data["redo"]
-    assert on_disk(root) == before
+    assert tree_of(root) == before
     project.call("undo_edit", id=redo)
-    assert on_disk(root) == after
+    assert tree_of(root) == after
     write(root, {"kept/p/mine.txt": "x"})
     project.call("undo_edit")
-    assert on_disk(root) == {**before, "kept/p": None, "kept/p/mine.txt": b"x"}
+    assert tree_of(root) == {**before, "kept/p": None, "kept/p/mine.txt": b"x"}
 
 
 def test_a_link_is_not_removed(root, project):
@@ -189,7 +178,7 @@ def test_a_line_read_before_the_file_changed_takes_no_body_of_another_name(root,
 @pytest.mark.parametrize("moment", ["before", "while staging"])
 def test_a_cancelled_edit_is_not_written(root, project, monkeypatch, moment):
     write(root, {"a.txt": "a"})
-    before, stop, real = on_disk(root), threading.Event(), os.chmod
+    before, stop, real = tree_of(root), threading.Event(), os.chmod
     if moment == "before":
         stop.set()
     monkeypatch.setattr(
@@ -199,4 +188,4 @@ def test_a_cancelled_edit_is_not_written(root, project, monkeypatch, moment):
         project.call(
             "replace_symbol", edits=[dict(path="a.txt", old="a", new="b"), dict(path="p/b.txt", create=True)]
         )
-    assert on_disk(root) == before
+    assert tree_of(root) == before

@@ -14,6 +14,7 @@ import pytest
 from benchmarks.edit_damage import damaged
 from benchmarks.edit_judges import accepted, has_judge
 from codepith import CodepithError
+from tests.edit.slips import hash_of, tree_of
 
 
 class Sample(NamedTuple):
@@ -143,3 +144,60 @@ def test_random_edits(root, project, language):
     verdicts = accepted(language, [*written, b"} broken ("])
     assert not verdicts.pop(), "the judge accepts anything"
     assert [text.decode() for text, is_valid in zip(written, verdicts, strict=True) if not is_valid] == []
+
+
+def random_edit(rng, lines, free):
+    """One edit of some lines that no other has touched, and what it makes of them."""
+    start = free.pop(rng.randrange(len(free)))
+    old = lines[start : start + rng.randint(0, 2)]
+    new = [f"# {rng.choice(['ü', 'x'])} {rng.random()}" for _ in range(rng.randint(not old, 3))]
+    sent = "".join(line + rng.choice(["\n", "\r\n"]) for line in new)
+    if old and rng.random() < 0.5:
+        edit = {"old": "".join(line + rng.choice(["\n", "\r\n"]) for line in old), "new": sent}
+    else:
+        edit = {"start": start + 1, "end": start + len(old), "new": sent}
+    return edit, slice(start, start + len(old)), new
+
+
+def test_random_mixes_of_text_lines_imports_and_files(root, project):
+    rng = random.Random(int(os.environ.get("CODEPITH_TEST_SEED", "5")))
+    for _ in range(60):
+        (bom, encoding), path = rng.choice(STORAGE), rng.choice(["a.py", "a.txt"])
+        ends = rng.choice([["\n"], ["\r\n"], ["\r"], ["\n", "\r\n"]])
+        lines = ["import os", *(f"V{number} = 'café {number}'" for number in range(12)), "LAST = 0"]
+        stored = [line + rng.choice(ends) for line in lines]
+        stored[-1] = rng.choice([stored[-1], lines[-1]])
+        raw, doomed = bom + "".join(stored).encode(encoding), rng.randbytes(20)
+        (root / path).write_bytes(raw)
+        (root / "doomed").write_bytes(doomed)
+        before, free = tree_of(root), [1, 4, 7, 10]
+        chosen = [random_edit(rng, lines, free) for _ in range(rng.randint(1, 4))]
+        edits = [{"path": path, "hash": hash_of(raw), **edit} for edit, _, _ in chosen]
+        expected = list(stored)
+        for _, span, new in sorted(chosen, key=lambda each: -each[1].start):
+            expected[span] = [line + "\n" for line in new]
+        if path == "a.py" and rng.random() < 0.5:
+            edits.append({"path": path, "imports": ["import re"]})
+            expected.insert(1, "import re\n")
+        body = rng.choice(["", "\ufeff"]) + "é = 1\n".replace("\n", ends[0]) * rng.randint(0, 2)
+        edits.append({"path": "p/q/new.py", "create": True, "body": body})
+        edits.append({"path": "doomed", "delete": True, "hash": hash_of(doomed)})
+        if rng.random() < 0.2:
+            with pytest.raises(CodepithError, match="is not in"):
+                project.call("replace_symbol", edits=[*edits, {"path": path, "old": "absent", "new": ""}])
+            assert tree_of(root) == before
+            continue
+
+        project.call("replace_symbol", edits=edits)
+        after = tree_of(root)
+        assert after["p/q/new.py"] == body.encode() and "doomed" not in after
+        assert after[path].startswith(bom)
+        text = after[path][len(bom) :].decode(encoding)
+        assert unified(text) == "".join(map(unified, expected))
+        assert all(line in text for line in expected if line in stored), (
+            "a line outside the edits has changed"
+        )
+        if len(ends) == 1:
+            assert text == unified(text).replace("\n", ends[0])
+        project.call("undo_edit")
+        assert tree_of(root) == before
