@@ -141,7 +141,7 @@ def _compare(result: Audit, path: str, text: bytes, theirs: list[Declared], ours
     result.extras += [
         f"{path}:{each.line} {each.kind} {each.qualified}: {each.signature[:100]}"
         for each in unpaired.values()
-        if each.kind in _COMPARED_KINDS
+        if each.kind in _COMPARED_KINDS and not each.is_local  # Not every judge lists those.
     ]
 
 

@@ -25,6 +25,7 @@ class Kind(StrEnum):
     MEMBER = "member"  # Of an enum.
     MACRO = "macro"
     TRIGGER = "trigger"
+    COMPONENT = "component"  # A whole file, as in Vue. Its name is the file's.
     TEST = "test"
     SECTION = "section"
     KEY = "key"
@@ -93,6 +94,7 @@ class Symbol(NamedTuple):
     doc_start: int  # Of the doc comment above, else `start`.
     signature: str  # One line, without decorators or body.
     doc: str  # The opening of the doc comment or docstring, without comment marks.
+    is_local: bool = False  # It is declared inside a function, or is a member of a type that is.
 
     @property
     def path(self) -> str:

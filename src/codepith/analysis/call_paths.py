@@ -137,13 +137,19 @@ class _Search:
                     )
                     if not may_call or (edge.file.is_test and not has_tests):
                         continue
-                    if not edge.certain:
-                        calls[edge.source].append(edge)
-                    if edge.source not in seen and (caller := edge.source_symbol(self._view)):
-                        seen.add(edge.source)
-                        callers.append(caller)
+                    for caller in self._with_holder(edge.source_symbol(self._view)):
+                        if not edge.certain:
+                            calls[Node.of(caller)].append(edge)
+                        if Node.of(caller) not in seen:
+                            seen.add(Node.of(caller))
+                            callers.append(caller)
             level = callers
         return calls
+
+    def _with_holder(self, symbol: Symbol | None) -> list[Symbol]:
+        """A nested function's calls are also those of the function around it."""
+        edges = self._relations.edges_to([symbol], [EdgeKind.CONTAINS]) if symbol and symbol.is_local else []
+        return list(filter(None, [symbol, *(edge.source_symbol(self._view) for edge in edges)]))
 
 
 def _best(chains: list[Chain]) -> list[Chain]:

@@ -41,12 +41,16 @@ def walk_callers(
     """Follows certain uses and calls through a base. Other guesses count only at the first step, and end there.
 
     That step reads each start's account, so it has templates and strings too.
-    A lone start is looked up whatever it costs.
+    A lone start is looked up whatever it costs. Leaving a nested function for the one around it costs no step.
     """
     walk = Walk()
     best: dict[Node, Caller] = {}
     origins = set(map(Node.of, starts))
     level = [(symbol, Reason.NONE) for symbol in starts]
+    for edge in relations.edges_to(starts, [EdgeKind.CONTAINS]):
+        if (holder := edge.source_symbol(view)) and edge.source not in origins:
+            best[edge.source] = Caller(holder, edge, 1)
+            level += [(holder, Reason.NONE)] if _is_followed(holder) else []
     for step in range(1, depth + 1):
         found: dict[Node, Caller] = {}
         for symbol, reason_so_far in _cheapest_first(level, budget):
@@ -63,11 +67,17 @@ def walk_callers(
                 if source not in best or RANKS[reason] < RANKS[best[source].edge.reason]:
                     caller = Caller(edge.source_symbol(view), edge._replace(reason=reason), step)
                     best[source] = found[source] = caller
+        holders = _holders(view, relations, list(found.values()))
+        for node, caller in holders.items():
+            if caller.edge.file.is_test:
+                best.setdefault(node, caller)
         level = [
             (symbol, edge.reason)
-            for symbol, edge, _ in found.values()
-            if symbol and symbol.kind not in (Kind.TEST, Kind.MODULE) and edge.reason in _FOLLOWED
+            for symbol, edge, _ in (holders | found).values()
+            if symbol and _is_followed(symbol) and edge.reason in _FOLLOWED and Node.of(symbol) not in origins
         ]
+        # The uses of a nested function are all inside its holder, which is followed in its place.
+        level = [each for each in level if not each[0].is_local or each[0].kind == Kind.METHOD]
     walk.goes_deeper = bool(level)
     followed = [each for each in best.values() if each.edge.reason in _FOLLOWED]
     followed.sort(
@@ -76,6 +86,17 @@ def walk_callers(
     # The other guesses keep the account's order, likeliest first.
     walk.callers = followed + [each for each in best.values() if each.edge.reason not in _FOLLOWED]
     return walk
+
+
+def _is_followed(symbol: Symbol) -> bool:
+    return symbol.kind not in (Kind.TEST, Kind.MODULE)
+
+
+def _holders(view: IndexView, relations: Relations, callers: Sequence[Caller]) -> dict[Node, Caller]:
+    """For each caller that is nested in a function, that function, as the caller by the same edge."""
+    nested = {each.symbol: each for each in callers if each.symbol and each.symbol.is_local}
+    edges = relations.edges_to(list(nested), [EdgeKind.CONTAINS]) if nested else []
+    return {edge.source: nested[edge.target]._replace(symbol=edge.source_symbol(view)) for edge in edges}
 
 
 def _cheapest_first(level: list[tuple[Symbol, Reason]], budget: Budget) -> list[tuple[Symbol, Reason]]:

@@ -68,6 +68,12 @@ def principal(matches: Sequence[Symbol]) -> list[Symbol]:
     return [each for each in code if each.kind in TYPE_KINDS or not is_part_of_a_type(each)]
 
 
+def outermost(matches: Sequence[Symbol]) -> list[Symbol]:
+    """A name means what is declared inside a function only if it fits no other code. `Outer.inner` always does."""
+    others = [each for each in matches if not each.is_local]
+    return others if any(map(is_code, others)) else list(matches)
+
+
 def prefer(symbols: Sequence[Symbol], *preferences: Callable[[Symbol], bool]) -> list[Symbol]:
     """The symbols that meet each preference in turn. A preference that none meets is ignored."""
     best = list(symbols)

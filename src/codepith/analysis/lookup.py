@@ -5,15 +5,18 @@ the same method. `choice` picks among several matches.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from codepith.index import names
 from codepith.index.view import IndexView
-from codepith.model import OUTLINE_KINDS, VALUE_KINDS, Kind, Symbol
+from codepith.model import OUTLINE_KINDS, VALUE_KINDS, File, Kind, Symbol
+from codepith.syntax.source_file import SourceFile
 
 _SEPARATOR = re.compile(r"::|->|[.#:\\]")
 _PATH_END = re.compile(r"(?<!:):(?!:)|(?<=\.py)::")
+_MOST_PARTS = 8
 _SUGGESTIONS = 5
 _SUGGESTIONS_FOR_A_SIGNATURE = 3
 
@@ -84,19 +87,47 @@ def definitions(view: IndexView, written: str, *, kind: str | None = None, under
         for symbol in view.symbols_named(name)
         if inside(symbol.path) and (kind is None or symbol.kind == kind)
     ]
-    return sorted(matching(candidates, written), key=likelihood)
+    found = matching(candidates, written)
+    if not found and kind in (None, Kind.KEY):
+        found = [
+            key
+            for file in _key_holders(view, written)
+            if inside(file.path)
+            for key in nested_keys(file, view.text(file), view.symbols_in(file), written)
+        ]
+    return sorted(found, key=likelihood)
+
+
+def _key_holders(view: IndexView, written: str) -> list[File]:
+    """The data files that have a top-level key, or a table, with which the name starts."""
+    dotted = {parse.qualified for parse in _parses(written)}
+    starts = {name[: dot.start()] for name in dotted for dot in list(re.finditer(r"\.", name))[:_MOST_PARTS]}
+    keys = (each for start in sorted(starts) for each in view.symbols_named(start) if each.kind == Kind.KEY)
+    return list(dict.fromkeys(each.file for each in keys))
+
+
+def nested_keys(file: File, text: bytes, indexed: Sequence[Symbol], written: str) -> list[Symbol]:
+    """The keys below the top level that the name fits, as `scripts.build` does in a package.json.
+
+    They would swamp the index, so the file is parsed now. Each takes the ordinal of the indexed key around it.
+    """
+    if not indexed or indexed[0].kind != Kind.KEY or _parses(written)[-1].name.encode() not in text:
+        return []
+    found = matching(SourceFile.of(file.path, file.language, text, file.is_test, True).symbols, written)
+    outer = [bisect_right(indexed, each.start, key=lambda key: key.start) - 1 for each in found]
+    return [each._replace(file=file, ordinal=at, parent=at) for each, at in zip(found, outer, strict=True)]
 
 
 def likelihood(symbol: Symbol) -> tuple[bool, bool, bool, str, int]:
     """A sort key: code before headings and keys, source before tests, functions and types before values."""
-    is_minor = symbol.kind in VALUE_KINDS or symbol.kind == Kind.EXTENSION
+    is_minor = symbol.kind in VALUE_KINDS or symbol.kind == Kind.EXTENSION or bool(symbol.is_local)
     return symbol.kind in OUTLINE_KINDS, symbol.is_test, is_minor, symbol.path, symbol.ordinal
 
 
 def at_line(symbols: Iterable[Symbol], line: int) -> list[Symbol]:
     """The symbols declared on that line, else the innermost that holds it."""
     around = [symbol for symbol in symbols if symbol.doc_line <= line <= symbol.end_line]
-    declared = [symbol for symbol in around if symbol.line == line]
+    declared = [symbol for symbol in around if symbol.line == line and symbol.kind != Kind.COMPONENT]
     if declared:
         return [symbol for symbol in declared if symbol.parent == declared[0].parent]
     return around[-1:]

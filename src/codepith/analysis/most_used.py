@@ -75,4 +75,4 @@ def _sampled(relations: "Relations", source: Sequence[File], count: int) -> list
 
 def _is_ranked(symbol: Symbol) -> bool:
     """A constructor would only repeat its class."""
-    return symbol.kind in _RANKED_KINDS and not is_constructor(symbol)
+    return symbol.kind in _RANKED_KINDS and not symbol.is_local and not is_constructor(symbol)

@@ -20,6 +20,7 @@ class EdgeKind(StrEnum):
     IMPORT = "import"  # Exports too.
     MENTION = "mention"  # The name is spelt there, but nothing says what is done with it.
     WIRING = "wiring"  # An XML file names a type.
+    CONTAINS = "contains"  # From a function to one that is declared inside it.
 
     @property
     def runs(self) -> bool:
@@ -32,7 +33,7 @@ _MENTIONS = {
 }  # fmt: skip
 REFERENCES = frozenset({EdgeKind.CALL, *_MENTIONS})  # A name in the code makes these.
 # A new kind is a use of its target, and a step of a call path, unless it is left out here.
-USES = frozenset(EdgeKind) - {EdgeKind.WIRING}  # Wiring counts only between files.
+USES = frozenset(EdgeKind) - {EdgeKind.WIRING, EdgeKind.CONTAINS}  # Wiring counts only between files.
 CALLS = USES - _MENTIONS
 
 

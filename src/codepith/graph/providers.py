@@ -7,6 +7,7 @@ tests, call paths and file dependencies then follow its edges.
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from codepith.graph import containment
 from codepith.graph.edges import REFERENCES, Edge, EdgeKind
 from codepith.graph.frameworks.wiring import XmlWiring
 from codepith.graph.infer.resolver import Resolver
@@ -30,4 +31,5 @@ def all_providers() -> list[Provider]:
     return [
         Provider(REFERENCES, incoming_edges, outgoing_edges),
         Provider(frozenset({EdgeKind.WIRING}), wiring.incoming, wiring.outgoing),
+        Provider(frozenset({EdgeKind.CONTAINS}), containment.incoming, containment.outgoing),
     ]

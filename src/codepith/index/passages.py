@@ -29,7 +29,7 @@ SPAN_COLUMNS = 4
 _SORTS: dict[str, Sort] = {
     **dict.fromkeys(CALLABLE_KINDS, Sort.CALLABLE),
     **dict.fromkeys(TYPE_KINDS, Sort.TYPE),
-    **dict.fromkeys((Kind.MODULE, Kind.EXTENSION), Sort.CONTAINER),
+    **dict.fromkeys((Kind.MODULE, Kind.EXTENSION, Kind.COMPONENT), Sort.CONTAINER),
     **dict.fromkeys((Kind.KEY, Kind.RULE), Sort.OUTLINE),
     Kind.SECTION: Sort.SECTION,
 }
@@ -59,7 +59,7 @@ def divide(text: bytes, facts: FileFacts) -> Passages:
         names.append(name)
 
     for ordinal, each in enumerate(facts.symbols[:NO_PASSAGE]):
-        if each.parent < 0 or each.kind not in _PARTS_OF_THEIR_PARENT:
+        if each.parent < 0 or not (each.is_local or each.kind in _PARTS_OF_THEIR_PARENT):
             add(_SORTS.get(each.kind, Sort.VALUE), ordinal, each.doc_line, each.end_line, each.name)
 
     is_bare = not facts.symbols and not facts.comments

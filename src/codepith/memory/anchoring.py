@@ -109,7 +109,7 @@ class Anchorer:
             symbol
             for spelling in (name, name + "?", name + "!")  # Ruby's marks read as punctuation.
             for symbol in self._view.symbols_named(spelling)
-            if symbol.kind not in OUTLINE_KINDS
+            if symbol.kind not in OUTLINE_KINDS and (owners or not symbol.is_local)
         ]
         return [symbol for symbol in found if _is_owned_by(symbol, owners, self._view.workspace.root.name)]
 

@@ -7,20 +7,23 @@ from codepith.facts import codec
 from codepith.facts.records import Role
 from codepith.model import NOT_INDEXED, File, FileFacts, Kind, Symbol
 from codepith.syntax.lower.lowering import lower
-from codepith.syntax.parsing import Layer, MarkupLayer, parse
+from codepith.syntax.parsing import Layer, MarkupLayer, has_query, parse
 from codepith.syntax.spec import spec_of
-from codepith.syntax.symbols.reading import has_errors, read_symbols
+from codepith.syntax.symbols.captures import KEYS
+from codepith.syntax.symbols.reading import has_errors, read_keys, read_symbols
 
 
-def extract(text: bytes, language: str, *, is_test: bool = False) -> FileFacts:
+def extract(text: bytes, language: str, *, is_test: bool = False, path: str = "") -> FileFacts:
     """What `text`, which must be clean, declares and uses. Raises `ParseTimeout` if a grammar gets stuck.
 
-    The symbols' file has no path. The index gives them theirs when it reads them back.
+    `path` names a file that is one component. The index gives the symbols their file when it reads them back.
     """
     if not language:
         return FileFacts()
     code, markup = _parse_apart(text, language)
-    layers, symbols, trivia = read_symbols(File(NOT_INDEXED, "", language, is_test=is_test), text, code)
+    layers, symbols, trivia = read_symbols(File(NOT_INDEXED, path, language, is_test=is_test), text, code)
+    if symbols and symbols[0].kind == Kind.COMPONENT and not layers:  # It is an export even with no script.
+        layers = parse(b"", spec_of(language).parsing.injections[0].language)
     if lowered := lower([*layers, *markup], text, symbols, in_markup=not spec_of(language).grammar):
         stored, interface_hash = codec.encode(
             lowered.interface, lowered.occurrences, lowered.layout, lowered.text_map
@@ -37,8 +40,10 @@ def extract(text: bytes, language: str, *, is_test: bool = False) -> FileFacts:
     )
 
 
-def extract_symbols(file: File, text: bytes) -> tuple[Symbol, ...]:
-    """Only the symbols, at a third of the cost of `extract`."""
+def extract_symbols(file: File, text: bytes, *, all_keys: bool = False) -> tuple[Symbol, ...]:
+    """Only the symbols, at a third of the cost of `extract`. That leaves out the nested keys of a data file."""
+    if all_keys and has_query(file.language, KEYS):
+        return read_keys(file, text, parse(text, file.language))
     return read_symbols(file, text, _parse_apart(text, file.language)[0]).symbols if file.language else ()
 
 

@@ -35,9 +35,11 @@ class SourceFile:
     `layers`, `node_at` and `ancestors` expose the tree, and are for `syntax` alone.
     """
 
-    def __init__(self, file: File, text: bytes, symbols: Sequence[Symbol] | None = None) -> None:
-        """`symbols`, where the index has them, spare a parse."""
-        self.file, self.text = file, text
+    def __init__(
+        self, file: File, text: bytes, symbols: Sequence[Symbol] | None = None, all_keys: bool = False
+    ) -> None:
+        """`symbols`, where the index has them, spare a parse. With `all_keys`, nested keys are symbols too."""
+        self.file, self.text, self.all_keys = file, text, all_keys
         self.path, self.language, self.spec = file.path, file.language, spec_of(file.language)
         if symbols is not None:
             self.symbols = symbols
@@ -45,13 +47,15 @@ class SourceFile:
     # Cached, since a trial edit is usually the final one, and one edit's result the next one's input.
     @staticmethod
     @lru_cache(maxsize=6)
-    def of(path: str, language: str, text: bytes, is_test: bool = False, /) -> "SourceFile":
+    def of(
+        path: str, language: str, text: bytes, is_test: bool = False, all_keys: bool = False, /
+    ) -> "SourceFile":
         """A version that the index need not hold."""
-        return SourceFile(File(NOT_INDEXED, path, language, is_test=is_test), text)
+        return SourceFile(File(NOT_INDEXED, path, language, is_test=is_test), text, all_keys=all_keys)
 
     def with_text(self, text: bytes) -> "SourceFile":
         """Another version of the same file."""
-        return SourceFile.of(self.path, self.language, text, self.file.is_test)
+        return SourceFile.of(self.path, self.language, text, self.file.is_test, self.all_keys)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -84,7 +88,7 @@ class SourceFile:
         """In the file's order. Raises `ParseTimeout` if a grammar gets stuck."""
         from codepith.syntax.extract import extract_symbols
 
-        return extract_symbols(self.file, self.text)
+        return extract_symbols(self.file, self.text, all_keys=self.all_keys)
 
     def parent_of(self, symbol: Symbol) -> Symbol | None:
         return self.symbols[symbol.parent] if symbol.parent >= 0 else None

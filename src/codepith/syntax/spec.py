@@ -65,6 +65,7 @@ class Symbols(Table):
     terminators: str = ""  # Characters, such as ";", that join a span when they directly follow it.
     constant_names: Regex = ""  # A variable whose whole name matches is a constant.
     first_value_only: bool = False  # Assigning to a name again does not define it again.
+    component: bool = False  # The whole file is a symbol too, with the file's name.
     # For prose. It has the groups `marks` and `name`, or `title`, `below` and perhaps `above`.
     headings: TextRegex = ""
     heading_rules: str = ""  # The underlines by rank. Without this, they rank in the order they appear.

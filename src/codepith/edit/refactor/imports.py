@@ -6,14 +6,15 @@ lines, and the alphabet the place in it, if that block is in order.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from itertools import pairwise, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from codepith.edit.refactor.replace.placement import is_header
 from codepith.edit.source_change import FileEdit, TextEdit, followed_by, in_order, spliced, with_edits
 from codepith.errors import UserError
+from codepith.model import Kind
 from codepith.syntax.questions.preamble import Import, Preamble, preamble_of
 from codepith.syntax.source_file import SourceFile, Span
 from codepith.syntax.spec import spec_of
@@ -109,7 +110,8 @@ def _additions(source: SourceFile, preamble: Preamble, wanted: Written) -> list[
     if wanted.brings <= had:
         return []
     # An import below other code may come too late for that code.
-    first_code = next((each.start for each in source.symbols if not _is_import(each.start, preamble)), None)
+    starts = (each.start for each in source.symbols if each.kind != Kind.COMPONENT)
+    first_code = next((start for start in starts if not _is_import(start, preamble)), None)
     present = [each for each in present if first_code is None or each.found.span.start < first_code]
     items = [span for span in wanted.found.items if (wanted.found.module, wanted.words(span)) not in had]
     bindings = {b"as " + wanted.words(span) for span in wanted.found.bindings}
@@ -236,17 +238,31 @@ def _place(present: Sequence[Written], wanted: Written) -> tuple[Written, bool, 
     nearest = max(kin, key=kinship)
     block = [each for each in next(block for block in blocks if nearest in block) if each in kin]
     by_text = sorted([*block, wanted], key=lambda each: each.words(each.found.span))  # This settles ties.
-    for order in (_plain_first, lambda each: each.target, lambda each: each.target.lower()):
+    for order in _ORDERS:
         if block == sorted(block, key=order):
             position = sorted(by_text, key=order).index(wanted)
             return block[max(position - 1, 0)], position > 0, False
-    return max(reversed(block), key=kinship), True, False
+    closest = [each for each in block if kinship(each) == kinship(nearest)]
+    earlier = [each for each in closest if each.target <= wanted.target]
+    return (earlier or closest[:1])[-1], bool(earlier), False
 
 
 def _plain_first(each: Written) -> tuple[bool, bytes]:
     """Python's `import b` goes before `from a import c`."""
-    is_plain = each.text(each.found.span).startswith(b"import") and not each.found.module
-    return not is_plain, each.target.lower()
+    return bool(each.found.module), each.target.lower()
+
+
+def _deepest_first(each: Written) -> list[bytes]:
+    """`../a` before `./a`, and `a/b` before `a`, as eslint has them."""
+    return [*each.target.lower().replace(b"..", b"!").split(b"/"), b"~"]
+
+
+_ORDERS: tuple[Callable[[Written], Any], ...] = (
+    lambda each: (bool(each.found.module), each.target),
+    _plain_first,
+    lambda each: each.target.lower(),
+    _deepest_first,
+)
 
 
 def _blocks(present: Sequence[Written]) -> list[list[Written]]:

@@ -123,6 +123,7 @@ def _duplicate(file: EditedFile) -> str:
             )
             for each in source.symbols
             if each.kind not in _REPEATABLE_KINDS
+            and not each.is_local
             and each.name not in _REPEATABLE_NAMES
             and not source.text.startswith(b"#[cfg", each.start)
         )
@@ -137,13 +138,15 @@ def _overload(file: EditedFile) -> str:
 
     def repeated(source: SourceFile) -> list[tuple[str, str]]:
         # Decorators and accessors make namesakes lawful, and so do several documents in one file.
+        has_documents = b"\n---" in source.text
         counts = Counter(
             (each.kind, each.qualified, source.symbols[each.parent].start if each.parent >= 0 else -1)
             for each in source.symbols
             if each.kind in (Kind.FUNCTION, Kind.METHOD, Kind.CLASS, Kind.STRUCT, Kind.KEY)
             and each.name not in _REPEATABLE_NAMES
+            and not each.is_local  # Each block may have its own.
             and not _NAMESAKE_MARK.match(source.text, each.start)
-            and not (each.kind == Kind.KEY and b"\n---" in source.text)
+            and not (each.kind == Kind.KEY and each.parent < 0 and has_documents)
         )
         return [key[:2] for key, count in counts.items() if count > 1]
 

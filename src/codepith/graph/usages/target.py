@@ -42,6 +42,10 @@ def declarations_of(resolver: Resolver, decl: Decl) -> list[Decl]:
     hierarchy = resolver.hierarchy
     if decl.kind == Kind.EXTENSION:
         decl = hierarchy.type_at(decl) or decl
+    if Flag.BOUND in decl.flags and decl.container:  # A function may define it once in each branch.
+        rows = resolver.units.named(decl.name, decl.unit.family)
+        namesakes = (decl.unit.decl(ordinal) for path, ordinal, _ in rows if path == decl.unit.path)
+        return [decl, *(each for each in namesakes if each is not decl and each.parent == decl.parent)]
     if Flag.LOCAL in decl.flags:
         return [decl]
     unit, is_constructor = decl.unit, Flag.CONSTRUCTOR in decl.flags

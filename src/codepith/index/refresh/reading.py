@@ -44,7 +44,7 @@ def read_entry(options: ReadOptions, path: str, problem: str = "") -> Entry:
     is_test = is_test_path(path, language)
     facts = FileFacts()
     if language and not problem:
-        facts, problem = _extract(text, language, is_test)
+        facts, problem = _extract(path, text, language, is_test)
     has_terms = terms.covers(path, options.search_suffixes)
     return entry._replace(
         problem=problem,
@@ -60,11 +60,11 @@ def read_entry(options: ReadOptions, path: str, problem: str = "") -> Entry:
     )
 
 
-def _extract(text: bytes, language: str, is_test: bool) -> tuple[FileFacts, str]:
+def _extract(path: str, text: bytes, language: str, is_test: bool) -> tuple[FileFacts, str]:
     from codepith.syntax.extract import extract
 
     try:
-        facts = extract(text, language, is_test=is_test)
+        facts = extract(text, language, is_test=is_test, path=path)
     except Exception as error:  # One file must not stop the rest. Status names it.
         return FileFacts(), f"could not be parsed ({type(error).__name__}: {str(error)[:100]})"
     if len(facts.symbols) > ORDINAL_MASK:

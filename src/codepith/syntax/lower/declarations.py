@@ -93,7 +93,9 @@ class Declarations:
     def _add_literal_scopes(self, name_offsets: Sequence[int]) -> None:
         for node in self._literals("function") + self._literals("function.free"):
             self.literal_scopes[node.id] = Scope(node.start_byte, node.end_byte, "function")
-        types = self._literals("anonymous")
+        # A local `impl` block has no `@local` name to tell that it is a symbol.
+        block_ends = {each.inside.end for each in self.drafts if each.kind == Kind.EXTENSION and each.inside}
+        types = [node for node in self._literals("anonymous") if node.end_byte not in block_ends]
         # Most object literals are data. One is a type only if something is defined in it.
         for node in self.captures.nodes("object.literal"):
             following = bisect_left(name_offsets, node.start_byte)
@@ -149,8 +151,13 @@ class Declarations:
             draft.name = ""
             draft.flags.add(Flag.LOCAL)
             return
+        if kind == Kind.COMPONENT:  # Only its file's default export leads to it.
+            draft.flags.add(Flag.LOCAL)
+            return
         parent_kind = self.drafts[draft.parent].kind if draft.parent >= 0 else ""
-        if owner:
+        if kind == Kind.EXTENSION and symbol.is_local:
+            draft.parent = around.holder
+        elif owner:
             self.owner_names[offset] = owner
             draft.flags.add(Flag.OUT_OF_LINE)
         elif not around.is_local and not (parent_kind in VALUE_KINDS and around.holder < draft.parent):
@@ -160,7 +167,7 @@ class Declarations:
             draft.flags.add(Flag.LOCAL)
             if kind != _TEST:
                 draft.flags.add(Flag.BOUND)
-                _bind(draft, around, around.start)
+                _bind(draft, around, symbol.start if symbol.is_local else around.start, is_early=True)
             return
         elif parent_kind not in VALUE_KINDS and parent_kind not in TYPE_KINDS:
             draft.flags.add(Flag.LOCAL)
@@ -217,8 +224,10 @@ class Declarations:
                 self.drafts[symbol.ordinal].flags.add(Flag.VARIANT)
 
 
-def _bind(draft: Draft, scope: Scope, start: int) -> None:
-    scope.bind(draft.name, Binding(start, "direct", DeclarationRef(draft.ordinal)))
+def _bind(draft: Draft, scope: Scope, start: int, *, is_early: bool = False) -> None:
+    binding = Binding(start, "direct", DeclarationRef(draft.ordinal))
+    binding.is_early = is_early
+    scope.bind(draft.name, binding)
 
 
 def _is_type_or_method(scope: Scope) -> bool:

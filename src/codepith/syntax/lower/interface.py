@@ -140,6 +140,9 @@ class InterfaceBuilder:
         for capture, name in _UNNAMED_EXPORTS.items():
             for match in self._captures.matches[capture]:
                 yield self._export(name, match, capture)
+        for draft in self._declarations.drafts[:1]:
+            if draft.kind == Kind.COMPONENT:
+                yield LocalExport(records.DEFAULT_EXPORT, DeclarationRef(draft.ordinal), draft.name)
 
     def _export(self, name: str, match: Match, capture: str) -> LocalExport:
         node = match[capture][0]

@@ -11,9 +11,11 @@ from codepith.model import Kind
 from codepith.syntax.parsing import Layer, load_query, pattern_captures, pattern_options
 from codepith.syntax.spec import LanguageSpec, spec_of
 
+DEFINITIONS, KEYS = "definitions", "keys"
 LOCAL, CLOSURE, IGNORE = "local", "closure", "ignore"
 _COMMENT, _FREE_COMMENT, _ATTRIBUTE, _DEEPER = "comment", "comment.free", "attribute", "deeper"
 _ROLES = frozenset({*map(str, Kind), LOCAL, CLOSURE, IGNORE, _COMMENT, _FREE_COMMENT, _ATTRIBUTE, _DEEPER})
+_KEY_DEPTH = 100
 
 
 class Rule(NamedTuple):
@@ -26,6 +28,7 @@ class Rule(NamedTuple):
     owner: str = ""
     strip: re.Pattern[str] | None = None
     nested: bool = False
+    local: bool = False
     exact: bool = False
     test_file: bool = False
     transparent: bool = False
@@ -51,12 +54,12 @@ class Captures(NamedTuple):
 
 
 @cache
-def _rules(language: str, query: Query) -> list[Rule]:
-    rules, captures = [], pattern_captures(language, "definitions", query)
-    for pattern, settings in enumerate(pattern_options(language, "definitions", query)):
-        roles = [name for name in captures[pattern] if name in _ROLES]
+def _rules(language: str, name: str, query: Query) -> list[Rule]:
+    rules, captures = [], pattern_captures(language, name, query)
+    for pattern, settings in enumerate(pattern_options(language, name, query)):
+        roles = [each for each in captures[pattern] if each in _ROLES]
         if len(roles) != 1:
-            raise ValueError(f"pattern {pattern + 1} of {language}/definitions.scm has main captures {roles}")
+            raise ValueError(f"pattern {pattern + 1} of {language}/{name}.scm has main captures {roles}")
         strip = settings.get("strip")
         rules.append(
             Rule(
@@ -67,6 +70,7 @@ def _rules(language: str, query: Query) -> list[Rule]:
                 owner=settings.get("owner") or "",
                 strip=re.compile(strip) if strip else None,
                 nested="nested" in settings,
+                local="local" in settings,
                 exact="exact" in settings,
                 test_file="test_file" in settings,
                 transparent="transparent" in settings,
@@ -117,23 +121,23 @@ def _comments_by_mark(root: Node, spec: LanguageSpec) -> Iterator[tuple[int, int
             offset = source.find(mark.encode(), offset + 1)
 
 
-def capture(layers: list[Layer], is_test: bool) -> Captures:
+def capture(layers: list[Layer], is_test: bool, name: str = DEFINITIONS) -> Captures:
+    """`name` is that of the query."""
     named: dict[int, Candidate] = {}
     scopes: dict[tuple[int, int], Candidate] = {}
     found = Captures([], {}, set(), {})
     for language, root in layers:
-        query = load_query(language, "definitions")
+        query = load_query(language, name)
         if query is None:
             continue
-        rules = _rules(language, query)
+        rules = _rules(language, name, query)
         spec = spec_of(language)
         # Broken code can put a declaration anywhere.
         in_steps = bool(spec.symbols.step_depth) and not root.has_error
         if in_steps:
             found.comments.update(_comments_by_mark(root, spec))
-        for pattern, captures in _matches(
-            query, root, spec.symbols.step_depth if in_steps else spec.symbols.depth, in_steps
-        ):
+        depth = spec.symbols.step_depth if in_steps else _KEY_DEPTH if name == KEYS else spec.symbols.depth
+        for pattern, captures in _matches(query, root, depth, in_steps):
             rule = rules[pattern]
             role = rule.role
             node = captures[role][0]

@@ -44,6 +44,14 @@ def read_name(text: bytes, candidate: Candidate) -> tuple[str, str, int]:
     return name[:MAX_NAME_CHARACTERS], owner, start
 
 
+def component_name(path: str) -> str:
+    """`PriceTag` for `PriceTag.vue`, `price-tag.vue` and `PriceTag/index.vue`."""
+    *folders, filename = path.split("/")
+    stem = filename.partition(".")[0] or filename
+    stem = folders[-1] if stem == "index" and folders else stem
+    return "".join(word[:1].upper() + word[1:] for word in stem.split("-")) if "-" in stem[1:] else stem
+
+
 def _last_part(text: bytes, start: int, end: int) -> int:
     """Where `bar` starts in `a::Foo<b::T>::bar`."""
     depth = 0

@@ -21,6 +21,7 @@ class Placed(NamedTuple):
     kind: str
     parent: int
     shares_node: bool  # As `a` and `b` do in `a, b = pair`.
+    is_local: bool
 
 
 def place(text: bytes, candidates: list[Candidate]) -> list[Placed]:
@@ -40,8 +41,11 @@ def place(text: bytes, candidates: list[Candidate]) -> list[Placed]:
         if kind in (LOCAL, CLOSURE):
             stack.append((end, parent, max(hides, _HIDES_ALL if kind == LOCAL else _HIDES_VALUES)))
             continue
-        if hides and not rule.nested and (hides == _HIDES_ALL or kind in VALUE_KINDS):
+        is_hidden = bool(hides) and not rule.nested and (hides == _HIDES_ALL or kind in VALUE_KINDS)
+        # In a function that nothing names, there is no `Outer.inner` to call it by.
+        if is_hidden and not (rule.local and parent >= 0 and placed[parent].kind != Kind.COMPONENT):
             continue
+        is_local = kind != Kind.TEST and (is_hidden or (parent >= 0 and placed[parent].is_local))
         name, owner, name_start = read_name(text, candidate)
         if not name:
             continue
@@ -67,7 +71,7 @@ def place(text: bytes, candidates: list[Candidate]) -> list[Placed]:
         shares_node = _shares_node(candidates, position)
         if not shares_node:
             stack.append((end, len(placed), _HIDES_ALL if kind in CALLABLE_KINDS else _OPEN))
-        placed.append(Placed(candidate, name, name_start, qualified, kind, parent, shares_node))
+        placed.append(Placed(candidate, name, name_start, qualified, kind, parent, shares_node, is_local))
     return placed
 
 

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from codepith.model import VALUE_KINDS, File, Symbol
+from codepith.model import VALUE_KINDS, File, Kind, Symbol
 from codepith.syntax.parsing import Layer
 from codepith.syntax.spec import spec_of
-from codepith.syntax.symbols.captures import Captures, capture
+from codepith.syntax.symbols.captures import KEYS, Candidate, Captures, Rule, capture
+from codepith.syntax.symbols.names import component_name
 from codepith.syntax.symbols.nesting import place
 from codepith.syntax.symbols.recovery import isolate_errors, repaired, salvage
 from codepith.syntax.symbols.sections import sections
@@ -34,10 +35,18 @@ def read_symbols(file: File, text: bytes, layers: list[Layer]) -> Reading:
     return _describe(file, text, layers, capture(layers, file.is_test))
 
 
+def read_keys(file: File, text: bytes, layers: list[Layer]) -> tuple[Symbol, ...]:
+    """The keys of a data file at every depth, by its language's `keys.scm`."""
+    return _describe(file, text, layers, capture(layers, file.is_test, KEYS)).symbols
+
+
 def _describe(file: File, text: bytes, layers: list[Layer], captured: Captures) -> Reading:
     spec = spec_of(file.language)
     trivia = Trivia(text, captured)
     candidates = sections(text, spec) if spec.symbols.headings else captured.candidates
+    if spec.symbols.component and file.path and text.strip():
+        whole = Rule(Kind.COMPONENT, spec, name=component_name(file.path), transparent=True)
+        candidates = [Candidate(0, -len(text), 0, whole, None, {}), *candidates]
     return Reading(layers, tuple(describe(file, text, place(text, candidates), trivia)), trivia)
 
 
@@ -61,4 +70,4 @@ def _read_broken(file: File, text: bytes, layers: list[Layer]) -> Reading:
 
 def _worth(reading: Reading) -> int:
     """Values do not count, because a misread function spills its locals."""
-    return sum(each.kind not in VALUE_KINDS for each in reading.symbols)
+    return sum(each.kind not in VALUE_KINDS and not each.is_local for each in reading.symbols)

@@ -23,7 +23,8 @@ def describe(file: File, text: bytes, placed: Sequence[Placed], trivia: Trivia) 
     # For each parent: where its latest child ended. Nothing may reach back past that.
     floors = {-1: 0}
     counted, start_line = 0, 1
-    for position, (candidate, name, name_start, qualified, kind, parent, shares_node) in enumerate(placed):
+    for position, each in enumerate(placed):
+        candidate, name, name_start, qualified, kind, parent, shares_node, is_local = each
         spec, captures = candidate.rule.spec, candidate.captures
         floor = floors[parent]
         ceiling = min(next_starts[position], symbols[parent].end if parent >= 0 else len(text))
@@ -48,14 +49,14 @@ def describe(file: File, text: bytes, placed: Sequence[Placed], trivia: Trivia) 
                 head = text[text.rfind(b"\n", 0, name_start) + 1 : min(end, name_start + 400)].partition(
                     b"\n"
                 )[0]
-            signature = _signature(head, kind)
+            signature = f"{kind} {name}" if kind == "component" else _signature(head, kind)
             if end < ceiling and spec.symbols.terminators and chr(text[end]) in spec.symbols.terminators:
                 end += not _follows_comma(text, trivia, start, kind)
             start, doc_start = trivia.lead(start, floor, kind)
         doc = trivia.claim_doc(doc_start, start) if doc_start < start else ""
         if "doc" in captures:
             doc = trivia.docstring(*captures["doc"][0].byte_range) or doc
-        if kind in ("function", "method"):
+        if kind in ("function", "method") and not is_local:
             if file.is_test and spec.tests.names and re.match(spec.tests.names, name):
                 kind = "test"
             elif spec.tests.attributes and start < name_start:
@@ -82,6 +83,7 @@ def describe(file: File, text: bytes, placed: Sequence[Placed], trivia: Trivia) 
                 doc_start,
                 signature,
                 doc,
+                is_local,
             )
         )
     return symbols

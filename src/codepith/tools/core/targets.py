@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.analysis import lookup
-from codepith.analysis.choice import Choice, choose, only, principal
+from codepith.analysis.choice import Choice, choose, only, outermost, principal
 from codepith.errors import SymbolNotFound, UserError
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
@@ -96,13 +96,14 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
             found = _as_in_a_trace(call, name, prefix)
         if not found:
             raise SymbolNotFound(name, lookup.suggestions(call.index, name), prefix)
-        return found
+        return outermost(found)
     document = call.document(path)
     found = lookup.matching(document.symbols, name) if name else list(document.symbols)
+    found = found or lookup.nested_keys(document.file, document.text, document.symbols, name)
     if name and not found:
         raise SymbolNotFound(name, lookup.closest(name, [each.name for each in document.symbols]), path)
     if not line:
-        return found
+        return outermost(found)
     around = lookup.at_line(found, line)
     if not around:
         raise UserError(

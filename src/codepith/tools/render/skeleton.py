@@ -9,6 +9,7 @@ from codepith.model import VALUE_KINDS, Symbol
 from codepith.tools.wording import clipped, counted, truncated
 
 _SIGNATURE_CHARS = 160
+_LONG_LINES = 50
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,16 @@ class Skeleton:
 
 def skeleton_of(symbols: Sequence[Symbol], max_chars: int) -> Skeleton:
     """Gives up detail before coverage: first fields and constants, then parameters, then the inner levels."""
+    symbols = _without_minor_locals(symbols)
     depths: dict[int, int] = {}
     for symbol in symbols:
         depths[symbol.ordinal] = depths.get(symbol.parent, -1) + 1
     parents = {symbol.parent for symbol in symbols}
     major = [each for each in symbols if each.kind not in VALUE_KINDS or each.ordinal in parents] or symbols
-    choices = [(symbols, False), (major, False), (major, True)]
+    outer = [each for each in major if not each.is_local]
+    choices = [(symbols, False), (major, False), (outer, False), (outer, True)]
     for depth in range(min(max(depths.values(), default=0), 4), 0, -1):
-        choices.append(([each for each in major if depths[each.ordinal] < depth], True))
+        choices.append(([each for each in outer if depths[each.ordinal] < depth], True))
     for shown, names_only in choices:
         lines = truncated((_line(each, depths[each.ordinal], names_only) for each in shown), max_chars)
         if len(lines) == len(shown):
@@ -38,8 +41,14 @@ def skeleton_of(symbols: Sequence[Symbol], max_chars: int) -> Skeleton:
     return Skeleton(shown[: len(lines)], values, len(symbols) - values - len(lines), names_only, lines)
 
 
+def _without_minor_locals(symbols: Sequence[Symbol]) -> list[Symbol]:
+    """What a function declares is part of its body. Only a long function's parts are listed, as a map of it."""
+    long = {each.ordinal for each in symbols if each.end_line - each.line >= _LONG_LINES}
+    return [each for each in symbols if not each.is_local or each.parent in long]
+
+
 def _line(symbol: Symbol, depth: int, names_only: bool) -> str:
-    text = symbol.name if names_only else symbol.signature or symbol.name
+    text = symbol.name if names_only or symbol.is_local else symbol.signature or symbol.name
     return f"{symbol.line}: {' ' * depth}{clipped(text, _SIGNATURE_CHARS)}"
 
 

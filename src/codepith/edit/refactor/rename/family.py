@@ -18,6 +18,8 @@ def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
         raise UserError(
             f"{symbol.qualified} is a {symbol.kind}, whose uses are not tracked. Use replace_symbol."
         )
+    if symbol.kind == Kind.COMPONENT:
+        raise UserError(f"{symbol.name} has the name of its file. move_symbol renames {symbol.path}.")
     if symbol.kind == Kind.MODULE and re.search(r"\.|::|\\", symbol.name):
         raise UserError(
             f"{symbol.name} is a dotted name, whose uses are not tracked whole. Edit them as text."

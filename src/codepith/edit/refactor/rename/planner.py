@@ -14,7 +14,7 @@ from codepith.graph.edges import EdgeKind
 from codepith.graph.relations import Relations
 from codepith.index.text.search import TextSearch
 from codepith.index.view import IndexView
-from codepith.model import File, Kind
+from codepith.model import CALLABLE_KINDS, File, Kind
 from codepith.syntax.questions.words import Word
 from codepith.syntax.source_file import SourceFile
 
@@ -35,7 +35,7 @@ def plan_rename(
         by_file.setdefault(place.location.file, []).append(place)
     owner = view.symbol(symbol.file, symbol.parent) if symbol.parent >= 0 else None
     is_member = symbol.kind == Kind.METHOD or (
-        owner is not None and owner.kind not in (Kind.MODULE, Kind.FUNCTION, Kind.METHOD)
+        owner is not None and owner.kind not in (Kind.MODULE, Kind.COMPONENT, *CALLABLE_KINDS)
     )
     intent, file_edits = Intent(Action.RENAME, symbol, new_name), []
     for file, its_places in by_file.items():

@@ -8,7 +8,7 @@ from codepith.edit.refactor.replace.requests import Current, Mismatch, Shown, St
 from codepith.edit.source_change import Action, Intent, TextEdit, with_edits
 from codepith.errors import UserError
 from codepith.index.view import symbol_hash
-from codepith.model import CALLABLE_KINDS, Kind, Symbol
+from codepith.model import Kind, Symbol
 from codepith.syntax.source_file import SourceFile
 
 _CONTEXT_LINES = 3
@@ -53,17 +53,26 @@ def _outwards(source: SourceFile, symbol: Symbol) -> list[Symbol]:
     return chain
 
 
+def _is_nested(symbol: Symbol) -> bool:
+    return symbol.parent >= 0 and (symbol.is_local or symbol.kind == Kind.KEY)
+
+
 def _meant_at(file: Current, intent: Intent, line: int, shown: Shown) -> Symbol:
     """Of the symbols round a line, the one that the body defines again. Any other body must not be for a stale line."""
     source = file.source
-    chain = _outwards(source, found_again(file, intent.target))
-    # A line inside a nested function or key stands for the outer one, unless it declares the inner.
-    holders = [each for each in chain if each.kind in CALLABLE_KINDS | {Kind.KEY} and each.kind != Kind.TEST]
-    usual = chain[0] if chain[0].line == line or chain[0].kind == Kind.TEST else (holders or chain[:1])[-1]
+    found = found_again(file, intent.target)
+    inner = [
+        each for each in source.symbols if found.start < each.start < found.end and each.kind == Kind.KEY
+    ]
+    around = [each for each in inner if each.doc_line <= line <= each.end_line]
+    chain = _outwards(source, around[-1] if around else found)
+    chain = chain[: next(number for number, each in enumerate(chain, 1) if not _is_nested(each))]
+    # Unless the body tells, the line stands for the outer symbol, or for a nested one that it declares.
+    usual = next((each for each in reversed(chain) if each.line == line), chain[-1])
     if intent.action != Action.REPLACE:
         return usual
     defined: dict[Symbol, list[Symbol]] = {}
-    for symbol in chain[: chain.index(usual) + 1] + [each for each in holders if each.start < usual.start]:
+    for symbol in dict.fromkeys([usual, *chain] if usual.line == line else chain):
         edit, _ = _placed(source, intent._replace(target=symbol))
         defined[symbol] = with_edits(source, edit).defined_in(edit.start, edit.start + len(edit.text))
         if any(each.name == symbol.name for each in defined[symbol]):

@@ -90,7 +90,11 @@ def _losses(old: SourceFile, new: SourceFile, target: Symbol, namesake: Symbol) 
     if words := [word.decode() for word in dict.fromkeys(had) if word not in has]:
         yield f"it no longer has `{' '.join(words)}`"
     left = {each.qualified for each in new.symbols}
-    members = (each for each in old.defined_in(target.start + 1, target.end) if each.parent >= 0)
+    members = (
+        each
+        for each in old.defined_in(target.start + 1, target.end)
+        if each.parent >= 0 and not each.is_local
+    )
     if gone := list(dict.fromkeys(each.name for each in members if each.qualified not in left)):
         yield f"it no longer holds {some_names(gone)}"
 

@@ -73,7 +73,7 @@ def _source(workspace: Workspace, path: str, text: bytes) -> tuple[SourceFile, l
         return SourceFile.of(path, "", text), [
             f"the syntax of {path} was not checked: it is large or minified"
         ]
-    return SourceFile.of(path, language, text, is_test_path(path, language)), []
+    return SourceFile.of(path, language, text, is_test_path(path, language), True), []
 
 
 def _created(workspace: Workspace, request: CreateFile, imports: Sequence[str]) -> SourceChange:

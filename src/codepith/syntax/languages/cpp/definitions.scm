@@ -48,6 +48,8 @@
     (reference_declarator (function_declarator declarator: (field_identifier) @name))])]) @function
 
 ((namespace_definition name: (_) @path) @module)
+((compound_statement (struct_specifier name: (_) @name body: (_)) @struct) (#set! local))
+((compound_statement (class_specifier name: (_) @name body: (_)) @class) (#set! local))
 ((class_specifier name: (_) @path body: (_)) @class (#set! strip "(?s)<.*"))
 (enum_specifier ["class" "struct"] name: (_) @path body: (_)) @enum
 (alias_declaration name: (_) @name) @type

@@ -34,7 +34,7 @@ int Box::count_ = 0; //= def field shop.Box.count_
 template <typename T>
 const T* Stack<T>::Top() const { //= def method shop.Stack.Top -1 +4
   Random local(seed);
-  struct Hidden { void Run() {} };
+  struct Hidden { void Run() {} };  //= def struct shop.Stack.Top.Hidden; def method shop.Stack.Top.Hidden.Run
   return R"x(})x";
 }
 

@@ -16,6 +16,7 @@
 (conversion_operator_declaration "operator" @name type: (_) @name.end) @method
 (indexer_declaration "this" @name parameters: (_) @head) @method
 (global_statement (local_function_statement name: (_) @name) @function)
+((block (local_function_statement name: (_) @name) @function) (#set! local) (#set! exact))
 
 (property_declaration name: (_) @name @head) @field
 (event_declaration name: (_) @name @head) @field

@@ -17,7 +17,7 @@ namespace Shop.Orders //= def module Shop.Orders +45
         public static implicit operator int(Cart<T> a) => 0; //= def method Shop.Orders.Cart.operator int
         int IPriced.Price() //= def method Shop.Orders.Cart.Price +4
         {
-            int Local() => 1;
+            int Local() => 1;  //= def function Shop.Orders.Cart.Price.Local
             return $"}} {Local()}".Length;
         }
 #if NET8_0

@@ -3,9 +3,12 @@
 (function_declaration name: (_) @name) @function
 (method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner)) name: (_) @name) @method
 
-(type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @struct
-(type_spec name: (_) @name type: (interface_type "{" @body)) @interface
-[(type_spec name: (_) @name) (type_alias name: (_) @name)] @type
+((type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @struct (#set! local))
+((type_spec name: (_) @name type: (interface_type "{" @body)) @interface (#set! local))
+([(type_spec name: (_) @name) (type_alias name: (_) @name)] @type (#set! local))
+
+((short_var_declaration left: (expression_list . (identifier) @name .) right: (expression_list . (func_literal body: (_) @body) .)) @function
+ (#set! local))
 
 (method_elem name: (_) @name) @method
 (field_declaration name: (_) @name) @field

@@ -32,7 +32,7 @@ type (
 func (c *Cart[T]) Total( //= def method Cart.Total +5; sig func (c *Cart[T]) Total(tax int) int
 	tax int,
 ) int {
-	type local struct{ n int }
+	type local struct{ n int }  //= def struct Cart.Total.local; def field Cart.Total.local.n
 	return 0
 }
 

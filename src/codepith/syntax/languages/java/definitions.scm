@@ -1,6 +1,6 @@
-[(class_declaration name: (_) @name) (record_declaration name: (_) @name)] @class
-[(interface_declaration name: (_) @name) (annotation_type_declaration name: (_) @name)] @interface
-(enum_declaration name: (_) @name) @enum
+([(class_declaration name: (_) @name) (record_declaration name: (_) @name)] @class (#set! local))
+([(interface_declaration name: (_) @name) (annotation_type_declaration name: (_) @name)] @interface (#set! local))
+((enum_declaration name: (_) @name) @enum (#set! local))
 (enum_constant name: (_) @name) @member
 (module_declaration name: (_) @name) @module
 

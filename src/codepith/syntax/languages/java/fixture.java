@@ -8,7 +8,7 @@ public class Cart<T> extends Base { //= def class Cart -1 +24; sig public class 
     @Inject
     Store store; //= def field Cart.store -1; sig Store store
     Runnable task = new Runnable() { public void run() {} }; //= def field Cart.task; def method Cart.task.run
-    static { class Hidden {} }
+    static { class Hidden {} }  //= def class Cart.Hidden
 
     Cart() {} //= def method Cart.Cart
 
@@ -16,7 +16,7 @@ public class Cart<T> extends Base { //= def class Cart -1 +24; sig public class 
     public int total( //= def method Cart.total -1 +5; sig public int total(@Nullable Tax tax) throws Failure
             @Nullable Tax tax) throws Failure {
         int local = 0;
-        class Local {}
+        class Local {}  //= def class Cart.total.Local
         return local;
     }
     int total() { return 0; } //= def method Cart.total

@@ -13,15 +13,15 @@ export async function total( //= def function total +7; sig export async functio
   lines,
   tax,
 ) {
-  const local = () => 1;
-  function inner() {}
+  const local = () => 1;  //= def function total.local
+  function inner() {}  //= def function total.inner
   return { hidden() {} };
 }
 
 export const double = (n) => n * 2; //= def function double; sig export const double = (n) =>
 const Row = memo(forwardRef((props) => <li>{"}"}</li>)); //= def function Row
 const save = debounce(() => { const local = 1; }, 100); //= def function save
-const doubled = [1].map((n) => { function inner() {} }); //= def constant doubled
+const doubled = [1].map((n) => { function inner() {} }); //= def constant doubled; def function doubled.inner
 function* ids() {} //= def function ids
 
 const api = { //= def constant api +4
@@ -34,7 +34,7 @@ const api = { //= def constant api +4
 export class Cart extends Base { //= def class Cart -1 +8; sig export class Cart extends Base
   static count = 0; //= def field Cart.count; text static count = 0;
   #onClick = () => {}; //= def method Cart.#onClick
-  static { const hidden = () => {}; }
+  static { const hidden = () => {}; }  //= def function Cart.hidden
   constructor() {} //= def method Cart.constructor
   get size() {} //= def method Cart.size; sig get size()
   @logged

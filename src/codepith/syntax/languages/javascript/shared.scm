@@ -12,8 +12,20 @@
  (#match? @_callee "^(describe|it|test|context|suite|specify|bench|QUnit\\.(test|module)|Deno\\.test)(\\.(only|skip))?$")
  (#set! nested) (#set! test_file))
 
-([(function_declaration name: (_) @name) (generator_function_declaration name: (_) @name)] @function (#set! exact))
-(class_declaration name: (_) @name) @class
+([(function_declaration name: (_) @name) (generator_function_declaration name: (_) @name)] @function (#set! exact) (#set! local))
+((class_declaration name: (_) @name) @class (#set! local))
+
+; A store's actions: `create((set) => ({ add: … }))`.
+((arrow_function
+  [parameters: (formal_parameters . (_) @_set) parameter: (_) @_set]
+  body: [
+    (parenthesized_expression (object [
+      (pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
+      (method_definition name: (_) @name)] @method))
+    (statement_block (return_statement (object [
+      (pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
+      (method_definition name: (_) @name)] @method)))])
+ (#match? @_set "^set\\b") (#set! nested))
 (class_body (method_definition name: (_) @name) @method)
 (object (method_definition name: (_) @name) @function)
 (pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
@@ -27,14 +39,24 @@
   value: [(call_expression function: (identifier) @_callee) (member_expression object: (call_expression function: (identifier) @_callee))]) @ignore
  (#eq? @_callee "require"))
 
-(variable_declarator
+((variable_declarator
   name: (identifier) @name
   value: [
     (arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)
     (parenthesized_expression [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
     (assignment_expression right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
   ]) @function
+ (#set! local))
 (variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
+
+; Inside a function, most calls that take a callback give a value. These give the function back.
+((variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: [(identifier) @_callee (member_expression property: (_) @_callee)]
+    arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))) @function
+ (#match? @_callee "^(use\\w*(Callback|Event|Fn)|(use)?([dD]ebounce|[tT]hrottle)\\w*|memoize|memo|forwardRef|once)$")
+ (#set! local))
 
 ; `const f = wrap(() => …)`, unless the callee is known to give something other than a function.
 ((variable_declarator

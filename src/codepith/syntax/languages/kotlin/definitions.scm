@@ -1,8 +1,8 @@
-(class_declaration "interface" name: (_) @name (class_body)? @body) @interface
-(class_declaration (modifiers (class_modifier "annotation")) name: (_) @name) @interface
-(class_declaration (modifiers (class_modifier "enum")) name: (_) @name [(enum_class_body) (class_body)] @body) @enum
-(class_declaration name: (_) @name [(class_body) (enum_class_body)] @body) @class
-(class_declaration name: (_) @name) @class
+((class_declaration "interface" name: (_) @name (class_body)? @body) @interface (#set! local))
+((class_declaration (modifiers (class_modifier "annotation")) name: (_) @name) @interface (#set! local))
+((class_declaration (modifiers (class_modifier "enum")) name: (_) @name [(enum_class_body) (class_body)] @body) @enum (#set! local))
+((class_declaration name: (_) @name [(class_body) (enum_class_body)] @body) @class (#set! local))
+((class_declaration name: (_) @name) @class (#set! local))
 (object_declaration name: (_) @name (class_body)? @body) @class
 ; Callers write `Cart.empty()`, so a companion's name is no part of its members'.
 ((companion_object name: (_) @name (class_body)? @body) @class (#set! transparent))
@@ -10,6 +10,9 @@
 (enum_entry . (modifiers)? . (identifier) @name) @member
 (type_alias type: (_) @name) @type
 
+([(block (function_declaration name: (_) @name (function_body) @body) @function)
+  (lambda_literal (function_declaration name: (_) @name (function_body) @body) @function)]
+ (#set! local))
 (function_declaration name: (_) @name (function_body) @body) @function
 (function_declaration name: (_) @name) @function
 (secondary_constructor "constructor" @name (function_value_parameters) @head) @method

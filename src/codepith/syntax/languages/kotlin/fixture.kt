@@ -15,7 +15,7 @@ open class Cart(val owner: String, size: Int) : Priced { //= def class Cart -2 +
     init { val local = 1 }
 
     override fun price(): Int { //= def method Cart.price +8; sig override fun price(): Int
-        fun local() = "} fun fake() {"
+        fun local() = "} fun fake() {"  //= def function Cart.price.local
         val id = table.insert { } get table.id
         where?.let { }
         return when (id) {

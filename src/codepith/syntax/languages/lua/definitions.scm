@@ -1,4 +1,5 @@
 (function_declaration name: (method_index_expression) @path parameters: (_) @head) @method
+((function_declaration "local" name: (_) @path parameters: (_) @head) @function (#set! exact) (#set! local))
 ((function_declaration name: (_) @path parameters: (_) @head) @function (#set! exact))
 ((assignment_statement
   (variable_list . [(identifier) (dot_index_expression)] @path .)

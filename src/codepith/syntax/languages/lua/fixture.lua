@@ -5,7 +5,7 @@ M.version = "function fake() end" --= def field M.version
 
 --- Adds up the lines.
 function M.total(lines) --= def function M.total +3; sig function M.total(lines); doc Adds up the lines.
-  local function hidden() end
+  local function hidden() end  --= def function M.total.hidden
   local sum = 0
 end
 

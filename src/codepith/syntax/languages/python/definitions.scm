@@ -1,12 +1,14 @@
-(function_definition
+((function_definition
   name: (identifier) @name
   body: (block . (expression_statement . (string) @doc .))) @function
-(function_definition name: (identifier) @name) @function
+ (#set! local))
+((function_definition name: (identifier) @name) @function (#set! local))
 
-(class_definition
+((class_definition
   name: (identifier) @name
   body: (block . (expression_statement . (string) @doc .))) @class
-(class_definition name: (identifier) @name) @class
+ (#set! local))
+((class_definition name: (identifier) @name) @class (#set! local))
 
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @type
 
@@ -15,6 +17,7 @@
 (expression_statement (assignment left: [(pattern_list (identifier) @name) (tuple_pattern (identifier) @name)])) @variable
 
 (class_definition body: (block) @deeper)
+((function_definition body: (block) @deeper) (#match? @deeper "\\b(def|class) \\w+[(:\\[]"))
 [
   (if_statement (block) @deeper) (elif_clause (block) @deeper) (else_clause (block) @deeper)
   (try_statement (block) @deeper) (except_clause (block) @deeper) (finally_clause (block) @deeper)

@@ -20,8 +20,8 @@ def cents(  #= def function cents +10; sig def cents(amount: float, places=2) ->
 ) -> int:
     local = 1
 
-    def inner():
-        class Hidden: ...
+    def inner():  #= def function cents.inner +1
+        class Hidden: ...  #= def class cents.inner.Hidden
 
     if amount:
         return local

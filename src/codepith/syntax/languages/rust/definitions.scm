@@ -1,11 +1,11 @@
-(function_item name: (_) @name) @function
+((function_item name: (_) @name) @function (#set! local))
 (function_signature_item name: (_) @name) @function
-(struct_item name: (_) @name) @struct
-(union_item name: (_) @name) @struct
-(enum_item name: (_) @name) @enum
+((struct_item name: (_) @name) @struct (#set! local))
+((union_item name: (_) @name) @struct (#set! local))
+((enum_item name: (_) @name) @enum (#set! local))
 (enum_variant name: (_) @name) @member
 (field_declaration name: (_) @name) @field
-(trait_item name: (_) @name) @trait
+((trait_item name: (_) @name) @trait (#set! local))
 (type_item name: (_) @name) @type
 (associated_type name: (_) @name) @type
 (mod_item name: (_) @name) @module
@@ -14,13 +14,14 @@
 (macro_definition name: (_) @name) @macro
 
 ; An `impl` block has the name of its type.
-(impl_item type: [
+((impl_item type: [
   (type_identifier) @name
   (scoped_type_identifier name: (_) @name)
   (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])
   (reference_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)
     (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])])
   (dynamic_type trait: (type_identifier) @name)]) @extension
+ (#set! local))
 ((impl_item type: (_) @name) @extension
  (#not-match? @name "^(&('\\w+ )?(mut )?(\\w+::)*[A-Z]\\w*(<|$)|dyn \\w+$|(\\w+::)+\\w+(<|$))"))
 

@@ -19,7 +19,7 @@ trait Priced { //= def trait Priced +3
 
 impl<T> Cart<T> { //= def extension Cart +5
     pub async fn new() -> Self { //= def method Cart.new +3; sig pub async fn new() -> Self
-        fn local() {}
+        fn local() {}  //= def function Cart.new.local
         let text = r#"} fn fake() {"#;
     }
 }

@@ -1,6 +1,6 @@
-(class_definition name: (_) @name) @class
-(object_definition name: (_) @name) @class
-(trait_definition name: (_) @name) @trait
+((class_definition name: (_) @name) @class (#set! local))
+((object_definition name: (_) @name) @class (#set! local))
+((trait_definition name: (_) @name) @trait (#set! local))
 (enum_definition name: (_) @name) @enum
 (simple_enum_case name: (_) @name) @member
 (full_enum_case name: (_) @name) @member
@@ -8,6 +8,8 @@
 (package_object name: (_) @name) @module
 (package_clause name: (_) @name body: (_)) @module
 
+([(block (function_definition name: (_) @name) @function) (indented_block (function_definition name: (_) @name) @function)]
+ (#set! local))
 (function_definition name: (_) @name) @function
 (function_declaration name: (_) @name) @function
 (given_definition name: (_) @name) @variable

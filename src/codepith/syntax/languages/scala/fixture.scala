@@ -7,7 +7,7 @@ class Cart(val owner: String, size: Int) extends Priced { //= def class Cart -1 
   var width, height = 0 //= def field Cart.width; def field Cart.height
   def this() = this("", 0) //= def method Cart.this
   def +(item: Item): Cart = { //= def method Cart.+ +3; sig def +(item: Item): Cart
-    def local = "} def fake = {"
+    def local = "} def fake = {"  //= def function Cart.+.local
     this
   }
   val total = { val local = 1; local } //= def field Cart.total

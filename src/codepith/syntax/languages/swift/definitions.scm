@@ -1,14 +1,14 @@
-(class_declaration declaration_kind: "struct" name: (_) @name) @struct
-(class_declaration declaration_kind: "enum" name: (_) @name) @enum
+((class_declaration declaration_kind: "struct" name: (_) @name) @struct (#set! local))
+((class_declaration declaration_kind: "enum" name: (_) @name) @enum (#set! local))
 ((class_declaration declaration_kind: "extension" name: (_) @path) @extension (#set! strip "(?s)<.*"))
-(class_declaration name: (_) @name) @class
+((class_declaration name: (_) @name) @class (#set! local))
 (protocol_declaration name: (_) @name) @interface
 (typealias_declaration "typealias" . (type_identifier) @name) @type
 (associatedtype_declaration "associatedtype" . (type_identifier) @name) @type
 (macro_declaration "macro" . (simple_identifier) @name) @macro
 (enum_entry name: (simple_identifier) @name) @member
 
-(function_declaration "func" . (simple_identifier) @name) @function
+((function_declaration "func" . (simple_identifier) @name) @function (#set! local))
 (protocol_function_declaration "func" . (simple_identifier) @name) @method
 ([(function_declaration name: _ @name) (protocol_function_declaration name: _ @name)] @function
  (#match? @name "^[-+*/%=!<>&|^~?.]+$"))

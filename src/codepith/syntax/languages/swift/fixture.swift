@@ -14,7 +14,7 @@ public final class Cart<T>: Priced { //= def class Cart -1 +15; doc What a custo
     static func == (a: Cart, b: Cart) -> Bool { true } //= def method Cart.==
     #if os(iOS)
     func pay() -> Result<Void, Error> { //= def method Cart.pay +3
-        func local() { print("} func fake() {") }
+        func local() { print("} func fake() {") }  //= def function Cart.pay.local
         return .success(())
     }
     #else

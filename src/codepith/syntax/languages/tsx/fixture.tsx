@@ -1,7 +1,7 @@
 interface Props { label: string } //= def interface Props; def field Props.label
 
 export const Button: FC<Props> = ({ label }) => { //= def function Button +3; sig export const Button: FC<Props> = ({ label }) =>
-  const onClick = () => {};
+  const onClick = () => {};  //= def function Button.onClick
   return <button onClick={onClick}>function fake() {label}</button>;
 };
 

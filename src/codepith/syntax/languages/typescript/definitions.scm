@@ -8,11 +8,11 @@
 ; include: javascript/shared.scm
 
 ((function_signature name: (_) @name) @function (#set! exact))
-(abstract_class_declaration name: (_) @name) @class
-(interface_declaration name: (_) @name) @interface
+((abstract_class_declaration name: (_) @name) @class (#set! local))
+((interface_declaration name: (_) @name) @interface (#set! local))
 (type_alias_declaration name: (_) @name value: (object_type) @body) @type
 (type_alias_declaration name: (_) @name) @type
-(enum_declaration name: (_) @name) @enum
+((enum_declaration name: (_) @name) @enum (#set! local))
 (enum_body name: (_) @name @member)
 (enum_assignment name: (_) @name) @member
 [(internal_module name: (_) @name) (module name: (_) @name)] @module
