@@ -140,7 +140,7 @@ def test_refused(root, project, path, old, message, arguments):
 def test_noted(root, project, path, old, note, arguments):
     write(root, {path: old.encode()})
     reply = project.call("replace_symbol", path=path, **arguments)
-    assert reply.text.split("\n")[0].split("; ")[1:-1] == [note]
+    assert reply.text.split("\n")[0].split("; file hash=")[0].split("; ")[1:] == [note]
 
 
 @pytest.mark.parametrize(("path", "old", "names", "arguments"), slips.RENUMBERED)

@@ -69,8 +69,8 @@ def principal(matches: Sequence[Symbol]) -> list[Symbol]:
 
 
 def outermost(matches: Sequence[Symbol]) -> list[Symbol]:
-    """A name means what is declared inside a function only if it fits no other code. `Outer.inner` always does."""
-    others = [each for each in matches if not each.is_local]
+    """A name means a nested symbol, or a file's component, only if it fits no other code."""
+    others = [each for each in matches if not each.is_local and each.kind != Kind.COMPONENT]
     return others if any(map(is_code, others)) else list(matches)
 
 

@@ -30,7 +30,7 @@ class PlannedView(IndexView):
         by_id = dict(view.files_by_id)
         for was, path, text in planned:
             file = by_id[was.id] = was._replace(path=path)
-            facts = self._facts[file.id] = extract(text, file.language, is_test=file.is_test)
+            facts = self._facts[file.id] = extract(text, file.language, is_test=file.is_test, path=path)
             self._texts[file.id] = text
             self._symbols[file.id] = [each._replace(file=file) for each in facts.symbols]
             for name in facts.names:

@@ -63,7 +63,7 @@ class Revision:
     def old(self) -> Unit:
         """Its paths can be read, but not resolved."""
         source = self.edited.old
-        facts = extract(source.text, source.language, is_test=source.file.is_test)
+        facts = extract(source.text, source.language, is_test=source.file.is_test, path=source.path)
         return Unit(source.file, StoredFacts(facts.uses), self.unit.modules)
 
     @cached_property
