@@ -2,11 +2,12 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from codepith.edit.refactor.move.cycles import route
 from codepith.edit.refactor.move.mover import Mover, refusal
+from codepith.graph.modules.lookup import ModuleLookup
 from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import GLOB, Binding, Context, Form, Import, NameUse
 from codepith.syntax.source_file import Span
@@ -24,6 +25,11 @@ class Access(NamedTuple):
     span: Span
     member: str  # Empty if the module is used whole, as in `patch.object(cart, …)`.
     member_start: int
+
+
+def submodule_of(lookup: ModuleLookup, module: str, name: str) -> str:
+    found = lookup.submodule(module, name)
+    return found.paths[0] if found and found.paths else ""
 
 
 class ModuleMover(Mover):
@@ -66,7 +72,7 @@ class ModuleMover(Mover):
                 return self.meaning_of(module, binding, seen)
             if found := self._through_globs(module, passed, name, seen):
                 return found
-        submodule = self.before.submodule(module, name)
+        submodule = submodule_of(self.before, module, name)
         return Meaning(submodule) if submodule else None
 
     def meaning(self, path: str, name: str, seen: frozenset[Meaning] = frozenset()) -> Meaning | None:
@@ -90,21 +96,28 @@ class ModuleMover(Mover):
     def is_in_glob(self, module: str, name: str) -> bool:
         return True
 
-    def accesses(self, path: str) -> Iterator[Access]:
+    def accesses(self, path: str, names: Collection[str]) -> Iterator[Access]:
+        """Those that start at an import of the origin itself, or have one of some names among their steps."""
         outline = self.outline(path)
-        for found in outline.imports:
-            if found.binding.binds and not (root := self.meaning_of(path, found.binding)).name:
-                yield from filter(
-                    None, (self._access(outline, found, root, use) for use in outline.uses_of(found))
-                )
+        steps = re.compile(rf"\.\s*(?:{'|'.join(map(re.escape, names))})\b".encode())
+        has_steps = bool(names and steps.search(outline.text))
+        for found in (each for each in outline.imports if each.binding.binds):
+            module, name = self.module_of(path, found.binding), found.binding.name
+            is_direct = self.origin == (
+                submodule_of(self.before, module, name) if name and module else module
+            )
+            for use in outline.uses_of(found) if module and (is_direct or has_steps) else ():
+                is_wanted = is_direct or any(step in names for step, _ in outline.members_after(use.end))
+                if is_wanted and (access := self._access(outline, found, use)):
+                    yield access
 
-    def _access(self, outline: Outline, found: Import, root: Meaning, use: NameUse) -> Access | None:
-        meaning: Meaning | None = root
+    def _access(self, outline: Outline, found: Import, use: NameUse) -> Access | None:
+        meaning: Meaning | None = self.meaning_of(outline.path, found.binding)
         end = use.end
         for name, span in [*outline.members_after(end), ("", Span(0, 0))]:
             if meaning is None or meaning.name:
                 return None
-            if meaning.module == self.origin and not (name and self.before.submodule(self.origin, name)):
+            if meaning.module == self.origin and not (name and submodule_of(self.before, self.origin, name)):
                 return Access(found, Span(use.start, end), name, span.start)
             meaning, end = self.member(meaning.module, name) if name else None, span.end
         return None

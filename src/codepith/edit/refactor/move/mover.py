@@ -15,9 +15,9 @@ from codepith.edit.source_change import FileEdit, TextEdit, with_edits
 from codepith.errors import UserError
 from codepith.graph.edges import Location
 from codepith.graph.modules import lookup_for
-from codepith.graph.modules.lookup import ModuleLookup, Tree
+from codepith.graph.modules.lookup import ModuleLookup
 from codepith.graph.relations import Relations
-from codepith.graph.units import family_of
+from codepith.graph.units import Units, family_of
 from codepith.index.planned import PlannedFile, PlannedView
 from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
@@ -105,12 +105,12 @@ class Mover(ABC):
 
     @cached_property
     def before(self) -> ModuleLookup:
-        return lookup_for(self.family)(Tree(self.view))
+        return lookup_for(self.family)(Units(self.view).tree)
 
     @cached_property
     def after(self) -> ModuleLookup:
         """Module lookup among the paths that there will be."""
-        return lookup_for(self.family)(Tree(self.planned({} if self.symbols else {self.origin: b""})))
+        return lookup_for(self.family)(Units(self.planned({} if self.symbols else {self.origin: b""})).tree)
 
     def planned(self, texts: Mapping[str, bytes]) -> IndexView:
         """The index with the new files, and with these texts, by their paths before the move."""

@@ -68,7 +68,7 @@ def plan_move(view: IndexView, relations: Relations, words: WordSearch, request:
         [each.location for each in rewritable],
         sorted(doubtful, key=lambda each: (each.file.path, *each[1:])),
         sum(each.is_prose and bool(each.new) for each in mentions),
-        prove(mover, texts),
+        prove(mover, texts, {*doubtful, *(each.location for each in rewritable)}),
     )
 
 

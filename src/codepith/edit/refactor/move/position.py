@@ -13,7 +13,7 @@ def place_in_target(
     """None for the end. The uses inside functions count too, unless no place suits them all."""
     target = mover.outline(mover.target)
     users = [use.start for name in mover.names for use in target.uses_named(name)]
-    users += [each.span.start for each in mover.accesses(mover.target) if each.member in offered]
+    users += [each.span.start for each in mover.accesses(mover.target, offered) if each.member in offered]
     closing = [each.start for each in target.statements if mover.is_closing(each, target)]
     for counts_all in (True, False):
         earliest = max(_needed_in_target(mover, needs, counts_all), default=-1)

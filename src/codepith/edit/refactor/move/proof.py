@@ -1,12 +1,12 @@
 """The proof of a move: the change is made in memory and resolved afresh, and no certain use may be lost."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from codepith.edit.refactor.move.mover import Mover
 from codepith.errors import UserError
-from codepith.graph.edges import REFERENCES, Edge, EdgeKind
+from codepith.graph.edges import REFERENCES, Edge, EdgeKind, Location
 from codepith.graph.relations import Graph, Relations
 from codepith.index.view import IndexView
 from codepith.model import Symbol
@@ -22,8 +22,11 @@ class Use(NamedTuple):
     name: str
 
 
-def prove(mover: Mover, texts: Mapping[str, bytes]) -> int:
-    """How many uses were checked: those of the moved symbols, and those in the two files. Raises `UserError`."""
+def prove(mover: Mover, texts: Mapping[str, bytes], left: Collection[Location]) -> int:
+    """How many uses were checked: those of the moved symbols, and those in the two files. Raises `UserError`.
+
+    `left` are the places that the caller is asked about.
+    """
     givers = {*mover.givers, mover.target}
 
     def use_of(edge: Edge) -> Use:
@@ -32,6 +35,7 @@ def prove(mover: Mover, texts: Mapping[str, bytes]) -> int:
 
     planned = mover.planned(texts)
     before = _edges(mover.view, mover.relations, sorted(givers), mover)
+    before = [each for each in before if not left or each.location not in left]
     after = _edges(planned, Graph().over(planned), sorted(givers), mover)
     lost = Counter(map(use_of, before)) - Counter(map(use_of, after))
     if edge := next((each for each in before if use_of(each) in lost), None):

@@ -223,7 +223,7 @@ class SymbolMover(Rewriter):
                     self._mend_mention(path, each)
         if path == self.target:
             self._drop_indirect_imports()
-        for access in self.accesses(path):
+        for access in self.accesses(path, self.offered):
             if access.member in self.offered:
                 self._requalify(path, access)
             elif not access.member:
@@ -280,7 +280,7 @@ class SymbolMover(Rewriter):
         """The file holds the origin as a whole, so a key or a string there may name what leaves it."""
         outline = self.outline(path)
         known = {use.start for use in outline.uses} | {each.span.start for each in outline.imports}
-        known |= {each.member_start for each in self.accesses(path)}
+        known |= {each.member_start for each in self.accesses(path, self.offered)}
         for name in self.offered:
             for match in re.finditer(rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), outline.text):
                 is_whole_string = re.fullmatch(

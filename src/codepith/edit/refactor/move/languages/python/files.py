@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from codepith.edit.refactor.move.languages.python.modules import INIT, Modules, split_spelling, stem_of
-from codepith.edit.refactor.move.modules import Meaning
+from codepith.edit.refactor.move.modules import Meaning, submodule_of
 from codepith.edit.refactor.move.mover import Spelling, refusal
 from codepith.syntax.questions.imports.records import Binding, Import
 
@@ -23,7 +23,7 @@ class Mover(Modules):
                 )
         if (stub := f"{self.origin}i") in self.view.files:
             self.warnings.append(f"{stub} stays where it is")
-        old_name = posixpath.basename(stem_of(self.origin))
+        old_name = self._name
         for path in sorted({self.origin, *self.importers, *self.files_naming(old_name)}):
             self._mend_imports(path)
             self._mend_dotted_names(path)
@@ -37,6 +37,10 @@ class Mover(Modules):
                 self.doubt(
                     package, start
                 )  # A package has its submodules as names, once any code imports them.
+
+    @property
+    def _name(self) -> str:
+        return posixpath.basename(stem_of(self.origin))
 
     def _mend_imports(self, path: str) -> None:
         importer = self.path_after(path)
@@ -57,7 +61,7 @@ class Mover(Modules):
         module = self.module_of(path, binding)
         if not binding.name:
             return module == self.origin
-        is_submodule = bool(module) and self.before.submodule(module, binding.name) == self.origin
+        is_submodule = bool(module) and submodule_of(self.before, module, binding.name) == self.origin
         return is_submodule and self.meaning_of(path, binding) == Meaning(self.origin)
 
     def _import_whole(self, path: str, statement: Sequence[Import], found: Import) -> None:
@@ -66,7 +70,7 @@ class Mover(Modules):
             new = self.respelt(old, importer, self.target, path)
             self.respell(path, found, new)
             package = split_spelling(old.module)[0]
-            reaching = {each.span.start for each in self.accesses(path)}
+            reaching = {each.span.start for each in self.accesses(path, [self._name])}
             others = [use for use in outline.uses_of(found) if use.start not in reaching]
             if not old.alias and others and not new.module.startswith(f"{package}."):
                 self.add_beside(path, found, old._replace(module=package))
@@ -87,8 +91,8 @@ class Mover(Modules):
 
     def _mend_dotted_names(self, path: str) -> None:
         """`shop.cart.total`, where `shop` is imported."""
-        outline, name = self.outline(path), posixpath.basename(stem_of(self.origin))
-        for access in self.accesses(path):
+        outline, name = self.outline(path), self._name
+        for access in self.accesses(path, [self._name]):
             written = outline.text[access.span.start : access.span.end].decode()
             imports = outline.imports_of(access.through.binding.local, access.span.start)
             if not written.endswith(f".{name}"):

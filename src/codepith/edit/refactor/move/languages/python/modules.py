@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from codepith.edit.refactor.move.drafts import cut
-from codepith.edit.refactor.move.modules import Meaning
+from codepith.edit.refactor.move.modules import Meaning, submodule_of
 from codepith.edit.refactor.move.mover import refusal
 from codepith.edit.refactor.move.rewriting import Rewriter
 from codepith.edit.source_change import TextEdit, with_edits
@@ -184,7 +184,11 @@ class Modules(Rewriter):
         """Each package above the module runs first, unless it is loading already."""
         lookup = self.after if is_after else self.before
         modules = super().loads(path, found, is_after)
-        if modules and found.binding.name and (submodule := lookup.submodule(modules[0], found.binding.name)):
+        if (
+            modules
+            and found.binding.name
+            and (submodule := submodule_of(lookup, modules[0], found.binding.name))
+        ):
             modules = [submodule]
         folders = [
             each for module in modules for each in ancestors(module) if not path.startswith(f"{each}/")
