@@ -129,6 +129,16 @@ def test_no_tool_says_that_a_handler_is_unused(project, root):
     )
     for tool in ("find_references", "get_symbol_context", "get_context", "impact"):
         assert "form.html:1" in project.call(tool, name="Form.save").text, tool
+    assert "form.html:1" in project.call("replace_symbol", name="Form.save", delete=True).text
+
+
+def test_a_call_that_does_not_resolve_is_a_possible_path(project, root):
+    write(root, {"pool.ts": "export function drain() {}\n", "a.ts": "function stop() { drain(); }\n"})
+    lines = project.call("call_path", source="stop", target="drain").text.splitlines()
+    assert lines[1:] == [
+        "possible (the steps marked ? are not proved)",
+        "a.ts:1 in stop: function stop() { drain(); } ? drain, its import or scope is not resolved",
+    ]
 
 
 def test_no_uses_comes_with_what_cannot_be_seen(project, root):
