@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from codepith.analysis.choice import principal
 from codepith.edit.refactor.move.planner import Request, plan_move
-from codepith.errors import AmbiguousSymbol, UserError
+from codepith.errors import UserError
 from codepith.index.text.words import WordSearch
 from codepith.index.view import ChangedMeanwhile
 from codepith.model import File, Symbol
@@ -155,8 +155,10 @@ def _chosen(call: Call, args: MoveSymbol) -> tuple[File, list[Symbol]]:
             found = find_symbols(call, name, path=path)
             found = [each for each in found if each.parent < 0 and each.qualified == each.name] or found
             path = principal(found)[0].path
-            if any(each.path != path for each in principal(found)):
-                raise AmbiguousSymbol(name, found)
+            if len(paths := sorted({each.path for each in principal(found)})) > 1:
+                raise UserError(
+                    f"{name} is defined in {some_of(paths, _LISTED)}. Call again with one as path."
+                )
             symbols += [each for each in found if each.path == path]
     file = call.index.files.get(path)
     if file is None:

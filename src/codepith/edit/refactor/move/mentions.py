@@ -58,6 +58,8 @@ def _judged(mover: Mover, file: File, text: str, offsets: list[int], spelling: S
         # Part of a longer name, unless the rest leads to the root, as in `<rootDir>/src/cart.js`.
         if re.search(r"\w[./-]$", text[max(0, offset - 2) : offset]) or source.text.startswith(b"-", end):
             continue
+        if not spelling.new and source.text.startswith(b".", end):
+            continue  # A member of it, which is the same object by any path.
         if any(each.module_span.start <= start < each.module_span.end for each in imports):
             continue
         is_prose = is_document(file.path)

@@ -145,19 +145,16 @@ class Modules(Rewriter):
         return name in listed if listed else not name.startswith("_")
 
     def is_taken_from(self, path: str, name: str) -> bool:
-        """Whether another file gets a name that this one only imports."""
-        if path.endswith(INIT):
+        """Whether another file gets a name that this one only imports, if only to patch it."""
+        if (
+            path.endswith(INIT)
+            or self.words.find(self.view, f"{posixpath.basename(stem_of(path))}.{name}").matches
+        ):
             return True
-        for user in self.files_naming(name):
-            outline = self.outline(user)
-            for found in outline.imports if user != path else ():
-                if found.binding.name in (name, GLOB) and self.module_of(user, found.binding) == path:
-                    return True
-            if re.search(
-                rb"\b%b\.%b\b" % (posixpath.basename(stem_of(path)).encode(), name.encode()), outline.text
-            ):
-                return True
-        return False
+        imports = (
+            (user, each.binding) for user in self.files_naming(name) for each in self.outline(user).imports
+        )
+        return any(each.name in (name, GLOB) and self.module_of(user, each) == path for user, each in imports)
 
     def unused(self, outline: Outline) -> list[Import]:
         found = [each for each in super().unused(outline) if each.binding.module != ANNOTATIONS.module]
