@@ -23,9 +23,8 @@ from codepith.graph.unresolved.revision import (
 from codepith.graph.values import Absent, Module
 from codepith.model import File
 
-_PLAIN_SPELLING = re.compile(
-    r"[\w./@-]+"
-)  # Any other is a bundler's or a framework's: `./$types`, `a.svg?raw`.
+# Any other is a bundler's or a framework's: `./$types`, `a.svg?raw`.
+_PLAIN_SPELLING = re.compile(r"[\w./@-]+")
 
 
 def _modules(unit: Unit) -> dict[str, int]:
@@ -64,23 +63,20 @@ def _expected_path(unit: Unit, spelling: str) -> str | None:
         for path in unit.modules.find(separator.join(parts[:length]), unit.path).paths[:1]:
             if path in unit.modules.tree:  # A library can add to a folder that is no package.
                 return joined(path, "/".join(["..", *parts[length:]]))
-    # The file's other imports show how the project's folders are spelt.
-    for other in _modules(unit) if separator == "/" else ():
+    return _like_its_neighbours(unit, spelling) if separator == "/" else None
+
+
+def _like_its_neighbours(unit: Unit, spelling: str) -> str | None:
+    """The file's other imports show how the project's folders are spelt: `@/ui/x` puts `@/ui/y` beside it."""
+    folder, name = posixpath.split(spelling)
+    for other in _modules(unit):
         for path in unit.modules.find(other, unit.path).paths[:1]:
-            prefix = other.removesuffix(posixpath.dirname(path))
-            if (
-                unit.spec.modules.folder_is_package
-                and prefix not in ("", other)
-                and spelling.startswith(prefix)
-            ):
-                return spelling.removeprefix(prefix)
-            folder, name = posixpath.split(other)
-            if (
-                folder
-                and folder == posixpath.dirname(spelling)
-                and posixpath.basename(path).startswith(f"{name}.")
-            ):
-                return joined(path, f"../{parts[-1]}")
+            if unit.spec.modules.folder_is_package:
+                prefix = other.removesuffix(posixpath.dirname(path))
+                if prefix not in ("", other) and spelling.startswith(prefix):
+                    return spelling.removeprefix(prefix)
+            elif folder and f"{folder}/{posixpath.basename(path)}".startswith(f"{other}."):
+                return joined(path, f"../{name}")
     return None
 
 
