@@ -135,6 +135,9 @@ CASES = {
     "bound late": (*added({"a.py": "x = []\n"}, "def f():\n    return [(k, n) for i, (k, v) in x if (n := v)]"), []),
     "a result that only a compiler can compare": (*edited(TOTAL, "int", "int | None"), ["not checked: 1 call of total (it now returns int|None, not int): u.py:2", "1 call still fits, by number and names of arguments"]),
     "a narrower result": (*edited(TOTAL | {"t.py": "def total() -> int | None: ...\n"}, " | None", ""), []),
+    "a nested function": (*edited({"a.ts": "function f() {\n  const g = (a: 1) => a;\n  g(1);\n}\n"}, "a: 1", "a: 1, b: 2"), broken("f.g", "new signature; lacks b", "a.ts:3")),
+    "a nested function that is gone": (*edited({"a.py": "def f():\n    def g(): ...\n    g()\n"}, "    def g(): ...\n", ""), broken("g", UNDEFINED, "a.py:2")),
+    "a new call of a nested function": (*edited({"a.py": "def f():\n    def g(): ...\n    g()\n"}, "    g()", "    g(1)"), broken("f.g", "as now called; passes 1, takes 0", "a.py:3")),
     "a caller that was rewritten for it": (TOTAL, {"t.py": "def total() -> str: ...\n", "u.py": "from t import total\nprint(int(total()))\n"}, []),
 }
 # fmt: on

@@ -149,7 +149,8 @@ class _Outline:
         self._source = source
         self._children: defaultdict[int, list[Symbol]] = defaultdict(list)
         for symbol in source.symbols:
-            self._children[symbol.parent].append(symbol)
+            if not symbol.is_local:  # Those are lines of their function.
+                self._children[symbol.parent].append(symbol)
 
     def members(self, parents: Sequence[int]) -> dict[tuple[str, bool, bool], SymbolGroup]:
         """A constant that becomes a function keeps its key, but a type and its `impl` have one each."""
@@ -180,8 +181,23 @@ class _Outline:
 
 def _diff_file(old: SourceFile, new: SourceFile) -> SymbolDiff:
     before, after = _Outline(old), _Outline(new)
-    changes = sorted(_diff_members(before, [-1], after, [-1]), key=lambda change: change.symbol.line)
+    changes = [*_diff_members(before, [-1], after, [-1]), *_new_local_signatures(old, new)]
+    changes.sort(key=lambda change: change.symbol.line)
     return SymbolDiff(old, new, changes, before.own_lines(-1) != after.own_lines(-1))
+
+
+def _new_local_signatures(old: SourceFile, new: SourceFile) -> Iterator[SymbolChange]:
+    """A nested function has callers too. One whose name is not its own in both versions cannot be paired."""
+
+    def functions(source: SourceFile) -> dict[str, SymbolGroup]:
+        found = [each for each in source.symbols if each.is_local and each.kind in CALLABLE_KINDS]
+        counts = Counter(each.qualified for each in found)
+        return {each.qualified: SymbolGroup(source, [each]) for each in found if counts[each.qualified] == 1}
+
+    olds = functions(old)
+    for name, group in functions(new).items():
+        if name in olds and olds[name].text != group.text and _has_new_signature(olds[name], group):
+            yield SymbolChange(ChangeKind.SIGNATURE, olds[name], group)
 
 
 def _diff_members(
