@@ -138,6 +138,7 @@ CASES = {
     "a nested function": (*edited({"a.ts": "function f() {\n  const g = (a: 1) => a;\n  g(1);\n}\n"}, "a: 1", "a: 1, b: 2"), broken("f.g", "new signature; lacks b", "a.ts:3")),
     "a nested function that is gone": (*edited({"a.py": "def f():\n    def g(): ...\n    g()\n"}, "    def g(): ...\n", ""), broken("g", UNDEFINED, "a.py:2")),
     "a new call of a nested function": (*edited({"a.py": "def f():\n    def g(): ...\n    g()\n"}, "    g()", "    g(1)"), broken("f.g", "as now called; passes 1, takes 0", "a.py:3")),
+    "a nested function that moved out": (*edited({"a.py": "def f():\n    def g(): ...\n    g()\n"}, "def f():\n    def g(): ...", "def g(a): ...\ndef f():"), broken("g", "added; lacks a", "a.py:3")),
     "a caller that was rewritten for it": (TOTAL, {"t.py": "def total() -> str: ...\n", "u.py": "from t import total\nprint(int(total()))\n"}, []),
 }
 # fmt: on

@@ -27,7 +27,7 @@ class _Callee(NamedTuple):
     rules: Calls
     olds: Sequence[Signature]  # Of each overload. With none, every call is taken to have been valid.
     news: Sequence[Signature]
-    may_accept_more: bool  # It has a new decorator, or an overload that cannot be read.
+    may_accept_more: bool  # It has a new decorator, a declared type, or an overload that cannot be read.
     is_now_async: bool
 
 
@@ -48,6 +48,7 @@ def check_calls(
     is_now_async = bool(old and _ASYNC.match(symbol.signature) and not _ASYNC.match(old.symbol.signature))
     had_decorators = decorators_of(old.source, old.symbol) if old else set()
     may_accept_more = decorators_of(new.source, symbol) != had_decorators or len(news) < len(declared)
+    may_accept_more |= is_typed_literal(new.source, symbol)
     callee = _Callee(symbol, rules, olds, news, may_accept_more, is_now_async)
     asks_more = any(all(is_stricter(was, now) for now in news) for was in olds)
     for use in code.relations.incoming(symbol):
@@ -139,6 +140,12 @@ def decorators_of(source: SourceFile, function: Symbol) -> set[str]:
     plain = source.spec.calls.plain_decorators
     lines = map(str.strip, source.head_of(function).split("\n") if plain else ())
     return {line for line in lines if line.startswith("@") and not re.match(plain, line)}
+
+
+def is_typed_literal(source: SourceFile, function: Symbol) -> bool:
+    """In `const f: Handler = (a) => 1`, calls go by the type, which may have more parameters."""
+    typed = rf"\b{re.escape(function.name)}[?!]?\s*:"
+    return source.spec.calls.callbacks_vary and re.search(typed, source.head_of(function)) is not None
 
 
 def is_secondary_constructor(source: SourceFile, symbol: Symbol) -> bool:

@@ -1,5 +1,6 @@
 """The entry point: puts each change of a diff to the checks that it calls for, and finds the tests to run."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -65,7 +66,7 @@ def _check_symbols(
     moved = {each.old.path: each.new.file for each in diffs if each.old.path != each.new.path}
     damages: list[Damage] = []
     unchecked = []
-    for change in _risky(changes):
+    for change in _risky(diffs):
         known = change.old.symbol if change.old else change.symbol
         if budget.spend(known) or not damages:
             damage = Damage(known, str(change.kind))
@@ -127,17 +128,18 @@ def _checked(diffs: Sequence[SymbolDiff], are_names_judged: bool) -> list[str]:
     return [name for name, is_checked in aspects.items() if is_checked and specs]
 
 
-def _risky(changes: Sequence[SymbolChange]) -> Iterator[SymbolChange]:
+def _risky(diffs: Sequence[SymbolDiff]) -> Iterator[SymbolChange]:
     """Those that can break a use. An added function that takes a removed one's name is given it as its past."""
-    removed = {each.symbol.qualified: each.old for each in changes if each.kind is ChangeKind.REMOVED}
-    for change in changes:
+    changes = [(diff, change) for diff in diffs for change in diff.changes]
+    removed = {each.symbol.qualified: each.old for _, each in changes if each.kind is ChangeKind.REMOVED}
+    for diff, change in changes:
         (kind, old, new), symbol = change, change.symbol
         if symbol.kind in _UNUSED_KINDS or symbol.kind == Kind.EXTENSION:
             continue
         if kind is ChangeKind.ADDED and new:
             if symbol.kind in CALLABLE_KINDS and (symbol.qualified in removed or is_constructor(symbol)):
                 yield change._replace(old=removed.get(symbol.qualified))
-            elif inheritance.is_abstract(new):
+            elif inheritance.is_abstract(new) or _takes_over_calls(diff, symbol):
                 yield change
         elif kind is ChangeKind.CHANGED and old and new:
             differences = access.lost_visibility, access.access_change, inheritance.dropped_bases
@@ -145,6 +147,12 @@ def _risky(changes: Sequence[SymbolChange]) -> Iterator[SymbolChange]:
                 yield change
         else:
             yield change
+
+
+def _takes_over_calls(diff: SymbolDiff, added: Symbol) -> bool:
+    """Whether its file already called that name, which was then a nested or an imported function."""
+    call = rb"(?<![\w.$])%b\(" % re.escape(added.name.encode())
+    return added.kind == Kind.FUNCTION and re.search(call, diff.old.text) is not None
 
 
 def _check_change(code: Codebase, change: SymbolChange, written: Written, damage: Damage) -> Damage:

@@ -6,7 +6,13 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 
 from codepith.analysis.breakage.arguments import bind
-from codepith.analysis.breakage.calls import Written, decorators_of, is_secondary_constructor, is_through_type
+from codepith.analysis.breakage.calls import (
+    Written,
+    decorators_of,
+    is_secondary_constructor,
+    is_through_type,
+    is_typed_literal,
+)
 from codepith.analysis.breakage.codebase import Codebase
 from codepith.analysis.breakage.damage import Break, Damage
 from codepith.analysis.breakage.symbol_diff import SymbolDiff
@@ -112,8 +118,8 @@ def _is_as_written(code: Codebase, function: Symbol) -> bool:
     """Not so if a decorator wraps it, if it is a getter, or if it is a literal that is given a type."""
     source = code.current_version(function.path)
     head, getter = source.head_of(function), source.spec.calls.getter
-    is_typed = source.spec.calls.callbacks_vary and re.search(rf"\b{re.escape(function.name)}[?!]?\s*:", head)
-    return not (decorators_of(source, function) or is_typed or (getter and re.search(getter, head)))
+    is_wrapped = decorators_of(source, function) or is_typed_literal(source, function)
+    return not (is_wrapped or (getter and re.search(getter, head)))
 
 
 def _had_call(old: SourceFile, name: str, call: CallSite) -> bool:
