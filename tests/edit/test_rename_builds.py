@@ -29,6 +29,9 @@ AT_ONCE = {
     "two c++ bases only clash": ("A.total", {"a.cpp": "struct A { void OLD(); };\nstruct B { void total(); };\nstruct C : A, B {};\n"}),
     "an associated type": ("T.total", {"a.rs": "trait T { type OLD; }\nstruct A;\nimpl T for A { type OLD = u8; }\n"}),
     "either override": ("A.total", {"a.py": "class A:\n  def OLD(s): ...\nclass B(A):\n  def OLD(s): ...\ndef f(x: A | B): x.OLD()\n"}),
+    "a function named as its module": ("src/total.rs:total", {**CRATE, "src/lib.rs": "mod total;\npub use self::total::OLD;\n", "src/total.rs": "pub fn OLD() {}\n"}),
+    "defined outside its namespace": ("a.h:total", {"a.h": "namespace g { extern int OLD; }\n", "a.cpp": '#include "a.h"\nint g::OLD = 2;\n'}),
+    "declared inside its namespace": ("a.cpp:total", {"a.h": "namespace g { int OLD(); }\n", "a.cpp": '#include "a.h"\nint g::OLD() { return 1; }\nint x = g::OLD();\n'}),
     "c++ initializer": ("A.total", {"a.cpp": "struct A { int OLD; A(int total) : OLD(total) {} A(const long &total) : OLD{1} {} };\n"}),
     "inherited constructors": ("a.cpp:total", {"a.cpp": "struct OLD { OLD(int) {} };\nstruct D : OLD { using OLD::OLD; };\n"}),
 }
@@ -41,6 +44,7 @@ AFTER_A_DECISION = {
     "doc comment's type": ("total", {"a.js": "export class OLD {}\n/** @param {OLD} load A total. */\nexport function ship(load) {}\n"}),
     "doc test": ("total", {**CRATE, "src/lib.rs": "/// The total.\n///\n/// ```\n/// a::OLD();\n/// ```\npub fn OLD() {}\n"}),
     "one of two imports": ("a.py:total", {"a.py": "def OLD(): ...\n", "b.py": "def OLD(): ...\n", "c.py": "try:\n  from a import OLD\nexcept ImportError:\n  from b import OLD\nOLD()\n"}),
+    "an inner class's creation": ("N.total", {"A.java": "class N { class OLD {} }\nclass A { Object f(N n) { return n.new OLD(); } }\n"}),
     "a fitting class": ("A.total", {"a.ts": "interface P { OLD(): void }\nclass A { OLD() {} }\nfunction f(p: P) { p.OLD(); }\n"}),
 }
 REWRITTEN = {
@@ -53,6 +57,7 @@ REWRITTEN = {
 }
 MOVED = {
     "a module's file and folder": {**CRATE, "src/lib.rs": "mod OLD;\nuse OLD::f;\nfn g() { crate::OLD::inner::h(); }\n", "src/OLD.rs": "pub mod inner;\npub fn f() {}\n", "src/OLD/inner.rs": "pub fn h() { super::f() }\n"},
+    "a module named as its function": {**CRATE, "src/lib.rs": "mod OLD;\npub use OLD::total;\n", "src/OLD.rs": "pub fn total() {}\n"},
     "mod.rs": {**CRATE, "src/lib.rs": "mod OLD;\nfn g() { OLD::f(); }\n", "src/OLD/mod.rs": "pub fn f() {}\n", "src/OLD/words.txt": "a\n"},
     "psr-4": {"src/OLD.php": "<?php\nnamespace App;\nclass OLD {}\n", "b.php": "<?php\nuse App\\OLD;\nnew OLD();\n"},
 }
@@ -93,7 +98,11 @@ def test_files_follow_their_name(root, project, files):
         return {path.replace("OLD", name): text for path, text in filled(files, name).items()}
 
     write(root, tree("total"))
-    project.call("rename_symbol", name="total", newName="amount")
+    project.call(
+        "rename_symbol",
+        name="src/lib.rs:total" if CRATE.keys() <= files.keys() else "total",
+        newName="amount",
+    )
     assert on_disk(root, tree("amount")) == tree("amount")
     assert not [path for path in tree("total") if "total" in path and (root / path).exists()]
     project.call("undo_edit")
@@ -120,6 +129,24 @@ def test_what_may_be_data_is_asked_about_and_never_rewritten(root, project):
     assert (asked["status"], done["status"]) == ("undecided", "renamed")
     assert sorted(each["path"] for each in done["strings"]["first"]) == sorted(data)
     assert on_disk(root, data) == data
+
+
+@pytest.mark.parametrize(
+    ("user", "lines"),
+    [
+        ("class B(A):\n  def f(self, k): getattr(self, 'visit_' + k)()\n", [4]),
+        ("def f(x, k):\n  name = f'visit_{k}'\n  getattr(x, name)()\n", [4]),
+        ("def f(x, k): getattr(x, '%s_call' % k)()\n", [3]),
+        ("class B:\n  def f(self, k): getattr(self, 'visit_' + k)()\n", []),
+        ("def f(k): print('visit_' + k)\n", []),
+    ],
+    ids=["joined", "formatted", "its end", "on another type", "never looked up"],
+)
+def test_a_name_that_may_be_built_at_run_time_asks(root, project, user, lines):
+    write(root, {"a.py": f"class A:\n  def visit_call(self): ...\n{user}"})
+    reply = project.call("rename_symbol", name="visit_call", newName="on_call").data
+    assert [each["line"] for each in reply["strings"]["first"]] == lines
+    assert reply["status"] == ("undecided" if lines else "renamed")
 
 
 def test_prose_does_not_ask(root, project):

@@ -135,7 +135,8 @@ class Prover:
         if not qualifier or qualifier == unit.namespace:
             if not spec.grammar:  # A component's markup sees its members by their bare names.
                 return Reason.TEMPLATE
-            return None if subject.is_member else Reason.UNRESOLVED
+            # Java's `outer.new Inner()` names a member with no dot before it.
+            return None if subject.is_member and subject.symbol.kind not in TYPE_KINDS else Reason.UNRESOLVED
         # An import gives an external name only if its module is proved to be a library.
         is_undeclared = type(root) is Name and not unit.members(FILE_SCOPE, root.name)
         if is_undeclared and subject.is_member and self._may_be_owner(unit, receiver):

@@ -56,6 +56,9 @@ def declarations_of(resolver: Resolver, decl: Decl) -> list[Decl]:
             found += resolver.members.own(owner, CONSTRUCTOR)
     elif unit.spec.modules.namespaces and decl.namespace is not None and Flag.PRIVATE not in decl.flags:
         found += [each for each in resolver.namespaces.everywhere(decl) if _is_counterpart(each, decl)]
+        if decl.container:  # `int geo::area() {}` is defined outside its namespace.
+            members = resolver.members.own(hierarchy.canonical(decl.container), decl.name)
+            found += [each for each in members if Flag.OUT_OF_LINE in each.flags]
     if (decl.is_type or decl.is_module) and decl.is_merged:
         found += hierarchy.parts(hierarchy.canonical(decl))
     if unit.spec.scopes.separate_calls:

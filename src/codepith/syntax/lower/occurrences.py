@@ -37,6 +37,7 @@ class OccurrenceCollector:
         self._collect_tokens()
         self._collect_names()
         self._collect_properties()
+        self._collect_modules()
         self._collect_bindings()
         self._collect_implicit_calls()
         self._collect_labels()
@@ -151,6 +152,8 @@ class OccurrenceCollector:
                 path = known[key] = Member(base, name, role is _CALL)
                 if whole not in forms:
                     known[whole] = path
+                elif forms[whole][0] == "module":
+                    continue
             elif not (match and "namespace" in match) and type(built := expressions.path_of(node)) is Member:
                 path, base, name = built, built.base, built.name
                 start += text.startswith(b":", start)  # A symbol, as in `map(&:total)`.
@@ -164,6 +167,13 @@ class OccurrenceCollector:
                 bare = expressions.name(name, start, VALUE_SPACE)
                 if type(bare) is Name and bare.space is VALUE_SPACE and bare.name == name:
                     self._add(name, _READ, paths.Key(base, bare), start)
+
+    def _collect_modules(self) -> None:
+        """Where modules are declared, a path that must be one is a use: the first `parse` in `use parse::parse`."""
+        for node in self._captures.nodes("module") if self._spec.modules.file_named_after_module else ():
+            name = self._expressions.text_of(node).rpartition("::")[2]
+            if name.isidentifier() and node.start_byte not in self._binder.claimed:
+                self._add(name, _TYPE, self._expressions.path_of(node), node.end_byte - len(name.encode()))
 
     def _collect_bindings(self) -> None:
         """Names that declare one thing and refer to another: overrides, injected parameters and imports."""

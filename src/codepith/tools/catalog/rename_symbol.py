@@ -135,7 +135,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     relations, search = call.relations, call.service(TextSearch)
     found = _found(call, args)
     symbol, new_name = principal(found)[0], args.new_name.strip()
-    places = places_of(view, relations, symbol)
+    places = places_of(view, relations, search, symbol)
     if any(each not in places.family and each.kind != Kind.EXTENSION for each in found):
         raise AmbiguousSymbol(args.name or f"{args.path}:{args.line}", found)
     check_new_name(view, relations, places.family, new_name)

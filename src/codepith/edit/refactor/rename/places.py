@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from codepith.edit.refactor.rename.built_names import built_at
 from codepith.edit.refactor.rename.family import (
     check_renamable,
     external_override,
@@ -11,6 +12,7 @@ from codepith.edit.refactor.rename.family import (
 )
 from codepith.graph.edges import USES, Edge, EdgeKind, Location, Reason
 from codepith.graph.relations import Relations
+from codepith.index.text.search import TextSearch
 from codepith.index.view import IndexView
 from codepith.model import Kind, Symbol
 from codepith.syntax.questions.words import Word
@@ -47,7 +49,7 @@ class Places(NamedTuple):
         return bool(self.possible or self.data or self.external_override)
 
 
-def places_of(view: IndexView, relations: Relations, symbol: Symbol) -> Places:
+def places_of(view: IndexView, relations: Relations, search: TextSearch, symbol: Symbol) -> Places:
     family = family_of(view, relations, symbol)
     check_renamable(view, family)
     account = relations.account(*family)
@@ -58,7 +60,8 @@ def places_of(view: IndexView, relations: Relations, symbol: Symbol) -> Places:
     certain = [*map(Place.declaring, family), *map(Place.of, proved)]
     possible = [Place.of(edge) for edge in doubts if not edge.reason.may_be_data]
     possible += _of_relatives(view, relations, family, doubts)
-    data = [Place.of(edge) for edge in doubts if edge.reason.may_be_data]
+    data = [Place(each, "", EdgeKind.MENTION) for each in built_at(view, relations, search, family)]
+    data += [Place.of(edge) for edge in doubts if edge.reason.may_be_data]
     is_unused = len(certain) == len(family) and not possible
     kept = {
         edge.location for edge in account.uses if edge.certain and edge.indirect and edge.name == symbol.name
@@ -67,7 +70,7 @@ def places_of(view: IndexView, relations: Relations, symbol: Symbol) -> Places:
         family=family,
         certain=sorted(_distinct(certain), key=lambda each: _order(each.location)),
         possible=_distinct(possible, certain),
-        data=_distinct(data),
+        data=data,
         unread=account.unread,
         aliased=len(kept - {each.location for each in certain}),
         prose=account.prose,

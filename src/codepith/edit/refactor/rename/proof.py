@@ -90,7 +90,7 @@ def _changed(
 def _holds(was: Sequence[Referent], now: Sequence[Referent], is_edited: bool, is_partial: bool) -> bool:
     """One word can have several referents, as `total` in `{ total }` has."""
     if not was:  # It was a local, or a declaration.
-        return is_edited
+        return is_edited or all(each.targets for each in now)
     if is_partial and any(not each.is_certain for each in now):
         return True  # It may depend on a place that was left.
     reached = frozenset().union(*(each.targets for each in now))

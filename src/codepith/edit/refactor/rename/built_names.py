@@ -1,0 +1,61 @@
+"""Names that code builds at run time, as `getattr(self, "visit_" + kind)` builds `visit_call`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from codepith.edit.refactor.rename.family import shares_runtime
+from codepith.graph.edges import Location
+from codepith.graph.relations import Relations
+from codepith.index.text.pattern import Pattern
+from codepith.index.text.search import TextSearch
+from codepith.index.view import IndexView
+from codepith.model import TYPE_KINDS, Kind, Symbol
+
+_MOST_MATCHES = 200
+_REACH = 4  # A name is looked up within this many lines of where it is built.
+_SHORTEST_PART = 3
+_BREAK = re.compile(r"(?<=[^\W_]_)|(?<=[^\W_])(?=_)|(?<=[a-z])(?=[A-Z])")
+_HOLE_AFTER = r"""(?:[#$]?\{|%s|\$\w|["'`]\s*[+.]\s*[^\s"'`])"""
+_HOLE_BEFORE = r"""(?:\}|%s|[+.]\s*["'`])"""
+_OWN_LOOKUP = re.compile(r"attr\((?:self|cls),|\bthis\[|\$this->\{?\$|(?<![.\w])(?:public_)?send\(")
+_LOOKUP = re.compile(
+    r"attr\(|globals\(\)|send\(|[gG]et\w*Method\(|MethodByName\(|call_user_func|\]\(|->\{?\$"
+)
+
+
+def built_at(
+    view: IndexView, relations: Relations, search: TextSearch, family: Sequence[Symbol]
+) -> Iterator[Location]:
+    """The strings that hold the start or the end of the name, beside a look-up by name."""
+    symbol, name = family[0], family[0].name
+    cuts = [each.start() for each in _BREAK.finditer(name) if each.start() < len(name)]
+    if symbol.kind not in (Kind.FUNCTION, Kind.METHOD) or not cuts or not name.isidentifier():
+        return
+    parts = [f"[\"'`]{name[:at]}{_HOLE_AFTER}" for at in cuts if at >= _SHORTEST_PART]
+    parts += [f"{_HOLE_BEFORE}{name[at:]}[\"'`]" for at in cuts if len(name) - at >= _SHORTEST_PART]
+
+    def is_near(path: str) -> bool:
+        return shares_runtime(view.files[path], symbol.file)
+
+    pattern = Pattern("|".join(parts), regex=True, ignore_case=False)
+    for match in search.search(view, pattern, is_near, 0, _MOST_MATCHES).matches if parts else ():
+        place = Location(view.files[match.path], match.line, match.column)
+        around = "\n".join(view.lines(place.file)[max(0, match.line - 2) : match.line + _REACH])
+        if _OWN_LOOKUP.search(around):
+            if _is_inside_relative(view, relations, family, place):
+                yield place
+        elif _LOOKUP.search(around):
+            yield place
+
+
+def _is_inside_relative(
+    view: IndexView, relations: Relations, family: Sequence[Symbol], place: Location
+) -> bool:
+    """Whether `self` there can be of a type that has one of the methods."""
+    owners = {view.symbol(each.file, each.parent) for each in family if each.parent >= 0}
+    types = (each for each in view.symbols_in(place.file) if each.kind in TYPE_KINDS)
+    for holder in (each for each in types if each.start_line <= place.line <= each.end_line):
+        subtypes = [holder, *relations.descendants(holder)]
+        if any(each in owners or not owners.isdisjoint(relations.ancestors(each)) for each in subtypes):
+            return True
+    return False
