@@ -88,6 +88,11 @@ def test_an_edit_across_cells_is_refused(root):
         encoded(workspace, "r.ipynb", report(), [edit])
 
 
+def test_a_name_in_a_magic_is_a_possible_use(root, shop):
+    write(root, {"r.ipynb": notebook(cell("from shop import total\n%timeit total()"))})
+    assert "%timeit total()" in shop.call("find_references", name="total").text.partition("\npossible")[2]
+
+
 @pytest.mark.parametrize(
     "raw", [notebook(cell("def fake(): ..."), language="R"), b'{"cells": [\n<<<<<<<\n"def fake"']
 )
