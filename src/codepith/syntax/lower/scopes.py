@@ -3,17 +3,20 @@
 import sys
 from bisect import bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Literal
 
 from tree_sitter import Node
 
-from codepith.facts.paths import FILE_SCOPE, Space
+from codepith.facts.paths import FILE_SCOPE, UNKNOWN, Space
 from codepith.syntax.lower.bindings import Binding
 from codepith.syntax.lower.captures import Captures
 
 ScopeKind = Literal["file", "namespace", "type", "function", "block"]
 # The hot loops use these, since each lookup of an enum's member is a call.
 VALUE_SPACE, TYPE_SPACE, CALLED_SPACE = Space.VALUE, Space.TYPE, Space.CALLED
+MAX_REACHING = 32
+_AFTER = attrgetter("after")
 
 
 class Scope:
@@ -146,20 +149,20 @@ class Scopes(ScopeTree):
             ):
                 return ()
             # A closure can run at any time.
-            return bindings[:1] if first.type else bindings
+            return bindings[:1] if first.type else _capped(bindings)
         if offset < first.after and not (first.is_early and offset < first.start):
             return ()
         if len(bindings) == 1 or (first.type and not self._assignments_narrow):
             return bindings[:1]
-        found = []
-        for binding in reversed(bindings):
-            if offset >= binding.after or binding is first:
-                found.append(binding)
-                if offset < min(self._branch(binding.start).end, self.at(binding.start).end):
-                    break
-        if self._loops and bindings[-1].after > offset and found:
-            found += self._from_last_round(bindings, found[-1].start, offset)
-        return found
+        found, earlier = [], max(1, bisect_right(bindings, offset, key=_AFTER))
+        for binding in reversed(bindings[max(0, earlier - MAX_REACHING - 1) : earlier]):
+            found.append(binding)
+            if offset < min(self._branch(binding.start).end, self.at(binding.start).end):
+                break
+        if self._loops and earlier < len(bindings):
+            later = bindings[earlier : earlier + MAX_REACHING]
+            found += self._from_last_round(later, found[-1].start, offset)
+        return _capped(found)
 
     def _shadows(self, variable: Binding, space: Space) -> bool:
         """Whether a variable shadows a type, or a method, of its name."""
@@ -170,15 +173,21 @@ class Scopes(ScopeTree):
             return _holds_function(variable)
         return not rules.separate_calls or rules.shadowing_locals == "all"
 
-    def _from_last_round(self, bindings: list[Binding], settled: int, offset: int) -> list[Binding]:
+    def _from_last_round(self, later: list[Binding], settled: int, offset: int) -> list[Binding]:
         """Later bindings reach an occurrence through a loop that starts after the last binding sure to reach it."""
         ends = [loop.end_byte for loop in self._loops if settled < loop.start_byte <= offset < loop.end_byte]
-        return [each for each in bindings if each.after > offset and each.start < max(ends)] if ends else []
+        end = max(ends, default=0)
+        return [each for each in later if each.start < end]
 
     def _branch(self, offset: int) -> Scope:
         if self._branches is None:
             self._branches = ScopeTree([Scope(*node.byte_range, "block") for node in self._branch_nodes])
         return self._branches.at(offset)
+
+
+def _capped(bindings: list[Binding]) -> list[Binding]:
+    """An unknown value stands for all but the first few, so that a use's cost does not grow with its function."""
+    return bindings if len(bindings) <= MAX_REACHING else [*bindings[:MAX_REACHING], Binding(0, path=UNKNOWN)]
 
 
 def _holds_function(binding: Binding) -> bool:
