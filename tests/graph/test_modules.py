@@ -57,6 +57,10 @@ PYTHON = {
     "a script in a package may": (
         {"tools/__init__.py": "", "tools/helper.py": PY, "tools/x.py": "from helper import calc\ncalc()\n"},
         possible("tools/helper.py")),
+    "unless the project requires that library": (
+        {"app/__init__.py": "", "app/celery.py": PY, "app/x.py": "from celery import calc\ncalc()\n",
+         "pyproject.toml": '[project]\ndependencies = ["celery[redis]>=5"]\n'},
+        {}),
     "a package's module is no library": (
         {"app/__init__.py": "", "app/redis.py": PY, "x.py": "import redis\nredis.calc()\n"}, {}),
     "a fixture's package may not be meant": (

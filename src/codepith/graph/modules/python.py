@@ -20,7 +20,10 @@ from codepith.graph.modules.lookup import (
 )
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py")
+_SETTINGS_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini")
+_PROJECT_FILES = (*_SETTINGS_FILES, "manage.py")
+_PATH_SETTING = re.compile(r"""(?:\b(?:where|from|pythonpath|python-source|package.dir)|"") *[=:](.*)""")
+_OWN_NAME = re.compile(r"\bname *=.*")
 # Running a script, or collecting a test, puts its folder on the path.
 _SCRIPT_NAME = re.compile(r"(?:test_.*|.*_test|conftest|__main__)\.py")
 _SCRIPT_TEXT = re.compile(r"\A#!|^if __name__ ==", re.MULTILINE)
@@ -74,22 +77,29 @@ class Lookup(ModuleLookup):
     def _is_named_in_settings(self, root: str) -> bool:
         """As by `where = ["python"]` or `package_dir={"": "python"}`."""
         for folder in ancestors(root):
-            name = re.escape(posixpath.relpath(root, folder or "."))
-            setting = (
-                rf"""(?:where|from|pythonpath|python-source|package.dir|"")\W+(?:\S+, \W+)*{name}/?["'\n]"""
-            )
-            paths = (
-                _under(folder, each) for each in ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini")
-            )
-            if any(re.search(setting, self.tree.read(path)) for path in paths if path in self.tree):
+            lines = _PATH_SETTING.findall(self._settings_in(folder))
+            named = {joined(folder, word) for line in lines for word in re.findall(r"[\w./-]+", line)}
+            if root in named:
                 return True
         return False
+
+    def _is_required(self, name: str, importer: str) -> bool:
+        """Whether a project around the importer depends on a library of this name."""
+        requirement = re.compile(rf"""(?im)(?:^|["']){re.escape(name)}(?:$|["'\[]| ?[<>=~!])""")
+        texts = (_OWN_NAME.sub("", self._settings_in(folder)) for folder in ancestors(importer))
+        return any(map(requirement.search, texts))
+
+    def _settings_in(self, folder: str) -> str:
+        paths = (_under(folder, name) for name in _SETTINGS_FILES)
+        return "\n".join(self.tree.read(path) for path in paths if path in self.tree)
 
     def _anywhere(self, relative: str, importer: str) -> Found | None:
         """A module in a folder that something may put on the path: one that is no package, or the importer's own."""
         first = relative.partition("/")[0]
         own = posixpath.dirname(importer)
-        roots = [own, *self._outside_packages.get(first, ())]
+        roots = self._outside_packages.get(first, [])
+        if self._module_at(_under(own, first)) and not self._is_required(first, importer):
+            roots = [own, *roots]
         by_path = {path: root for root in roots if (path := self._file_at(_under(root, relative)))}
         if not by_path:
             return None
