@@ -12,7 +12,7 @@ from codepith.graph.units import Decl, Units
 from codepith.graph.usages import overrides
 from codepith.graph.usages.account import Account, account_of
 from codepith.graph.usages.dangling import dangling_edges
-from codepith.graph.usages.imports import Import, dependencies_of, imports_of, possible_dependents
+from codepith.graph.usages.imports import Import, dependencies_of, imports_of, is_guessed, possible_dependents
 from codepith.graph.usages.proofs import Prover, Subject
 from codepith.graph.usages.referents import Referent, referents_in
 from codepith.graph.usages.target import declarations_of
@@ -217,16 +217,21 @@ class Relations:
     def needed_by(self, file: File) -> list[Neighbour]:
         """Its dependencies, and the files that frameworks lead to from it."""
         wired = [Neighbour(edge.target.path, edge.certain) for edge in self.edges_in(file, _FRAMEWORKS)]
-        return self._neighbours(file, self.dependencies(file), wired)
+        imported = [Neighbour(each.path, self._is_proved(file, each)) for each in self.dependencies(file)]
+        return self._neighbours(file, imported + wired)
 
     def needing(self, file: File) -> list[Neighbour]:
         edges = self.edges_to(self._view.symbols_in(file), _FRAMEWORKS)
         wired = [Neighbour(edge.file.path, edge.certain, edge.location.line) for edge in edges]
-        return self._neighbours(file, self.dependents(file), wired)
+        importing = [Neighbour(each.path, self._is_proved(each, file)) for each in self.dependents(file)]
+        return self._neighbours(file, importing + wired)
 
-    def _neighbours(self, file: File, imported: list[File], wired: list[Neighbour]) -> list[Neighbour]:
+    def _is_proved(self, importer: File, imported: File) -> bool:
+        with self.resolving() as resolver:
+            return not is_guessed(resolver.units.at(importer.path), imported.path)
+
+    def _neighbours(self, file: File, found: list[Neighbour]) -> list[Neighbour]:
         """Each other file once: certain before possible, source before tests."""
-        found = [Neighbour(each.path) for each in imported] + wired
         first: dict[str, Neighbour] = {}
         found.sort(key=lambda each: (not each.certain, self._view.files[each.path].is_test, each))
         for each in found:

@@ -78,12 +78,12 @@ def parameter(resolver: "Resolver", unit: Unit, callee: Value, position: int, de
         held = tuple(each for each in resolver.exports.default(unit, callee) if each != callee)
     elif type(callee) is Instance and not (held := functions_of(resolver, callee)):
         return (Absent(callee),)
-    elif type(callee) is Named and any(each.is_type for each in callee.decls):
+    elif type(callee) is Named and all(each.is_type for each in callee.decls):
         for each in instance_of(resolver, unit, callee):
             found += _of_constructor(resolver, unit, each, position)
     elif type(callee) is Named:
-        for decl in callee.decls:
-            if decl.value:  # A variable, or a function that is assigned to one.
+        for decl in (each for each in callee.decls if not each.is_type):
+            if decl.value and not decl.parameter_types:  # A variable, or a function that is assigned to one.
                 held += resolver.generics.substitute(
                     resolver.evaluate(decl.unit, decl.value), callee.receiver
                 )

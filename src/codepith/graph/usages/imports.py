@@ -68,6 +68,12 @@ def dependencies_of(resolver: Resolver, unit: Unit) -> list[str]:
     return sorted(path for path in set(paths) if path != unit.path and path in resolver.units.view.files)
 
 
+def is_guessed(unit: Unit, path: str) -> bool:
+    """Whether only imports that are not proved lead from the unit to this file."""
+    leading = [each for each in unit.imported_modules() if path in each.paths]
+    return bool(leading) and not any(each.is_proved for each in leading)
+
+
 def possible_dependents(resolver: Resolver, unit: Unit) -> set[File]:
     """The files that may depend on this one, by the names that they use."""
     view, names = resolver.units.view, unit.modules.importing_names(unit.path)
