@@ -85,7 +85,7 @@ def test_xml_wiring_counts_outside_comments(root, ask):
     )
     assert ask("imports", target="beans.xml")[1:] == [
         "shop/Cart.java",
-        "possible (XML gives the type's short name only)",
+        "possible (an import that is not proved, or a type's short name in XML)",
         "shop/Tax.java",
     ]
     assert ask("dependents", target="shop/Cart.java")[1:] == ["beans.xml:4"]
@@ -132,3 +132,12 @@ def test_mermaid_renders_every_name_as_it_is():
     assert done.returncode == 0, done.stderr[-1000:]
     rendered = json.loads(done.stdout)
     assert (sorted(rendered["labels"]), rendered["edges"]) == (sorted(NAMES), len(edges))
+
+
+def test_a_guessed_import_is_only_possible(root, project):
+    write(root, {"src/cart.ts": "", "src/tax.ts": "", "src/pay.ts": "import '~/cart';\nimport './tax';\n"})
+    assert project.call("dep_graph", mode="imports", target="src/pay.ts").text.split("\n")[1:] == [
+        "src/tax.ts",
+        "possible (an import that is not proved, or a type's short name in XML)",
+        "src/cart.ts",
+    ]

@@ -60,7 +60,7 @@ def render(found: Neighbours | Diagram) -> Iterator[str]:
     yield f"{found.target} {verb} {counted(found.total, 'file')}{under(found.scope)}"
     for position, each in enumerate(found.items):
         if not each.certain and (position == 0 or found.items[position - 1].certain):
-            yield "possible (XML gives the type's short name only)"
+            yield "possible (an import that is not proved, or a type's short name in XML)"
         yield f"{each.path}:{each.line}" if each.line else each.path
     yield from render_rest(found)
     if found.libraries:
@@ -131,7 +131,7 @@ def _left_out(graph: FileGraph) -> Iterator[str]:
     if len(graph.edges) > _MOST_EDGES:
         yield f"showing {_MOST_EDGES} of {len(graph.edges)} edges"
     if not all(edge.certain for edge in graph.edges[:_MOST_EDGES]):
-        yield "possible: dotted edges, where XML gives a type's short name only"
+        yield "possible: dotted edges, for an import that is not proved or a type's short name in XML"
 
 
 def _indexed(call: Call, user_path: str) -> File:
