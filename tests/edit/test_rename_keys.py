@@ -47,6 +47,7 @@ def test_a_field_is_renamed_at_once(root, project, before, after):
             "const total = 1;\nshop.pay({ total });",
             "const most = 1;\nshop.pay({ total: most });",
         ),
+        ("a.tsx:limit", "export const { limit } = shop;", "export const { limit: most } = shop;"),
         ("limit", "() => { const { limit = 3 } = shop; };", "() => { const { most: limit = 3 } = shop; };"),
         (
             "limit",

@@ -142,9 +142,10 @@ class OccurrenceCollector:
         for key, (node, receiver, whole, match) in self._captures.properties.items():
             role = roles.get(key, _READ)
             start, end = node.byte_range
-            is_destructured = match and "bind" in match
-            if start in declared and not is_destructured and not _is_also_used(declared[start], role):
-                continue
+            if start in declared and not _is_also_used(declared[start], role):
+                if not match or "bind" not in match:
+                    continue
+                role = _READ  # `export const { total } = cart` exports a variable, and only reads the key.
             name = words[text[start:end]]
             if receiver and not match and key not in known and name[:1] != ":":
                 base = known.get(receiver.id) or expressions.path_of(receiver)
