@@ -7,7 +7,7 @@ To move `total` from shop/cart.py to shop/prices.py:
    the `Draft` of a file: text to rewrite, imports to drop and imports to add. Go and Java find names by
    package. Python and JavaScript import them from files, so they share `modules` (what a name means), `rewriting`
    (of imports), `symbols`, `position` and `effects`.
-3. `mover` turns each draft into new text, drops the imports that this leaves unused, and looks for `cycles`.
+3. `assembly` turns each draft into new text, without the imports left unused. The mover looks for `cycles` in it.
 4. `mentions` finds what no import explains, such as `patch("shop.cart.total")`. The tool asks about those.
 5. `proof` resolves the result in memory, and refuses it if a use that resolved before no longer does.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from codepith.edit.source_change import TextEdit, spliced
+from codepith.edit.source_change import TextEdit, in_order, spliced
 from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import Binding, Import
 from codepith.syntax.source_file import SourceFile, Span
@@ -33,16 +33,12 @@ class Draft:
 
     def insert_below(self, found: Import, statement: str) -> None:
         """Beside an import, so that it runs when that one does."""
-        source = self.outline.source
-        end = with_line_end(source, found.statement).end
-        is_last = (
-            end == source.line_end(end)
-            and not source.text[source.line_start(found.statement.start) : found.statement.start].strip()
-        )
-        if is_last:
-            self.replace(end, end, f"\n{source.indent_at(found.statement.start).decode()}{statement}")
-        else:
-            self.replace(found.statement.start, found.statement.start, f"{statement.rstrip(';')}; ")
+        source, start = self.outline.source, found.statement.start
+        end, indent = with_line_end(source, found.statement).end, source.indent_at(start)
+        if source.line_start(start) + len(indent) == start and end == source.line_end(end):
+            self.replace(end, end, f"\n{indent.decode()}{statement}")
+        else:  # It shares its line.
+            self.replace(start, start, f"{statement.rstrip(';')}; ")
 
     def add(self, binding: Binding) -> None:
         if binding not in self.added:
@@ -56,11 +52,12 @@ def holds(spans: Iterable[Span], offset: int) -> bool:
     return any(start <= offset < end for start, end in spans)
 
 
-def edited(text: bytes, span: Span, edits: Iterable[TextEdit]) -> bytes:
-    """A span of the text, with the edits that lie in it."""
-    inside = [each for each in edits if span.start <= each.start and each.end <= span.end]
-    shifted = [TextEdit(start - span.start, end - span.start, new) for start, end, new, _ in inside]
-    return _without_gaps(spliced(text[span.start : span.end], sorted(shifted, key=lambda each: each[:2])))
+def edited(source: SourceFile, edits: Iterable[TextEdit], span: Span | None = None) -> bytes:
+    """The text, or a span of it, with the edits that lie there."""
+    first, last = span or (0, len(source.text))
+    inside = in_order(source, [each for each in edits if first <= each.start and each.end <= last])
+    shifted = [TextEdit(each.start - first, each.end - first, each.text) for each in inside]
+    return _without_gaps(spliced(source.text[first:last], shifted))
 
 
 def cut(span: Span) -> TextEdit:

@@ -3,14 +3,13 @@
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.edit.refactor.imports import with_imports
-from codepith.edit.refactor.move.drafts import Draft, cut, edited, holds, with_line_end, without_items
+from codepith.edit.refactor.move.drafts import Draft, cut, edited, holds, with_line_end
 from codepith.edit.source_change import FileEdit, TextEdit, with_edits
 from codepith.errors import UserError
 from codepith.graph.edges import Location
@@ -23,7 +22,7 @@ from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
 from codepith.model import File, Symbol
 from codepith.syntax.questions.imports.outline import Outline
-from codepith.syntax.questions.imports.records import Binding, Context, Form, Import
+from codepith.syntax.questions.imports.records import Binding, Import
 from codepith.syntax.source_file import SourceFile, Span
 
 _LICENCE = re.compile(rb"(?i)copyright|spdx-|licensed (?:under|to)|@licen[sc]e")
@@ -94,12 +93,8 @@ class Mover(ABC):
         comments = _FOR_THE_INTERPRETER.sub(b"", source.text[: source.code_after(0)])
         if not (mark := _LICENCE.search(comments)):
             return b""
-        end = (
-            comments.find(b"*/", mark.end()) + 2
-            if comments.startswith(b"/*")
-            else comments.find(b"\n\n", mark.end())
-        )
-        return comments[:end].strip() + b"\n\n" if end > 1 else b""
+        end = re.compile(rb"\*/" if comments.startswith(b"/*") else rb"\n\n").search(comments, mark.end())
+        return comments[: end.end()].strip() + b"\n\n" if end else b""
 
     # The project.
 
@@ -214,86 +209,16 @@ class Mover(ABC):
             found += [each for each in others if each in used and each not in found]
         return [name for name in found if name not in self.names]
 
-    # From drafts to text.
-
-    def results(self) -> dict[str, Outline]:
-        """The new text of each file that has a draft."""
-        edits = {
-            path: [*draft.edits, *self.removals(draft.outline, draft.dropped)]
-            for path, draft in self.drafts.items()
-        }
-        code = [
-            self.arriving(path, span, edits[path])
-            for path, draft in self.drafts.items()
-            for span in draft.cuts
-        ]
-        found = {}
-        for path, draft in self.drafts.items():
-            own = [each for each in edits[path] if not holds(draft.cuts, each.start)] + list(
-                map(cut, draft.cuts)
-            )
-            if path == self.target and code:
-                own.insert(0, self._arrival(draft.outline.source, self.gap.join(code)))
-            source = draft.outline.source
-            source = source.with_text(edited(source.text, Span(0, len(source.text)), own))
-            if path != self.target and not self.is_code(path):
-                found[path] = Outline(source)
-                continue
-            result = self._without_unused(draft, Outline(self.with_added(source, draft.added)))
-            text = self.tidied(result)
-            found[path] = result if text == result.text else Outline(source.with_text(text))
-        return found
+    # What a language may do its own way, as `assembly` makes text of the drafts.
 
     def arriving(self, path: str, span: Span, edits: Sequence[TextEdit]) -> bytes:
         """The text that a cut span has in the target."""
-        return edited(self.outline(path).text, span, edits)
-
-    def _arrival(self, source: SourceFile, code: bytes) -> TextEdit:
-        if self.insert_at is not None:
-            above = source.text[: self.insert_at]
-            lacking = self.gap[len(above) - len(above.rstrip(b"\n")) :] if above.strip() else b""
-            return TextEdit(self.insert_at, self.insert_at, lacking + code + self.gap)
-        end = len(source.text)
-        ending = end - len(source.text.rstrip(b"\n"))
-        return TextEdit(end, end, (self.gap[ending:] if source.text.strip() else b"") + code + b"\n")
+        return edited(self.outline(path).source, edits, span)
 
     def with_added(self, source: SourceFile, bindings: Sequence[Binding]) -> SourceFile:
         style = Outline(source) if source.path in self.view.files else self.outline(self.origin)
         statements = [self.written([each], style) for each in bindings]
         return with_edits(source, *with_imports(FileEdit(source, []), statements).edits)
-
-    def _without_unused(self, draft: Draft, result: Outline) -> Outline:
-        """Drops only what the move left unused. Dropping one import can free another, as `TYPE_CHECKING`."""
-        while unused := self.unused(result):
-            kept = {each.binding for each in self.unused(draft.outline)}
-            needed = {each.binding.local for each in draft.outline.imports if each.binding not in kept}
-            freed = [each for each in unused if each.binding not in kept and each.binding.local in needed]
-            if not (freed := [each for each in freed if each.context is not Context.CONDITIONAL]):
-                break
-            text = edited(result.text, Span(0, len(result.text)), self.removals(result, freed))
-            result = Outline(result.source.with_text(text))
-        return result
-
-    def removals(self, outline: Outline, dropped: Sequence[Import]) -> Iterator[TextEdit]:
-        for statement, names in groupby(outline.imports if dropped else (), key=lambda each: each.statement):
-            items = list(names)
-            if not (gone := [each for each in items if each in dropped]):
-                continue
-            if len(gone) == len(items) and not self.keeps_empty_list(outline, items[0]):
-                yield self.without_statement(outline, items[0])
-            elif all(each.is_listed for each in gone) and any(
-                each.is_listed and each not in gone for each in items
-            ):
-                yield from without_items(outline.source, [each for each in items if each.is_listed], gone)
-            elif items[0].binding.form is Form.EXPORT:
-                yield from without_items(outline.source, items, gone)
-            else:
-                kept = [each.binding for each in items if each not in gone]
-                yield TextEdit(statement.start, statement.end, self.written(kept, outline).encode())
-
-    def keeps_empty_list(self, outline: Outline, found: Import) -> bool:
-        """True where the list is only part of a statement, as in `__all__ = []`."""
-        return found.binding.form is Form.EXPORT and outline.text[found.statement.start] in b"[({"
 
     def without_statement(self, outline: Outline, found: Import) -> TextEdit:
         return cut(with_line_end(outline.source, found.statement))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from codepith.edit.refactor.move.assembly import assembled
 from codepith.edit.refactor.move.mentions import mentions_of
 from codepith.edit.refactor.move.mover import Mover, refusal
 from codepith.edit.refactor.move.proof import prove
@@ -59,7 +60,7 @@ def plan_move(view: IndexView, relations: Relations, words: WordSearch, request:
         mover.draft(mention.location.file.path).replace(*mention.span, mention.new)
     if not mover.symbols:
         mover.draft(origin.path)
-    results = mover.results()
+    results = assembled(mover)
     mover.check({path: each for path, each in results.items() if path == to or mover.is_code(path)})
     texts = {path: each.text for path, each in results.items()}
     doubtful = {*mover.doubts, *(each.location for each in mentions if not each.new and not each.is_prose)}

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
 
@@ -53,19 +53,13 @@ class Rewriter(ModuleMover):
 
     def is_leading(self, path: str, found: Import) -> bool:
         """Whether it is one of the plain imports that open its file, where their order says nothing."""
-        outline = self.outline(path)
-        if found.context is not Context.TOP or not found.binding.binds:
+        outline, end = self.outline(path), found.statement.end
+        comment = outline.text[end : with_line_end(outline.source, found.statement).end].strip(b"; ")
+        if comment or found.context is not Context.TOP or not found.binding.binds:
             return False
-        starts = {each.statement.start for each in outline.imports if each.context is Context.TOP}
-        above = (
-            outline.source.code_after(each.start)
-            for each in outline.statements
-            if each.end < found.span.start
-        )
-        has_comment = outline.text[
-            found.statement.end : with_line_end(outline.source, found.statement).end
-        ].strip(b"; ")
-        return not has_comment and all(start in starts or outline.text[start] in b"\"'" for start in above)
+        imports = {each.statement.start for each in outline.imports if each.context is Context.TOP}
+        starts = (outline.source.code_after(each.start) for each in outline.statements if each.end < end)
+        return all(start in imports or outline.text[start] in b"\"'" for start in starts)
 
     def respell(self, path: str, found: Import, binding: Binding) -> None:
         if binding.module != found.binding.module:
@@ -80,37 +74,21 @@ class Rewriter(ModuleMover):
 
     def qualifier_in(self, path: str, through: Import) -> str:
         """A name for the whole target, where `through` is seen. It is imported if need be."""
-        outline = self.outline(path)
-        for each in outline.imports:
-            is_seen = (
-                each.context is Context.TOP
-                and each.binding.binds
-                and each.binding.is_type <= through.binding.is_type
-            )
-            if (
-                is_seen
-                and self.meaning_of(path, each.binding) == Meaning(self.target)
-                and each.span.start < self._first_code(path)
-            ):
-                return each.binding.local
-        for alias in self._aliases():
-            binding, qualifier = self.qualifier_for(path, through.binding, alias)
-            is_root = not binding.name and not binding.alias and binding.local == through.binding.local
-            if is_root or self.is_free(path, binding.local):
-                self.add_beside(path, through, binding)
-                return qualifier
-        raise AssertionError
-
-    def _first_code(self, path: str) -> int:
-        outline = self.outline(path)
-        return next((use.start for use in outline.uses if use.name != "require"), len(outline.text))
-
-    def _aliases(self) -> Iterator[str]:
-        stem = re.sub(
-            r"\W+(\w?)", lambda match: match[1].upper(), self.target.rpartition("/")[2].partition(".")[0]
-        )
-        yield ""
-        yield from (f"{stem}{number}" for number in count(2))
+        for found in self.outline(path).imports:
+            binding = found.binding
+            is_seen = self.is_leading(path, found) and (through.binding.is_type or not binding.is_type)
+            if is_seen and self.meaning_of(path, binding) == Meaning(self.target):
+                return binding.local
+        importer = self.path_after(path)
+        binding, qualifier = self.qualifier_for(importer, through.binding, "")
+        # `import shop.prices` binds `shop`, as `import shop.cart` does.
+        shares_root = not binding.name and not binding.alias and binding.local == through.binding.local
+        if not shares_root and not self.is_free(path, binding.local):
+            aliases = (f"{qualifier.rpartition('.')[2]}{number}" for number in count(2))
+            alias = next(each for each in aliases if self.is_free(path, each))
+            binding, qualifier = self.qualifier_for(importer, through.binding, alias)
+        self.add_beside(path, through, binding)
+        return qualifier
 
     def doubt_own_folder(self) -> None:
         """Paths that the moved code builds from its own place will lead elsewhere."""

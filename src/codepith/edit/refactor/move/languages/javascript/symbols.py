@@ -1,7 +1,7 @@
 """Moves the declarations of JavaScript and TypeScript, with their exports."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from codepith.edit.refactor.move.languages.javascript.modules import (
@@ -10,6 +10,7 @@ from codepith.edit.refactor.move.languages.javascript.modules import (
     MODULE_SYNTAX,
     Modules,
 )
+from codepith.edit.refactor.move.languages.javascript.statements import style_of
 from codepith.edit.refactor.move.modules import Meaning
 from codepith.edit.refactor.move.mover import refusal
 from codepith.edit.refactor.move.symbols import SymbolMover
@@ -19,6 +20,11 @@ from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import GLOB, Binding, Form, Import
 from codepith.syntax.source_file import SourceFile
 
+_DECLARATION = re.compile(
+    rb"(?:export|declare|abstract|async|function|class|interface|type|enum|namespace|const|let|var)\b"
+)
+_DEFAULT = re.compile(rb"(?m)^export default")
+_EXPORTS = re.compile(rb"(?m)^(?:module\.)?exports\b")
 _DIRECTIVE = re.compile(rb"""(['"])use \w+\1;?""")
 
 
@@ -31,62 +37,44 @@ class Mover(Modules, SymbolMover):
         return super().header() + (directive[0] + b"\n\n" if directive else b"")
 
     def check_movable(self) -> None:
-        origin, target = self.outline(self.origin), self.outline(self.target)
-        if (
-            self.is_typed(self.origin) != self.is_typed(self.target)
-            or not EXTENSION.search(self.origin)
-            or not EXTENSION.search(self.target)
-        ):
-            raise refusal(
-                f"{self.origin} and {self.target} are not plain files of one language",
-                "Choose a file of the same kind",
-            )
-        is_module = bool(MODULE_SYNTAX.search(origin.text))
-        is_other = (
-            MODULE_SYNTAX.search(target.text)
-            if self.is_commonjs
-            else re.search(rb"(?m)^(?:module\.)?exports\b", target.text)
-        )
-        if is_other or not (is_module or self.is_commonjs):
-            raise refusal(
-                f"{self.origin} and {self.target} are not modules of one kind, ES or CommonJS",
-                "Choose another file",
-            )
+        self._check_kinds()
+        origin = self.outline(self.origin)
         for symbol in self.symbols:
-            start = self.keyword_place(symbol)
-            is_declaration = re.compile(
-                rb"(?:export|declare|abstract|async|function|class|interface|type|enum|namespace|const|let|var)\b"
-            ).match(origin.text, start)
+            is_named = re.fullmatch(r"[\w$]+", symbol.name) and symbol.name != DEFAULT_EXPORT
             if (
-                not is_declaration
-                or not re.fullmatch(r"[\w$]+", symbol.name)
-                or symbol.name == DEFAULT_EXPORT
+                not (is_named and _DECLARATION.match(origin.text, self.keyword_place(symbol)))
                 or WHOLE_EXPORT in self.offered
             ):
-                raise refusal(
-                    f"{symbol.name} is the module's own value, or has no declaration of its own",
-                    "Move the file instead",
-                )
-        taken = self.exports(self.target)
+                cause = f"{symbol.name} is the module's own value, or has no declaration of its own"
+                raise refusal(cause, "Move the file instead")
         for name, local in self.offered.items():
-            has_other = self.member(self.target, name) not in (None, Meaning(self.origin, local))
-            if (
-                has_other
-                or WHOLE_EXPORT in taken
-                or (
-                    name == DEFAULT_EXPORT
-                    and re.search(rb"(?m)^export default", target.text)
-                    and name not in taken
-                )
+            present = self.member(self.target, name)
+            if name == DEFAULT_EXPORT and _DEFAULT.search(self.outline(self.target).text):
+                present = present or Meaning(self.target, name)
+            if present not in (None, Meaning(self.origin, local)) or WHOLE_EXPORT in self.exports(
+                self.target
             ):
-                what = "a default export" if name == DEFAULT_EXPORT else f"an export in the place of {name}"
                 raise refusal(
-                    f"{self.target} already has {what}",
-                    "Choose another file",
+                    f"{self.target} has another export in the place of {name}", "Choose another file"
                 )
-        has_jsx = any(JSX.search(origin.text, *span) for span in self.draft(self.origin).cuts)
-        if has_jsx and origin.imports_of("React"):
+        if origin.imports_of("React") and any(
+            JSX.search(origin.text, *span) for span in self.draft(self.origin).cuts
+        ):
             self.needs.setdefault("React", [])
+
+    def _check_kinds(self) -> None:
+        both, target = f"{self.origin} and {self.target}", self.outline(self.target).text
+        are_plain = EXTENSION.search(self.origin) and EXTENSION.search(self.target)
+        if not are_plain or self.is_typed(self.origin) != self.is_typed(self.target):
+            raise refusal(f"{both} are not plain files of one language", "Choose a file of the same kind")
+        if self.is_commonjs:
+            are_alike = not MODULE_SYNTAX.search(target)
+        else:
+            are_alike = bool(
+                MODULE_SYNTAX.search(self.outline(self.origin).text) and not _EXPORTS.search(target)
+            )
+        if not are_alike:
+            raise refusal(f"{both} are not modules of one kind, ES or CommonJS", "Choose another file")
 
     def import_of(self, name: str, importer: str, module: str) -> Binding | None:
         exported = [each for each, local in self.exports(self.origin).items() if local == name]
@@ -101,64 +89,39 @@ class Mover(Modules, SymbolMover):
         return binding if name in exported or not exported else binding.named(exported[0])
 
     def move_exports(self) -> None:
+        """An `export` on the declaration moves with it. The rest are written anew."""
         origin, target = self.draft(self.origin), self.draft(self.target)
-        listed = [
-            each
-            for each in origin.outline.imports
-            if each.binding.form is Form.EXPORT and each.binding.name in self.names
-        ]
+        listed = [each for each in _own_exports(origin.outline) if each.binding.name in self.names]
         origin.dropped += listed
-        wanted = [each.binding for each in listed]
-        wanted += [
-            Binding("", each.local, "", Form.EXPORT)
-            for each in origin.added
-            if each.local not in self.offered.values()
+        # The target may export them already, as names that it imported.
+        target.dropped += [
+            each for each in _own_exports(target.outline) if each.binding.local in self.offered
         ]
-        passed = [
-            each.binding
-            for each in target.outline.imports
-            if each.binding.form is Form.REEXPORT and each.binding.name
-        ]
-        for each in passed:
-            meaning = self.meaning_of(self.target, each)
-            if (
-                meaning.module == self.origin
-                and meaning.name in self.names
-                and each.local not in self.offered
-            ):
-                wanted.append(
-                    Binding(
-                        "",
-                        meaning.name,
-                        "" if each.local == meaning.name else each.local,
-                        Form.EXPORT,
-                        each.is_type,
-                    )
-                )
-        # The target's own list may export them already, as the names that it imported.
-        repeated = [
-            each
-            for each in target.outline.imports
-            if each.binding.form is Form.EXPORT and each.binding.local in self.offered
-        ]
-        target.dropped += repeated
+        private = [each.local for each in origin.added if each.local not in self.offered.values()]
+        wanted = [each.binding for each in listed] + [Binding("", name, form=Form.EXPORT) for name in private]
+        wanted += self._reexported()
         if self.is_commonjs:
             self._assign_exports(wanted)
             return
+        semicolon = style_of(target.outline, origin.outline).semicolon
         for binding in wanted:
-            symbols = [each for each in self.symbols if each.name == binding.name]
-            if binding.alias:
-                statement = self.written([binding], target.outline)
-                self._closing.append(
-                    f"export default {binding.name}{';' * statement.endswith(';')}"
-                    if binding.alias == DEFAULT_EXPORT
-                    else statement
-                )
-            for start in {self.keyword_place(each) for each in symbols if not binding.alias}:
-                origin.replace(start, start, "export ")
+            if binding.alias == DEFAULT_EXPORT:
+                self._ending.append(f"export default {binding.name}{semicolon}")
+            elif binding.alias:
+                self._ending.append(self.written([binding], target.outline))
+            else:
+                for start in {self.keyword_place(each) for each in self.symbols if each.name == binding.name}:
+                    origin.replace(start, start, "export ")
+
+    def _reexported(self) -> Iterator[Binding]:
+        """The other names under which the target passes the moved symbols on."""
+        for binding in (each.binding for each in self.outline(self.target).imports if self.passes_on(each)):
+            module, name = self.meaning_of(self.target, binding)
+            if module == self.origin and name in self.names and binding.local not in self.offered:
+                yield binding._replace(module="", form=Form.EXPORT).named(name)
 
     @cached_property
-    def _closing(self) -> list[str]:
+    def _ending(self) -> list[str]:
         """The statements that go at the end of the target."""
         return []
 
@@ -176,15 +139,15 @@ class Mover(Modules, SymbolMover):
             raise refusal(
                 f"{self.target} exports one value, so it has no place for another", "Choose another file"
             )
-        elif re.search(rb"(?m)^(?:module\.)?exports\.", text or self.outline(self.origin).text):
-            self._closing.extend(f"exports.{each.local} = {each.name}{end}" for each in wanted)
+        elif re.search(rb"(?m)^(?:module\.)?exports\.", text + self.outline(self.origin).text):
+            self._ending.extend(f"exports.{each.local} = {each.name}{end}" for each in wanted)
         else:
-            self._closing.append(f"module.exports = {{ {', '.join(entries)} }}{end}")
+            self._ending.append(f"module.exports = {{ {', '.join(entries)} }}{end}")
 
     def with_added(self, source: SourceFile, bindings: Sequence[Binding]) -> SourceFile:
-        if source.path == self.target and self._closing:
+        if source.path == self.target and self._ending:
             end = len(source.text.rstrip())
-            source = with_edits(source, TextEdit(end, end, b"\n\n" + "\n".join(self._closing).encode()))
+            source = with_edits(source, TextEdit(end, end, b"\n\n" + "\n".join(self._ending).encode()))
         return super().with_added(source, bindings)
 
     def mend_glob(self, path: str, found: Import) -> None:
@@ -215,3 +178,7 @@ class Mover(Modules, SymbolMover):
         ):
             return text
         return text.rstrip() + b"\n\n" * bool(text.strip()) + b"export {};\n"
+
+
+def _own_exports(outline: Outline) -> list[Import]:
+    return [each for each in outline.imports if each.binding.form is Form.EXPORT]
