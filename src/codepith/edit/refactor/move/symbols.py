@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 
@@ -34,6 +34,10 @@ class SymbolMover(Rewriter):
     @abstractmethod
     def mend_glob(self, path: str, found: Import) -> None:
         """The import takes every name of the origin."""
+
+    def implied_needs(self) -> Iterable[NameUse]:
+        """The origin's uses that the index does not record, such as a type in `cast("Cart", item)`."""
+        return ()
 
     def carry_unbound(self, name: str) -> None:
         """The moved code uses a name that its file neither declares nor imports by name."""
@@ -71,7 +75,7 @@ class SymbolMover(Rewriter):
         """The uses in the moved code of names that do not move with it."""
         found: dict[str, list[NameUse]] = {}
         outline = self.outline(self.origin)
-        for use in outline.uses:
+        for use in (*outline.uses, *self.implied_needs()):
             is_own = use.name in self.names or any(
                 each.scope for each in outline.imports_of(use.name, use.start)
             )

@@ -68,8 +68,8 @@ class NameUse(NamedTuple):
 
     name: str
     start: int
-    is_write: bool
-    is_key: bool  # `total` in Go's `T{total: 1}`, which is a field if `T` is a struct.
+    is_write: bool = False
+    is_key: bool = False  # `total` in Go's `T{total: 1}`, which is a field if `T` is a struct.
 
     @property
     def end(self) -> int:

@@ -111,7 +111,7 @@ class Modules(Rewriter):
             module in self.after.find(each, importer).paths for each in candidates
         ):
             self._check_same_package(importer, module)
-        candidates += [_relative(importer, each) for each in endings]
+        candidates += [spelling for each in endings if (spelling := _relative(importer, each)).strip("./")]
         return next(
             (each for each in candidates if module in self.after.find(each, importer).paths), candidates[-1]
         )

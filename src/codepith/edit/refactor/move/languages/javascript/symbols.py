@@ -17,7 +17,7 @@ from codepith.edit.refactor.move.symbols import SymbolMover
 from codepith.edit.source_change import TextEdit, with_edits
 from codepith.facts.records import DEFAULT_EXPORT, WHOLE_EXPORT
 from codepith.syntax.questions.imports.outline import Outline
-from codepith.syntax.questions.imports.records import GLOB, Binding, Form, Import
+from codepith.syntax.questions.imports.records import GLOB, Binding, Form, Import, NameUse
 from codepith.syntax.source_file import SourceFile
 
 _DECLARATION = re.compile(
@@ -57,10 +57,11 @@ class Mover(Modules, SymbolMover):
                 raise refusal(
                     f"{self.target} has another export in the place of {name}", "Choose another file"
                 )
-        if origin.imports_of("React") and any(
-            JSX.search(origin.text, *span) for span in self.draft(self.origin).cuts
-        ):
-            self.needs.setdefault("React", [])
+
+    def implied_needs(self) -> Iterator[NameUse]:
+        outline = self.outline(self.origin)
+        if outline.imports_of("React"):
+            yield from (NameUse("React", tag.start()) for tag in JSX.finditer(outline.text))
 
     def _check_kinds(self) -> None:
         both, target = f"{self.origin} and {self.target}", self.outline(self.target).text

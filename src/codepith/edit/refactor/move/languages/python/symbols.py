@@ -3,7 +3,7 @@
 import builtins
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from codepith.edit.refactor.move.languages.python.modules import (
     ANNOTATIONS,
@@ -15,6 +15,8 @@ from codepith.edit.refactor.move.modules import Meaning
 from codepith.edit.refactor.move.mover import Spelling, refusal
 from codepith.edit.refactor.move.symbols import SymbolMover
 from codepith.syntax.questions.imports.records import GLOB, Binding, Import, NameUse
+
+_TYPE_IN_STRING = re.compile(rb"""(?:\bcast\(\s*|\bbound ?= ?|\bTypeAlias = )["']([^"'\n]+)""")
 
 
 class Mover(Modules, SymbolMover):
@@ -38,6 +40,13 @@ class Mover(Modules, SymbolMover):
         )
         if is_annotated and any(each.binding == ANNOTATIONS for each in self.outline(self.origin).imports):
             self.draft(self.target).add(ANNOTATIONS)
+
+    def implied_needs(self) -> Iterator[NameUse]:
+        outline = self.outline(self.origin)
+        for string in _TYPE_IN_STRING.finditer(outline.text):
+            for word in re.compile(rb"(?<![\w.])\w+").finditer(outline.text, *string.span(1)):
+                if self.meaning(self.origin, name := word[0].decode()):
+                    yield NameUse(name, word.start())
 
     def import_of(self, name: str, importer: str, module: str) -> Binding | None:
         if name.startswith("_") and module == self.origin and not self._is_shared(name):
