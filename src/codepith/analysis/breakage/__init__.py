@@ -10,4 +10,7 @@
 the entry point, puts each such change to the checks: `calls`, `access` and `inheritance`. `calls`
 asks the graph for the edges into `total`, and `arguments` binds each call to the old and the new parameters.
 `total(1)` bound before and does not now, so it is a certain `Break`, with the problem "lacks tax".
+
+The new code is checked too. `line_diff` finds the lines that were written, `new_calls` binds the calls on them, and
+`graph.unresolved` gives the names and imports that now lead nowhere.
 """
