@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from codepith import CodepithError
+from codepith import CodepithError, Project
 from codepith.cancellation import Cancelled, cancellable
 from tests.edit.slips import hash_of, tree_of
 from tests.systems import link
@@ -162,6 +162,15 @@ def test_a_symbols_hash_serves_for_its_lines_until_it_moves(root, project):
     project.call("get_symbol_context", name="g")
     project.call("replace_symbol", start=8, **lines)
     assert (root / "a.py").read_text().endswith("def g():\n    a = 2\n    return a + 2\n")
+
+
+def test_a_symbol_that_moved_between_two_terminal_commands(root):
+    write(root, {"a.py": TWO})
+    with Project(root) as first, Project(root) as second:
+        digest = re.search(r"hash=(\w+)", first.call("get_symbol_context", name="g").text)[1]
+        write(root, {"a.py": "import os\n" + TWO})
+        with pytest.raises(CodepithError, match="has moved"):
+            second.call("replace_symbol", path="a.py", start=8, new="    return 0", hash=digest)
 
 
 def test_a_line_read_before_the_file_changed_takes_no_body_of_another_name(root, project):

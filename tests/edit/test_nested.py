@@ -64,6 +64,15 @@ def test_a_test_of_the_outer_function_reaches_what_the_inner_one_calls(root, pro
     assert "1 certain" in project.call("find_references", name="onChange").text
 
 
+def test_a_stores_actions_are_listed_and_reached(root, project):
+    store = "export const useQueue = create()(devtools((set) => ({\n  jobs: [],\n  add: (job) => set(job),\n})));\n"
+    write(
+        root, {"a.js": store, "a.test.js": "import { useQueue } from './a';\ntest('a', () => useQueue());\n"}
+    )
+    assert project.call("get_file_skeleton", path="a.js").text.splitlines()[2:] == ["3:  add"]
+    assert "a.test.js:2" in project.call("find_tests", name="useQueue.add").text
+
+
 def test_a_skeleton_maps_only_a_long_function(root, project):
     write(root, {"a.py": "def f():\n    def g(): ...\ndef h():\n    def i(a): ...\n" + "    step()\n" * 50})
     assert project.call("get_file_skeleton", path="a.py").text.splitlines()[1:] == [

@@ -47,18 +47,15 @@ def walk_callers(
     best: dict[Node, Caller] = {}
     origins = set(map(Node.of, starts))
     level = [(symbol, Reason.NONE) for symbol in starts]
-    for edge in relations.edges_to(starts, [EdgeKind.CONTAINS]):
-        if (holder := edge.source_symbol(view)) and edge.source not in origins:
-            best[edge.source] = Caller(holder, edge, 1)
-            level += [(holder, Reason.NONE)] if _is_followed(holder) else []
-    for step in range(1, depth + 1):
+    for step in range(1, depth + 1 + any(each.is_local for each in starts)):
         found: dict[Node, Caller] = {}
         for symbol, reason_so_far in _cheapest_first(level, budget):
             checkpoint()
             if not budget.spend(symbol) and (step > 1 or len(starts) > 1):
                 walk.unfollowed.append(symbol)
                 continue
-            for edge in relations.account(symbol).uses if step == 1 else relations.incoming(symbol):
+            uses = relations.account(symbol).uses if step == 1 else relations.incoming(symbol)
+            for edge in (*uses, *relations.edges_to([symbol] if step == 1 else [], [EdgeKind.CONTAINS])):
                 # Naming a type in an annotation runs none of its code.
                 is_dead_end = step > 1 and (edge.kind is EdgeKind.TYPE or edge.reason not in _FOLLOWED)
                 if is_dead_end or not edge.kind.runs or (source := edge.source) in origins:
@@ -76,8 +73,6 @@ def walk_callers(
             for symbol, edge, _ in (holders | found).values()
             if symbol and _is_followed(symbol) and edge.reason in _FOLLOWED and Node.of(symbol) not in origins
         ]
-        # The uses of a nested function are all inside its holder, which is followed in its place.
-        level = [each for each in level if not each[0].is_local or each[0].kind == Kind.METHOD]
     walk.goes_deeper = bool(level)
     followed = [each for each in best.values() if each.edge.reason in _FOLLOWED]
     followed.sort(
@@ -89,7 +84,8 @@ def walk_callers(
 
 
 def _is_followed(symbol: Symbol) -> bool:
-    return symbol.kind not in (Kind.TEST, Kind.MODULE)
+    """The uses of a nested function are all inside its holder, which is followed in its place."""
+    return symbol.kind == Kind.METHOD or not (symbol.is_local or symbol.kind in (Kind.TEST, Kind.MODULE))
 
 
 def _holders(view: IndexView, relations: Relations, callers: Sequence[Caller]) -> dict[Node, Caller]:

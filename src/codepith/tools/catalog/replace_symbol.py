@@ -15,6 +15,7 @@ from codepith.index.view import file_hash, symbol_hash
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Longest, MayBeEmpty, Positional, Range
 from codepith.tools.core.runner import FAILURES
+from codepith.tools.core.shown import logged_places
 from codepith.tools.core.table import Effect, Group, tool
 from codepith.tools.render.consequences import Consequences, consequences_of, render_consequences
 from codepith.tools.render.edit_forms import TEXT, Edit, requests_of
@@ -134,8 +135,9 @@ def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
         raise UserError("Until then a name may match more than is known. Give its path too, or call again.")
     call.release_index()
     call.has_written = not args.dry_run
+    logged = {} if call.session.is_conversation else logged_places(call.workspace)
     plan = partial(
-        plan_edits, call.workspace, requests, Shown(call.session.shown, call.session.shown_symbols)
+        plan_edits, call.workspace, requests, Shown(call.session.shown, logged | call.session.shown_symbols)
     )
     change = carry_out(
         call, _summary(requests), plan, dry_run=args.dry_run, allow_syntax_errors=args.allow_syntax_errors

@@ -12,6 +12,7 @@ from codepith.index.document import Document
 from codepith.index.index import Index, Wait
 from codepith.index.view import IndexView
 from codepith.model import Symbol
+from codepith.tools.core.shown import Places, log_place
 from codepith.workspace.foreign_paths import local_counterpart
 from codepith.workspace.workspace import Workspace
 
@@ -31,8 +32,7 @@ class Session:
     pending_notices: list[str] = field(default_factory=list)  # For the next reply, from outside any call.
     edits: list[str] = field(default_factory=list)  # The ids of those it has not undone, oldest first.
     shown: dict[str, bytes] = field(default_factory=dict)  # By path, the content hash when it was last read.
-    # By path and symbol hash, the first line that the symbol had then. Its hash does not say where it stands.
-    shown_symbols: dict[tuple[str, str], int] = field(default_factory=dict)
+    shown_symbols: Places = field(default_factory=dict)
     replies_sent: set[int] = field(default_factory=set)
 
 
@@ -137,6 +137,8 @@ class Call:
     def note_shown(self, symbol: Symbol, digest: str) -> None:
         """For a reply that prints a symbol's hash."""
         self.session.shown_symbols[symbol.path, digest] = symbol.doc_line
+        if not self.session.is_conversation:
+            log_place(self.workspace, symbol.path, digest, symbol.doc_line)
 
     def guarded(self, user_path: str) -> str:
         """The path from the root, or a refusal."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from codepith.index.document import Document
 from codepith.index.view import file_hash
-from codepith.model import VALUE_KINDS, Symbol
+from codepith.model import VALUE_KINDS, Kind, Symbol
 from codepith.tools.wording import clipped, counted, truncated
 
 _SIGNATURE_CHARS = 160
@@ -42,9 +42,14 @@ def skeleton_of(symbols: Sequence[Symbol], max_chars: int) -> Skeleton:
 
 
 def _without_minor_locals(symbols: Sequence[Symbol]) -> list[Symbol]:
-    """What a function declares is part of its body. Only a long function's parts are listed, as a map of it."""
+    """What a function declares is part of its body. Only a long function's parts are listed, and a store's actions."""
     long = {each.ordinal for each in symbols if each.end_line - each.line >= _LONG_LINES}
-    return [each for each in symbols if not each.is_local or each.parent in long]
+    outer = {each.ordinal for each in symbols if not each.is_local}
+    return [
+        each
+        for each in symbols
+        if not each.is_local or each.parent in long or (each.kind == Kind.METHOD and each.parent in outer)
+    ]
 
 
 def _line(symbol: Symbol, depth: int, names_only: bool) -> str:

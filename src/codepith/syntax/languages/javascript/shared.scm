@@ -25,7 +25,7 @@
     (statement_block (return_statement (object [
       (pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
       (method_definition name: (_) @name)] @method)))])
- (#match? @_set "^set\\b") (#set! nested))
+ (#match? @_set "^set\\b") (#set! local))
 (class_body (method_definition name: (_) @name) @method)
 (object (method_definition name: (_) @name) @function)
 (pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
