@@ -106,7 +106,8 @@ def _refusal(source: SourceFile, offset: int, names: tuple[str, str], is_edited:
     old, new = names
     if not is_edited and re.compile(rb"%b(?!\w)" % re.escape(new.encode())).match(source.text, offset):
         return name_taken(new, place)
-    return UserError(
-        f"After the rename, {new if is_edited else old} here would no longer mean what {old} does now, "
-        f"so nothing was changed. Choose another name, or edit this place first.\n{place}"
-    )
+    if is_edited:
+        cause, advice = f"{new} here would not mean what {old} does now", "Choose another name"
+    else:
+        cause, advice = f"{old} here would lose its meaning", "Pass possible=skip, or edit this place first"
+    return UserError(f"After the rename, {cause}, so nothing was changed. {advice}.\n{place}")
