@@ -60,15 +60,17 @@
 
 ; Where a literal's type is expected.
 (object [(pair key: (property_identifier) @entry) (shorthand_property_identifier) @entry (method_definition name: (property_identifier) @entry)]) @within
-([(call_expression function: (_) @callee arguments: (arguments (expression) @expected) @arguments)
-  (new_expression constructor: (_) @callee arguments: (arguments (expression) @expected) @arguments)]
+([(call_expression function: (_) @callee arguments: (arguments
+    [(object) (array) (arrow_function) (function_expression) (ternary_expression)] @expected) @arguments)
+  (new_expression constructor: (_) @callee arguments: (arguments
+    [(object) (array) (arrow_function) (function_expression) (ternary_expression)] @expected) @arguments)]
  (#not-any-of? @callee "Object.freeze" "memo" "React.memo" "useCallback" "React.useCallback"))
-((call_expression function: (_) @_name arguments: (arguments . (expression) @expected)) @within
+((call_expression function: (_) @_name arguments: (arguments . [(object) (arrow_function) (function_expression)] @expected)) @within
  (#any-of? @_name "Object.freeze" "memo" "React.memo" "useCallback" "React.useCallback"))
 [(return_statement (expression) @expected) (arrow_function body: (expression) @expected)]
 (assignment_expression left: (_) @value right: (expression) @expected)
-(pair key: (property_identifier) @key value: (expression) @expected)
-(array (expression) @expected) @element
+(pair key: (property_identifier) @key value: [(object) (array) (arrow_function) (function_expression) (ternary_expression)] @expected)
+(array [(object) (array) (arrow_function) (function_expression) (ternary_expression)] @expected) @element
 [(parenthesized_expression (expression) @expected) (object (spread_element (expression) @expected))
  (ternary_expression consequence: (expression) @expected) (ternary_expression alternative: (expression) @expected)
  (binary_expression operator: ["&&" "||" "??"] right: (expression) @expected)] @within
