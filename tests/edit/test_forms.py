@@ -49,6 +49,7 @@ WRITTEN = {
     "text that renames the owner": ("a.py", "class A:\n    x = 1\n    y = 1\n", "class B:\n    x = 1\n    y = 2\n",
         dict(edits=[dict(old="class A", new="class B"), dict(name="y", body="y = 2")])),
     "overwritten": ("a.py", "A = 1\n", "B = 2", dict(hash=OWN, edits=[dict(delete=True), dict(create=True, body="B = 2")])),
+    "a value for go's new": ("a.go", "package m\n\nvar A = new(int)\n", "package m\n\nvar A = new(3 + 4)\n", dict(old="int", new="3 + 4")),
     "inside variants": ("a.c", VARIANTS, VARIANTS.replace("a;", "-a;"), dict(name="f", old="a;", new="-a;")),
     "a default export stays": ("a.js", "export default function f() {}\n", "export default class f {}\n", dict(name="f", body="class f {}")),
 }

@@ -1,3 +1,4 @@
+import marshal
 import random
 
 import pytest
@@ -29,6 +30,13 @@ def test_definitions_are_those_marked(fixture):
         found = by_mark[mark]
         actual = {"sig": found.signature, "doc": found.doc, "text": text[found.start : found.end].decode()}
         assert actual[detail] == wanted, mark
+
+
+@each_fixture
+def test_symbols_are_plain_values_that_a_worker_can_send(fixture):
+    symbols = extract(fixture.read_bytes(), fixture.parent.name, path=fixture.name).symbols
+    rows = [tuple(each)[1:] for each in symbols]
+    assert marshal.loads(marshal.dumps(rows)) == rows
 
 
 def test_every_language_has_a_fixture():

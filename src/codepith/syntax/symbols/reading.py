@@ -45,7 +45,7 @@ def _describe(file: File, text: bytes, layers: list[Layer], captured: Captures) 
     trivia = Trivia(text, captured)
     candidates = sections(text, spec) if spec.symbols.headings else captured.candidates
     if spec.symbols.component and file.path and text.strip():
-        whole = Rule(Kind.COMPONENT, spec, name=component_name(file.path), transparent=True)
+        whole = Rule(Kind.COMPONENT.value, spec, name=component_name(file.path), transparent=True)
         candidates = [Candidate(0, -len(text), 0, whole, None, {}), *candidates]
     return Reading(layers, tuple(describe(file, text, place(text, candidates), trivia)), trivia)
 
