@@ -66,6 +66,12 @@ PYTHON = {
     "a fixture's package may not be meant": (
         {"tests/data/requests/__init__.py": PY, "x.py": "import requests\nrequests.calc()\n"},
         possible("tests/data/requests/__init__.py")),
+    "nor may another project's script": (
+        {"docs/requirements.txt": "", "docs/utils.py": PY, "app/x.py": "import utils\nutils.calc()\n"},
+        possible("docs/utils.py")),
+    "a root with a stray __init__": (
+        {"src/__init__.py": "", "src/utils.py": PY, "tests/x.py": "import utils\nutils.calc()\n"},
+        possible("src/utils.py")),
     "settings name the root": (
         {"pyproject.toml": '[tool.setuptools.packages.find]\nwhere = ["python"]\n',
          "python/shop/__init__.py": PY, "x.py": "import shop\nshop.calc()\n"},

@@ -23,6 +23,8 @@ _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _SETTINGS_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini")
 _PROJECT_FILES = (*_SETTINGS_FILES, "manage.py")
 _PATH_SETTING = re.compile(r"""(?:\b(?:where|from|pythonpath|python-source|package.dir)|"") *[=:](.*)""")
+_LAYOUTS = ("src", "lib")
+_SAMPLE_FOLDER = re.compile(r"(?:^|/)(?:tests?|testdata|fixtures)(?:/|$)")
 _OWN_NAME = re.compile(r"\bname *=.*")
 # Running a script, or collecting a test, puts its folder on the path.
 _SCRIPT_NAME = re.compile(r"(?:test_.*|.*_test|conftest|__main__)\.py")
@@ -50,7 +52,9 @@ class Lookup(ModuleLookup):
         roots = [*above, *sorted(others, key=lambda each: -shared_folders(importer, f"{each}/"))]
         for root in roots:
             if path := self._file_at(_under(root, relative)):
-                return Found((path,), is_proved=self._is_on_path(root, first))
+                if root in above or _project_of(root) in ancestors(importer):
+                    return Found((path,), is_proved=self._is_on_path(root, first))
+                return Found((path,), is_proved=self._is_installed(root, relative, others))
         if found := self._anywhere(relative, importer):
             return found
         for root in roots:
@@ -66,6 +70,12 @@ class Lookup(ModuleLookup):
         if self._is_package(_under(root, first)):
             return not any(map(self._is_package, ancestors(root)))
         return self._holds_script(root)
+
+    def _is_installed(self, root: str, relative: str, roots: list[str]) -> bool:
+        """Whether another project's module is the one meant: it is in a package, has no rival, and is no sample."""
+        is_loose = self._file_at(_under(root, relative)) == _under(root, relative.partition("/")[0] + ".py")
+        has_rival = any(self._file_at(_under(each, relative)) for each in roots if each != root)
+        return not (is_loose or has_rival or _SAMPLE_FOLDER.search(root))
 
     def _holds_script(self, folder: str) -> bool:
         if folder not in self._has_script:
@@ -94,12 +104,13 @@ class Lookup(ModuleLookup):
         return "\n".join(self.tree.read(path) for path in paths if path in self.tree)
 
     def _anywhere(self, relative: str, importer: str) -> Found | None:
-        """A module in a folder that something may put on the path: one that is no package, or the importer's own."""
+        """A module in a folder that something may put on the path: one that is no package, or is near the importer."""
         first = relative.partition("/")[0]
-        own = posixpath.dirname(importer)
         roots = self._outside_packages.get(first, [])
-        if self._module_at(_under(own, first)) and not self._is_required(first, importer):
-            roots = [own, *roots]
+        near = (_under(folder, layout) for folder in ancestors(importer) for layout in ("", *_LAYOUTS))
+        near_roots = [each for each in near if self._module_at(_under(each, first))]
+        if near_roots and not self._is_required(first, importer):
+            roots = [*near_roots, *roots]
         by_path = {path: root for root in roots if (path := self._file_at(_under(root, relative)))}
         if not by_path:
             return None
@@ -171,6 +182,11 @@ class Lookup(ModuleLookup):
             return (name, module_key(name))
         package = folders[-1] if folders else ""
         return (package, module_key(package), module_key(""))
+
+
+def _project_of(root: str) -> str:
+    folder, name = posixpath.split(root)
+    return folder if name in _LAYOUTS else root
 
 
 def _under(folder: str, relative: str) -> str:
