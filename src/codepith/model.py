@@ -41,7 +41,9 @@ OUTLINE_KINDS = frozenset({Kind.SECTION, Kind.KEY, Kind.RULE})
 
 class Origin(StrEnum):
     PROJECT = "project"
-    DEPENDENCY = "dependency"  # Such as a stub file. It is only read, and its path is absolute.
+    # These are only read, and their paths are absolute.
+    STUB = "stub"  # Declares a language's common library types.
+    DEPENDENCY = "dependency"  # Of an installed library.
 
 
 NOT_INDEXED = 0  # The id of a file that the index does not hold.

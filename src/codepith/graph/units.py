@@ -52,7 +52,7 @@ class Decl:
     @property
     def is_merged(self) -> bool:
         """Whether namesakes in other places can be parts of it."""
-        if self.unit.file.origin is not Origin.PROJECT:
+        if self.unit.file.origin is Origin.STUB:
             return False
         if self.unit.spec.types.merged_declarations or Flag.VARIANT in self.flags:
             return True

@@ -16,5 +16,5 @@ def stub_files(language: str) -> tuple[File, ...]:
         folder = os.path.join(LANGUAGES_FOLDER, owner)
         for name in (each for each in os.listdir(folder) if each.startswith("stubs.")):
             written_in = detect_language(name, b"") or owner
-            found.append(File(NOT_INDEXED, os.path.join(folder, name), written_in, origin=Origin.DEPENDENCY))
+            found.append(File(NOT_INDEXED, os.path.join(folder, name), written_in, origin=Origin.STUB))
     return tuple(found)

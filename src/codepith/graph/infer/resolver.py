@@ -156,7 +156,7 @@ class Resolver:
 
     def _root(self, unit: Unit, root: AccessPath) -> Values:
         if type(root) is paths.Name:
-            if unit.file.origin is not Origin.PROJECT:
+            if unit.file.origin is Origin.STUB:
                 return (ExternalName(root.name),)
             return through_blocks(self, unit, root) if root.blocks else self.names.bare(unit, root)
         match root:

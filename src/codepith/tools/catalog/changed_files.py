@@ -27,7 +27,7 @@ _SIGNATURE_CHARS = 160
 
 @dataclass(frozen=True, kw_only=True)
 class ChangedFiles:
-    """Review the git diff by symbol: what changed, the callers it breaks, tests to run."""
+    """Review the git diff by symbol: what changed, what it breaks, tests to run."""
 
     base: Annotated[str, Help("Branch or commit; default HEAD"), Positional] = ""
     limit: Limit = 30

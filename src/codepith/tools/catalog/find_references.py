@@ -34,8 +34,8 @@ class FindReferences(Paged):
     line: int = 0
     path_prefix: Annotated[str, Help("Only uses under this path")] = ""
     role: Literal["call", "read", "write", "import", "type"] | None = None
-    before: Annotated[int, Help("Lines"), Letter("B"), Range(least=0, most=100)] = 0
-    after: Annotated[int, Help("Lines"), Letter("A"), Range(least=0, most=100)] = 0
+    before: Annotated[int, Letter("B"), Range(least=0, most=100)] = 0
+    after: Annotated[int, Letter("A"), Range(least=0, most=100)] = 0
     all: Annotated[bool, Help("Also namesakes and prose")] = False
 
 

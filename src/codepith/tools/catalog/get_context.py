@@ -42,7 +42,7 @@ _SENTENCE_END = re.compile(r"(?<=[^.\s]{3}\.)\s")
 
 @dataclass(frozen=True, kw_only=True)
 class GetContext:
-    """One symbol and what surrounds it. include defaults to definition, signature, callers, imports."""
+    """A symbol and what surrounds it. By default: definition, signature, callers, imports."""
 
     name: Name = ""
     path: str = ""

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from codepith.analysis.choice import Choice, choose
 from codepith.errors import SymbolNotFound, UserError
@@ -13,29 +13,35 @@ from codepith.tools.core.parameters import Help, Longest, NotBlank, Positional, 
 from codepith.tools.core.table import Group, tool
 from codepith.tools.core.targets import Name, file_named, find_symbols, location_in
 from codepith.tools.render.bodies import Body, body_of, focused_body, render_body
+from codepith.tools.render.dependencies import dependency_line, look_in_libraries, shown_path, shown_symbols
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.references import usage_line
+from codepith.tools.render.skeleton import render_skeleton, skeleton_of
 from codepith.tools.wording import definition_lines, some_of
+
+if TYPE_CHECKING:
+    from codepith.graph.installed.questions import Definition
 
 _LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000
 _ROUND_A_LINE, _ROUND_A_MATCH = 20, 5  # Lines on each side.
+_MODULE_CHARS = 3000
 _FOCUSED_LINES = 80
 _ALWAYS_WHOLE_LINES = 25
 _LISTED_MATCHES = 12
 
-Context = Annotated[int, Help("Lines"), Range(least=0, most=1000)]
+Context = Annotated[int, Range(least=0, most=1000)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class GetSymbolContext:
-    """Read functions or classes by name, or by path and line: the code, its hash, callers and notes."""
+    """Read functions or classes by name, or by path and line: code, hash, callers, notes. Also from libraries."""
 
     name: Name = ""
-    names: Annotated[tuple[str, ...], Help("Several at once"), Longest(50), Positional] = ()
+    names: Annotated[tuple[str, ...], Longest(50), Positional] = ()
     path: str = ""
     line: int = 0
-    focus: Annotated[str, Help("Words or text: only the lines round them"), NotBlank] = ""
+    focus: Annotated[str, Help("Only lines near these words"), NotBlank] = ""
     path_prefix: str = ""
     before: Context = 2
     after: Context = 2
@@ -52,6 +58,7 @@ class Reading:
     total: int = 0
     remarks: Sequence[str] = ()
     error: str = ""
+    package: str = ""  # The installed dependency that the code is from, with its version.
 
 
 @dataclass(frozen=True)
@@ -67,15 +74,17 @@ def render(readings: Readings) -> Iterator[str]:
     for reading in readings.items:
         if reading.error:
             yield reading.error
+        if reading.package:
+            yield dependency_line(reading.package)
         for body in reading.bodies:
             yield from render_body(body)
         yield from reading.remarks
         rest = reading.total - len(reading.bodies)
         if rest and reading.bodies:
             yield f"{rest} more of this name:"
-        elif rest:
+        elif rest and not reading.package:
             yield f"{reading.name} has {rest} definitions. Ask for one as Class.name or path:name, or by path and line."
-        yield from definition_lines(reading.others, rest)
+        yield from definition_lines(reading.others, len(reading.others) if reading.package else rest)
     if readings.not_read:
         yield f"the reply is full; ask again for: {', '.join(readings.not_read)}"
 
@@ -89,13 +98,15 @@ def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
             readings.not_read.append(name)
             continue
         try:
-            reading = _read(call, args, name)
+            found = [_read(call, args, name)]
+        except SymbolNotFound as error:
+            found = _read_library(call, args, name, error)
         except UserError as error:
-            if len(names) == 1 and not isinstance(error, SymbolNotFound):
+            if len(names) == 1:
                 raise
-            reading = Reading(name, error="\n".join(explain(error)))
-        readings.items.append(reading)
-        size += sum(len(line) for body in reading.bodies for line in body.lines)
+            found = [Reading(name, error="\n".join(explain(error)))]
+        readings.items.extend(found)
+        size += sum(len(line) for reading in found for body in reading.bodies for line in body.lines)
     return readings
 
 
@@ -127,6 +138,36 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     remarks = [*filter(None, [usage_line(call, chosen[0])]), *note_lines(call, chosen)]
     others = [symbol for symbol in found if symbol not in chosen]
     return Reading(name, bodies, others[:_ALSO_LISTED], len(found), remarks)
+
+
+def _read_library(call: Call, args: GetSymbolContext, name: str, absence: SymbolNotFound) -> list[Reading]:
+    """The declaration, and then the source if that is another file."""
+    found = None if args.path_prefix else look_in_libraries(call, name, args.path, args.line)
+    if not found or not found.definitions:
+        return [Reading(name, error="\n".join([*explain(absence), *filter(None, [found and found.problem])]))]
+    first, *others = found.definitions
+    elsewhere = [symbol for each in others for symbol in shown_symbols(call, each)[:1]]
+    args = replace(args, line=0)  # That was a line of the project's file.
+    readings = [_library_reading(call, args, name, each) for each in (first, found.source) if each]
+    last = readings.pop()
+    return [*readings, replace(last, others=elsewhere[:_ALSO_LISTED], total=last.total + len(elsewhere))]
+
+
+def _library_reading(call: Call, args: GetSymbolContext, name: str, found: "Definition") -> Reading:
+    symbols, package = shown_symbols(call, found), str(found.package)
+    if not symbols:
+        heading = (
+            f"{shown_path(call, found.path)}:1 is the module {name}; ask for one of its names as {name}.name"
+        )
+        outline = render_skeleton(skeleton_of(found.siblings, _MODULE_CHARS), "name one")
+        return Reading(name, total=1, remarks=[heading, *outline], package=package)
+    # Of many overloads, the last is the one with a body.
+    shown = (
+        symbols if sum(each.end_line - each.doc_line for each in symbols) < args.max_lines else symbols[-1:]
+    )
+    bodies = [body_of(each, found.text, found.siblings, max_lines=args.max_lines) for each in shown]
+    bodies = [replace(_focused(call, args, body, found.text), hash="") for body in bodies]
+    return Reading(name, bodies, total=len(bodies), package=package)
 
 
 def _focused(call: Call, args: GetSymbolContext, body: Body, text: bytes) -> Body:

@@ -18,7 +18,7 @@ _MOST_EMPTY_LINES = 2
 
 @dataclass(frozen=True, kw_only=True)
 class ReadLines:
-    """Numbered lines of a file, or several ranges of several files, with each file's hash."""
+    """Numbered lines of one file or of many ranges, with each file's hash."""
 
     path: Annotated[str, Positional] = ""
     start: Annotated[int, Positional] = 1

@@ -17,6 +17,7 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Effect, Group, tool
 from codepith.tools.core.targets import find_symbols
+from codepith.tools.render.dependencies import library_needs
 from codepith.tools.render.edits import (
     carry_out,
     diff_of,
@@ -69,6 +70,7 @@ class Rename:
     other_mentions: int
     unread_files: int
     outside_override: Symbol | None  # A method that seems to override a library's.
+    library: Sequence[str] = ()  # Where an installed library needs the old name.
     warnings: Sequence[str] = ()
     moved: dict[str, str] = field(default_factory=dict)
     undo: str = ""
@@ -101,7 +103,8 @@ def render(rename: Rename) -> Iterator[str]:
     if rename.undo:
         yield render_undo(rename.undo, rename.worktree)
     yield from rename.notes
-    if method := rename.outside_override:
+    yield from rename.library
+    if (method := rename.outside_override) and not rename.library:
         yield "possible override of a library's method, which the library would no longer call"
         yield definition_line(method)
     fate = "renamed too" if rename.possible_included else "not renamed"
@@ -157,8 +160,9 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
         other_mentions=len(places.prose),
         unread_files=len(places.unread),
         outside_override=places.external_override,
+        library=library_needs(call, symbol),
     )
-    is_undecided = args.possible is None and places.has_doubt
+    is_undecided = args.possible is None and (places.has_doubt or bool(rename.library))
     if args.dry_run or not is_undecided:
         prove(view, relations, plan, (symbol.name, new_name), {*data, *(() if includes else possible)})
     summary = f"rename {symbol.qualified} to {new_name}"

@@ -7,7 +7,7 @@ from codepith.analysis.most_used import MostUsed, most_used
 from codepith.errors import UserError
 from codepith.model import File
 from codepith.tools.core.context import Call
-from codepith.tools.core.parameters import Help, Positional, Range
+from codepith.tools.core.parameters import Positional, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.wording import counted
 
@@ -20,7 +20,7 @@ class RepoMap:
 
     path: Annotated[str, Positional] = ""
     depth: Annotated[int, Range(most=20)] = 0
-    top: Annotated[int, Help("How many to list"), Range(most=1000)] = 0
+    top: Annotated[int, Range(most=1000)] = 0
 
 
 class Size(NamedTuple):

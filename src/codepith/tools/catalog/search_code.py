@@ -31,17 +31,17 @@ _IDENTIFIER = re.compile(r"(?:\\b)?([\w$]+)(?:\\b|\\?\()?")
 
 @dataclass(frozen=True, kw_only=True)
 class SearchCode(Paged):
-    """Exact text or an RE2 regex in any text file, with each match's enclosing symbol. Definitions come first."""
+    """Exact text or an RE2 regex in any text file, with each match's symbol. Definitions first."""
 
     pattern: Annotated[str, Positional]
     regex: Annotated[bool, Letter("E")] = False
     ignore_case: Annotated[bool, Letter("i")] = False
     path_prefix: str = ""
     glob: Annotated[tuple[str, ...], Help("As *.py; ! excludes"), Letter("g"), Longest(50)] = ()
-    before: Annotated[int, Help("Lines"), Letter("B"), Range(least=0, most=1000)] = 0
-    after: Annotated[int, Help("Lines"), Letter("A"), Range(least=0, most=1000)] = 0
+    before: Annotated[int, Letter("B"), Range(least=0, most=1000)] = 0
+    after: Annotated[int, Letter("A"), Range(least=0, most=1000)] = 0
     files_only: Annotated[bool, Letter("l")] = False
-    highlight: Annotated[bool, Help("Add a caret line")] = False
+    highlight: Annotated[bool, Help("Carets")] = False
     cursor: Annotated[str, Help("Same as offset")] = ""
 
 

@@ -19,6 +19,8 @@ _USUAL_MEANINGS = {
     "line": "With path: picks the symbol there",
     "pathPrefix": "Only under this path",
     "limit": "The most to list",
+    "top": "How many to list",
+    "names": "Several at once",
     "offset": "How many to skip",
     "maxChars": "Cuts the reply at this size",
     "depth": "How many levels to follow",

@@ -1,5 +1,6 @@
 """A symbol's code, as the tools that read it show it."""
 
+import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -25,7 +26,7 @@ class Passage:
 @dataclass(frozen=True)
 class Body:
     symbol: Symbol
-    hash: str
+    hash: str  # Empty for code that cannot be edited.
     first_line: int
     lines: Sequence[str]
     skeleton: Skeleton | None  # Its members, in place of most of its lines, when it is too long to show.
@@ -90,7 +91,7 @@ def focused_body(symbol: Symbol, text: bytes, numbers: Collection[int]) -> Body:
 
 def render_body(body: Body) -> Iterator[str]:
     symbol = body.symbol
-    yield f"{span_of(symbol)} {symbol.kind} {symbol.qualified} hash={body.hash}"
+    yield f"{span_of(symbol)} {symbol.kind} {symbol.qualified}" + (f" hash={body.hash}" if body.hash else "")
     if body.passages is not None:
         following = symbol.start_line
         for passage in (Passage(body.first_line, body.lines), *body.passages):
@@ -106,6 +107,8 @@ def render_body(body: Body) -> Iterator[str]:
     if body.skeleton:
         yield "too long to show whole, so members only; name one, or raise maxLines"
         yield from render_skeleton(body.skeleton, "get_file_skeleton shows more")
+    elif following <= symbol.end_line and os.path.isabs(symbol.path):  # Out of `read_lines`' reach.
+        yield "cut at maxLines; raise it, or give focus"
     elif following <= symbol.end_line:
         yield f"cut at maxLines; next: read_lines start={following} end={symbol.end_line}"
 

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from codepith.edit.apply import Preview, apply, preview
 from codepith.edit.source_change import SourceChange
 from codepith.edit.store.transaction import editing
+from codepith.errors import UserError
 from codepith.tools.core import journaling
 from codepith.tools.core.context import Call
 from codepith.tools.wording import truncated
 from codepith.workspace.text import content_hash
 
+_INSTALLERS_FOLDERS = frozenset({"node_modules", "site-packages"})
 _DIFF_CHARS = 8000
 
 
@@ -24,12 +26,25 @@ def carry_out(
 ) -> Preview:
     """Applies or previews a change. `plan` runs under the edit lock, so no other edit changes what it reads."""
     if dry_run:
-        return preview(call.workspace, plan(), allow_syntax_errors=allow_syntax_errors)
+        return preview(call.workspace, _outside_dependencies(plan()), allow_syntax_errors=allow_syntax_errors)
     with editing(call.workspace) as history:
-        applied = apply(history, summary, plan(), allow_syntax_errors=allow_syntax_errors)
+        applied = apply(
+            history, summary, _outside_dependencies(plan()), allow_syntax_errors=allow_syntax_errors
+        )
     if applied.undo_id:
         call.session.edits.append(applied.undo_id)
     return applied
+
+
+def _outside_dependencies(change: SourceChange) -> SourceChange:
+    paths = [each.source.path for each in change.edits]
+    paths += [each.path for each in (*change.creates, *change.deletes)]
+    for path in (*paths, *(end for move in change.moves for end in move)):
+        if not _INSTALLERS_FOLDERS.isdisjoint(path.split("/")[:-1]):
+            raise UserError(
+                f"{path} is part of an installed dependency, which codepith only reads. Nothing was changed."
+            )
+    return change
 
 
 def note_written(call: Call, applied: Preview, symbols: Iterable[str] = ()) -> None:

@@ -1,0 +1,162 @@
+"""The project's units with its installed libraries in sight."""
+
+import copy
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from codepith.cancellation import checkpoint
+from codepith.graph.installed.go import Go
+from codepith.graph.installed.installation import Installation, bytes_of
+from codepith.graph.installed.javascript import JavaScript
+from codepith.graph.installed.python import Python
+from codepith.graph.installed.rust import Rust
+from codepith.graph.modules.lookup import Found, ModuleLookup
+from codepith.graph.units import Decl, StoredFacts, Unit, Units, family_of
+from codepith.model import NOT_INDEXED, File, FileFacts, Origin, Symbol
+from codepith.syntax.registry import detect_language
+from codepith.workspace.text import NotText, decode, is_minified
+
+INSTALLATIONS: dict[str, type[Installation]] = {
+    "python": Python,
+    "javascript": JavaScript,
+    "go": Go,
+    "rust": Rust,
+}
+
+
+class Parsed(NamedTuple):
+    text: bytes
+    facts: FileFacts
+
+
+class Missing(NamedTuple):
+    """An import of the project's that led to no library."""
+
+    module: str
+    family: str
+
+
+class OverBudget(Exception):
+    """A question needs more of the libraries' text than it may read."""
+
+
+class InstalledUnits(Units):
+    """It serves one question, so that it never outlives an install or an upgrade."""
+
+    def __init__(self, project: Units, budget: int, *, wants_source: bool = False) -> None:
+        """`budget` is in bytes. A file counts even if it is remembered, so that answers do not depend on order."""
+        self._files: dict[str, File] = {}
+        view = copy.copy(project.view)
+        view.files = ChainMap(self._files, view.files)  # type: ignore[arg-type]
+        super().__init__(view)
+        self._project, self._budget = project, budget
+        self._parsed: dict[str, Parsed] = {}
+        self.installations = {family: make(view.workspace) for family, make in INSTALLATIONS.items()}
+        for each in self.installations.values():
+            each.wants_source = wants_source
+        self.missing: list[Missing] = []
+
+    def is_installed(self, decl: Decl) -> bool:
+        return decl.unit.path in self._files
+
+    def has_read(self, path: str) -> bool:
+        return path in self._parsed
+
+    def parsed(self, path: str) -> Parsed:
+        if path not in self._parsed:
+            checkpoint()
+            raw = bytes_of(path)
+            self._budget -= len(raw)
+            if self._budget < 0:
+                raise OverBudget
+            self._parsed[path] = _parse(raw, self._files[path].language)
+        return self._parsed[path]
+
+    def admit(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if language := detect_language(path, b""):  # A folder of modules has none.
+                self._files[path] = File(NOT_INDEXED, path, language, origin=Origin.DEPENDENCY)
+
+    def symbols_in(self, path: str) -> list[Symbol]:
+        return [each._replace(file=self._files[path]) for each in self.parsed(path).facts.symbols]
+
+    def _open(self, file: File) -> Unit:
+        if file.origin is not Origin.DEPENDENCY:
+            return super()._open(file)
+        return Unit(file, StoredFacts(self.parsed(file.path).facts.uses), self._modules(file.language))
+
+    def _modules(self, language: str) -> ModuleLookup:
+        family, own = family_of(language), self._project._modules(language)
+        if family not in self._lookups:
+            installation = self.installations.get(family)
+            self._lookups[family] = _Lookup(own, installation, self) if installation else own
+        return self._lookups[family]
+
+    def named(self, name: str, family: str) -> list[tuple[str, int, str]]:
+        installation = self.installations.get(family)
+        paths = list(installation.files_declaring(name)) if installation else []
+        self.admit(paths)
+        symbols = (each for path in paths for each in self.symbols_in(path) if each.name == name)
+        return [*self._project.named(name, family), *((x.path, x.ordinal, x.kind) for x in symbols)]
+
+
+@lru_cache(maxsize=128)
+def _parse(raw: bytes, language: str) -> Parsed:
+    from codepith.syntax.extract import extract
+    from codepith.syntax.parsing import ParseTimeout
+
+    try:
+        text = decode(raw).text
+        # Minified code has no lines to show, and takes long to parse.
+        return Parsed(text, extract(b"" if is_minified(text) else text, language))
+    except (NotText, ParseTimeout):
+        return Parsed(b"", extract(b"", language))
+
+
+class _Lookup(ModuleLookup):
+    """The project's own lookup first, and then the installation."""
+
+    def __init__(self, own: ModuleLookup, installation: Installation, units: InstalledUnits) -> None:
+        super().__init__(own.tree)
+        self._own, self._installation, self._units = own, installation, units
+
+    def viewpoint(self, spelling: str, importer: str) -> str:
+        return importer
+
+    def search(self, spelling: str, importer: str) -> Found:
+        own = Found() if importer in self._installation.packages else self._own.find(spelling, importer)
+        if own.paths and own.is_proved:
+            return own
+        found = self._admitted(self._installation.find(spelling, self._absolute(importer)))
+        if not found and not own.paths and importer not in self._installation.packages:
+            self._units.missing.append(Missing(spelling, family_of(self.tree.view.files[importer].language)))
+        return found or own
+
+    def submodule(self, module: str, name: str) -> Found | None:
+        if module in self._installation.packages:
+            return self._admitted(self._installation.submodule(module, name))
+        return self._own.submodule(module, name)
+
+    def ambient(self, name: str, importer: str) -> Found:
+        own = Found() if importer in self._installation.packages else self._own.ambient(name, importer)
+        if own.paths:
+            return own
+        return self._admitted(self._installation.ambient(name, self._absolute(importer))) or own
+
+    def namespace_of(self, path: str, package: str) -> str:
+        return self._own.namespace_of(path, package)
+
+    def providers(self, path: str) -> Sequence[str]:
+        return () if path in self._installation.packages else self._own.providers(path)
+
+    def importing_names(self, path: str) -> Collection[str] | None:
+        return self._own.importing_names(path)
+
+    def _absolute(self, path: str) -> str:
+        return path if path in self._installation.packages else f"{self._installation.root}/{path}"
+
+    def _admitted(self, found: Found | None) -> Found | None:
+        self._units.admit(found.paths if found else ())
+        return found
