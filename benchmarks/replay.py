@@ -162,27 +162,29 @@ def call_for(versions: Sequence[Version], *, as_strings: bool, by_character: boo
     return edits[0] if len(edits) == 1 else {"edits": edits}
 
 
-def replay(versions: Sequence[Version], arguments: Item) -> str:
+def replay(project: Project, root: Path, versions: Sequence[Version], arguments: Item) -> str:
     """What came of it: exact, refused or corrupted."""
-    with tempfile.TemporaryDirectory() as folder, Project(folder) as project:
-        files = {Path(folder, each.path): each for each in versions}
-        for file, version in files.items():
-            if version.old is not None:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(version.old)
+    files = {root / each.path: each for each in versions}
+    for file, version in files.items():
+        if version.old is not None:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(version.old)
 
-        def on_disk() -> list[bytes | None]:
-            return [file.read_bytes() if file.exists() else None for file in files]
+    def on_disk() -> list[bytes | None]:
+        return [file.read_bytes() if file.exists() else None for file in files]
 
-        try:
-            project.call("replace_symbol", **arguments)
-        except CodepithError as error:
-            print(str(error)[:400], file=sys.stderr)
-            outcome = "refused"
-        else:
-            outcome = "exact" if on_disk() == [each.new for each in versions] else "corrupted"
-            project.call("undo_edit")
-        return outcome if on_disk() == [each.old for each in versions] else "corrupted"
+    try:
+        project.call("replace_symbol", **arguments)
+    except CodepithError as error:
+        print(str(error)[:400], file=sys.stderr)
+        outcome = "refused"
+    else:
+        outcome = "exact" if on_disk() == [each.new for each in versions] else "corrupted"
+        project.call("undo_edit")
+    is_restored = on_disk() == [each.old for each in versions]
+    for file in files:
+        file.unlink(missing_ok=True)
+    return outcome if is_restored else "corrupted"
 
 
 def sample(args: argparse.Namespace) -> list[tuple[Application, Commit]]:
@@ -206,20 +208,25 @@ def main() -> int:
     args = parser.parse_args()
     outcomes: Counter[str] = Counter()
     sent: Counter[tuple[bool, bool]] = Counter()
-    for application, commit in sample(args):
-        versions = [
-            Version(path, content(application, f"{commit.id}^", path), content(application, commit.id, path))
-            for path in commit.sources
-        ]
-        calls = {
-            (as_strings, by_character): call_for(versions, as_strings=as_strings, by_character=by_character)
-            for as_strings in (False, True)
-            for by_character in (False, True)
-        }
-        sent.update({key: size(call) for key, call in calls.items()})
-        outcomes[outcome := replay(versions, calls[False, True])] += 1
-        if outcome != "exact":
-            print(f"{outcome}: {application.name} {commit.id[:10]}", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as root, Project(root) as project:
+        for application, commit in sample(args):
+            versions = [
+                Version(
+                    path, content(application, f"{commit.id}^", path), content(application, commit.id, path)
+                )
+                for path in commit.sources
+            ]
+            calls = {
+                (as_strings, by_character): call_for(
+                    versions, as_strings=as_strings, by_character=by_character
+                )
+                for as_strings in (False, True)
+                for by_character in (False, True)
+            }
+            sent.update({key: size(call) for key, call in calls.items()})
+            outcomes[outcome := replay(project, Path(root), versions, calls[False, True])] += 1
+            if outcome != "exact":
+                print(f"{outcome}: {application.name} {commit.id[:10]}", file=sys.stderr)
     print(
         f"{outcomes.total()} commits: "
         + ", ".join(f"{outcomes[each]} {each}" for each in ("exact", "refused", "corrupted"))

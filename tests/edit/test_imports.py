@@ -32,6 +32,7 @@ CASES = [
     ("a.ts", "import React, { «useEffect, »useState } from 'react';\n", 'import { useEffect } from "react"'),
     ("a.ts", "import type { A } from './a';\n«import { b } from './a';\n»", "import { b } from './a';"),
     ("a.ts", "import { A } from './a';\n", "import type { A } from './a';"),
+    ("a.ts", "import { type A, B«, C» } from './a';\n", "import { type B, C } from './a';", "import type { A } from './a';"),
     ("a.tsx", "'use client';\n«\nimport a from 'a';\n»\nf();\n", "import a from 'a';"),
     ("a.ts", "// Copyright\n«import a from 'a';\n»import b from 'b';\nimport c from './c';\n", "import a from 'a';"),
     ("a.ts", "import {\n  a«,\n  b»\n} from 'a';\n", "import { b } from 'a'"),
@@ -84,3 +85,9 @@ def test_imports_follow_the_other_edits():
 def test_refused(path, statement):
     with pytest.raises(UserError, match=r"not an import statement|no place for imports"):
         imported(path, "", [statement])
+
+
+@pytest.mark.parametrize("present", ["import type { A } from 'a';", "import { type A } from 'a';"])
+def test_a_type_is_not_imported_again_as_a_value(present):
+    with pytest.raises(UserError, match="imports that in another way"):
+        imported("a.ts", present, ["import { A } from 'a';"])

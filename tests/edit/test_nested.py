@@ -1,6 +1,10 @@
 """Nested functions, local types, components and nested keys: found, followed and edited by name."""
 # ruff: noqa: E501, C408
 
+import itertools
+import json
+import sys
+
 import pytest
 
 from codepith import CodepithError
@@ -43,6 +47,36 @@ def test_edited(root, project, path, before, after, arguments):
     write(root, {path: before})
     project.call("replace_symbol", **arguments)
     assert (root / path).read_text() == after
+
+
+@pytest.mark.parametrize(
+    "arguments", [dict(line=1, body="<i/>"), dict(line=1, delete=True), dict(name="Tag", delete=True)]
+)
+def test_a_component_is_not_overwritten_by_a_slip(root, project, arguments):
+    write(root, {"Tag.vue": "<template><b/></template>\n"})
+    with pytest.raises(CodepithError, match=r"not inside a symbol|is all of"):
+        project.call("replace_symbol", path="Tag.vue", **arguments)
+
+
+def test_a_rename_by_a_line_inside_a_handler_is_of_the_outer_function(root, project):
+    write(root, {"a.jsx": INPUT})
+    project.call("rename_symbol", path="a.jsx", line=4, newName="Field")
+    assert (root / "a.jsx").read_text() == INPUT.replace("Input", "Field")
+
+
+def test_the_steps_to_replace_a_key_grow_with_the_file(root, project):
+    def steps(keys):
+        write(root, {"a.json": json.dumps({f"k{number}": 1 for number in range(keys)}, indent=1)})
+        counter = itertools.count()
+        sys.setprofile(lambda *_: next(counter))
+        try:
+            project.call("replace_symbol", path="a.json", name="k7", body='"k7": 2', dryRun=True)
+        finally:
+            sys.setprofile(None)
+        return next(counter)
+
+    steps(10)  # The first call also imports.
+    assert steps(1000) < 11 * steps(100)
 
 
 def test_nested_keys_are_read_but_not_indexed(root, project):

@@ -20,6 +20,7 @@ from codepith.syntax.source_file import SourceFile, Span
 from codepith.syntax.spec import spec_of
 
 _SHORT_FORMS = ("{}", "{};", "import {}", "import {};", 'import "{}"')
+_TYPE_ONLY = b"type"
 _RELATIVE = re.compile(rb"\.|(?:crate|super|self)\b|[@~]/|[#$]")
 
 
@@ -45,6 +46,17 @@ class Written(NamedTuple):
     def words(self, span: Span) -> bytes:
         return b" ".join(self.text(span).rstrip(b";").replace(b"'", b'"').split())
 
+    def name(self, item: Span) -> bytes:
+        return self.words(item).removeprefix(_TYPE_ONLY + b" ")
+
+    def qualifier(self, name: bytes) -> bytes:
+        """That of the statement, or of one name in it, as in `import { type Cart }`."""
+        return (
+            _TYPE_ONLY
+            if b"%b %b" % (_TYPE_ONLY, name) in map(self.words, self.found.items)
+            else self.found.qualifier
+        )
+
     @property
     def target(self) -> bytes:
         """What it is sorted by."""
@@ -58,7 +70,7 @@ class Written(NamedTuple):
     def brings(self) -> set[tuple[bytes, bytes]]:
         """Each module, with a name that is taken from it."""
         found = self.found
-        names = [*map(self.words, found.items), *(b"as " + self.words(each) for each in found.bindings)]
+        names = [*map(self.name, found.items), *(b"as " + self.words(each) for each in found.bindings)]
         return {(found.module, name) for name in names or [b"" if found.module else self.target]}
 
     @property
@@ -105,15 +117,15 @@ def _parsed(source: SourceFile, statement: str) -> list[Written]:
 
 def _additions(source: SourceFile, preamble: Preamble, wanted: Written) -> list[TextEdit]:
     present = [Written(source, each) for each in preamble.imports]
-    alike = [each for each in present if each.found.qualifier in (wanted.found.qualifier, b"")]
-    had = {name for each in alike for name in each.brings}
+    _check_qualifiers(present, wanted)
+    had = {name for each in present for name in each.brings}
     if wanted.brings <= had:
         return []
     # An import below other code may come too late for that code.
     starts = (each.start for each in source.symbols if each.kind != Kind.COMPONENT)
     first_code = next((start for start in starts if not _is_import(start, preamble)), None)
     present = [each for each in present if first_code is None or each.found.span.start < first_code]
-    items = [span for span in wanted.found.items if (wanted.found.module, wanted.words(span)) not in had]
+    items = [span for span in wanted.found.items if (wanted.found.module, wanted.name(span)) not in had]
     bindings = {b"as " + wanted.words(span) for span in wanted.found.bindings}
     needs_line = bool(bindings - {name for module, name in had if module == wanted.found.module})
     if items and not needs_line and (host := _list_to_join(present, wanted)):
@@ -121,6 +133,18 @@ def _additions(source: SourceFile, preamble: Preamble, wanted: Written) -> list[
     if not present:
         return [_first_import(source, preamble, wanted.text(wanted.found.declaration))]
     return [_beside(present, wanted, _without_others(wanted, items))]
+
+
+def _check_qualifiers(present: Sequence[Written], wanted: Written) -> None:
+    """A name that is imported only as a type cannot be imported again as a value, nor a private one as public."""
+    for each in present:
+        for _, name in each.brings & wanted.brings:
+            if wanted.qualifier(name) not in (_TYPE_ONLY, each.qualifier(name)):
+                line = each.source.line_of(each.found.span.start)
+                raise UserError(
+                    f"{each.source.path}:{line} imports that in another way, so nothing was changed. Edit it instead:\n"
+                    f"{line}: {each.words(each.found.span).decode()[:200]}"
+                )
 
 
 def _is_import(offset: int, preamble: Preamble) -> bool:

@@ -13,7 +13,7 @@ from typing import Annotated
 from codepith.analysis import lookup
 from codepith.analysis.choice import Choice, choose, only, outermost, principal
 from codepith.errors import SymbolNotFound, UserError
-from codepith.model import Symbol
+from codepith.model import Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.wording import counted, some_of
@@ -104,6 +104,10 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
         raise SymbolNotFound(name, lookup.closest(name, [each.name for each in document.symbols]), path)
     if not line:
         return outermost(found)
+    if not name and not call.only_reads:  # A write takes a line for a nested symbol only if it declares that.
+        found = [
+            each for each in found if each.kind != Kind.COMPONENT and (not each.is_local or each.line == line)
+        ]
     around = lookup.at_line(found, line)
     if not around:
         raise UserError(

@@ -61,9 +61,7 @@ def _meant_at(file: Current, intent: Intent, line: int, shown: Shown) -> Symbol:
     """Of the symbols round a line, the one that the body defines again. Any other body must not be for a stale line."""
     source = file.source
     found = found_again(file, intent.target)
-    inner = [
-        each for each in source.symbols if found.start < each.start < found.end and each.kind == Kind.KEY
-    ]
+    inner = [each for each in source.symbols if found.start < each.start < found.end and _is_nested(each)]
     around = [each for each in inner if each.doc_line <= line <= each.end_line]
     chain = _outwards(source, around[-1] if around else found)
     chain = chain[: next(number for number, each in enumerate(chain, 1) if not _is_nested(each))]
@@ -94,6 +92,10 @@ def _meant_at(file: Current, intent: Intent, line: int, shown: Shown) -> Symbol:
 def _placed(source: SourceFile, intent: Intent) -> tuple[TextEdit, Intent]:
     """The edit, and the intent with a target that leaves out the file's header."""
     action, target, sent, _ = intent
+    if target.kind == Kind.COMPONENT and action != Action.REPLACE:
+        raise UserError(
+            f"{target.name} is all of {target.path}. Edit its text, or send its path and hash to remove it."
+        )
     old = source.text[target.doc_start : target.end] if action == Action.REPLACE else b""
     body = b"" if action == Action.DELETE else cleaned(sent, source, old)
     target = placement.below_header(source, target, body if old else b"")

@@ -1,6 +1,7 @@
 """What became of each edit, with what its sender may not have meant or may not know."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -61,9 +62,13 @@ def _of_text(file: EditedFile, edit: TextEdit, span: Span) -> Iterator[Outcome]:
     head = Prefix.similarity(old, edit.text)
     start, end = span.start + head, span.end - Postfix.similarity(old[head:], edit.text[head:])
     start += start + 1 < end and new.text.startswith(b"\n", start)
-    around = [each.qualified for each in new.symbols if each.doc_start <= start and end <= each.end + 1]
+    position = bisect_right(new.symbols, start, key=lambda each: each.doc_start) - 1
+    while position >= 0 and new.symbols[position].end + 1 < end:
+        position = new.symbols[position].parent
     lines = new.line_of(start), new.line_of(max(start, end - 1))
-    yield Outcome(Action.EDIT, new.path, *lines, "".join(around[-1:]), {}, ())
+    yield Outcome(
+        Action.EDIT, new.path, *lines, new.symbols[position].qualified if position >= 0 else "", {}, ()
+    )
 
 
 def _on_replacement(file: EditedFile, intent: Intent, span: Span) -> Iterator[str]:

@@ -20,6 +20,8 @@ def text_edits(file: Current, request: ReplaceText) -> list[TextEdit]:
     source = file.source
     old = clean_text(request.old, "old", b"\0")
     new = clean_text(request.new, "new", old)
+    if b"\n" in old:
+        check_elisions(new.decode().split("\n"), source, old, replaces=False)
     scope, where = Span(0, len(source.text)), source.path
     if request.within:
         symbol = found_again(file, request.within, request.hash)
