@@ -27,6 +27,7 @@ EDITS = {
     "a handler by name": ("a.jsx", INPUT, INPUT.replace("trim(event)", "event"), dict(name="Input.onChange", body=HANDLER)),
     "a handler by its line": ("a.jsx", INPUT, INPUT.replace("trim(event)", "event"), dict(path="a.jsx", line=3, body=HANDLER)),
     "a handler by a line inside": ("a.jsx", INPUT, INPUT.replace("trim(event)", "event"), dict(path="a.jsx", line=4, body=HANDLER)),
+    "a handler renamed by that line": ("a.jsx", INPUT, INPUT.replace("trim(event)", "event").replace("const onChange", "const onInput"), dict(path="a.jsx", line=4, body=HANDLER.replace("onChange", "onInput"))),
     "the component by that line": ("a.jsx", INPUT, "export function Input() {}\n" + INPUT.split("\n}\n")[1], dict(path="a.jsx", line=4, body="function Input() {}")),
     "a bare name is the outer one": ("a.py", "def f():\n    def g(): ...\ndef g(): ...\n", "def f():\n    def g(): ...\ndef g(): 1\n", dict(name="g", body="def g(): 1")),
     "a json key": ("a.json", PACKAGE, PACKAGE.replace('"c"', '"d"'), dict(name="scripts.lint.fix", body='"fix": "d"')),

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rapidfuzz import fuzz
+
 from codepith.edit.refactor.replace import placement
 from codepith.edit.refactor.replace.body import cleaned
 from codepith.edit.refactor.replace.requests import Current, Mismatch, Shown, StaleSymbol, SymbolEdit
@@ -58,23 +60,27 @@ def _is_nested(symbol: Symbol) -> bool:
 
 
 def _meant_at(file: Current, intent: Intent, line: int, shown: Shown) -> Symbol:
-    """Of the symbols round a line, the one that the body defines again. Any other body must not be for a stale line."""
+    """Of the symbols round a line, the one that the body defines again.
+
+    A body of another name renames the one that it resembles, unless the line looks stale.
+    """
     source = file.source
     found = found_again(file, intent.target)
     inner = [each for each in source.symbols if found.start < each.start < found.end and _is_nested(each)]
     around = [each for each in inner if each.doc_line <= line <= each.end_line]
     chain = _outwards(source, around[-1] if around else found)
     chain = chain[: next(number for number, each in enumerate(chain, 1) if not _is_nested(each))]
-    # Unless the body tells, the line stands for the outer symbol, or for a nested one that it declares.
-    usual = next((each for each in reversed(chain) if each.line == line), chain[-1])
+    declared = [each for each in chain if each.line == line]
     if intent.action != Action.REPLACE:
-        return usual
+        return (declared or chain)[-1]
     defined: dict[Symbol, list[Symbol]] = {}
-    for symbol in dict.fromkeys([usual, *chain] if usual.line == line else chain):
+    for symbol in dict.fromkeys([*declared[-1:], *chain]):
         edit, _ = _placed(source, intent._replace(target=symbol))
         defined[symbol] = with_edits(source, edit).defined_in(edit.start, edit.start + len(edit.text))
         if any(each.name == symbol.name for each in defined[symbol]):
             return symbol
+    sent = intent.text.encode()
+    usual = max(declared[-1:] or chain, key=lambda each: fuzz.ratio(sent, source.text[each.start : each.end]))
     names = [each.name for each in defined[usual]]
     others = [each for each in source.symbols if each.name in names]
     has_changed = shown.files.get(source.path, file.digest) != file.digest
