@@ -195,7 +195,19 @@ GOLANG = {
     "a module that nothing links": ({**MODULES, "go.mod": REQUIRES, "x.go": go("ex.com/lib")}, possible("lib/a.go")),
 }  # fmt: skip
 
-CASES = PYTHON | TYPESCRIPT | RUST | GOLANG
+BAD_SETTINGS = {
+    "values of the wrong type": (
+        {"u.ts": TS, "x.ts": ts("ui"), "package.json": '{"name": 1, "workspaces": 3, "dependencies": [], "imports": 1}',
+         "tsconfig.json": config({"paths": [], "baseUrl": 1}, extends=["./tsconfig", 2, "../.."], include=["[", 1],
+                                 references=[{"path": "."}, {"path": "/"}, 7])},
+        possible("u.ts")),
+    "a half-written manifest": (
+        {**CORE, "core/Cargo.toml": "[package", "Cargo.toml": "bin = 1\ntarget = 2\n[dependencies]\ncore = 3\n",
+         "src/lib.rs": f"mod x; {RS}", "src/x.rs": "fn f() { crate::calc(); }"},
+        certain("src/lib.rs")),
+}  # fmt: skip
+
+CASES = PYTHON | TYPESCRIPT | RUST | GOLANG | BAD_SETTINGS
 
 
 @pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
