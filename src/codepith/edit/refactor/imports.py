@@ -11,7 +11,7 @@ from enum import IntEnum, auto
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
-from codepith.edit.refactor.replace.placement import is_header
+from codepith.edit.refactor.headers import is_header
 from codepith.edit.source_change import FileEdit, TextEdit, followed_by, in_order, spliced, with_edits
 from codepith.errors import UserError
 from codepith.model import Kind

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from codepith.edit.refactor.headers import below_header
 from codepith.edit.refactor.move.mover import Mover, refusal
-from codepith.edit.refactor.replace.placement import below_header
 from codepith.model import Symbol
 from codepith.syntax.source_file import Span
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from codepith.edit.refactor.headers import below_header
 from codepith.edit.refactor.replace import placement
 from codepith.edit.refactor.replace.body import cleaned
 from codepith.edit.refactor.replace.requests import Current, Mismatch, Shown, StaleSymbol, SymbolEdit
@@ -104,7 +105,7 @@ def _placed(source: SourceFile, intent: Intent) -> tuple[TextEdit, Intent]:
         )
     old = source.text[target.doc_start : target.end] if action == Action.REPLACE else b""
     body = b"" if action == Action.DELETE else cleaned(sent, source, old)
-    target = placement.below_header(source, target, body if old else b"")
+    target = below_header(source, target, body if old else b"")
     if action == Action.REPLACE:
         edit = placement.replacement(source, target, body)
     elif action == Action.DELETE:
