@@ -106,7 +106,8 @@ def _as_dotted(units: InstalledUnits, written: str, file: File | None) -> Iterat
     for each in usable[-_MOST_FILES:]:
         for start, end in cuts:
             members = _SEPARATOR.split(written[end:])
-            yield units.at(each.path), reduce(Member, members, ModuleRef(written[:start]))
+            module: AccessPath = ModuleRef(written[:start])
+            yield units.at(each.path), reduce(Member, members, module)
     del units.missing[known:]  # These were guesses, not the project's imports.
 
 
