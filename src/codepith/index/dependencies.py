@@ -14,9 +14,9 @@ from codepith.workspace.workspace import Workspace
 _extracted: dict[bytes, bytes] = {}  # By the key of a text.
 
 
-def dependency_facts(workspace: Workspace, file: File) -> bytes:
+def dependency_facts(workspace: Workspace, file: File, text: bytes | None = None) -> bytes:
     """Extracted on first use. Loading a parser costs more than most questions, so the user's cache keeps them."""
-    text = Path(file.path).read_bytes()
+    text = Path(file.path).read_bytes() if text is None else text
     key = blake2b(f"{version()} {file.language} ".encode() + text, digest_size=16).digest()
     if key not in _extracted:
         _extracted[key] = _cached(workspace, file, key) or _extract(workspace, file, key, text)

@@ -28,6 +28,7 @@ class Installation:
     advice = ""  # Where it looks, for one whose library was not found.
     suffixes: tuple[str, ...] = ()  # Of the only files that it may give.
     wants_source = False  # Where a library ships declarations beside its source, the latter.
+    only_inside_root = False
 
     def __init__(self, workspace: Workspace) -> None:
         self.root, self.environ = workspace.root.as_posix(), workspace.environ
@@ -55,6 +56,8 @@ class Installation:
 
     def admitted(self, package: Package, paths: Iterable[str]) -> list[str]:
         """The paths that are source files of the package. A link or a `..` cannot lead out of it."""
+        if self.only_inside_root and not package.folder.startswith(f"{self.root}/"):
+            return []
         found = [path for path in map(real, paths) if path.endswith(self.suffixes) and os.path.isfile(path)]
         found = [path for path in found if path.startswith(f"{package.folder}/")]
         self.packages.update(dict.fromkeys(found, package))

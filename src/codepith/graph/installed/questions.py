@@ -134,7 +134,7 @@ def _definition(units: InstalledUnits, path: str, ordinals: Sequence[int]) -> De
     package = units.installations[family_of(units.view.files[path].language)].package_of(path)
     siblings = units.symbols_in(path)
     symbols = [siblings[each] for each in ordinals if each < len(siblings)]
-    return Definition(package, path, units.parsed(path).text, symbols, siblings)
+    return Definition(package, path, units.text(path), symbols, siblings)
 
 
 def _why_not_found(units: InstalledUnits) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
+from codepith.errors import UserError
 from codepith.graph.installed.go import Go
 from codepith.graph.installed.installation import Installation, bytes_of
 from codepith.graph.installed.javascript import JavaScript
@@ -14,7 +15,8 @@ from codepith.graph.installed.python import Python
 from codepith.graph.installed.rust import Rust
 from codepith.graph.modules.lookup import Found, ModuleLookup
 from codepith.graph.units import Decl, StoredFacts, Unit, Units, family_of
-from codepith.model import NOT_INDEXED, File, FileFacts, Origin, Symbol
+from codepith.index.dependencies import dependency_facts
+from codepith.model import NOT_INDEXED, File, Origin, Symbol
 from codepith.syntax.registry import detect_language
 from codepith.workspace.text import NotText, decode, is_minified
 
@@ -24,11 +26,6 @@ INSTALLATIONS: dict[str, type[Installation]] = {
     "go": Go,
     "rust": Rust,
 }
-
-
-class Parsed(NamedTuple):
-    text: bytes
-    facts: FileFacts
 
 
 class Missing(NamedTuple):
@@ -45,34 +42,41 @@ class OverBudget(Exception):
 class InstalledUnits(Units):
     """It serves one question, so that it never outlives an install or an upgrade."""
 
-    def __init__(self, project: Units, budget: int, *, wants_source: bool = False) -> None:
+    def __init__(
+        self, project: Units, budget: int, *, wants_source: bool = False, only_inside_root: bool = False
+    ) -> None:
         """`budget` is in bytes. A file counts even if it is remembered, so that answers do not depend on order."""
         self._files: dict[str, File] = {}
         view = copy.copy(project.view)
         view.files = ChainMap(self._files, view.files)  # type: ignore[arg-type]
         super().__init__(view)
         self._project, self._budget = project, budget
-        self._parsed: dict[str, Parsed] = {}
+        self._texts: dict[str, bytes] = {}
         self.installations = {family: make(view.workspace) for family, make in INSTALLATIONS.items()}
         for each in self.installations.values():
-            each.wants_source = wants_source
+            each.wants_source, each.only_inside_root = wants_source, only_inside_root
         self.missing: list[Missing] = []
 
     def is_installed(self, decl: Decl) -> bool:
         return decl.unit.path in self._files
 
     def has_read(self, path: str) -> bool:
-        return path in self._parsed
+        return path in self._texts
 
-    def parsed(self, path: str) -> Parsed:
-        if path not in self._parsed:
+    def text(self, path: str) -> bytes:
+        """Empty if it is no text, or is minified: such code has no lines to show, and takes long to parse."""
+        if path not in self._texts:
             checkpoint()
             raw = bytes_of(path)
             self._budget -= len(raw)
             if self._budget < 0:
                 raise OverBudget
-            self._parsed[path] = _parse(raw, self._files[path].language)
-        return self._parsed[path]
+            try:
+                text = decode(raw).text
+            except NotText:
+                text = b""
+            self._texts[path] = b"" if is_minified(text) else text
+        return self._texts[path]
 
     def admit(self, paths: Iterable[str]) -> None:
         for path in paths:
@@ -80,12 +84,16 @@ class InstalledUnits(Units):
                 self._files[path] = File(NOT_INDEXED, path, language, origin=Origin.DEPENDENCY)
 
     def symbols_in(self, path: str) -> list[Symbol]:
-        return [each._replace(file=self._files[path]) for each in self.parsed(path).facts.symbols]
+        return list(_symbols(self._files[path], self.text(path)))
 
     def _open(self, file: File) -> Unit:
         if file.origin is not Origin.DEPENDENCY:
             return super()._open(file)
-        return Unit(file, StoredFacts(self.parsed(file.path).facts.uses), self._modules(file.language))
+        try:
+            facts = dependency_facts(self.view.workspace, file, self.text(file.path))
+        except UserError as error:  # The parser ran out of time.
+            raise OverBudget from error
+        return Unit(file, StoredFacts(facts), self._modules(file.language))
 
     def _modules(self, language: str) -> ModuleLookup:
         family, own = family_of(language), self._project._modules(language)
@@ -102,17 +110,11 @@ class InstalledUnits(Units):
         return [*self._project.named(name, family), *((x.path, x.ordinal, x.kind) for x in symbols)]
 
 
-@lru_cache(maxsize=128)
-def _parse(raw: bytes, language: str) -> Parsed:
-    from codepith.syntax.extract import extract
-    from codepith.syntax.parsing import ParseTimeout
+@lru_cache(maxsize=64)
+def _symbols(file: File, text: bytes) -> tuple[Symbol, ...]:
+    from codepith.syntax.extract import extract_symbols
 
-    try:
-        text = decode(raw).text
-        # Minified code has no lines to show, and takes long to parse.
-        return Parsed(text, extract(b"" if is_minified(text) else text, language))
-    except (NotText, ParseTimeout):
-        return Parsed(b"", extract(b"", language))
+    return extract_symbols(file, text)
 
 
 class _Lookup(ModuleLookup):
