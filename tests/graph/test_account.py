@@ -86,6 +86,31 @@ CASES = {
         "a.py": "class Page:\n    def «=»render(self): ...\n",
         "b.py": "import jinja2\nfrom django.shortcuts import «-»render\n«-»render(jinja2.«-»render())\n",
     }),
+    "a name that is not exported": ("error", {
+        "a.ts": "const «=»error = () => 1;\nexport default () => «!»error();\n",
+        "b.ts": "export const f = (x) => [x.«-»error, { «-»error: 1 }];\n",
+    }),
+    "a literal's entry needs no export": ("enqueue", {
+        "a.ts": "export default create({ «=»enqueue() {} });\n",
+        "b.ts": "export const f = (x) => x.«?»enqueue();\n",
+    }),
+    "an export's second name, and a test's title": ("total", {
+        "a.ts": "export function «=»total() {}\n",
+        "b.ts": "function sum() {}\nexport { sum as «-»total };\n",
+        "c.test.ts": "test('a.«#»total', () => {});\n",
+    }),
+    "a receiver that a DSL provides": ("Domain.ban", {
+        "a.rb": "class Domain\n  def «=»ban\n  end\nend\n\ndef domain\n  'a.org'\nend\n",
+        "a_spec.rb": "describe 'x' do\n  let(:domain) { create }\n  before { domain.«?»ban }\nend\n",
+    }),
+    "an inner namespace": ("Shop", {
+        "a.cs": "namespace «=»Shop;\n",
+        "b.cs": "namespace «?»Shop.Carts;\n",
+    }),
+    "merged interfaces": ("Env.port", {
+        "a.d.ts": "interface Env { «=»port: string }\n",
+        "b.d.ts": "interface Env { «?»port: string }\n",
+    }),
     "a test of that name": ("Cart.total", {
         "Cart.java": "package a.«-»total;\nclass Cart { void «=»total() {} }\n",
         "CartTest.java": "class CartTest { @Test public void «-»total() {} }\n",

@@ -25,7 +25,7 @@ def test_certain_uses_come_before_guesses(ask):
         "possible (receiver's type unknown)",
         "shop/pay.py:3:10 in pay: item.total()",
         "tests/test_cart.py:3:12: row.sum(a).total()",
-        "not uses: 1 of other things; all=true lists them",
+        "not uses: 1 of other things (all=true)",
     ]
 
 
@@ -34,7 +34,7 @@ def test_every_page_marks_its_guesses(ask):
         "possible (receiver's type unknown)",
         "tests/test_cart.py:3:12: row.sum(a).total()",
         "showing the last 1 of 4",
-        "not uses: 1 of other things; all=true lists them",
+        "not uses: 1 of other things (all=true)",
     ]
 
 
@@ -43,7 +43,7 @@ def test_a_prefix_narrows_the_uses_and_a_line_picks_the_definition(ask):
         "Bill.total shop/cart.py:4, 0 certain, 1 possible under shop",
         "possible (receiver's type unknown)",
         "shop/pay.py:3:10 in pay: item.total()",
-        "not uses: 2 of other things; all=true lists them",
+        "not uses: 2 of other things (all=true)",
     ]
 
 
@@ -55,7 +55,7 @@ def test_all_lists_what_is_no_use_and_pages_through_it(ask, root):
         "tests/test_cart.py:3:12: row.sum(a).total()",
         "not uses (of other things)",
         "shop/cart.py:4:9: def total(self): ...",
-        "not uses (in comments and docs)",
+        "not uses (in prose)",
         "README.md:1:5: The total is due.",
         "showing the last 3 of 6",
     ]
@@ -96,9 +96,9 @@ def test_a_common_word_is_folded_and_the_likeliest_place_comes_first(project, ro
         "possible (named in a template)",
         'ui/form.html:1:13: <a (click)="save()"></a>',
         "possible (receiver's type unknown)",
-        *(f"a.ts:{line}:10: (x) => x.save();" for line in (1, 2, 3)),
-        "7 more possible, by file: a.ts 5, b.ts 2",
-        "showing 4 of 11; next: offset=4",
+        *(f"a.ts:{line}:10: (x) => x.save();" for line in (1, 2)),
+        "8 more possible, by file: a.ts 6, b.ts 2",
+        "showing 3 of 11; next: offset=3",
     ]
     assert len(reply.data["items"]) == 11
 

@@ -56,7 +56,7 @@ class Reason(StrEnum):
     NAME_STRING = "in a string or comment that is read as code"
     UNRECORDED = "in code that is not followed"
     KEY = "a key or label of that name"
-    STRING = "named in a string, key or setting"
+    STRING = "in a string, key or setting"
     SKIPPED = "in a file that is not parsed"
     SHORT_NAME = "XML gives the type's short name only"
     AS_VALUE = "passed as a value"

@@ -94,6 +94,13 @@ class Relations:
             prover = Prover(resolver, Subject.of(resolver.units, gone, exists=False))
             return account_of(prover, self._words, [], self.dangling(gone))
 
+    def line_of(self, edge: Edge) -> str:
+        """The text of its line. An account has just read that file."""
+        if not edge.offset:
+            return self._view.lines(edge.file)[edge.location.line - 1]
+        text = self._words.text(self._view, edge.file)
+        return text[text.rfind("\n", 0, edge.offset) + 1 : text.find("\n", edge.offset) % (len(text) + 1)]
+
     def files_to_read(self, name: str) -> int:
         """What the text search of an account costs."""
         return len(self._words.candidates(self._view, name))

@@ -89,10 +89,12 @@ def in_string(word: Mention, spec: LanguageSpec) -> Reason | None:
         lead, pattern = word.text[max(0, opening - _REACH) : opening], spec.scopes.name_strings
         return Reason.NAME_STRING if pattern and re.search(rf"(?:{pattern})\Z", lead) else Reason.STRING
     before = word.before()
-    interpolation = spec.edits.interpolation.replace("NAME", re.escape(word.text[word.start : word.end]))
+    interpolation = spec.edits.interpolation.replace("NAME", r"\w+")
     if interpolation and re.compile(interpolation).match(word.text, word.start - 1):
         return Reason.TEMPLATE
-    if re.search(r"\{\w+(?:\.\w+)*\.\Z", before[-100:]):  # A format string's `{cart.total}`.
+    if before.endswith(".") and re.search(
+        r"\{\w+(?:\.\w+)*\.\Z", before[-100:]
+    ):  # A format string's `{cart.total}`.
         return Reason.TEMPLATE
     expression = _expression(before)
     if (
@@ -105,9 +107,9 @@ def in_string(word: Mention, spec: LanguageSpec) -> Reason | None:
     return None if expression is None else _in_expression(word, expression)
 
 
-def in_document(word: Mention, path: str) -> Reason | None:
-    """Only MDX runs any of its text: the imports, exports and tags outside its code blocks."""
-    if not path.endswith(".mdx") or not re.match(r"import |export |\s*<", word.line_before):
+def in_mdx(word: Mention) -> Reason | None:
+    """Of all documents, only MDX runs any of its text: the imports, exports and tags outside its code blocks."""
+    if not re.match(r"import |export |\s*<", word.line_before):
         return None
     if word.text.count("\n```", 0, word.start) % 2 or word.line_before.count("`") % 2:
         return None
@@ -178,6 +180,8 @@ def _opens(before: str, opener: str) -> bool:
 
 def _expression(before: str) -> str | None:
     """The start of the template's expression that is open at the end of the text."""
+    if "{" not in before and "<" not in before:
+        return None
     start = max(
         (at for opener, closer in _EXPRESSIONS if (at := before.rfind(opener)) > before.rfind(closer)),
         default=-1,

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from codepith.facts.paths import FILE_SCOPE, Entry, Label, Member, ModuleRef
@@ -21,6 +21,7 @@ _NAMED_AFTER_CODE = OUTLINE_KINDS | {Kind.TEST, Kind.EXTENSION}
 _ENTRY = r"(?:async |get |set |\*)*"  # All that can precede the name of a method of a literal.
 _PACKAGE = re.compile(r"\s*package [\w.]*\Z")
 _MACRO_PATH = re.compile(r"\$(?!crate)\w+::\Z")  # `$module::total` may lead anywhere.
+_ALIAS = re.compile(r"[{,]\s*(?:type )?([\w$]+) as \Z")
 _LABEL = re.compile(r"\??\s*(?::(?![:=])|=(?![=>]))")
 _LABEL_OPENING = re.compile(r"(?:[({,]|\n)\s*\Z")
 
@@ -45,6 +46,7 @@ class Places:
         )
         self._unit = unit if unit and not unit.interface.is_empty else None
         self._is_seen = subject.is_seen_from(file)
+        self._is_document = not (file.language and self._spec.is_code) and mentions.is_document(file.path)
         self._occurrences: dict[str, dict[int, list[Occurrence]]] = {}
         self._doubts: dict[int, Reason | None] = {}  # By the id of an occurrence.
 
@@ -55,6 +57,8 @@ class Places:
         """`namesake` is another symbol that is declared there."""
         if self._subject.is_bound and not self._is_seen:
             return EdgeKind.MENTION, NotUse.OTHER
+        if self._is_document and not self._file.path.endswith(".mdx"):
+            return EdgeKind.MENTION, NotUse.PROSE
         if self._unit is None:
             return EdgeKind.MENTION, self._without_facts(offset, namesake)
         occurrences = self._at(self._name, offset)
@@ -136,6 +140,14 @@ class Places:
             return NotUse.OTHER
         decl = self._unit.decl(other.ordinal)
         holder = decl.container
+        is_global = self._spec.modules.explicit_exports and not self._unit.interface.has_exports
+        if (
+            is_global
+            and holder
+            and holder.kind == Kind.INTERFACE
+            and other.qualified == self._subject.symbol.qualified
+        ):
+            return Reason.AMBIGUOUS  # Global interfaces of one name are merged.
         if decl.owner or (holder and holder.is_type and (holder.name or holder.bases)):
             return NotUse.OTHER
         is_entry = self._spec.edits.object_literal and re.match(
@@ -147,8 +159,8 @@ class Places:
     def _without_facts(self, offset: int, namesake: Symbol | None) -> Standing:
         path, spec, word = self._file.path, self._spec, self._word(offset)
         is_code = bool(self._file.language) and spec.is_code
-        if mentions.is_document(path) and not is_code:
-            return mentions.in_document(word, path) or NotUse.PROSE
+        if self._is_document:
+            return mentions.in_mdx(word) or NotUse.PROSE
         if mentions.is_style_sheet(path):
             is_style = self._subject.symbol.kind == Kind.RULE or word.line_before.endswith("v-bind(")
             return Reason.UNRECORDED if is_style and not namesake else NotUse.OTHER
@@ -171,18 +183,23 @@ class Places:
     def _in_region(self, offset: int, region: Region) -> Reason | None:
         if region.kind is RegionKind.MARKUP:
             return mentions.in_markup(self._word(offset), False)
-        if self._is_seen and bisect_right(self._code_in_comments, offset) % 2:
+        if (
+            self._is_seen
+            and bisect_right(_edges_of(self._spec.scopes.code_in_comments, self._text), offset) % 2
+        ):
             return Reason.NAME_STRING
         if region.kind is RegionKind.COMMENT:
             return None
         reason = mentions.in_string(self._word(offset, region.start), self._spec)
+        if reason is Reason.STRING and self._is_test_title(region):
+            return None
         return Reason.STRING if reason is Reason.NAME_STRING and not self._is_seen else reason
 
-    @cached_property
-    def _code_in_comments(self) -> list[int]:
-        """The start and the end of each part, in turn."""
-        pattern = self._spec.scopes.code_in_comments
-        return [edge for each in re.finditer(pattern, self._text) for edge in each.span()] if pattern else []
+    def _is_test_title(self, region: Region) -> bool:
+        if not self._file.is_test or (ordinal := self.enclosing(region.start)) < 0:
+            return False
+        around = self._prover.resolver.units.view.symbol(self._file, ordinal)
+        return (around.kind, around.name) == (Kind.TEST, self._text[region.start : region.end])
 
     def _unrecorded(self, offset: int) -> Standing:
         """A word in code that is neither an occurrence of the name nor a local."""
@@ -196,7 +213,7 @@ class Places:
                 return NotUse.OTHER
             if marked := self._at(before + self._name, offset - 1):
                 return self._marked(before, marked)
-        if (around := self.enclosing(offset)) >= 0:
+        if (around := self.enclosing(offset)) >= 0 and subject.symbol.kind != Kind.MODULE:
             longer = self._unit.decl(around).name
             if (
                 longer != self._name
@@ -204,6 +221,11 @@ class Places:
                 and text.startswith(longer, offset - at)
             ):
                 return NotUse.OTHER
+        alias = (
+            _ALIAS.search(text[max(0, offset - 80) : offset]) if self._spec.modules.explicit_exports else None
+        )
+        if alias and alias[1] != self._name:
+            return NotUse.OTHER  # `export { sum as total }` declares a name.
         if _LABEL.match(text, end) and _LABEL_OPENING.search(text, max(0, offset - 200), offset):
             # Where no literal has methods, a label is a parameter's or a field's.
             has_methods = bool(self._spec.edits.object_literal) or (
@@ -221,3 +243,9 @@ class Places:
         assert self._unit is not None
         is_open = any(self._prover.is_undeclared(self._unit, each) for each in occurrences)
         return Reason.UNRECORDED if subject.is_value and is_open else NotUse.OTHER
+
+
+@lru_cache(maxsize=256)
+def _edges_of(pattern: str, text: str) -> list[int]:
+    """The start and the end of each match, in turn."""
+    return [edge for each in re.finditer(pattern, text) for edge in each.span()] if pattern else []

@@ -18,7 +18,7 @@ from codepith.facts.records import Flag, Occurrence
 from codepith.graph.edges import Reason
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Unit, Units, family_of
-from codepith.graph.usages.target import alternatives
+from codepith.graph.usages.target import alternatives, is_unexported
 from codepith.graph.values import (
     UNKNOWN,
     Absent,
@@ -39,12 +39,12 @@ class Subject(NamedTuple):
     symbol: Symbol
     owner: str  # The name of the type or the object that it is a member of.
     is_value: bool  # It is read as a variable is.
-    is_bound: bool  # Only the function around it can name it.
+    is_bound: bool  # Only the function or the module around it can name it.
 
     @classmethod
     def of(cls, units: Units, symbol: Symbol, *, exists: bool) -> "Subject":
         decl = units.decl_of(symbol) if exists else None
-        is_bound = decl is not None and Flag.BOUND in decl.flags
+        is_bound = decl is not None and (Flag.BOUND in decl.flags or is_unexported(units, decl))
         is_in_module = decl is not None and decl.namespace is not None and not decl.owner
         owner = "" if is_in_module or is_bound else symbol.qualified.rpartition(".")[0].rpartition(".")[2]
         is_value = symbol.kind not in CALLABLE_KINDS | TYPE_KINDS or (decl is not None and decl.is_getter)
@@ -90,7 +90,17 @@ class Prover:
             return subject.as_key if is_open and is_seen else None
         if not is_seen:
             return Reason.UNRESOLVED if any(self._is_open(unit, each) for each in values) else None
+        if subject.is_member and type(path) is Member and self._starts_at_a_guess(unit, path):
+            return Reason.UNKNOWN_RECEIVER
         return next(filter(None, (self._doubt(unit, path, each) for each in values)), None)
+
+    def _starts_at_a_guess(self, unit: Unit, path: AccessPath) -> bool:
+        """In Ruby, a bare name finds another file's top-level method only if `self` has none, which a DSL decides."""
+        root = path.root
+        if not unit.spec.calls.bare_calls or unit.spec.types.static or type(root) is not Name:
+            return False
+        found = (each.decls[0] for each in self.resolver.resolve(unit, root) if type(each) is Named)
+        return any(each.is_callable and each.parent == FILE_SCOPE and each.unit is not unit for each in found)
 
     def is_undeclared(self, unit: Unit, occurrence: Occurrence) -> bool:
         return any(self._is_open(unit, each) for each in alternatives(self.resolver, unit, occurrence.path))

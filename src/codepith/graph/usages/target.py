@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 
 from codepith.facts.paths import FILE_SCOPE, AccessPath, DeclarationRef, Entry, GroupRef, Name
-from codepith.facts.records import CONSTRUCTOR, Flag
+from codepith.facts.records import CONSTRUCTOR, WHOLE_EXPORT, Flag, Visibility
 from codepith.graph.infer.resolver import Resolver
-from codepith.graph.units import Decl, Unit
+from codepith.graph.units import Decl, Unit, Units
 from codepith.graph.usages.dispatch import Dispatch
 from codepith.graph.usages.verdicts import (
     ALIASED,
@@ -35,6 +35,7 @@ from codepith.graph.values import (
 from codepith.model import Kind
 
 MAX_ALIASES = 6
+_KEYWORD = re.compile(r"(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)[ *]+[\w$]")
 
 
 def declarations_of(resolver: Resolver, decl: Decl) -> list[Decl]:
@@ -76,6 +77,21 @@ def _is_counterpart(other: Decl, decl: Decl) -> bool:
     return decl.unit.spec.types.merged_declarations and Flag.PROTOTYPE in other.flags | decl.flags
 
 
+def is_unexported(units: Units, decl: Decl) -> bool:
+    """Whether it is at the top of a module that exports other names only, so that no other file can spell it."""
+    unit = decl.unit
+    if not (unit.spec.modules.explicit_exports and unit.spec.grammar and unit.interface.has_exports):
+        return False
+    if decl.parent != FILE_SCOPE or decl.owner or not decl.flags.isdisjoint((Flag.LOCAL, Flag.SYNTHETIC)):
+        return False
+    if not _KEYWORD.match(units.view.symbol(unit.file, decl.ordinal).signature):
+        return False  # An entry of a literal, as in `create({ total() {} })`.
+    is_passed_on = any(each.visibility is not Visibility.FILE for each in unit.occurrences.aliases(decl.name))
+    # A declaration file's `declare global` and a CommonJS module's object offer names in other ways.
+    is_open = unit.interface.exported(WHOLE_EXPORT) or ".d." in unit.path
+    return not (is_passed_on or is_open or unit.interface.exported(decl.name))
+
+
 def alternatives(resolver: Resolver, unit: Unit, path: AccessPath) -> Values:
     """What an occurrence can refer to. Never empty."""
     values = resolver.resolve(unit, path) or UNRESOLVED
@@ -115,7 +131,10 @@ class Target:
         is_member = self.owner is not None or bool(decl.owner) or decl.kind in (Kind.METHOD, Kind.FIELD)
         is_loose = Flag.EXTENSION_METHOD in flags or (Flag.LOCAL in flags and Flag.BOUND not in flags)
         # Whether `x.name` can reach it when nothing is known of `x`. Where modules are values, `x` may be one.
-        self._is_reachable = is_member or is_loose or not (self._spec.types.static or Flag.LOCAL in flags)
+        is_in_module = not (
+            self._spec.types.static or Flag.LOCAL in flags or is_unexported(resolver.units, decl)
+        )
+        self._is_reachable = is_member or is_loose or is_in_module
         can_override = Flag.PRIVATE not in flags and not self.is_constructor
         self._dispatch = Dispatch(resolver, self.decls, self.owner) if self.owner and can_override else None
 

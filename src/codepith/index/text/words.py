@@ -1,6 +1,5 @@
 """Whole-word search, in every file that may be read."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,11 +44,6 @@ class WordSearch:
     def find(self, view: IndexView, word: str) -> WordsFound:
         """As `rg -w`, but an end of the word that is no letter, as in `empty?`, needs no boundary."""
         found, needle = WordsFound([], []), word.encode()
-        # The look behind comes last, so that the search starts with a literal, which is far quicker.
-        pattern = re.escape(word)
-        pattern += rf"(?<!\w{pattern})" * bool(re.match(r"\w", word)) + r"(?!\w)" * bool(
-            re.match(r"\w", word[-1])
-        )
 
         def texts() -> Iterator[tuple[File, str]]:
             for file in sorted(self.candidates(view, word), key=lambda each: each.path):
@@ -62,7 +56,7 @@ class WordSearch:
 
         for file, text in texts():
             checkpoint()
-            if word in text and (offsets := [each.start() for each in re.finditer(pattern, text)]):
+            if offsets := list(_whole_words(word, text)):
                 found.matches.append(WordMatches(file, text, offsets))
         return found
 
@@ -73,3 +67,19 @@ class WordSearch:
             self._texts[file.id] = view.text(file).decode(errors="replace")
             self._kept += file.size
         return self._texts[file.id]
+
+
+def _whole_words(word: str, text: str) -> Iterator[int]:
+    """Compiling a regex would take longer than most searches."""
+    opens, closes = _is_letter(word[0]), _is_letter(word[-1])
+    end = 0
+    while (start := text.find(word, end)) >= 0:
+        end = start + len(word)
+        if (opens and start and _is_letter(text[start - 1])) or (closes and _is_letter(text[end : end + 1])):
+            end = start + 1
+        else:
+            yield start
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalnum() or character == "_"

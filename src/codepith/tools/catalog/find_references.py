@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from codepith.graph.edges import Edge, Location
 
 _CODE_CHARS, _CONTEXT_CHARS = 120, 300
-_DOUBTFUL_SHOWN = 3  # Of the places that only their spelling speaks for. The rest are counted by file.
+_DOUBTFUL_SHOWN = 2  # Of the places that only their spelling speaks for. The rest are counted by file.
 _FOLDED_FILES = 3
 _OTHER, _PROSE = "other", "prose"  # In place of a role.
-_NOT_USES = {_OTHER: "of other things", _PROSE: "in comments and docs"}
+_NOT_USES = {_OTHER: "of other things", _PROSE: "in prose"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +104,7 @@ def render_references(found: References) -> Iterator[str]:
         if count
     ]
     if counts and not args.all:
-        yield f"not uses: {', '.join(counts)}; all=true lists them"
+        yield f"not uses: {', '.join(counts)} (all=true)"
     yield from render_unread(found.unread)
     yield from render_implicit(symbol)
 

@@ -61,7 +61,7 @@ def listed_edge(
     call: Call, edge: "Edge", doubt: str | None = None, max_chars: int = _CODE_CHARS
 ) -> ListedEdge:
     (file, line, column), source = edge.location, edge.source_symbol(call.index)
-    code, _ = window(call.index.lines(file)[line - 1], column, max_chars)
+    code, _ = window(call.relations.line_of(edge), column, max_chars)
     doubt = str(edge.reason) if doubt is None else doubt
     return ListedEdge(file.path, line, column, source.qualified if source else "", code, doubt)
 
