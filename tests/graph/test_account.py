@@ -107,6 +107,10 @@ CASES = {
         "a.cs": "namespace «=»Shop;\n",
         "b.cs": "namespace «?»Shop.Carts;\n",
     }),
+    "a table in a query": ("orders", {
+        "schema.sql": "CREATE TABLE «=»orders (id int);\n",
+        "a.py": 'db.run("SELECT id FROM «~»orders", "no «#»orders yet")\n',
+    }),
     "merged interfaces": ("Env.port", {
         "a.d.ts": "interface Env { «=»port: string }\n",
         "b.d.ts": "interface Env { «?»port: string }\n",

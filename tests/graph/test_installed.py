@@ -190,3 +190,21 @@ def test_a_rename_asks_if_a_library_needs_the_name(root, project, name, place):
     asked = project.call("rename_symbol", name=name, newName="fresh")
     assert asked.data["status"] == "undecided" and place in asked.text
     assert project.call("rename_symbol", name="Home.own", newName="fresh").data["status"] == "renamed"
+
+
+def test_a_declared_return_type_settles_a_call(root, project):
+    code = """
+        import webkit
+
+        class Job:
+            def setup(self): ...
+
+        webkit.View().render().setup()
+    """
+    write(root, {"job.py": code})
+    assert project.call("find_references", name="Job.setup").data["total"] == 1
+    write(root, {path: text for path, text in PYTHON.items() if path != "app.py"})
+    assert project.call("find_references", name="Job.setup").data["total"] == 0
+    # A subtype of what is returned may be the receiver.
+    write(root, {"job.py": code.replace("class Job:", "class Job(webkit.Base):")})
+    assert project.call("find_references", name="Job.setup").data["total"] == 1

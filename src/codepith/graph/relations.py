@@ -7,6 +7,7 @@ from threading import RLock
 from codepith.cancellation import checkpoint
 from codepith.graph.edges import CALLS, RANKS, REFERENCES, USES, Edge, EdgeKind, Neighbour, Node
 from codepith.graph.infer.resolver import Resolver
+from codepith.graph.installed.receivers import settle
 from codepith.graph.providers import Provider, all_providers
 from codepith.graph.units import Decl, Units
 from codepith.graph.usages import overrides
@@ -86,7 +87,8 @@ class Relations:
             edges = self.edges_to(symbols, USES) if len(symbols) > 1 else self.incoming(symbols[0])
             declared = [each for symbol in symbols for each in (symbol, *self.declarations(symbol))]
             prover = Prover(resolver, Subject.of(resolver.units, symbols[0], exists=True))
-            return account_of(prover, self._words, declared, edges)
+            settled = settle(resolver, symbols[0], edges)
+            return account_of(prover, self._words, declared, settled.uses, settled.others)
 
     def account_of_gone(self, gone: Symbol) -> Account:
         """The same for a symbol that its file no longer defines."""

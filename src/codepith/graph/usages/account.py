@@ -42,19 +42,26 @@ class Account(NamedTuple):
 
 
 def account_of(
-    prover: Prover, words: WordSearch, declared: Sequence[Symbol], edges: Sequence[Edge]
+    prover: Prover,
+    words: WordSearch,
+    declared: Sequence[Symbol],
+    edges: Sequence[Edge],
+    others: Sequence[Edge] = (),
 ) -> Account:
-    """`edges` are what the resolver found for the prover's subject."""
+    """`edges` are what the resolver found for the prover's subject, less the `others` that a library disproved."""
     view, subject, symbol = prover.resolver.units.view, prover.subject, prover.subject.symbol
     declarations = list(dict.fromkeys(Location(each.file, each.line, each.column) for each in declared))
     uses = _distinct(edges, declarations)
     # A provider that knows a line gives its edge no offset.
-    known = {(each.file.id, each.offset) for each in uses}
+    known = {(each.file.id, each.offset) for each in (*uses, *others)}
     located = {*declarations, *(each.location for each in uses if not each.offset)}
     namesakes = {
         Location(each.file, each.line, each.column): each for each in view.symbols_named(symbol.name)
     }
-    not_uses: dict[NotUse, list[Location]] = {NotUse.OTHER: [], NotUse.PROSE: []}
+    not_uses: dict[NotUse, list[Location]] = {
+        NotUse.OTHER: [each.location for each in others],
+        NotUse.PROSE: [],
+    }
     found, unread = words.find(view, symbol.name) if symbol.name.strip() else ([], [])
     for matches in found:
         file, text, _ = matches

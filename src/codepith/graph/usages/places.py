@@ -190,7 +190,10 @@ class Places:
             return Reason.NAME_STRING
         if region.kind is RegionKind.COMMENT:
             return None
-        reason = mentions.in_string(self._word(offset, region.start), self._spec)
+        word = self._word(offset, region.start)
+        if self._subject.symbol.file.language == "sql" and mentions.is_in_query(word):
+            return Reason.STRING
+        reason = mentions.in_string(word, self._spec)
         if reason is Reason.STRING and self._is_test_title(region):
             return None
         return Reason.STRING if reason is Reason.NAME_STRING and not self._is_seen else reason
