@@ -30,6 +30,7 @@ CASES = {
         ),
         "jobs.yaml": "# «#»sweep\njob: app.tasks:«~»sweep\ntitle: one «#»sweep a day\n",
         "Procfile": "clock: runner app.tasks:«~»sweep --now\n",
+        "run.sh": "celery call app.tasks.«~»sweep\n«-»sweep=1\n",
         "README.md": "Call `«#»sweep()`.\n",
     }),
     "locals and other declarations": ("Cart.total", {

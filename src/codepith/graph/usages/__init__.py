@@ -1,4 +1,4 @@
-"""Usage search: turns resolved occurrences into edges. An occurrence is left out only if it is something else.
+"""Usage search: turns resolved occurrences into edges, and accounts for every other place that spells a name.
 
 To find the uses of `Cart.total`, `spellings` lists the occurrences that are named `total`, or an alias of it.
 `graph.infer` resolves the access path of each, and `target` compares the result with the declaration:
@@ -6,8 +6,11 @@ To find the uses of `Cart.total`, `spellings` lists the occurrences that are nam
     cart.total()    `cart` is a `Cart`                        certain
     item.total()    `item` is of a base of `Cart`             possible, as `dispatch` finds
     thing.total()   nothing is known of `thing`               possible
-    bill.total()    `bill` is a `Bill`, with its own `total`  left out
+    bill.total()    `bill` is a `Bill`, with its own `total`  no edge
 
-Each question has a module: `incoming` (who uses this?), `outgoing` (what does this use?), `overrides` (what is
+Having no edge proves nothing. `account` then searches the text, and puts every other place that spells the name in a
+class: `places` does so for one file, by `proofs` for an occurrence and by `mentions` for a string or a template.
+
+Each other question has a module: `incoming` (who uses this?), `outgoing` (what does this use?), `overrides` (what is
 above and below it in the hierarchy?), `dangling` (what still uses a name that is gone?) and `imports`.
 """

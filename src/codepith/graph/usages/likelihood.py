@@ -43,7 +43,7 @@ def likeliest_first(
             if len(written) > 2 and any(written in each or each in written for each in owners):
                 return _STRONG  # `cart.total`, for `Cart.total`.
         found = sign_in_file(edge.file.id, edge.file.path)
-        return max(found, _WEAK) if edge.reason.may_be_data else found
+        return min(found + 1, _NO_SIGN) if edge.reason.may_be_data else found
 
     signed = [
         (sign(edge), RANKS[edge.reason], edge.file.is_test, edge.file.path, edge.offset, edge)

@@ -21,6 +21,7 @@ _NAMED_AFTER_CODE = OUTLINE_KINDS | {Kind.TEST, Kind.EXTENSION}
 _ENTRY = r"(?:async |get |set |\*)*"  # All that can precede the name of a method of a literal.
 _PACKAGE = re.compile(r"\s*package [\w.]*\Z")
 _MACRO_PATH = re.compile(r"\$(?!crate)\w+::\Z")  # `$module::total` may lead anywhere.
+_QUALIFIED = re.compile(r"\w[.:]\Z")
 _ALIAS = re.compile(r"[{,]\s*(?:type )?([\w$]+) as \Z")
 _LABEL = re.compile(r"\??\s*(?::(?![:=])|=(?![=>]))")
 _LABEL_OPENING = re.compile(r"(?:[({,]|\n)\s*\Z")
@@ -112,7 +113,10 @@ class Places:
             return NotUse.OTHER
         if region := text_map.region_at(offset):
             return self._in_region(offset, region) or NotUse.PROSE
-        return self._unrecorded(offset) if self._is_seen else NotUse.OTHER
+        if self._is_seen:
+            return self._unrecorded(offset)
+        # A shell script's `gunicorn shop.wsgi:app` is one word to its grammar.
+        return Reason.STRING if _QUALIFIED.search(self._text, max(0, offset - 2), offset) else NotUse.OTHER
 
     def _at(self, name: str, offset: int) -> list[Occurrence]:
         if name not in self._occurrences:
