@@ -45,6 +45,8 @@ AFTER_A_DECISION = {
     "doc test": ("total", {**CRATE, "src/lib.rs": "/// The total.\n///\n/// ```\n/// a::OLD();\n/// ```\npub fn OLD() {}\n"}),
     "one of two imports": ("a.py:total", {"a.py": "def OLD(): ...\n", "b.py": "def OLD(): ...\n", "c.py": "try:\n  from a import OLD\nexcept ImportError:\n  from b import OLD\nOLD()\n"}),
     "an inner class's creation": ("N.total", {"A.java": "class N { class OLD {} }\nclass A { Object f(N n) { return n.new OLD(); } }\n"}),
+    "an enum's own member": ("L.total", {"a.ts": "enum L { OLD, High = OLD + 1 }\n"}),
+    "a typed dictionary's field": ("Row.total", {"a.py": "from typing import TypedDict\nclass Row(TypedDict):\n  OLD: str\nRow(OLD='a')\n"}),
     "a fitting class": ("A.total", {"a.ts": "interface P { OLD(): void }\nclass A { OLD() {} }\nfunction f(p: P) { p.OLD(); }\n"}),
 }
 REWRITTEN = {
@@ -147,6 +149,11 @@ def test_a_name_that_may_be_built_at_run_time_asks(root, project, user, lines):
     reply = project.call("rename_symbol", name="visit_call", newName="on_call").data
     assert [each["line"] for each in reply["strings"]["first"]] == lines
     assert reply["status"] == ("undecided" if lines else "renamed")
+
+
+def test_an_annotations_unnamed_element_keeps_its_name(root, project):
+    files = {"A.java": '@interface Tag { String value(); }\n@Tag("a") class A {}\n'}
+    check_refused(root, project, files, "Tag.value", "text", "The language calls Tag.value by that name")
 
 
 def test_prose_does_not_ask(root, project):

@@ -35,8 +35,12 @@ def check_renamable(view: IndexView, family: Sequence[Symbol]) -> None:
     lone_type = rf"\*?(?:\w+\.)?{re.escape(symbol.name)}(?:\[.*\])?(?: [`\"].*)?"
     if symbol.kind == Kind.FIELD and spec.types.embedding and re.fullmatch(lone_type, symbol.signature):
         raise UserError(f"{symbol.qualified} is an embedded field, named after its type. Rename that type.")
+    # Java's `@Tag("a")` sets `value`.
+    is_implied = symbol.name == "value" and any("@interface" in each.signature for each in owners.values())
     if owners and (
-        symbol.name in spec.methods.constructors or re.fullmatch(r"__\w+__|operator\W.*", symbol.name)
+        is_implied
+        or symbol.name in spec.methods.constructors
+        or re.fullmatch(r"__\w+__|operator\W.*", symbol.name)
     ):
         raise UserError(
             f"The language calls {symbol.qualified} by that name, so a rename would break its uses."
