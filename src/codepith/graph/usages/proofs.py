@@ -145,8 +145,9 @@ class Prover:
         if not qualifier or qualifier == unit.namespace:
             if not spec.grammar:  # A component's markup sees its members by their bare names.
                 return Reason.TEMPLATE
-            # Java's `outer.new Inner()` names a member with no dot before it.
-            return None if subject.is_member and subject.symbol.kind not in TYPE_KINDS else Reason.UNRESOLVED
+            # These name a member with no dot before it: `outer.new Inner()`, `enum { Low, High = Low + 1 }`.
+            can_be_bare = subject.symbol.kind in TYPE_KINDS or subject.symbol.kind == Kind.MEMBER
+            return None if subject.is_member and not can_be_bare else Reason.UNRESOLVED
         # An import gives an external name only if its module is proved to be a library.
         is_undeclared = type(root) is Name and not unit.members(FILE_SCOPE, root.name)
         if is_undeclared and subject.is_member and self._may_be_owner(unit, receiver):
