@@ -19,8 +19,8 @@ class Caller(NamedTuple):
     """A symbol from which edges lead to where the walk began."""
 
     symbol: Symbol | None  # None for code outside every symbol.
-    edge: Edge  # The first of them. It is certain only if all are.
-    depth: int  # How many there are.
+    edge: Edge  # The first edge of that chain. It is certain only if all are.
+    depth: int  # The chain's length.
 
     @property
     def via(self) -> str:
@@ -64,13 +64,13 @@ def walk_callers(
                 if source not in best or RANKS[reason] < RANKS[best[source].edge.reason]:
                     caller = Caller(edge.source_symbol(view), edge._replace(reason=reason), step)
                     best[source] = found[source] = caller
-        holders = _holders(view, relations, list(found.values()))
-        for node, caller in holders.items():
+        enclosing = _enclosing_functions(view, relations, list(found.values()))
+        for node, caller in enclosing.items():
             if caller.edge.file.is_test:
                 best.setdefault(node, caller)
         level = [
             (symbol, edge.reason)
-            for symbol, edge, _ in (holders | found).values()
+            for symbol, edge, _ in (enclosing | found).values()
             if symbol and _is_followed(symbol) and edge.reason in _FOLLOWED and Node.of(symbol) not in origins
         ]
     walk.goes_deeper = bool(level)
@@ -84,12 +84,14 @@ def walk_callers(
 
 
 def _is_followed(symbol: Symbol) -> bool:
-    """The uses of a nested function are all inside its holder, which is followed in its place."""
+    """The uses of a nested function are all inside the enclosing one, which is followed in its place."""
     return symbol.kind == Kind.METHOD or not (symbol.is_local or symbol.kind in (Kind.TEST, Kind.MODULE))
 
 
-def _holders(view: IndexView, relations: Relations, callers: Sequence[Caller]) -> dict[Node, Caller]:
-    """For each caller that is nested in a function, that function, as the caller by the same edge."""
+def _enclosing_functions(
+    view: IndexView, relations: Relations, callers: Sequence[Caller]
+) -> dict[Node, Caller]:
+    """The function around each nested caller. It counts as a caller too, by the nested one's edge."""
     nested = {each.symbol: each for each in callers if each.symbol and each.symbol.is_local}
     edges = relations.edges_to(list(nested), [EdgeKind.CONTAINS]) if nested else []
     return {edge.source: nested[edge.target]._replace(symbol=edge.source_symbol(view)) for edge in edges}

@@ -28,13 +28,13 @@ class EdgeKind(StrEnum):
         return self not in (EdgeKind.IMPORT, EdgeKind.OVERRIDE)
 
 
-_MENTIONS = {
+_NOT_CALLS = {
     EdgeKind.READ, EdgeKind.WRITE, EdgeKind.TYPE, EdgeKind.BASE, EdgeKind.OVERRIDE, EdgeKind.IMPORT, EdgeKind.MENTION
 }  # fmt: skip
-REFERENCES = frozenset({EdgeKind.CALL, *_MENTIONS})  # A name in the code makes these.
-# A new kind is a use of its target, and a step of a call path, unless it is left out here.
+REFERENCES = frozenset({EdgeKind.CALL, *_NOT_CALLS})  # A name in the code makes these.
+# A new kind counts as a use of its target and as a step of a call path, unless these two leave it out.
 USES = frozenset(EdgeKind) - {EdgeKind.WIRING, EdgeKind.CONTAINS}  # Wiring counts only between files.
-CALLS = USES - _MENTIONS
+CALLS = USES - _NOT_CALLS
 
 
 class Confidence(StrEnum):
