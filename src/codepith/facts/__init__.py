@@ -12,5 +12,5 @@ what it names. The local `cart` has been replaced by what it holds, so reading t
     Member(InstanceOf(Name("Cart", Space.TYPE)), "total", is_called=True)
 
 `paths` has the access paths and `records` the rest. `syntax.lower` builds them, and `graph.infer` resolves them.
-Only `codec` knows how they are stored.
+Only `codec` knows how they are stored. `signatures` has parameters and arguments, which are read on demand instead.
 """

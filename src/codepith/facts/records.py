@@ -40,7 +40,7 @@ class Arity(NamedTuple):
 
 
 class Declaration(NamedTuple):
-    """A name that a file declares. Its definitions come first, with the same ordinals, then the synthetic ones."""
+    """A name that a file declares. The file's symbols come first, with their own ordinals, then synthetic names."""
 
     ordinal: int
     name: str

@@ -1,7 +1,12 @@
 """Providers: the sources of edges, which `Relations` merges.
 
 To add a relation, add its `EdgeKind`, write its two functions, and list them in `all_providers`. Callers, impact,
-tests, call paths and file dependencies then follow its edges.
+tests, call paths and file dependencies then follow its edges. `frameworks.wiring` is the one to copy. Mind that:
+
+- An edge leads to a symbol. A URL is none, so a test's request would lead straight to the route's handler.
+- Facts hold no string's content. A provider that needs one reads the file's text.
+- `Edge.at` needs `enclosing`, or the edge starts outside every symbol, and a walk over callers ends there.
+- A rename rewrites the place of every use. An edge whose place does not spell its target must be `indirect`.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -17,12 +22,12 @@ from codepith.model import File, Symbol
 
 
 class Provider(NamedTuple):
-    """It outlives snapshots, so it may keep only what a file's id decides. Edges may come in any order."""
+    """A source of edges, which may come in any order. It outlives snapshots, so it may cache only by file id."""
 
     kinds: frozenset[EdgeKind]  # It is not asked when none of them is wanted.
     # The edges that lead to any of the symbols.
     incoming: Callable[[Resolver, Sequence[Symbol]], Iterable[Edge]]
-    # The edges of some kinds that start on some lines of a file, or with None anywhere in it.
+    # The edges of these kinds that start on these lines of a file. None stands for all its lines.
     outgoing: Callable[[Resolver, File, Collection[EdgeKind], range | None], Iterable[Edge]]
 
 

@@ -1,4 +1,4 @@
-"""The graph's face: questions about symbols and files, answered for one snapshot of the index."""
+"""The graph's facade: questions about symbols and files, answered for one snapshot of the index."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ from codepith.model import File, Symbol
 
 MAX_REMEMBERED = 200_000  # Edges, over all the answers that are kept.
 MAX_RELATIVES = 2000
-_FRAMEWORKS = frozenset(EdgeKind) - REFERENCES
+_FRAMEWORKS = frozenset(EdgeKind) - REFERENCES  # CONTAINS too, which never leaves its file.
 
 
 class Graph:
@@ -104,7 +104,7 @@ class Relations:
         return text[text.rfind("\n", 0, edge.offset) + 1 : text.find("\n", edge.offset) % (len(text) + 1)]
 
     def files_to_read(self, name: str) -> int:
-        """What the text search of an account costs."""
+        """How many files the text search of an account would read."""
         return len(self._words.candidates(self._view, name))
 
     # Edges. `edges_to` and `edges_in` are the one place where providers are merged.
@@ -224,12 +224,13 @@ class Relations:
         return list(dict.fromkeys(each.module for each in self.imports(file) if not each.files))
 
     def needed_by(self, file: File) -> list[Neighbour]:
-        """Its dependencies, and the files that frameworks lead to from it."""
+        """The files that this one needs: its dependencies, and those that a framework's edges lead to."""
         wired = [Neighbour(edge.target.path, edge.certain) for edge in self.edges_in(file, _FRAMEWORKS)]
         imported = [Neighbour(each.path, self._is_proved(file, each)) for each in self.dependencies(file)]
         return self._neighbours(file, imported + wired)
 
     def needing(self, file: File) -> list[Neighbour]:
+        """The files that need this one: the reverse of `needed_by`."""
         edges = self.edges_to(self._view.symbols_in(file), _FRAMEWORKS)
         wired = [Neighbour(edge.file.path, edge.certain, edge.location.line) for edge in edges]
         importing = [Neighbour(each.path, self._is_proved(each, file)) for each in self.dependents(file)]

@@ -18,9 +18,10 @@ each stage gives a tuple of `graph.values`:
    be an `ExternalMember`; with no `total` anywhere, `Absent`.
 
 A stage can need any other path resolved, so this package is one recursion, and its files refer back to `Resolver`.
-That remembers each answer, ends cycles and caps the work.
+The resolver remembers each answer, ends cycles and caps the work.
 
 The other rules are in `generics`, `overloads`, `elements` (what a collection holds), `library` (what stubs declare),
 `expected_types` (literals and callbacks), `namespaces` and `blocks` (more places to find a name), and `subtypes`.
-None names a language; they read its spec.
+None names a language; they read its spec. Whether a use is a call or a read is not decided here, but in
+`syntax.lower.roles`.
 """

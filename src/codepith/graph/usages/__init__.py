@@ -12,5 +12,9 @@ Having no edge proves nothing. `account` then searches the text, and puts every 
 class: `places` does so for one file, by `proofs` for an occurrence and by `mentions` for a string or a template.
 
 Each other question has a module: `incoming` (who uses this?), `outgoing` (what does this use?), `overrides` (what is
-above and below it in the hierarchy?), `dangling` (what still uses a name that is gone?) and `imports`.
+above and below it in the hierarchy?), `dangling` (what still uses a name that is gone?), `referents` (what does each
+occurrence of this name mean?) and `imports`.
+
+`account` then adds what only a text search finds, such as `{{ cart.total }}`. `places` classes each such match, with
+`proofs` for code and `mentions` for other text, and `likelihood` orders the guesses.
 """

@@ -1,7 +1,7 @@
 """Turns a tool's `name`, `path`, `line` and `pathPrefix` arguments into the symbol that it is to work on.
 
-A tool that reads calls `choose_symbol`, and a tool that writes calls `one_symbol`. The rules are in
-`analysis.choice`.
+`choose_symbol` picks the likeliest, for a tool that reads. A tool that writes never guesses: it calls `one_symbol`,
+or judges all that `find_symbols` gives. The rules are in `analysis.choice`.
 """
 
 import os
