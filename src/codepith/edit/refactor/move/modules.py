@@ -168,6 +168,6 @@ class ModuleMover(Mover):
 
     def _refuse_cycle(self, cycle: list[str]) -> None:
         way_out = "Choose another file"
-        if self.origin in cycle and (needs := self.left_behind()):
+        if self.origin in cycle and (needs := self.companions()):
             way_out = f"Move what it needs too, with {self.together_with(needs)}, or choose another file"
         raise refusal(f"The move would close an import cycle, {' -> '.join(cycle)}", way_out)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.edit.refactor.imports import with_imports
-from codepith.edit.refactor.move.drafts import Draft, cut, edited, holds, with_line_end
+from codepith.edit.refactor.move.drafts import Draft, cut, edited, with_line_end
 from codepith.edit.source_change import FileEdit, TextEdit, with_edits
 from codepith.errors import UserError
 from codepith.graph.edges import Location
@@ -194,20 +194,38 @@ class Mover(ABC):
         """The argument that moves these names too."""
         return f'name="{",".join(dict.fromkeys([*(each.name for each in self.symbols), *names]))}"'
 
-    def left_behind(self, is_wanted: Callable[[str], bool] = bool) -> list[str]:
-        """The origin's other symbols that the moved code needs, at any remove, through the wanted ones."""
+    def companions(self, is_wanted: Callable[[str], bool] = bool) -> list[str]:
+        """The origin's other symbols that would have to move too, at any remove.
+
+        They are the wanted ones that moved code uses, those declared with it, and those that assign it.
+        """
         outline, found = self.outline(self.origin), [each.name for each in self.symbols]
-        top = [each for each in outline.source.symbols if each.parent < 0]
-        others = dict.fromkeys(
-            each.name for each in top if each.name == each.qualified and is_wanted(each.name)
-        )
+        owners: dict[Span, list[str]] = {}
+        for each in outline.source.defined_in(0, len(outline.text)):
+            owners.setdefault(outline.statement_at(each.start), []).append(each.qualified.partition(".")[0])
+        declared = {name for names in owners.values() for name in names}
+        linked: dict[str, list[str]] = {name: [] for name in declared}
+        for statement, names in owners.items():
+            for name in names if self.is_one_declaration(statement) else ():
+                linked[name] += names
+        for use in (each for each in outline.uses if each.name in declared and not each.is_key):
+            statement = outline.statement_at(use.start)
+            # A statement that declares nothing belongs to the name that it starts with.
+            opening = [each.name for each in outline.uses_in(statement)[:1] if each.name in declared]
+            for user in owners.get(statement, opening):
+                linked[user] += [use.name] * bool(use.is_write or is_wanted(use.name))
+                linked[use.name] += [user] * use.is_write
         for name in found:
-            spans = [
-                outline.statement_at(each.start) for each in top if each.qualified.partition(".")[0] == name
-            ]
-            used = {use.name for use in outline.uses if holds(spans, use.start)}
-            found += [each for each in others if each in used and each not in found]
-        return [name for name in found if name not in self.names]
+            found += [each for each in dict.fromkeys(linked.get(name, ())) if each not in found]
+        return [name for name in found if name not in {each.name for each in self.symbols}]
+
+    def inseparable(self) -> list[str]:
+        """The companions without which this language refuses the move."""
+        return []
+
+    def is_one_declaration(self, statement: Span) -> bool:
+        """Whether the names that it declares cannot be parted."""
+        return True
 
     # What a language may do its own way, as `assembly` makes text of the drafts.
 

@@ -17,7 +17,7 @@ def cut_out(mover: Mover, symbols: Sequence[Symbol]) -> None:
         if others := [each.name for each in fellows if each.qualified not in {s.qualified for s in symbols}]:
             raise refusal(
                 f"{symbol.name} is declared in one statement with {others[0]}",
-                f"Move them together, with {mover.together_with(others)}",
+                f"Move them together, with {mover.together_with([*others, *mover.inseparable()])}",
             )
         if statement == outline.statements[0]:
             code = source.code_after(statement.start)

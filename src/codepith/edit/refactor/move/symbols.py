@@ -119,14 +119,18 @@ class SymbolMover(Rewriter):
                     self.origin, found, self.respelt(found.binding, self.target, module, self.origin)
                 )
 
-    def _private(self, names: Sequence[str]) -> UserError:
-        others = self.left_behind(lambda name: self.import_of(name, self.target, self.origin) is None)
+    def inseparable(self) -> list[str]:
+        others = self.companions(lambda name: self.import_of(name, self.target, self.origin) is None)
         outline, leaving = self.outline(self.origin), {*self.names, *others}
         spans = [
             outline.statement_at(each.start) for each in outline.source.symbols if each.qualified in leaving
         ]
-        if any(use.name in leaving and not holds(spans, use.start) for use in outline.uses):
-            others = self.left_behind()  # The origin will import the target, which then must not import it.
+        # If the origin will import the target, that must not import it.
+        is_needed = any(use.name in leaving and not holds(spans, use.start) for use in outline.uses)
+        return self.companions() if is_needed else others
+
+    def _private(self, names: Sequence[str]) -> UserError:
+        others = self.inseparable()
         together = f"Move them together, with {self.together_with(others)}, or make"
         cause = f"The code uses {', '.join(names)}, private to {self.origin}"
         return refusal(cause, f"{together if names[0] in others else 'Make'} that public first")
@@ -186,15 +190,22 @@ class SymbolMover(Rewriter):
             draft.add(binding)
 
     def _check_constant(self, name: str) -> None:
-        """An import copies a value or only reads it, so a variable cannot be parted from code that assigns it."""
+        """Only its own file can assign a variable. Where an import copies the value, none may later on."""
         outline = self.outline(self.origin)
-        for use in outline.uses_named(name):
+        for use in filter(self.assigns, outline.uses_named(name)):
             is_parted = self.leaves(self.origin, use.start) != (name in self.names)
-            if self.assigns(use) and (is_parted or not outline.runs_at_load(use.start)):
+            if is_parted or (self.copies_imports and not outline.runs_at_load(use.start)):
+                others = self.inseparable()
                 raise refusal(
                     f"{self.place(self.origin, use.start)} assigns {name}, which two files would then share",
-                    "Move the variable together with all that uses it",
+                    f"Move them together, with {self.together_with(others)}"
+                    if others
+                    else "Move the variable together with all that uses it",
                 )
+
+    @property
+    def copies_imports(self) -> bool:
+        return True
 
     def assigns(self, use: NameUse) -> bool:
         return use.is_write

@@ -2,6 +2,7 @@
 
 import importlib
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -49,7 +50,7 @@ class Outline:
         return found
 
     def statement_at(self, offset: int) -> Span:
-        return next(each for each in self.statements if offset < each.end)
+        return self.statements[bisect_right(self.statements, offset, key=lambda each: each.end)]
 
     @cached_property
     def _lowered(self) -> Lowered:
@@ -114,6 +115,10 @@ class Outline:
 
     def uses_named(self, name: str) -> list[NameUse]:
         return self._by_name.get(name, [])
+
+    def uses_in(self, span: Span) -> list[NameUse]:
+        first, last = (bisect_left(self.uses, offset, key=lambda use: use.start) for offset in span)
+        return self.uses[first:last]
 
     def uses_of(self, found: Import) -> list[NameUse]:
         uses = self.uses_named(found.binding.local)

@@ -76,6 +76,10 @@ class Mover(Packages):
         )
         return not is_counted and texts[symbol] != symbol.name.encode()
 
+    def is_one_declaration(self, statement: Span) -> bool:
+        source = self.outline(self.origin).source
+        return not any(map(self._can_leave_group, source.defined_in(*statement)))
+
     def arriving(self, path: str, span: Span, edits: Sequence[TextEdit]) -> bytes:
         outline = self.outline(path)
         statement, start = outline.statement_at(span.start), outline.source.code_after(span.start)
@@ -148,7 +152,7 @@ class Mover(Packages):
                 f"Move the type {use.name}, which takes its methods along",
             )
         if not use.name[0].isupper():
-            others = self.left_behind(lambda name: not name[0].isupper())
+            others = self.companions(lambda name: not name[0].isupper())
             together = f"Move it too, with {self.together_with(others)}, or export"
             raise private(self, f"{place} uses", use.name, together if use.name in others else "Export")
 

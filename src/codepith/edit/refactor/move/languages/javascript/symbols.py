@@ -39,13 +39,12 @@ class Mover(Modules, SymbolMover):
     def check_movable(self) -> None:
         self._check_kinds()
         origin = self.outline(self.origin)
-        for symbol in self.symbols:
-            is_named = re.fullmatch(r"[\w$]+", symbol.name) and symbol.name != DEFAULT_EXPORT
-            if (
-                not (is_named and _DECLARATION.match(origin.text, self.keyword_place(symbol)))
-                or WHOLE_EXPORT in self.offered
-            ):
-                cause = f"{symbol.name} is the module's own value, or has no declaration of its own"
+        declared = {
+            each.name for each in self.symbols if _DECLARATION.match(origin.text, self.keyword_place(each))
+        }
+        for name in sorted(self.names):
+            if name not in declared or not re.fullmatch(r"[\w$]+", name) or WHOLE_EXPORT in self.offered:
+                cause = f"{name} is the module's own value, or has no declaration of its own"
                 raise refusal(cause, "Move the file instead")
         for name, local in self.offered.items():
             present = self.member(self.target, name)
@@ -77,6 +76,10 @@ class Mover(Modules, SymbolMover):
         if not are_alike:
             raise refusal(f"{both} are not modules of one kind, ES or CommonJS", "Choose another file")
 
+    @property
+    def copies_imports(self) -> bool:
+        return self.is_commonjs
+
     def import_of(self, name: str, importer: str, module: str) -> Binding | None:
         exported = [each for each, local in self.exports(self.origin).items() if local == name]
         if module == self.origin and not exported:
@@ -98,8 +101,11 @@ class Mover(Modules, SymbolMover):
         target.dropped += [
             each for each in _own_exports(target.outline) if each.binding.local in self.offered
         ]
-        private = [each.local for each in origin.added if each.local not in self.offered.values()]
-        wanted = [each.binding for each in listed] + [Binding("", name, form=Form.EXPORT) for name in private]
+        private = {each.local for each in origin.added} - set(self.offered.values())
+        # `var a, b` is exported as a whole, by one keyword.
+        wanted = [each.binding for each in listed] + [
+            Binding("", name, form=Form.EXPORT) for name in sorted(private)
+        ]
         wanted += self._reexported()
         if self.is_commonjs:
             self._assign_exports(wanted)
@@ -112,7 +118,8 @@ class Mover(Modules, SymbolMover):
                 self._ending.append(self.written([binding], target.outline))
             else:
                 for start in {self.keyword_place(each) for each in self.symbols if each.name == binding.name}:
-                    origin.replace(start, start, "export ")
+                    if _DECLARATION.match(origin.outline.text, start):
+                        origin.replace(start, start, "export ")
 
     def _reexported(self) -> Iterator[Binding]:
         """The other names under which the target passes the moved symbols on."""

@@ -182,6 +182,13 @@ class Modules(Rewriter):
         lookup = self.after if is_after else self.before
         modules = super().loads(path, found, is_after)
         if (
+            not found.binding.name
+            and "." not in found.binding.module
+            and modules
+            and self._holds(modules[0], path)
+        ):
+            return []
+        if (
             modules
             and found.binding.name
             and (submodule := submodule_of(lookup, modules[0], found.binding.name))
@@ -191,6 +198,14 @@ class Modules(Rewriter):
             each for module in modules for each in ancestors(module) if not path.startswith(f"{each}/")
         ]
         return modules + [init for each in folders if (init := f"{each}/{INIT}") in lookup.tree]
+
+    def _holds(self, package: str, path: str) -> bool:
+        """Whether it is a package above the file, which names none of its members while it loads."""
+        if not package.endswith(INIT) or not path.startswith(package.removesuffix(INIT)):
+            return False
+        outlines = [self.outline(each) for each in {path, self.origin} if self.is_code(each)]
+        name = posixpath.basename(stem_of(package))
+        return not any(each.runs_at_load(use.start) for each in outlines for use in each.uses_named(name))
 
     # Text.
 
