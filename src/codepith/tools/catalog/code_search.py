@@ -94,7 +94,8 @@ def code_search(call: Call, args: CodeSearch) -> Matches:
 def _snippet_lines(answer: "Answer", rank: int) -> int:
     if rank < _LEADING_HITS:
         return _TRAILING_LINES if answer.is_weak else _LEADING_LINES
-    is_close = answer.hits[0].score - answer.hits[rank].score < _FAR_BEHIND
+    hit = answer.hits[rank]
+    is_close = answer.hits[0].score - hit.score < _FAR_BEHIND or "frame" in hit.passage_parts
     return _TRAILING_LINES if is_close and not answer.is_weak else 0
 
 
