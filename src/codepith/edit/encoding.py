@@ -40,10 +40,8 @@ def encoded(workspace: Workspace, path: str, raw: bytes, edits: Sequence[TextEdi
 def _json_edits(path: str, notebook: Notebook, text: bytes, edits: Sequence[TextEdit]) -> list[TextEdit]:
     """Edits of a notebook's script, as edits of the cells in its JSON text."""
     script, by_cell = notebook.script, dict[Cell, list[TextEdit]]()
-    for edit in edits:
-        # An edit may take in the empty lines that follow a cell, which stand for nothing.
-        cell = next((each for each in reversed(notebook.cells) if each.start <= edit.start), None)
-        if cell is None or script[cell.end : edit.end].strip() or edit.start > cell.end + 1:
+    for edit in (part for each in edits for part in _inside_cells(notebook, each)):
+        if (cell := _cell_of(notebook, edit)) is None:
             line = script.count(b"\n", 0, edit.start) + 1
             raise UserError(
                 f"The edit at {path}:{line} is not inside one cell, so nothing was changed. "
@@ -57,6 +55,25 @@ def _json_edits(path: str, notebook: Notebook, text: bytes, edits: Sequence[Text
         new = source_json(text[cell.json_start : cell.json_end], lines)
         converted.append(TextEdit(cell.json_start, cell.json_end, new))
     return converted
+
+
+def _inside_cells(notebook: Notebook, edit: TextEdit) -> list[TextEdit]:
+    """The same change, in parts that keep to one cell if they can. A move's one edit spans the whole script."""
+    script, (start, end, text, _) = notebook.script, edit
+    if _cell_of(notebook, edit):
+        return [edit]
+    if not text and script[start : start + 1] == script[end : end + 1] == b"\n":
+        return [TextEdit(start + 1, end + 1, b"")]  # The line end above may be that of a cell's heading.
+    parts = list(_differences(script, edit))
+    return parts if all(_cell_of(notebook, each) for each in parts) else [edit]
+
+
+def _cell_of(notebook: Notebook, edit: TextEdit) -> Cell | None:
+    """An edit may take in the empty lines that follow a cell, which stand for nothing."""
+    cell = next((each for each in reversed(notebook.cells) if each.start <= edit.start), None)
+    if cell is None or notebook.script[cell.end : edit.end].strip() or edit.start > cell.end + 1:
+        return None
+    return cell
 
 
 def _raw_edits(path: str, raw: bytes, source: Source, edits: Sequence[TextEdit]) -> list[TextEdit]:

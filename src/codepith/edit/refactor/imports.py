@@ -21,6 +21,7 @@ from codepith.syntax.spec import spec_of
 
 _SHORT_FORMS = ("{}", "{};", "import {}", "import {};", 'import "{}"')
 _TYPE_ONLY = b"type"
+_CELL_MARK = b"# %%"
 _RELATIVE = re.compile(rb"\.|(?:crate|super|self)\b|[@~]/|[#$]")
 
 
@@ -56,6 +57,13 @@ class Written(NamedTuple):
             if b"%b %b" % (_TYPE_ONLY, name) in map(self.words, self.found.items)
             else self.found.qualifier
         )
+
+    @property
+    def comment(self) -> bytes:
+        """The one that ends its line, such as `  # noqa`, with the space before it."""
+        end = self.found.span.end
+        rest = self.source.text[end : self.source.line_end(end)]
+        return rest.rstrip() if self.source.code_after(end) >= end + len(rest) else b""
 
     @property
     def target(self) -> bytes:
@@ -128,11 +136,11 @@ def _additions(source: SourceFile, preamble: Preamble, wanted: Written) -> list[
     items = [span for span in wanted.found.items if (wanted.found.module, wanted.name(span)) not in had]
     bindings = {b"as " + wanted.words(span) for span in wanted.found.bindings}
     needs_line = bool(bindings - {name for module, name in had if module == wanted.found.module})
-    if items and not needs_line and (host := _list_to_join(present, wanted)):
+    if items and not needs_line and not wanted.comment and (host := _list_to_join(present, wanted)):
         return list(_joined(host, sorted(map(wanted.words, items), key=_item_order)))
     if not present:
-        return [_first_import(source, preamble, wanted.text(wanted.found.declaration))]
-    return [_beside(present, wanted, _without_others(wanted, items))]
+        return [_first_import(source, preamble, wanted.text(wanted.found.declaration) + wanted.comment)]
+    return [_beside(present, wanted, _without_others(wanted, items) + wanted.comment)]
 
 
 def _check_qualifiers(present: Sequence[Written], wanted: Written) -> None:
@@ -220,7 +228,8 @@ def _above_comments(source: SourceFile, offset: int) -> int:
     """Where the comments that lead straight to this code start. Those that open the file are the file's own."""
     start = offset
     while (above := source.line_start(start) - 1) > 0 and (comment := source.comment_at(above - 1)):
-        if source.text[source.line_start(comment.start) : comment.start].strip():
+        is_cell_mark = source.text.startswith(_CELL_MARK, comment.start)
+        if is_cell_mark or source.text[source.line_start(comment.start) : comment.start].strip():
             break
         start = comment.start
     is_doc = any(each.doc_start == start < each.start for each in source.symbols[:1])
@@ -240,7 +249,8 @@ def _beside(present: Sequence[Written], wanted: Written, text: bytes) -> TextEdi
         start = _above_comments(source, span.start)
         return TextEdit(start, start, text + gap + indent)
     end = source.line_end(span.end)
-    end = end if source.code_after(span.end) >= end else span.end
+    if source.code_after(span.end) < end:  # Code shares the line, and a comment would swallow it.
+        end, text = span.end, text.removesuffix(wanted.comment)
     return TextEdit(end, end, gap + indent + text)
 
 
