@@ -42,6 +42,7 @@ WRITTEN = {
     "an empty file": ("a.txt", "", "b\n", dict(start=1, end=0, new="b", hash=OWN)),
     "lines deleted": ("a.txt", "a\nb\nc\n", "c\n", dict(start=1, end=2, new="", hash=OWN)),
     "numbers are as read": ("a.txt", "a\nb\nc\n", "x\ny\nb\nz\n", dict(hash=OWN, edits=[dict(start=1, new="x\ny"), dict(start=3, new="z")])),
+    "a hash carries on from old text": ("a.txt", "a\nb\n", "x\ny\n", dict(edits=[dict(old="a", new="x", hash=hash_of("a\nb\n")), dict(start=2, new="y")])),
     "a file's hash for a symbol": ("a.py", "A = 1\n", "A = 2\n", dict(name="A", body="A = 2", hash=OWN)),
     "unused arguments": ("a.py", "A = 1\n", "A = 2\n", dict(name="A", body="A = 2", old="", new="", start=0, end=0, imports=[])),
     "imports alone": ("a.py", "import os\n", "import os\nimport re\n", dict(imports=["import re", "import os"])),

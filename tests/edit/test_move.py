@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from codepith import CodepithError
+from tests.systems import link
 from tests.trees import write
 
 
@@ -118,6 +119,9 @@ def test_a_note_follows(root, project, arguments):
         ({"name": "total", "to": "lib"}, "is a folder"),
         ({"name": "total", "to": "my-prices.py"}, "cannot import a module under the name my-prices"),
         ({"path": "a.py", "to": "lib/c.py"}, "lib/c.py exists"),
+        ({"path": "a.py", "to": ".codepith/a.py"}, "could read again"),
+        ({"name": "total", "to": ".codepith/a.py"}, "could read again"),
+        ({"path": "a.py", "to": "a.pyi"}, "another kind of file"),
     ],
 )
 def test_bad_arguments(root, project, arguments, cause):
@@ -126,3 +130,10 @@ def test_bad_arguments(root, project, arguments, cause):
     with pytest.raises(CodepithError, match=cause):
         project.call("move_symbol", **arguments)
     assert contents(root) == files
+
+
+def test_a_link_does_not_move_the_file_that_it_leads_to(root, project):
+    write(root, {"a.py": "X = 1\n"})
+    link(root / "b.py", root / "a.py")
+    with pytest.raises(CodepithError, match="is a link"):
+        project.call("move_symbol", path="b.py", to="c.py")

@@ -108,3 +108,26 @@ def test_a_diff_and_a_history_pass_over_outputs(root, shop):
     assert "r.ipynb (outputs or metadata only)" in shop.call("changed_files").text
     commit(root, "Run")
     assert [each["subject"] for each in shop.call("history", name="label").data["commits"]] == ["Add"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cells"),
+    [
+        ("move_symbol", {"name": "total", "to": "sums.py"}, ["from sums import total", "def f(): ..."]),
+        ("replace_symbol", {"name": "f", "delete": True}, ["from shop import total", ""]),
+        (
+            "replace_symbol",
+            {"path": "r.ipynb", "imports": ["os"]},
+            ["import os\n\nfrom shop import total", "def f(): ..."],
+        ),
+    ],
+)
+def test_edits_beside_the_heading_of_a_cell(root, shop, tool, arguments, cells):
+    write(root, {"r.ipynb": notebook(cell("from shop import total"), cell("def f(): ..."))})
+    shop.call(tool, **arguments)
+    assert (root / "r.ipynb").read_bytes() == notebook(*map(cell, cells))
+
+
+def test_a_move_does_not_turn_it_into_a_script(shop):
+    with pytest.raises(CodepithError, match="another kind of file"):
+        shop.call("move_symbol", path="r.ipynb", to="r.py")

@@ -28,6 +28,11 @@ def string_at(source: SourceFile, offset: int) -> StringLiteral | None:
     return StringLiteral(*string.byte_range, "doc" in string.type, is_docstring)
 
 
+def is_markup(source: SourceFile, offset: int) -> bool:
+    """Whether it lies outside every script and expression, as a plain attribute of a page or a component does."""
+    return source.node_at(offset) is None
+
+
 class Word:
     """The word that starts at an offset."""
 

@@ -13,6 +13,7 @@ from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Effect, Group, tool
 from codepith.tools.core.targets import file_named, find_symbols
 from codepith.tools.render.consequences import Consequences, consequences_of, render_consequences
+from codepith.tools.render.edit_forms import check_no_link, creatable
 from codepith.tools.render.edits import (
     carry_out,
     diff_of,
@@ -102,7 +103,7 @@ def move_symbol(call: Call, args: MoveSymbol) -> Moved:
     if call.is_partial:
         raise UserError("A move needs every file. Call index_repo, which waits for them, then call again.")
     origin, symbols = _chosen(call, args)
-    to, includes = call.guarded(args.to), args.possible == "include"
+    to, includes = creatable(call.guarded(args.to)), args.possible == "include"
     if args.to.endswith("/") and not symbols:
         to = f"{to}/{origin.path.rpartition('/')[2]}".lstrip("/")
     plan = plan_move(view, call.relations, call.service(WordSearch), Request(origin, symbols, to, includes))
@@ -148,6 +149,7 @@ def _chosen(call: Call, args: MoveSymbol) -> tuple[File, list[Symbol]]:
         raise UserError("Give name, the symbol to move, or path, the file to move.")
     symbols: list[Symbol] = []
     if not names or (not args.path and file_named(call, args.name)):
+        check_no_link(call, args.path or args.name, "move")
         path = call.document(args.path or args.name).path
     else:
         path = args.path

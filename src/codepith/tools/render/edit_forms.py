@@ -84,6 +84,8 @@ def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]
             elif edit.path == outer.path:
                 edit = replace(edit, hash=edit.hash or outer.hash)
             requests += _requests(call, edit)
+            if edit.hash and not edit.symbol and not hashes.get(requests[-1].path):
+                hashes[requests[-1].path] = edit.hash
         except UserError:
             call.notice(f"Nothing was changed, because of edit {number} of {len(edits)}:")
             raise
@@ -170,15 +172,25 @@ def _new_path(call: Call, edit: Edit) -> str:
     path = call.workspace.relative(edit.path)
     if edit.path.endswith(("/", "\\")) or os.path.isdir(call.workspace.absolute(path)):
         raise UserError(f"{edit.path} is a folder. Give a file's path; its folders are made with it.")
+    return creatable(path)
+
+
+def creatable(path: str) -> str:
     if not skips.is_usable_name(path) or not skips.INVISIBLE.isdisjoint(path.split("/")):
         raise UserError(f"{path!a} is no path that codepith could read again, so it does not create it.")
     return path
 
 
-def _removed_path(call: Call, written: str) -> str:
+def check_no_link(call: Call, written: str, verb: str) -> None:
+    """The guard follows a link, so the file that it leads to would go in its place."""
     path = call.workspace.relative(written)
     if os.path.islink(call.workspace.root / written.replace("\\", "/")):
-        raise UserError(f"{written} is a link, which codepith does not remove. It leads to {path}.")
+        raise UserError(f"{written} is a link, which codepith does not {verb}. It leads to {path}.")
+
+
+def _removed_path(call: Call, written: str) -> str:
+    check_no_link(call, written, "remove")
+    path = call.workspace.relative(written)
     if call.workspace.is_secret(path) or not os.path.isfile(call.workspace.absolute(path)):
         call.document(path)  # It words the refusal.
     return path

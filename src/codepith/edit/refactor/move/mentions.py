@@ -1,15 +1,21 @@
 """Mentions: the strings and settings that name what moves, such as `patch("shop.cart.total")` or a path."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from codepith.edit.refactor.move.mover import Mover, Spelling
 from codepith.graph.edges import Location
 from codepith.graph.usages.mentions import is_document
+from codepith.index.text.words import WordMatches
 from codepith.model import File
-from codepith.syntax.questions.words import string_at
+from codepith.syntax.questions.words import is_markup, string_at
 from codepith.syntax.source_file import SourceFile, Span
+
+_FOLDERS = re.compile(r"(?:/[\w.@~$-]*)*")  # Over the text reversed.
+_PATH_REACH = 300
 
 
 class Mention(NamedTuple):
@@ -20,16 +26,19 @@ class Mention(NamedTuple):
 
 
 def mentions_of(mover: Mover) -> list[Mention]:
-    """By position. What the mover rewrites is left out."""
-    found: dict[tuple[str, int], Mention] = {}
-    for spelling in [*_paths(mover), *mover.spellings()]:
-        for file, text, offsets in mover.words.find(mover.view, spelling.old).matches:
-            for mention in _judged(mover, file, text, offsets, spelling):
-                found.setdefault((file.path, mention.span.end), mention)
-    starts: dict[tuple[str, int], Mention] = {}
-    for _, mention in sorted(found.items()):
-        starts.setdefault((mention.location.file.path, mention.span.start), mention)
-    return list(starts.values())
+    """By position. What the mover rewrites is left out, and of two that overlap, the later spelling."""
+    spelt = (
+        (matches, spelling)
+        for spelling in [*_paths(mover), *mover.spellings()]
+        for matches in mover.words.find(mover.view, spelling.old).matches
+    )
+    found, taken = [], set[tuple[str, int]]()
+    for (file, text, offsets), spelling in chain(_relative_paths(mover), spelt):
+        for mention in _judged(mover, file, text, offsets, spelling):
+            if taken.isdisjoint(covered := [(file.path, each) for each in range(*mention.span)]):
+                taken.update(covered)
+                found.append(mention)
+    return sorted(found, key=lambda each: (each.location.file.path, each.span))
 
 
 def _paths(mover: Mover) -> Iterator[Spelling]:
@@ -42,6 +51,28 @@ def _paths(mover: Mover) -> Iterator[Spelling]:
         (top, _, old), (other, _, new) = old.partition("/"), new.partition("/")
         if top != other or "/" not in old:
             return
+
+
+def _relative_paths(mover: Mover) -> Iterator[tuple[WordMatches, Spelling]]:
+    """Paths to the file from the folder of the one that holds them: `../src/a.js`, or a page's `/src/a.js`."""
+    if mover.symbols:
+        return
+    name = posixpath.basename(mover.origin)
+    for file, text, offsets in mover.words.find(mover.view, name).matches:
+        here, after = posixpath.dirname(file.path), posixpath.dirname(mover.path_after(file.path))
+        for offset in offsets:
+            folders = _FOLDERS.match(text[max(0, offset - _PATH_REACH) : offset][::-1])
+            assert folders  # It matches the empty text.
+            old = folders[0][::-1] + name
+            if posixpath.normpath(posixpath.join(here, old.lstrip("/"))) != mover.origin:
+                continue
+            new = posixpath.relpath(f"/{mover.target}", f"/{after}")
+            if old.startswith(("/", ".")) and not new.startswith("../"):
+                new = ("/" if old.startswith("/") else "./") + new
+            elif old.startswith("/"):
+                new = ""  # It leaves the folder that is served.
+            if new != old:
+                yield WordMatches(file, text, [offset - len(folders[0])]), Spelling(old, new)
 
 
 def _judged(mover: Mover, file: File, text: str, offsets: list[int], spelling: Spelling) -> Iterator[Mention]:
@@ -66,7 +97,7 @@ def _judged(mover: Mover, file: File, text: str, offsets: list[int], spelling: S
         if source.language and file.path not in mover.view.problems:
             string = string_at(source, start)
             is_prose = is_prose or bool(source.comment_at(start) or (string and string.is_docstring))
-            if mover.is_code(file.path) and not (string or is_prose):
+            if mover.is_code(file.path) and not (string or is_prose or is_markup(source, start)):
                 continue  # Code, which is the mover's to mend.
         draft = mover.drafts.get(file.path)
         if not (draft and any(each.start < end and start < each.end for each in draft.edits)):

@@ -20,7 +20,9 @@ from codepith.index.view import IndexView
 from codepith.model import NOT_INDEXED, File, Symbol
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.source_file import SourceFile
+from codepith.workspace.notebooks import is_notebook
 
+_STUB = ".pyi"
 # By family, the module that moves symbols, and then the one that moves files if that is another.
 _MOVERS = {
     "go": ["go.mover"],
@@ -63,6 +65,8 @@ def plan_move(view: IndexView, relations: Relations, words: WordSearch, request:
     results = assembled(mover)
     mover.check({path: each for path, each in results.items() if path == to or mover.is_code(path)})
     texts = {path: each.text for path, each in results.items()}
+    if SourceFile.of(to, mover.target_file.language, texts[mover.receiver]).has_errors:
+        raise refusal(f"The code could not be parsed in {to}", _same_ending(origin))
     doubtful = {*mover.doubts, *(each.location for each in mentions if not each.new and not each.is_prose)}
     return Plan(
         _change(mover, texts),
@@ -101,10 +105,10 @@ def _target(view: IndexView, request: Request) -> File:
         raise refusal(f"{to} is not indexed", "Choose another file; index_repo lists what is skipped")
     language = detect_language(to, b"", view.workspace.settings.languages)
     if family_of(language) != family_of(origin.language):
-        raise refusal(
-            f"{to} is no {origin.language} file",
-            f"Give a path that ends in {posixpath.splitext(origin.path)[1]}",
-        )
+        raise refusal(f"{to} is no {origin.language} file", _same_ending(origin))
+    is_converted = not symbols and is_notebook(origin.path) != is_notebook(to)
+    if is_converted or to.endswith(_STUB) != origin.path.endswith(_STUB):
+        raise refusal(f"{to} is another kind of file than {origin.path}", _same_ending(origin))
     for symbol in symbols:
         if symbol.parent >= 0:
             top = symbol.qualified.partition(".")[0]
@@ -113,6 +117,10 @@ def _target(view: IndexView, request: Request) -> File:
                 f"Move {top}, or cut and paste it with replace_symbol",
             )
     return view.files.get(to) or File(NOT_INDEXED, to, language, is_test=is_test_path(to, language))
+
+
+def _same_ending(origin: File) -> str:
+    return f"Give a path that ends in {posixpath.splitext(origin.path)[1]}"
 
 
 def _change(mover: Mover, texts: dict[str, bytes]) -> SourceChange:

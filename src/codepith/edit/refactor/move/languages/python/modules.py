@@ -100,11 +100,16 @@ class Modules(Rewriter):
                 posixpath.join(model, "../" * level, binding.module[level:].replace(".", "/"))
             )
             module += ".py"
-        elif not module or (
-            not is_relative and list(self.after.find(binding.module, importer).paths) == [module]
-        ):
+        elif not module or (not is_relative and self._still_leads(binding.module, model, importer, module)):
             return binding
         return binding._replace(module=self.spelling_of(importer, module, is_relative))
+
+    def _still_leads(self, spelling: str, model: str, importer: str, module: str) -> bool:
+        """As surely as it did. Lookup guesses that `import a` may mean an `a.py` in any folder."""
+        found = self.after.find(spelling, importer)
+        return (
+            list(found.paths) == [module] and found.is_proved >= self.before.find(spelling, model).is_proved
+        )
 
     def written(self, bindings: Sequence[Binding], outline: Outline) -> str:
         names = ", ".join(
