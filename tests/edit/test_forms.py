@@ -39,6 +39,7 @@ WRITTEN = {
     "at the top": ("a.txt", "a\n", "b\na\n", dict(start=1, end=0, new="b", hash=OWN)),
     "at the end": ("a.txt", "a\n", "a\nb\n", dict(start=2, end=1, new="b\n", hash=OWN)),
     "no final line end": ("a.txt", "a", "a\nb", dict(start=2, end=1, new="b\n", hash=OWN)),
+    "the open last line deleted": ("a.txt", "a\nb\nc", "a\nb\nd", dict(hash=OWN, edits=[dict(start=3, new=""), dict(start=4, end=3, new="d")])),
     "an empty file": ("a.txt", "", "b\n", dict(start=1, end=0, new="b", hash=OWN)),
     "lines deleted": ("a.txt", "a\nb\nc\n", "c\n", dict(start=1, end=2, new="", hash=OWN)),
     "numbers are as read": ("a.txt", "a\nb\nc\n", "x\ny\nb\nz\n", dict(hash=OWN, edits=[dict(start=1, new="x\ny"), dict(start=3, new="z")])),
@@ -75,6 +76,8 @@ REFUSED = {
     "overlap": ("a.py", TWO, "overlap", dict(hash=OWN, edits=[dict(start=8, new="    pass"), dict(old="+ 2", new="")])),
     "it exists": ("a.py", TWO, "a.py exists", dict(create=True, body="")),
     "inside a file": ("a.py", TWO, "a.py is a file", dict(edits=[dict(path="a.py/b", create=True)])),
+    "a new file and folder": ("a.py", TWO, "q cannot be both", dict(dryRun=True, edits=[dict(path="q", create=True), dict(path="q/r", create=True)])),
+    "beyond the coding line": ("a.py", TWO, "cannot hold '語'", dict(edits=[dict(path="b.py", create=True, body="# coding: latin-1\nA = '語'")])),
     "a broken new file": ("a.py", TWO, "syntax error at p/b.py:1", dict(edits=[dict(old="+ 2", new=""), dict(path="p/b.py", create=True, body="def (")])),
     "removal without a hash": ("a.py", TWO, f"send hash={hash_of(TWO)}", dict(delete=True)),
     "removed and edited": ("a.py", TWO, "conflict", dict(hash=OWN, edits=[dict(delete=True), dict(old="+ 2", new="")])),
@@ -141,6 +144,12 @@ def test_any_mix_is_one_call_with_one_undo(root, project):
     write(root, {"kept/p/mine.txt": "x"})
     project.call("undo_edit")
     assert tree_of(root) == {**before, "kept/p": None, "kept/p/mine.txt": b"x"}
+
+
+def test_a_new_file_is_saved_as_its_coding_line_says(root, project):
+    body = "# coding: latin-1\r\nA = 'é'\r\n"
+    project.call("replace_symbol", path="a.py", create=True, body=body)
+    assert (root / "a.py").read_bytes() == body.encode("latin-1")
 
 
 def test_a_link_is_not_removed(root, project):

@@ -48,18 +48,28 @@ def preview(workspace: Workspace, change: SourceChange, *, allow_syntax_errors: 
         (old, new, edits), its_warnings = validated(parts[0].source, all_edits, allow_syntax_errors)
         edited.append(EditedFile(without_tree(old), without_tree(new), edits))
         written = encoded(workspace, path, raw, edits)
-        if path in created and created[path].line_end != "\n":
-            written = written.replace(b"\n", created[path].line_end.encode())
-        writes[path] = Write(path, raw, written)
+        writes[path] = Write(path, raw, _saved_as(created[path], written) if path in created else written)
         warnings += its_warnings
     _add_whole_files(workspace, change, writes)
     for write in writes.values():
         files.check_own_worktree(workspace, write.path)
         if write.old is not None:
             files.check_writable(workspace, write.path)
-        else:
-            files.missing_folders(workspace, write.path)
+        elif taken := writes.keys() & files.missing_folders(workspace, write.path):
+            raise UserError(f"{min(taken)} cannot be both a file and a folder, so nothing was changed.")
     return Preview(edited, list(writes.values()), [*warnings, *change.warnings])
+
+
+def _saved_as(file: WholeFile, written: bytes) -> bytes:
+    if (file.line_end, file.encoding) == ("\n", "utf-8"):
+        return written
+    try:
+        return written.decode().replace("\n", file.line_end).encode(file.encoding)
+    except UnicodeEncodeError as error:
+        raise UserError(
+            f"{file.path} declares {file.encoding}, which cannot hold {error.object[error.start]!r}. "
+            "Write it as an escape, or drop the coding line."
+        ) from None
 
 
 def _add_whole_files(workspace: Workspace, change: SourceChange, writes: dict[str, Write]) -> None:
@@ -80,7 +90,7 @@ def _add_whole_files(workspace: Workspace, change: SourceChange, writes: dict[st
         if twice := [path for path, count in Counter(paths).items() if count > 1]:
             raise UserError(f"Two changes of {twice[0]} conflict, so nothing was changed. Send them as one.")
     vacated = {each.path: each.raw for each in removed}
-    for path, raw, mode, _ in added:
+    for path, raw, mode, *_ in added:
         if path not in vacated and files.read_current(workspace, path) is not None:
             raise UserError(f"{path} exists, so nothing was changed. Choose another path, or edit that file.")
         writes[path] = Write(path, vacated.pop(path, None), raw, mode)

@@ -52,7 +52,9 @@ class WholeFile(NamedTuple):
     path: str
     raw: bytes
     mode: int = 0o644
-    line_end: str = "\n"  # For the edits of a created file that has none yet.
+    # How the edits of a created file are saved, since it is empty and cannot show that.
+    line_end: str = "\n"
+    encoding: str = "utf-8"
 
 
 class Move(NamedTuple):

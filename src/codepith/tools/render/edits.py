@@ -24,7 +24,10 @@ def carry_out(
     dry_run: bool,
     allow_syntax_errors: bool = False,
 ) -> Preview:
-    """Applies or previews a change. `plan` runs under the edit lock, so no other edit changes what it reads."""
+    """Applies or previews a change. `plan` runs under the edit lock.
+
+    A change that was planned earlier is safe too: if a file that it edits differs by now, nothing is written.
+    """
     if dry_run:
         return preview(call.workspace, _outside_dependencies(plan()), allow_syntax_errors=allow_syntax_errors)
     with editing(call.workspace) as history:

@@ -16,13 +16,14 @@ from codepith.edit.refactor.replace.requests import (
     Shown,
     SymbolEdit,
 )
-from codepith.edit.refactor.replace.text import line_edit, text_edits
+from codepith.edit.refactor.replace.text import line_edits, text_edits
 from codepith.edit.source_change import FileEdit, SourceChange, TextEdit, WholeFile
 from codepith.edit.store import files
 from codepith.errors import UserError
 from codepith.index.view import file_hash
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.source_file import SourceFile
+from codepith.workspace.encodings import declared_encoding
 from codepith.workspace.text import content_hash, is_minified
 from codepith.workspace.workspace import Workspace
 
@@ -58,11 +59,8 @@ def _plan_file(workspace: Workspace, path: str, requests: Sequence[Request], sho
     source, warnings = _source(workspace, path, workspace.decode(path, raw).text)
     file = Current(source, content_hash(raw))
     edits = symbol_edits(file, [each for each in inside if isinstance(each, SymbolEdit)], shown)
-    for each in inside:
-        if isinstance(each, ReplaceText):
-            edits += text_edits(file, each)
-        elif isinstance(each, ReplaceLines):
-            edits.append(line_edit(file, each, shown))
+    edits += (edit for each in inside if isinstance(each, ReplaceText) for edit in text_edits(file, each))
+    edits += line_edits(file, [each for each in inside if isinstance(each, ReplaceLines)], shown)
     return SourceChange([with_imports(FileEdit(source, edits), imports)], warnings=warnings)
 
 
@@ -83,7 +81,9 @@ def _created(workspace: Workspace, request: CreateFile, imports: Sequence[str]) 
     source, warnings = _source(workspace, path, text)
     edit = with_imports(FileEdit(source.with_text(b""), [TextEdit(0, 0, text)]), imports)
     line_end = "\r\n" if "\r\n" in body else "\r" if "\r" in body else "\n"
-    empty = WholeFile(path, _BOM.encode() * body.startswith(_BOM), line_end=line_end)
+    bom = _BOM.encode() * body.startswith(_BOM)
+    encoding = (not bom and declared_encoding(body.encode("ascii", "ignore"))) or "utf-8"
+    empty = WholeFile(path, bom, line_end=line_end, encoding=encoding)
     return SourceChange([edit], creates=[empty], warnings=warnings)
 
 

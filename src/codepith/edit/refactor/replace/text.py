@@ -1,9 +1,11 @@
 """Edits of text and of lines, in any file. What is sent is written as it is, apart from its line ends."""
 
+from collections.abc import Sequence
+
 from codepith.edit.refactor.replace.body import check_elisions, clean_text
 from codepith.edit.refactor.replace.declarations import found_again
 from codepith.edit.refactor.replace.requests import Current, Mismatch, ReplaceLines, ReplaceText, Shown
-from codepith.edit.source_change import TextEdit
+from codepith.edit.source_change import TextEdit, in_order
 from codepith.errors import UserError
 from codepith.index.view import symbol_hash
 from codepith.syntax.source_file import SourceFile, Span
@@ -108,7 +110,19 @@ def _nearest(lines: list[str], wanted: list[str], scope: range) -> list[range]:
     return chosen[:_CANDIDATES]
 
 
-def line_edit(file: Current, request: ReplaceLines, shown: Shown) -> TextEdit:
+def line_edits(file: Current, requests: Sequence[ReplaceLines], shown: Shown) -> list[TextEdit]:
+    text = file.source.text
+    edits = in_order(file.source, [_line_edit(file, each, shown) for each in requests])
+    last = [each for each in edits if each.end == len(text)]
+    if not text or text.endswith(b"\n") or not last:
+        return edits
+    # The file has no final line end, so a new last line gets none.
+    start, new = last[0].start, b"".join(each.text for each in last)
+    joined = (b"\n" + new if start == len(text) else new).removesuffix(b"\n")
+    return [*(each for each in edits if each not in last), TextEdit(start, len(text), joined)]
+
+
+def _line_edit(file: Current, request: ReplaceLines, shown: Shown) -> TextEdit:
     source, (path, first, last, sent, _) = file.source, request
     if last < first - 1:
         raise UserError(f"end is {last} and start {first}. To insert before start, make end {first - 1}.")
@@ -122,12 +136,7 @@ def line_edit(file: Current, request: ReplaceLines, shown: Shown) -> TextEdit:
     new = clean_text(sent, "new", text[start:end])
     if end > start:
         check_elisions(new.decode().split("\n"), source, text[start:end], replaces=False)
-    if not new:
-        return TextEdit(start, end, b"")
-    new = new.removesuffix(b"\n")
-    if end < len(text) or not text or text.endswith(b"\n"):
-        return TextEdit(start, end, new + b"\n")
-    return TextEdit(start, end, new if start < end else b"\n" + new)  # The last line has no line end.
+    return TextEdit(start, end, new and new.removesuffix(b"\n") + b"\n")
 
 
 def _check_lines(file: Current, request: ReplaceLines, shown: Shown) -> None:
