@@ -8,10 +8,15 @@ from tests.trees import commit, write
 
 UNDEFINED, NO_MODULE, NO_EXPORT = "nothing defines or imports it", "no such module", "not in its module"
 NO_MEMBER, UNUSED = "its type has no such member", "imported and not used"
+TWICE, TYPE_ONLY = "imported twice, as different things", "imported only as a type, and called"
 
 PYTHON = {
     "a.py": "import os\nfrom lib import S, f\nf(os.sep), S\n",
     "lib.py": "def f(x): ...\nclass S:\n    def __init__(self, items, size): ...\n    def g(self): ...\n",
+}
+TYPED = {
+    "a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from lib import S\ndef h(s: 'S'):\n    return 1\n",
+    "lib.py": PYTHON["lib.py"],
 }
 PACKAGE = {"app/a.py": "from app import b\nb.f()\n", "app/__init__.py": "", "app/b.py": "def f(): ...\n"}
 GO = {
@@ -139,6 +144,14 @@ CASES = {
     "a nested function that is gone": (*edited({"a.py": "def f():\n    def g(): ...\n    g()\n"}, "    def g(): ...\n", ""), broken("g", UNDEFINED, "a.py:2")),
     "a new call of a nested function": (*edited({"a.py": "def f():\n    def g(): ...\n    g()\n"}, "    g()", "    g(1)"), broken("f.g", "as now called; passes 1, takes 0", "a.py:3")),
     "a nested function that moved out": (*edited({"a.py": "def f():\n    def g(): ...\n    g()\n"}, "def f():\n    def g(): ...", "def g(a): ...\ndef f():"), broken("g", "added; lacks a", "a.py:3")),
+    "a nested function that shadowed another": (*edited({"a.py": "def f():\n    def g(x): ...\n    g(1)\ndef g(): ...\n"}, "    def g(x): ...\n", ""), possible("f.g", "removed; it now means the one at line 3", "a.py:2")),
+    "imported twice": (*edited(SCRIPT, "export", "import { g as f } from './lib';\nexport"), broken("f", TWICE, "a.ts:1", "a.ts:2")),
+    "rebound in python": (*added(PYTHON, "from math import (\n    S,\n)"), possible("S", TWICE, "a.py:2", "a.py:5")),
+    "a fallback": (*added(PYTHON, "try:\n    from a1 import x\nexcept ImportError:\n    from a2 import x\nx"), []),
+    "only for type checking": (*edited(TYPED, "return 1", "return S([], 1), S.g(s)"), broken("S", TYPE_ONLY, "a.py:5", "a.py:5")),
+    "a value of such a type": (*edited(TYPED, "return 1", "return s.g()"), []),
+    "imported again where it is called": (*edited(TYPED, "return 1", "from lib import S\n    return S([], 1)"), []),
+    "now only a type": (*edited(SCRIPT, "import {", "import type {"), broken("f", TYPE_ONLY, "a.ts:2")),
     "a caller that was rewritten for it": (TOTAL, {"t.py": "def total() -> str: ...\n", "u.py": "from t import total\nprint(int(total()))\n"}, []),
 }
 # fmt: on

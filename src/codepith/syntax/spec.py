@@ -270,6 +270,7 @@ class Checks(Table):
     open_module: Regex = ""  # Over a file's text: it may have names that it does not declare.
     open_type: Regex = ""  # The same for the types of a file.
     module_separator: Literal[".", "/"] | None = None  # Between the folders of an import's spelling.
+    type_only_imports: Regex = ""  # The parts of a file's text whose imports are not there at run time.
     unused_imports: Literal["ignored", "warning", "error"] = "ignored"
     implicit_imports: Regex = ""  # Over "path: line" of an import: it has a use although nothing names it.
 

@@ -1,14 +1,14 @@
-"""The checks of a symbol that is still there, but is now hidden or must be written in another way."""
+"""The checks of a name that is still there, but is now hidden, means something else or is written in another way."""
 
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from codepith.analysis.breakage.codebase import Codebase
-from codepith.analysis.breakage.damage import Break
-from codepith.analysis.breakage.symbol_diff import SymbolGroup
+from codepith.analysis.breakage.damage import Break, Damage
+from codepith.analysis.breakage.symbol_diff import SymbolDiff, SymbolGroup
 from codepith.facts.signatures import Access, CallSite
-from codepith.graph.edges import EdgeKind
+from codepith.graph.edges import REFERENCES, EdgeKind
 from codepith.model import Kind, Symbol
 
 _EXPORTED_DIFFERENTLY = "it is now exported differently"
@@ -52,6 +52,19 @@ def hidden_uses(code: Codebase, new: SymbolGroup, problem: str) -> Iterator[Brea
         imports_default = named_import.search(code.view.text(use.file)) is None
         if problem != _EXPORTED_DIFFERENTLY or imports_default != ("default" in new.modifiers):
             yield Break(use, problem, use.certain)
+
+
+def unshadowed_uses(code: Codebase, diff: SymbolDiff) -> Iterator[Damage]:
+    """The uses of a removed nested symbol, which now mean the namesake that it used to shadow."""
+    outer = {each.name for each in diff.old.symbols if not each.is_local}
+    shadows = [each for each in diff.old.symbols if each.is_local and each.name in outer]
+    now = {each.qualified: each for each in diff.new.symbols} if shadows else {}
+    for gone in (each for each in shadows if each.qualified not in now):
+        if function := now.get(gone.qualified.rpartition(".")[0]):
+            uses = [each for each in code.relations.outgoing(function, REFERENCES) if each.name == gone.name]
+            bare = (each for each in uses if each.target.parent < 0 and each.target.path == gone.path)
+            breaks = [Break(each, f"it now means the one at line {each.target.line}", False) for each in bare]
+            yield Damage(gone, "removed", breaks)
 
 
 def access_change(old: SymbolGroup, new: SymbolGroup) -> AccessChange | None:

@@ -46,6 +46,7 @@ def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -
     lines = {each.new.path: diff_lines(each.old, each.new) for each in diffs}
     written = {path: each.written for path, each in lines.items()}
     damages, unchecked = _check_symbols(code, diffs, written)
+    damages += (damage for diff in of_code for damage in access.unshadowed_uses(code, diff))
     misfits, unchecked_calls = check_new_calls(code, of_code, written)
     edited = [Edited(old, new, lines[new.path].words, outside) for old, new, _, outside in diffs]
     unresolved, are_names_judged = unresolved_in(code.relations, edited)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codepith.facts.paths import FILE_SCOPE, ModuleRef
 from codepith.graph.relations import Relations
-from codepith.graph.unresolved import imports, members, names
+from codepith.graph.unresolved import bindings, imports, members, names
 from codepith.graph.unresolved.revision import Edited, Fault, Place, Revision, Unresolved
 
 
@@ -39,6 +39,8 @@ def _in_file(revision: Revision, changed: Set[str]) -> Iterator[Unresolved]:
         elif each.fault is not Fault.UNUSED:
             yield each._replace(certain=False)
     yield from members.absent_members(revision, changed)
+    yield from bindings.second_imports(revision)
+    yield from bindings.calls_of_types_only(revision)
     yield from imports.missing_modules(revision)
     yield from imports.withdrawn_names(revision)
 

@@ -26,6 +26,8 @@ class Fault(StrEnum):
     NO_MODULE = "no such module"
     NO_EXPORT = "not in its module"
     NO_MEMBER = "its type has no such member"
+    IMPORTED_TWICE = "imported twice, as different things"
+    TYPE_ONLY = "imported only as a type, and called"
     UNUSED = "imported and not used"
 
 
