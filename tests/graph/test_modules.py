@@ -76,6 +76,10 @@ PYTHON = {
         {"pyproject.toml": '[tool.setuptools.packages.find]\nwhere = ["python"]\n',
          "python/shop/__init__.py": PY, "x.py": "import shop\nshop.calc()\n"},
         certain("python/shop/__init__.py")),
+    "an ignored module is unknown": (
+        {".gitignore": "built.py\n", "built.py": "from a import calc\n", "a.py": PY,
+         "x.py": "from built import calc\ncalc()\n"},
+        possible("a.py")),
     "a missing module is unknown": (
         {"a.py": PY, "x.py": "from .built import *\ncalc()\n"}, possible("a.py")),
 }  # fmt: skip

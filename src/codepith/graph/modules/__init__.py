@@ -1,4 +1,4 @@
-"""Module lookup: from an import's spelling to files. This is the only code written for particular languages.
+"""Module lookup: from an import's spelling to files.
 
 In `shop/checkout.py`, `from .cart import Cart` asks `find(".cart", "shop/checkout.py")`, and Python's lookup
 answers `Found(paths=["shop/cart.py"])`. `LIBRARY` says that the module is proved to lie outside the project. With no

@@ -38,6 +38,7 @@ class Tree:
         self.imports = imports  # The spelling of each module that a file imports outside its functions.
         self._read: dict[str, int] = {}
         self._unindexed: dict[str, str] = {}
+        self._left_out: dict[str, set[str]] = {}
 
     def __contains__(self, path: str) -> bool:
         return path in self.view.files
@@ -79,7 +80,24 @@ class Tree:
         self._read[path] = file.id
         return self.view.text(file).decode()
 
+    def left_out(self, folder: str) -> set[str]:
+        """The names, without endings, of what a folder holds and the index does not: links and ignored files."""
+        if folder not in self._left_out:
+            self._left_out[folder] = self._list_left_out(folder)
+        return self._left_out[folder]
+
+    def _list_left_out(self, folder: str) -> set[str]:
+        try:
+            names = os.listdir(f"{self.view.workspace.root}/{folder}")
+        except OSError:
+            return set()
+        prefix = f"{folder}/" if folder else ""
+        unknown = (each for each in names if prefix + each not in self and prefix + each not in self.folders)
+        return {each.partition(".")[0] for each in unknown} - {""}
+
     def has_same_settings(self, view: "IndexView") -> bool:
+        if any(self._list_left_out(folder) != names for folder, names in self._left_out.items()):
+            return False
         if any(_read_unindexed(view, path) != text for path, text in self._unindexed.items()):
             return False
         return all(path in view.files and view.files[path].id == known for path, known in self._read.items())

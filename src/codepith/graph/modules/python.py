@@ -60,7 +60,11 @@ class Lookup(ModuleLookup):
         for root in roots:
             if _under(root, relative) in self.tree.folders:
                 return Found((_under(root, relative),))
-        is_ours = any(self._file_at(_under(root, first)) for root in roots)
+        # A link or a generated module is not indexed, and may pass on any of the project's names.
+        own_roots = {*roots, *(each for each in self._roots if _project_of(each) in above)}
+        is_ours = any(
+            self._file_at(_under(each, first)) or first in self.tree.left_out(each) for each in own_roots
+        )
         return UNFOUND if is_ours else LIBRARY
 
     def _is_on_path(self, root: str, first: str) -> bool:
