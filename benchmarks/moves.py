@@ -156,6 +156,12 @@ def main() -> None:
         print(
             f"{kind}: " + ", ".join(f"{counts[each]} {each}" for each in (MOVED, TOGETHER, REFUSED, BROKEN))
         )
+    near = [
+        each.outcome
+        for each in steps
+        if len({posixpath.dirname(each.request[key]) for key in ("path", "to")}) == 1
+    ]
+    print(f"within a folder: {near.count(REFUSED)} of {len(near)} refused")
     sys.exit(any(each.outcome == BROKEN for each in steps))
 
 
