@@ -118,6 +118,15 @@ def take_back_first_failure(root: Path, command: str, steps: list[Step], sound: 
     restore(root, every, steps[-1].files)
 
 
+def report(steps: list[Step]) -> None:
+    for request, outcome, detail, _ in steps:
+        if outcome in (REFUSED, BROKEN) or re.search(r"(?m)^broken", detail):
+            print(
+                f"{outcome}: {request.get('name', '')} {request['path']} to {request['to']}\n  {detail}",
+                flush=True,
+            )
+
+
 def run(root: Path, args: argparse.Namespace) -> list[Step]:
     if error := failure(args.test, root):
         sys.exit(f"The command fails before any move.\n{error}")
@@ -131,6 +140,7 @@ def run(root: Path, args: argparse.Namespace) -> list[Step]:
                 steps.append(Step(request, *attempt(project, request), indexed(root, args.under)[0]))
             if error := failure(args.test, root):
                 take_back_first_failure(root, args.test, steps, sound, error)
+            report(steps[sound + 1 :])
             sound = len(steps) - 1
     return steps[1:]
 
@@ -148,9 +158,6 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         steps = run(Path(shutil.copytree(args.folder, Path(scratch, "copy"), symlinks=True)), args)
-    for request, outcome, detail, _ in steps:
-        if outcome in (REFUSED, BROKEN) or re.search(r"(?m)^broken", detail):
-            print(f"{outcome}: {request.get('name', '')} {request['path']} to {request['to']}\n  {detail}")
     for kind in ("symbols", "files"):
         counts = Counter(each.outcome for each in steps if ("name" in each.request) == (kind == "symbols"))
         print(

@@ -65,6 +65,10 @@ class Lookup(ModuleLookup):
             return Found(paths, is_proved=package.is_proved and bool(paths))
         return package
 
+    def has_option(self, option: str, path: str) -> bool:
+        """Whether the file is compiled with it."""
+        return any(each.has(option) for each in self._configs.of(path))
+
     def _relative(self, specifier: str, importer: str) -> Iterator[str]:
         base = joined(importer, f"../{specifier}")
         if not specifier.endswith(("/", ".")):

@@ -25,6 +25,10 @@ class Config:
     def __init__(self, path: str, settings: dict[str, _Setting]) -> None:
         self.folder, self._settings = posixpath.dirname(path), settings
 
+    def has(self, option: str) -> bool:
+        """Whether a compiler option is turned on."""
+        return option in self._settings and self._settings[option].value is True
+
     def includes(self, path: str) -> bool:
         if path in self._paths("files"):
             return True

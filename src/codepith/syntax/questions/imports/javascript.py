@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codepith.facts.records import DEFAULT_EXPORT, WHOLE_EXPORT
+from codepith.model import Symbol
 from codepith.syntax.parsing import Layer
 from codepith.syntax.questions.imports.nodes import captured, inside_quotes, parts_of, span_of, words_of
 from codepith.syntax.questions.imports.records import GLOB, Binding, Context, Form, Import
@@ -16,6 +17,7 @@ _TAKES_MODULE = re.compile(
     r"import|require(?:\.resolve)?|import\.meta\.resolve"
     r"|(?:jest|vi)\.(?:(?:do|un|doUn)?[mM]ock|(?:require|import)(?:Actual|Mock))"
 )
+_NEEDS_NO_TYPE = re.compile(rb"private |#|constructor|set ")  # Of a class's members.
 _FUNCTION = re.compile(r"(?:\w+_)?function(?:_\w+)?|method_definition")
 
 
@@ -127,3 +129,20 @@ def _call(source: SourceFile, call: Node, callee: str) -> Iterator[Import]:
         yield Import(binding, span_of(item), module_span, span_of(statement), context, item != pattern, scope)
     if not bindings:
         yield Import(Binding(module, form=Form.MENTION), module_span, module_span, span_of(call), context)
+
+
+def states_type(source: SourceFile, symbol: Symbol) -> bool:
+    """Whether its type can be read without inference: from an annotation or a plain literal."""
+    name = source.node_at(source.offset_of(symbol.line, symbol.column))
+    return name is not None and name.parent is not None and _is_typed(name.parent)
+
+
+def _is_typed(node: Node) -> bool:
+    if node.child_by_field_name("type") or node.child_by_field_name("return_type"):
+        return True
+    if value := node.child_by_field_name("value"):
+        return value.type in ("string", "number", "true", "false") or _is_typed(value)
+    body = node.child_by_field_name("body")
+    if body is None or body.type != "class_body":
+        return False
+    return all(_is_typed(each) or _NEEDS_NO_TYPE.match(each.text or b"") for each in parts_of(body))

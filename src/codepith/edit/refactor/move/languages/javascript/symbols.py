@@ -16,6 +16,9 @@ from codepith.edit.refactor.move.mover import refusal
 from codepith.edit.refactor.move.symbols import SymbolMover
 from codepith.edit.source_change import TextEdit, with_edits
 from codepith.facts.records import DEFAULT_EXPORT, WHOLE_EXPORT
+from codepith.graph.modules.javascript.lookup import Lookup
+from codepith.model import Kind, Symbol
+from codepith.syntax.questions.imports.javascript import states_type
 from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import GLOB, Binding, Form, Import, NameUse
 from codepith.syntax.source_file import SourceFile
@@ -23,6 +26,7 @@ from codepith.syntax.source_file import SourceFile
 _DECLARATION = re.compile(
     rb"(?:export|declare|abstract|async|function|class|interface|type|enum|namespace|const|let|var)\b"
 )
+_NEED_NO_TYPE = (Kind.INTERFACE, Kind.TYPE, Kind.ENUM)
 _DEFAULT = re.compile(rb"(?m)^export default")
 _EXPORTS = re.compile(rb"(?m)^(?:module\.)?exports\b")
 _DIRECTIVE = re.compile(rb"""(['"])use \w+\1;?""")
@@ -107,6 +111,7 @@ class Mover(Modules, SymbolMover):
             Binding("", name, form=Form.EXPORT) for name in sorted(private)
         ]
         wanted += self._reexported()
+        self._check_annotated([each for each in self.symbols if each.name in private])
         if self.is_commonjs:
             self._assign_exports(wanted)
             return
@@ -120,6 +125,19 @@ class Mover(Modules, SymbolMover):
                 for start in {self.keyword_place(each) for each in self.symbols if each.name == binding.name}:
                     if _DECLARATION.match(origin.outline.text, start):
                         origin.replace(start, start, "export ")
+
+    def _check_annotated(self, exported: Sequence[Symbol]) -> None:
+        """With `isolatedDeclarations`, only what states its type can be exported."""
+        assert isinstance(self.before, Lookup)
+        if not exported or not self.before.has_option("isolatedDeclarations", self.origin):
+            return
+        outline = self.outline(self.origin)
+        for symbol in exported:
+            if symbol.kind not in _NEED_NO_TYPE and not states_type(outline.source, symbol):
+                raise refusal(
+                    f"{symbol.name} would be exported, and under isolatedDeclarations an export must state its type",
+                    "Annotate it first",
+                )
 
     def _reexported(self) -> Iterator[Binding]:
         """The other names under which the target passes the moved symbols on."""
