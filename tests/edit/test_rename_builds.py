@@ -151,6 +151,14 @@ def test_a_name_that_may_be_built_at_run_time_asks(root, project, user, lines):
     assert reply["status"] == ("undecided" if lines else "renamed")
 
 
+@pytest.mark.parametrize(("name", "lines"), [("Call", [4, 5]), ("Other", [])])
+def test_a_class_that_a_visitor_finds_by_its_name_asks(root, project, name, lines):
+    visitor = "class V:\n  def visit_call(s): ...\n  def f(s, n): getattr(s, f'visit_{type(n).__name__}'.lower())()\n"
+    write(root, {"a.py": f"class Call: ...\nclass Other: ...\n{visitor}"})
+    reply = project.call("rename_symbol", name=name, newName="Apply").data
+    assert [each["line"] for each in reply["strings"]["first"]] == lines
+
+
 def test_an_annotations_unnamed_element_keeps_its_name(root, project):
     files = {"A.java": '@interface Tag { String value(); }\n@Tag("a") class A {}\n'}
     check_refused(root, project, files, "Tag.value", "text", "The language calls Tag.value by that name")

@@ -17,6 +17,7 @@ _SHORTEST_PART = 3
 _BREAK = re.compile(r"(?<=[^\W_]_)|(?<=[^\W_])(?=_)|(?<=[a-z])(?=[A-Z])")
 _HOLE_AFTER = r"""(?:[#$]?\{|%s|\$\w|["'`]\s*[+.]\s*[^\s"'`])"""
 _HOLE_BEFORE = r"""(?:\}|%s|[+.]\s*["'`])"""
+_TYPE_NAME = r"(?:\)|__class__|cls)\.__name__|getSimpleName\(|(?:constructor|class)\.name\b|GetType\(\)\.Name"
 _OWN_LOOKUP = re.compile(r"attr\((?:self|cls),|\bthis\[|\$this->\{?\$|(?<![.\w])(?:public_)?send\(")
 _LOOKUP = re.compile(
     r"attr\(|globals\(\)|send\(|[gG]et\w*Method\(|MethodByName\(|call_user_func|\]\(|->\{?\$"
@@ -28,6 +29,8 @@ def built_at(
 ) -> Iterator[Location]:
     """The strings that hold the start or the end of the name, beside a look-up by name."""
     symbol, name = family[0], family[0].name
+    if symbol.kind in TYPE_KINDS:
+        yield from _named_after(view, search, symbol)
     cuts = [each.start() for each in _BREAK.finditer(name) if each.start() < len(name)]
     if symbol.kind not in (Kind.FUNCTION, Kind.METHOD) or not cuts or not name.isidentifier():
         return
@@ -46,6 +49,25 @@ def built_at(
                 yield place
         elif _LOOKUP.search(around):
             yield place
+
+
+def _named_after(view: IndexView, search: TextSearch, kind: Symbol) -> Iterator[Location]:
+    """A visitor's `visit_Call`, and the `"visit_" + type(node).__name__` that finds it by the name of `Call`."""
+    spellings = (kind.name, kind.name.lower(), re.sub(r"\B(?=[A-Z])", "_", kind.name).lower())
+    pattern = Pattern(_TYPE_NAME, regex=True, ignore_case=False)
+    matches = search.search(
+        view, pattern, lambda path: shares_runtime(view.files[path], kind.file), 0, _MOST_MATCHES
+    )
+    for match in matches.matches:
+        file = view.files[match.path]
+        for prefix in re.finditer(
+            rf"[\"'`](\w{{{_SHORTEST_PART},}}){_HOLE_AFTER}", view.lines(file)[match.line - 1]
+        ):
+            if methods := [
+                each for word in dict.fromkeys(spellings) for each in view.symbols_named(prefix[1] + word)
+            ]:
+                yield from (Location(each.file, each.line, each.column) for each in methods)
+                yield Location(file, match.line, prefix.start() + 1)
 
 
 def _is_inside_relative(

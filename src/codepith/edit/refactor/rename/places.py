@@ -70,7 +70,7 @@ def places_of(view: IndexView, relations: Relations, search: TextSearch, symbol:
         family=family,
         certain=sorted(_distinct(certain), key=lambda each: _order(each.location)),
         possible=_distinct(possible, certain),
-        data=data,
+        data=_distinct(data),
         unread=account.unread,
         aliased=len(kept - {each.location for each in certain}),
         prose=account.prose,
