@@ -20,6 +20,7 @@ _SETBACKS: weights.Table = {
     "each_further_in_file": (1.5, 0.2),
     "trailing_file": (1.0, 3.0),
 }
+_SETBACK_CURVE = 0.25  # Even a one-line task is more like a report in this.
 _NEAR_ACROSS_LANGUAGES = 0.4
 _KEY_LINES = 3
 _IN_PHRASE = 0.5
@@ -81,7 +82,8 @@ def order(
     first = np.searchsorted(file, file)
     behind = np.maximum(passage_scores[rows[first]] - passage_scores[rows], 0)
     if spread:
-        setback, rank_in_file = weights.blend(_SETBACKS, measured.verbosity), np.arange(len(rows)) - first
+        setback = weights.blend(_SETBACKS, measured.verbosity**_SETBACK_CURVE)
+        rank_in_file = np.arange(len(rows)) - first
         is_leading = np.isin(file, np.argsort(-np.round(file_scores, 4), kind="stable")[:_LEADING_FILES])
         behind += setback["second_in_file"] * (rank_in_file > 0) + setback["trailing_file"] * ~is_leading
         behind += setback["each_further_in_file"] * np.maximum(rank_in_file - 1, 0)

@@ -37,20 +37,20 @@ FILE_WEIGHTS: Table = {
     "migration": (-4.0, -4.0),  # A numbered database migration, unless the question speaks of those.
     "defines_question": (10.0, 10.0),  # The question is an identifier, and is defined here.
     "frame": (12.0, 3.5),  # A stack frame or a `file:line` points here.
-    "defines_mention": (1.3, 1.4),  # It defines an identifier within the question.
-    "title_words": (2.7, 3.4),  # BM25 of the title in its best passage.
-    "best_name": (0.0, 2.2),  # The name that is most made of the question's words.
-    "best_passage": (2.5, 2.3),  # Words, meaning and substance, all in one passage.
-    "word_counts": (0.9, 0.4),  # How often the question's words occur.
-    "phrase": (1.2, 2.2),  # They stand side by side, as in the question.
-    "quoted": (5.9, 1.3),  # Nearly all of the title does: a pasted message.
-    "near_cards": (2.6, 1.5),  # The nearest card's cosine, and a little for each other near card.
-    "subject_card": (1.2, 4.0),  # The cosine of the file's own card, or of a type's.
+    "defines_mention": (1.2, 2.2),  # It defines an identifier within the question.
+    "title_words": (2.6, 3.2),  # BM25 of the title in its best passage.
+    "best_name": (0.0, 1.9),  # The name that is most made of the question's words.
+    "best_passage": (2.7, 2.9),  # Words, meaning and substance, all in one passage.
+    "word_counts": (0.9, 0.2),  # How often the question's words occur.
+    "phrase": (1.3, 2.0),  # They stand side by side, as in the question.
+    "quoted": (6.1, 4.6),  # Nearly all of the title does: a pasted message.
+    "near_cards": (2.5, 2.1),  # The nearest card's cosine, and a little for each other near card.
+    "subject_card": (1.0, 3.4),  # The cosine of the file's own card, or of a type's.
     "meaning_alone": (8.0, 0.0),  # The nearest card again, as far as the question's words are in no file.
-    "file_name": (0.9, 0.0),  # The question's subject is the file's name.
+    "file_name": (1.1, 0.0),  # The question's subject is the file's name.
     "whole_file_name": (1.1, 1.0),  # Every word of the file's name is in the question.
-    "folder": (3.6, 12.3),  # Words of the question name its folders.
-    "path": (1.5, 3.0),  # The question's subject is anywhere in its path.
+    "folder": (3.7, 13.3),  # Words of the question name its folders.
+    "path": (1.3, 2.6),  # The question's subject is anywhere in its path.
 }
 
 # Which passage of a file. The columns are as above.
@@ -58,28 +58,28 @@ PASSAGE_WEIGHTS: Table = {
     "is_question": (30.0, 30.0),  # It defines the identifier that is the whole question.
     "whole_name": (4.0, 0.0),  # Its name and the question are the same words.
     "frame": (20.0, 3.5),
-    "is_mentioned": (4.2, 2.4),  # It defines an identifier within the question.
-    "card": (7.6, 4.0),  # The cosine of its card.
-    "words": (0.6, 1.9),  # BM25 of its text.
-    "title_words": (3.6, 2.5),  # The same for the title alone.
-    "phrase": (0.4, 1.8),
-    "quoted": (8.9, 10.1),
-    "synonym_in_name": (7.0, 0.0),  # The share of the question that its name says in other words.
+    "is_mentioned": (2.2, 2.2),  # It defines an identifier within the question.
+    "card": (7.5, 4.1),  # The cosine of its card.
+    "words": (0.8, 2.4),  # BM25 of its text.
+    "title_words": (3.4, 1.4),  # The same for the title alone.
+    "phrase": (0.6, 1.7),
+    "quoted": (8.8, 10.0),
+    "synonym_in_name": (7.5, 0.0),  # The share of the question that its name says in other words.
     "length": (1.1, 0.4),  # The code that does the work is longer than the code that hands it on.
-    "is_type": (-1.2, -1.3),  # A class says less than its methods.
+    "is_type": (-1.3, -1.5),  # A class says less than its methods.
 }
 
 # Whether the best file is an answer at all. Below zero, the matches are weak. Here the first weight is with a
 # model, and the second without.
 FIT_WEIGHTS: Table = {
-    "base": (-5.9, -6.4),
+    "base": (-5.8, -6.4),
     "certain": (20.0, 20.0),  # It defines the identifier, or holds the message or frame, that was asked for.
     "body_in_file": (6.0, 6.0),  # The share of the question that is past the title, and in the file.
-    "nearest_card": (12.2, 0.0),
+    "nearest_card": (12.1, 0.0),
     "in_file": (4.1, 1.7),  # The share of the title's words in the file,
     "in_passage": (3.4, 7.8),  # in one passage,
-    "in_names": (-1.7, 5.7),  # in its path and the names that it defines,
-    "absent": (-9.3, -9.2),  # and in no source file at all.
+    "in_names": (-1.6, 5.8),  # in its path and the names that it defines,
+    "absent": (-9.4, -9.3),  # and in no source file at all.
     "repeated": (0.7, 1.8),  # How often they occur.
 }
 
