@@ -31,6 +31,8 @@ CASES = {
         "jobs.yaml": "# «#»sweep\njob: app.tasks:«~»sweep\ntitle: one «#»sweep a day\n",
         "Procfile": "clock: runner app.tasks:«~»sweep --now\n",
         "run.sh": "celery call app.tasks.«~»sweep\n«-»sweep=1\n",
+        "docs/search.js": "var names = ['«#»sweep'];\n",
+        "docs/templates/a.html": "{{ «?»sweep }}\n",
         "README.md": "Call `«#»sweep()`.\n",
     }),
     "locals and other declarations": ("Cart.total", {

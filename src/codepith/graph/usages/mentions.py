@@ -18,6 +18,7 @@ _DOCUMENT = re.compile(
     r"(?i:\.(?:mdx?|markdown|rst|txt|adoc|asciidoc|org|tex|rdoc|pod|po|pot|xlf|xliff|patch|diff|log|[1-9]))$"
     r"|(?:^|/)[A-Z_-]{4,}$"
 )
+_REFERENCE_PAGE = re.compile(r"(?:^|/)(?:docs?|apidocs?|javadoc)/.*\.(?:html?|js)$")
 _TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:templates?|views|layouts)/")
 _STYLE_SHEET = (".css", ".scss", ".sass", ".less", ".styl")
 _MARKUP = re.compile(r"</[A-Za-z]|/>|<%|\{%|<\?xml")
@@ -74,6 +75,11 @@ def is_style_sheet(path: str) -> bool:
 
 def is_document(path: str) -> bool:
     return _DOCUMENT.search(path) is not None and not _TEMPLATE_FOLDER.search(path)
+
+
+def is_generated_page(path: str) -> bool:
+    """A page of reference documentation, or its script."""
+    return _REFERENCE_PAGE.search(path) is not None and not _TEMPLATE_FOLDER.search(path)
 
 
 def is_markup(text: str) -> bool:

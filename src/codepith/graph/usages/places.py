@@ -47,7 +47,10 @@ class Places:
         )
         self._unit = unit if unit and not unit.interface.is_empty else None
         self._is_seen = subject.is_seen_from(file)
-        self._is_document = not (file.language and self._spec.is_code) and mentions.is_document(file.path)
+        if file.language and self._spec.is_code:
+            self._is_document = not self._is_seen and mentions.is_generated_page(file.path)
+        else:
+            self._is_document = mentions.is_document(file.path)
         self._occurrences: dict[str, dict[int, list[Occurrence]]] = {}
         self._doubts: dict[int, Reason | None] = {}  # By the id of an occurrence.
 
