@@ -32,6 +32,7 @@ AT_ONCE = {
     "a function named as its module": ("src/total.rs:total", {**CRATE, "src/lib.rs": "mod total;\npub use self::total::OLD;\n", "src/total.rs": "pub fn OLD() {}\n"}),
     "defined outside its namespace": ("a.h:total", {"a.h": "namespace g { extern int OLD; }\n", "a.cpp": '#include "a.h"\nint g::OLD = 2;\n'}),
     "declared inside its namespace": ("a.cpp:total", {"a.h": "namespace g { int OLD(); }\n", "a.cpp": '#include "a.h"\nint g::OLD() { return 1; }\nint x = g::OLD();\n'}),
+    "a pattern that binds its name": ("total", {"a.rs": "fn OLD() -> (u8, u8) { (1, 2) }\nfn f() -> u8 { let (mut total, b) = OLD(); total += b; total }\n"}),
     "c++ initializer": ("A.total", {"a.cpp": "struct A { int OLD; A(int total) : OLD(total) {} A(const long &total) : OLD{1} {} };\n"}),
     "inherited constructors": ("a.cpp:total", {"a.cpp": "struct OLD { OLD(int) {} };\nstruct D : OLD { using OLD::OLD; };\n"}),
 }
@@ -47,6 +48,7 @@ AFTER_A_DECISION = {
     "an inner class's creation": ("N.total", {"A.java": "class N { class OLD {} }\nclass A { Object f(N n) { return n.new OLD(); } }\n"}),
     "an enum's own member": ("L.total", {"a.ts": "enum L { OLD, High = OLD + 1 }\n"}),
     "a typed dictionary's field": ("Row.total", {"a.py": "from typing import TypedDict\nclass Row(TypedDict):\n  OLD: str\nRow(OLD='a')\n"}),
+    "an argument that reads as a type": ("N.total", {"a.cpp": "struct T { T(int); };\nstruct N { int OLD; void f(); };\nvoid N::f() { T t(OLD); }\n"}),
     "a fitting class": ("A.total", {"a.ts": "interface P { OLD(): void }\nclass A { OLD() {} }\nfunction f(p: P) { p.OLD(); }\n"}),
 }
 REWRITTEN = {

@@ -13,7 +13,17 @@ import sys
 from functools import cached_property
 from typing import NamedTuple
 
-from codepith.facts.paths import FILE_SCOPE, AccessPath, Entry, Label, Member, ModuleRef, Name, Overloads
+from codepith.facts.paths import (
+    FILE_SCOPE,
+    AccessPath,
+    Entry,
+    Label,
+    Member,
+    ModuleRef,
+    Name,
+    Overloads,
+    Space,
+)
 from codepith.facts.records import Flag, Occurrence
 from codepith.graph.edges import Reason
 from codepith.graph.infer.resolver import Resolver
@@ -147,6 +157,8 @@ class Prover:
                 return Reason.TEMPLATE
             # These name a member with no dot before it: `outer.new Inner()`, `enum { Low, High = Low + 1 }`.
             can_be_bare = subject.symbol.kind in TYPE_KINDS or subject.symbol.kind == Kind.MEMBER
+            # C++'s `Guard guard(mutex);` reads as a prototype, with `mutex` as a type.
+            can_be_bare |= spec.edits.preprocessed and type(root) is Name and root.space is Space.TYPE
             return None if subject.is_member and not can_be_bare else Reason.UNRESOLVED
         # An import gives an external name only if its module is proved to be a library.
         is_undeclared = type(root) is Name and not unit.members(FILE_SCOPE, root.name)

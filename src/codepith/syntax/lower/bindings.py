@@ -1,5 +1,6 @@
 """Bindings: the places where a name gets a value, as the query describes them."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
@@ -52,7 +53,13 @@ def bindings_of(capture: str, captures: Captures) -> list[tuple[Node, Binding]]:
                 found[start] = (node, Binding(start))
             if len(match) > 1:
                 _describe(found[start][1], node, match)
-    return [found[start] for start in sorted(found)]
+    starts = sorted(found)
+    # In `let (mut op, rest) = op(text)`, the value does not yet see what the pattern binds.
+    for match in captures.matches.get("pattern", ()) if capture == "bind" else ():
+        first, last = (bisect_left(starts, edge) for edge in match["pattern"][0].byte_range)
+        for _, binding in (found[start] for start in starts[first:last]):
+            binding.after = max(binding.after, match["value"][0].end_byte)
+    return [found[start] for start in starts]
 
 
 def position_in(node: Node, container: Node) -> int:
