@@ -55,8 +55,8 @@ def bindings_of(capture: str, captures: Captures) -> list[tuple[Node, Binding]]:
                 _describe(found[start][1], node, match)
     starts = sorted(found)
     # In `let (mut op, rest) = op(text)`, the value does not yet see what the pattern binds.
-    for match in captures.matches.get("pattern", ()) if capture == "bind" else ():
-        first, last = (bisect_left(starts, edge) for edge in match["pattern"][0].byte_range)
+    for match in captures.matches.get("bind.all", ()) if capture == "bind" else ():
+        first, last = (bisect_left(starts, edge) for edge in match["bind.all"][0].byte_range)
         for _, binding in (found[start] for start in starts[first:last]):
             binding.after = max(binding.after, match["value"][0].end_byte)
     return [found[start] for start in starts]
