@@ -183,3 +183,17 @@ def test_prose_does_not_ask(root, project):
 )  # fmt: skip
 def test_a_word_that_would_change_its_meaning_stops_the_rename(root, project, files, place):
     check_refused(root, project, files, "total", "n", f"nothing was changed.*\n{place} ")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "class C0:\n  def OLD(s) -> 'C0': ...\nC0()" + ".OLD()" * 1050 + "\n",
+        "class C0:\n  def OLD(s): ...\n" + "".join(f"class C{n + 1}(C{n}):\n  def OLD(s): super().OLD()\n" for n in range(200)),
+    ],
+    ids=["chain of calls", "line of subclasses"],
+)  # fmt: skip
+def test_a_long_run_is_renamed_whole(root, project, text):
+    write(root, filled({"a.py": text}, "total"))
+    rename_whole(project, "C0.total", "amount")
+    assert (root / "a.py").read_text() == text.replace("OLD", "amount")
