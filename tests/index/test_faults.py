@@ -133,7 +133,9 @@ def test_answers_while_a_first_index_is_stuck(root, monkeypatch):
     write(root, modules(100))
     with Project(root) as other, other._engine.services.index.store.lease("bulk").held():
         project = Project(root, background=True)
-        assert project.call("read_lines", path="m7.py").text == "m7.py:1-1 of 1\n1: def f7(): ..."
+        assert (
+            project.call("read_lines", path="m7.py").text == "m7.py:1-1 of 1 hash=f6db4d03\n1: def f7(): ..."
+        )
         assert project.call("outline_file", path="m7.py").text == "m7.py:1-1 function f7"
         partial = project.call("search_code", pattern="def")
         assert partial.text.startswith("partial: the first index is still running, with 100 files to go\n")

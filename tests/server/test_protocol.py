@@ -94,7 +94,7 @@ def test_stray_output_and_a_child_that_reads_stdin_leave_the_stream_alone(root):
     )
     with Server(root, command=[sys.executable, "-P", "-c", noisy]) as server:
         for _ in range(2):
-            assert server.call("read_lines", path="a.py") == "a.py:1-1 of 1\n1: def f(): ..."
+            assert server.call("read_lines", path="a.py") == "a.py:1-1 of 1 hash=083a17fa\n1: def f(): ..."
 
 
 def cpu_seconds(server):

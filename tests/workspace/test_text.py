@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from codepith.workspace.text import NotText, decode, skip_reason
+from codepith.workspace.text import NotText, Source, decode, skip_reason
 
 CLEAN = "def café():\n    return 'ü'\n"
 
@@ -64,7 +64,7 @@ def test_coding_lines(text, encoding):
 )
 def test_one_comment_is_enough_to_guess_from(comment, encoding, code_lines):
     text = "int total(int price);\n" * code_lines + f"// {comment}\nint add(int a);\n"
-    assert decode(text.encode(encoding)) == (text.encode(), encoding, b"", True)
+    assert decode(text.encode(encoding)) == Source(text.encode(), encoding, b"", True)
 
 
 @pytest.mark.parametrize(
@@ -77,13 +77,13 @@ def test_one_comment_is_enough_to_guess_from(comment, encoding, code_lines):
     ],
 )
 def test_the_setting_narrows_the_guess(text, encodings, right):
-    assert decode(text.encode(right), encodings) == (text.encode(), right, b"", len(encodings) > 1)
-    assert decode(text.encode(), encodings) == (text.encode(), "utf-8", b"", False)
+    assert decode(text.encode(right), encodings) == Source(text.encode(), right, b"", len(encodings) > 1)
+    assert decode(text.encode(), encodings) == Source(text.encode(), "utf-8", b"", False)
 
 
 def test_utf8_does_not_load_the_detector():
     program = (
-        "import sys; from codepith.workspace.text import decode;"
+        "import sys; from codepith.workspace.text import Source, decode;"
         "decode(b'# coding: utf-8\\nx = 1'); decode(b'caf\\xc3\\xa9'); sys.exit('chardet' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -51,7 +51,10 @@ def guess_encoding(raw: bytes, candidates: Sequence[str]) -> str:
     words = [*dict.fromkeys(word for word in raw.split() if not word.isascii())][:_SAMPLE_WORDS]
     # chardet rules UTF-8 out for one stray byte, which would garble all the rest.
     sound = [word for word in words if word.decode(errors="ignore").encode() == word]
-    if "utf-8" in candidates and _high_bytes(sound) * 2 >= _high_bytes(words):
+    # In a word that is damaged, most of it must be valid, since other encodings often are in part.
+    valid = [word.decode(errors="ignore").encode() for word in words]
+    share = max(_high_bytes(sound) * 2, _high_bytes(valid) * 1.2)
+    if "utf-8" in candidates and share >= _high_bytes(words):
         return "utf-8"
     runs = [word for word in words if re.search(_RUN, word)]
     others = sorted(candidates, key=lambda codec: (codec == "utf-8", codec not in _WESTERN))

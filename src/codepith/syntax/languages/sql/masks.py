@@ -30,6 +30,7 @@ _TOKEN = re.compile(
     rb"|(?P<quote>\$\w*\$)|\bend\s+(?:if|loop|while|repeat)\b|(?P<close>\bend\b(?:\s+case\b)?)"
     rb"|(?P<open>\b(?:begin(?!\s+tran)|case)\b)|(?P<end>;+|//|\|(?=[ \t]*$))"
 )
+_NEXT_BLANK = re.compile(rb"\n* ")
 _ROUTINE = re.compile(rb"(?i)function|proc|trigger|package")
 
 
@@ -44,8 +45,9 @@ def mask(source: bytes) -> bytes:
         if len(statement) > _MOST_TRIED_BYTES or parse_masked(statement, "sql").has_error:
             statement = _reduced(code[start:end])
         result[start:end] = statement
-        if statement.strip() and end < len(result):
-            result[end] = ord(";")
+        # The terminator takes the place of a blank, never of a line end.
+        if statement.strip() and (blank := _NEXT_BLANK.match(result, end)):
+            result[blank.end() - 1] = ord(";")
     return bytes(result)
 
 
