@@ -20,7 +20,7 @@ from codepith.tools.render.skeleton import render_skeleton, skeleton_of
 from codepith.tools.wording import definition_lines, some_of
 
 if TYPE_CHECKING:
-    from codepith.graph.installed.questions import Definition
+    from codepith.graph.libraries import Definition
 
 _LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000

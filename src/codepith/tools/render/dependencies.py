@@ -8,12 +8,12 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.targets import file_named
 
 if TYPE_CHECKING:
-    from codepith.graph.installed.questions import Definition, Lookup
+    from codepith.graph.libraries import Definition, Lookup
 
 
 def look_in_libraries(call: Call, name: str, path: str = "", line: int = 0) -> "Lookup":
     """`path` and `line` are the project's: they pick one use of the name. So does `path:name`."""
-    from codepith.graph.installed.questions import look_up
+    from codepith.graph.libraries import look_up
 
     written, colon, rest = name.partition(":")
     if colon and not path and file_named(call, written):
@@ -38,7 +38,7 @@ def dependency_line(package: str) -> str:
 
 def library_needs(call: Call, symbol: Symbol) -> list[str]:
     """The lines that say where an installed library would miss the symbol under another name."""
-    from codepith.graph.installed.questions import library_caller
+    from codepith.graph.libraries import library_caller
 
     found = library_caller(call.relations, symbol) if symbol.kind not in TYPE_KINDS else None
     if found is None:
