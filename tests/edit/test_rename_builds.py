@@ -188,7 +188,7 @@ def test_a_word_that_would_change_its_meaning_stops_the_rename(root, project, fi
 @pytest.mark.parametrize(
     "text",
     [
-        "class C0:\n  def OLD(s) -> 'C0': ...\nC0()" + ".OLD()" * 1050 + "\n",
+        "class C0:\n  def OLD(s) -> 'C0': ...\nx = (C0()" + "\n  .OLD()" * 1050 + ")\n",
         "class C0:\n  def OLD(s): ...\n" + "".join(f"class C{n + 1}(C{n}):\n  def OLD(s): super().OLD()\n" for n in range(200)),
     ],
     ids=["chain of calls", "line of subclasses"],
