@@ -35,7 +35,10 @@ def undefined_names(revision: Revision, changed: Set[str]) -> Iterator[Unresolve
     for occurrence in revision.occurrences:
         checkpoint()
         if _is_undeclared(revision.resolver, revision.unit, occurrence):
-            bare[occurrence.name].append(occurrence)
+            # A string in a type may be data, as in `Literal["fast"]`, so it counts only if its import was lost.
+            is_lost, text_map = occurrence.name in revision.rebound, revision.unit.facts.text_map
+            if offsets := [at for at in occurrence.offsets if is_lost or text_map.region_at(at) is None]:
+                bare[occurrence.name].append(occurrence._replace(offsets=offsets))
     return filter(None, (_undefined(revision, *each, changed) for each in bare.items()))
 
 
