@@ -132,6 +132,11 @@ def test_node_modules_give_the_declaration_and_readable_source(root, project):
     assert opened(project, "join") == ["@types/node 20.0.0 path.d.ts:2"]
 
 
+def test_a_relative_import_is_not_called_an_absent_library(root, project):
+    write(root, {"a.ts": "import font from './a.woff2';\n"})
+    assert "installed" not in project.call("get_symbol_context", name="font").text
+
+
 def test_a_manifest_cannot_lead_out_of_its_package(root, project):
     write(
         root,

@@ -132,7 +132,8 @@ class _Lookup(ModuleLookup):
         if own.paths and own.is_proved:
             return own
         found = self._admitted(self._installation.find(spelling, self._absolute(importer)))
-        if not found and not own.paths and importer not in self._installation.packages:
+        is_of_library = importer not in self._installation.packages and not spelling.startswith(".")
+        if is_of_library and not found and not own.paths:
             self._units.missing.append(Missing(spelling, family_of(self.tree.view.files[importer].language)))
         return found or own
 
