@@ -1,7 +1,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from codepith.analysis.choice import principal
 from codepith.edit.refactor.rename.conflicts import check_new_name, check_visibility
@@ -9,9 +9,8 @@ from codepith.edit.refactor.rename.places import places_of
 from codepith.edit.refactor.rename.planner import plan_rename
 from codepith.edit.refactor.rename.proof import prove
 from codepith.errors import AmbiguousSymbol, UserError
-from codepith.graph.edges import Location
 from codepith.index.text.search import TextSearch
-from codepith.index.view import ChangedMeanwhile, IndexView
+from codepith.index.view import ChangedMeanwhile
 from codepith.model import Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
@@ -27,7 +26,8 @@ from codepith.tools.render.edits import (
     worktree_of,
 )
 from codepith.tools.render.nearby_notes import note_lines
-from codepith.tools.wording import counted, definition_line, some_of, window
+from codepith.tools.render.places import Places, places_at, render_places
+from codepith.tools.wording import counted, definition_line, some_of
 
 _LISTED = 20
 
@@ -42,18 +42,6 @@ class RenameSymbol:
     line: int = 0
     possible: Annotated[Literal["skip", "include"] | None, Help("What to do with unproved uses")] = None
     dry_run: bool = False
-
-
-class Place(NamedTuple):
-    path: str
-    line: int
-    column: int
-    text: str
-
-
-class Places(NamedTuple):
-    total: int
-    first: Sequence[Place]
 
 
 @dataclass(frozen=True)
@@ -108,9 +96,9 @@ def render(rename: Rename) -> Iterator[str]:
         yield "possible override of a library's method, which the library would no longer call"
         yield definition_line(method)
     fate = "renamed too" if rename.possible_included else "not renamed"
-    yield from _render_places(f"possible uses, {fate}", rename.possible)
-    yield from _render_places(
-        "possible in strings or data, not renamed: edit any that mean it", rename.strings
+    yield from render_places(f"possible uses, {fate}", rename.possible, "find_references")
+    yield from render_places(
+        "possible in strings or data, not renamed: edit any that mean it", rename.strings, "find_references"
     )
     if rename.aliased:
         yield f"the old name still works, and stays, in {counted(rename.aliased, 'use')} of an alias or exported key"
@@ -118,14 +106,6 @@ def render(rename: Rename) -> Iterator[str]:
         yield f"{counted(rename.other_mentions, 'mention')} in comments and docs left; search_code lists them"
     if rename.unread_files:
         yield f"{counted(rename.unread_files, 'file')} could not be searched; find_references names them"
-
-
-def _render_places(heading: str, places: Places) -> Iterator[str]:
-    if places.total:
-        yield heading
-        yield from (f"{path}:{line}:{column} {text}" for path, line, column, text in places.first)
-    if places.total > len(places.first):
-        yield f"showing {len(places.first)} of {places.total}; find_references lists the rest"
 
 
 @tool(
@@ -153,9 +133,9 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
         status="undecided",
         places=dict(Counter(each.location.file.path for each in chosen)),
         definitions=len(places.family),
-        possible=_places(view, possible),
+        possible=places_at(view, possible),
         possible_included=includes,
-        strings=_places(view, data),
+        strings=places_at(view, data),
         aliased=places.aliased,
         other_mentions=len(places.prose),
         unread_files=len(places.unread),
@@ -185,11 +165,3 @@ def _found(call: Call, args: RenameSymbol) -> list[Symbol]:
     if file != found[0].file:
         raise ChangedMeanwhile(path)
     return found
-
-
-def _places(view: IndexView, locations: Sequence[Location]) -> Places:
-    first = [
-        Place(file.path, line, column, window(view.lines(file)[line - 1], column, 120)[0])
-        for file, line, column in locations[:_LISTED]
-    ]
-    return Places(len(locations), first)
