@@ -3,7 +3,9 @@
 import pytest
 
 from codepith.search.traces.frames import Frame, function_name, read_traces
-from codepith.workspace.foreign_paths import project_path
+from codepith.workspace.foreign_paths import local_counterpart
+from codepith.workspace.workspace import Workspace
+from tests.trees import write
 
 
 @pytest.mark.parametrize(
@@ -73,5 +75,6 @@ def test_function_names(printed, name):
         ("/app/node_modules/x/src/a.py", None),
     ],
 )
-def test_a_foreign_path_means_its_longest_ending_in_the_project(given, path):
-    assert project_path(given, {"a.py", "src/a.py"}) == path
+def test_a_foreign_path_means_its_longest_ending_in_the_project(root, given, path):
+    write(root, {"a.py": "", "src/a.py": ""})
+    assert local_counterpart(Workspace(root), given) == path

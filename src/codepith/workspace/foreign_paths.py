@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Container
 from typing import NamedTuple
 
 from codepith.workspace.skips import DEPENDENCIES, folder_reason
@@ -41,11 +40,6 @@ class ForeignPath(NamedTuple):
         """How many names at the end it has in common with a project's path."""
         pairs = list(zip(reversed(self.parts), reversed(path.split("/")), strict=False))
         return next((at for at, (given, own) in enumerate(pairs) if given != own), len(pairs))
-
-
-def project_path(given: str, paths: Container[str]) -> str | None:
-    """The longest ending of `given` that is one of `paths`. A dependency's file is never the project's."""
-    return next((each for each in ForeignPath.parse(given).endings() if each in paths), None)
 
 
 def local_counterpart(workspace: Workspace, given: str) -> str | None:
