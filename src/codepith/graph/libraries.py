@@ -96,12 +96,14 @@ def _as_used(units: Units, written: str, file: File | None, line: int) -> Iterat
 
 def _as_dotted(units: InstalledUnits, written: str, file: File | None) -> Iterator[tuple[Unit, AccessPath]]:
     """A module and members of it, as some file of each language and top folder would import it."""
+    cuts = [each.span() for each in _SEPARATOR.finditer(written)][-4:]
+    if not cuts:
+        return
     files = [file] if file else sorted(units.view.files.values(), key=lambda each: (each.is_test, each.path))
     viewers = {
         (family_of(x.language), x.path.rpartition("/")[0].partition("/")[0]): x for x in reversed(files)
     }
     usable = [each for (family, _), each in viewers.items() if family in INSTALLATIONS and each.id > 0]
-    cuts = [each.span() for each in _SEPARATOR.finditer(written)][-4:]
     known = len(units.missing)
     for each in usable[-_MOST_FILES:]:
         for start, end in cuts:
