@@ -30,6 +30,9 @@ class Kind(StrEnum):
     SECTION = "section"
     KEY = "key"
     RULE = "rule"
+    # The index holds neither of these. The graph makes them when it is asked.
+    ROUTE = "route"  # Named by its method and full path: `GET /books/{id}`.
+    TEMPLATE = "template"  # A whole file: see `template_symbol`.
 
 
 CALLABLE_KINDS = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.MACRO, Kind.TRIGGER, Kind.TEST})
@@ -105,6 +108,17 @@ class Symbol(NamedTuple):
     @property
     def is_test(self) -> bool:
         return self.file.is_test or self.kind == Kind.TEST
+
+
+TEMPLATE_ORDINAL = -2
+
+
+def template_symbol(file: File) -> Symbol:
+    """A template as one symbol, so that edges can lead to it and on from it."""
+    name = file.path.rpartition("/")[2]
+    return Symbol(
+        file, TEMPLATE_ORDINAL, name, name, Kind.TEMPLATE, -1, 1, 1, 1, file.lines, 1, 0, 0, 0, "", ""
+    )
 
 
 class FileFacts(NamedTuple):

@@ -3,8 +3,11 @@ from codepith.analysis.budget import Budget
 from codepith.analysis.call_paths import call_paths
 from codepith.analysis.callers import walk_callers
 from codepith.graph.edges import Edge, EdgeKind, Location
-from codepith.graph.providers import Provider, all_providers
+from codepith.graph.frameworks.catalog import Frameworks
+from codepith.graph.frameworks.provider import Provider
+from codepith.graph.providers import all_providers
 from codepith.graph.relations import Graph
+from codepith.index.text.words import WordSearch
 from codepith.model import NOT_INDEXED, File, Symbol
 from tests.graph.marks import opened
 from tests.trees import write
@@ -325,7 +328,7 @@ def test_callers_tests_and_call_paths_all_follow_a_new_provider(root):
     write(root, {"app.py": "def outer(): ...\ndef inner(): ...\n", "test_app.py": test})
     with opened(root) as (view, _):
         provider = Provider(frozenset({EdgeKind.CALL}), Hidden().incoming, Hidden().outgoing)
-        relations = Graph(providers=[*all_providers(), provider]).over(view)
+        relations = Graph(providers=[*all_providers(Frameworks(WordSearch(None))), provider]).over(view)
         inner, test = symbol(view, "inner"), symbol(view, "test_it")
         walk = walk_callers(view, relations, [inner], Budget(view))
         assert [(each.symbol.name, each.depth) for each in walk.callers] == [("outer", 1), ("test_it", 2)]

@@ -113,6 +113,7 @@ class _Search:
         for edge in self._relations.outgoing(caller, (EdgeKind.READ,)):
             if edge.target.kind in CALLABLE_KINDS:
                 yield edge._replace(reason=Reason.AS_VALUE)
+        yield from self._relations.outgoing(caller, (EdgeKind.POINTER,))
         yield from unproved
 
     def _by_callee(self, edges: Iterable[Edge]) -> dict[Node, Edge]:

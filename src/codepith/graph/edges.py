@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from codepith.model import File, Symbol
+from codepith.model import TEMPLATE_ORDINAL, File, Symbol, template_symbol
 
 if TYPE_CHECKING:
     from codepith.index.view import IndexView
@@ -21,6 +21,12 @@ class EdgeKind(StrEnum):
     MENTION = "mention"  # The name is spelt there, but nothing says what is done with it.
     WIRING = "wiring"  # An XML file names a type.
     CONTAINS = "contains"  # From a function to one that is declared inside it.
+    # A framework makes these calls.
+    REQUEST = "request"  # From a request for a URL, or for a route by its name, to the handler.
+    RENDER = "render"  # To a template, from what renders, includes or extends it.
+    INJECT = "inject"  # From what is injected with a value to what provides it.
+    EVENT = "event"  # From where an event or a task is sent to what receives it.
+    POINTER = "pointer"  # From a call through a field to a function that is stored in that field.
 
     @property
     def runs(self) -> bool:
@@ -33,8 +39,14 @@ _NOT_CALLS = {
 }  # fmt: skip
 REFERENCES = frozenset({EdgeKind.CALL, *_NOT_CALLS})  # A name in the code makes these.
 # A new kind counts as a use of its target and as a step of a call path, unless these two leave it out.
-USES = frozenset(EdgeKind) - {EdgeKind.WIRING, EdgeKind.CONTAINS}  # Wiring counts only between files.
+# Wiring counts only between files, and a pointer only as a guessed step of a call path.
+USES = frozenset(EdgeKind) - {EdgeKind.WIRING, EdgeKind.CONTAINS, EdgeKind.POINTER}
 CALLS = USES - _NOT_CALLS
+
+
+def is_wiring(file: File) -> bool:
+    """Whether it is XML, in which WIRING edges start."""
+    return file.path.lower().endswith((".xml", ".xaml", ".fxml", ".config", ".storyboard", ".xib"))
 
 
 class Confidence(StrEnum):
@@ -49,6 +61,9 @@ class Reason(StrEnum):
     DISPATCH = "through an interface or base class"
     AMBIGUOUS = "one of several candidates"
     CONVENTION = "by a naming convention"
+    BUILT_URL = "its URL is built from parts"
+    EVENT_NAME = "by an event of that name"
+    STORED = "through a field that holds it"
     UNRESOLVED = "its import or scope is not resolved"
     TEMPLATE = "named in a template"
     UNKNOWN_RECEIVER = "receiver's type unknown"
@@ -143,6 +158,8 @@ class Edge(NamedTuple):
     def source_symbol(self, view: "IndexView") -> Symbol | None:
         """None for code outside every symbol."""
         ordinal = self.source.ordinal
+        if ordinal == TEMPLATE_ORDINAL:
+            return template_symbol(self.file)
         return view.symbol(self.file, ordinal) if ordinal >= 0 else None
 
     @property

@@ -9,32 +9,30 @@ tests, call paths and file dependencies then follow its edges. `frameworks.wirin
 - A rename rewrites the place of every use. An edge whose place does not spell its target must be `indirect`.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 from codepith.graph import containment
 from codepith.graph.edges import REFERENCES, Edge, EdgeKind
+from codepith.graph.frameworks.catalog import Frameworks
+from codepith.graph.frameworks.provider import Provider
 from codepith.graph.frameworks.wiring import XmlWiring
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.usages.incoming import incoming_edges
 from codepith.graph.usages.outgoing import outgoing_edges
-from codepith.model import File, Symbol
+from codepith.model import Symbol
 
 
-class Provider(NamedTuple):
-    """A source of edges, which may come in any order. It outlives snapshots, so it may cache only by file id."""
-
-    kinds: frozenset[EdgeKind]  # It is not asked when none of them is wanted.
-    # The edges that lead to any of the symbols.
-    incoming: Callable[[Resolver, Sequence[Symbol]], Iterable[Edge]]
-    # The edges of these kinds that start on these lines of a file. None stands for all its lines.
-    outgoing: Callable[[Resolver, File, Collection[EdgeKind], range | None], Iterable[Edge]]
-
-
-def all_providers() -> list[Provider]:
+def all_providers(frameworks: Frameworks) -> list[Provider]:
+    """Where several have an edge at one place, an account keeps that of the first."""
     wiring = XmlWiring()
     return [
-        Provider(REFERENCES, incoming_edges, outgoing_edges),
+        Provider(REFERENCES, _references_to, outgoing_edges),
         Provider(frozenset({EdgeKind.WIRING}), wiring.incoming, wiring.outgoing),
         Provider(frozenset({EdgeKind.CONTAINS}), containment.incoming, containment.outgoing),
     ]
+
+
+def _references_to(resolver: Resolver, targets: Sequence[Symbol]) -> Iterable[Edge]:
+    """No name in the code means a template."""
+    declared = [each for each in targets if each.ordinal >= 0]
+    return incoming_edges(resolver, declared) if declared else ()

@@ -6,9 +6,11 @@ from threading import RLock
 
 from codepith.cancellation import checkpoint
 from codepith.graph.edges import CALLS, RANKS, REFERENCES, USES, Edge, EdgeKind, Neighbour, Node
+from codepith.graph.frameworks.catalog import Frameworks
+from codepith.graph.frameworks.provider import Provider
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.installed.receivers import settle
-from codepith.graph.providers import Provider, all_providers
+from codepith.graph.providers import all_providers
 from codepith.graph.units import Decl, Units
 from codepith.graph.usages import overrides
 from codepith.graph.usages.account import Account, account_of
@@ -20,11 +22,13 @@ from codepith.graph.usages.target import declarations_of
 from codepith.index.index import Index
 from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
-from codepith.model import File, Symbol
+from codepith.model import File, Symbol, template_symbol
 
 MAX_REMEMBERED = 200_000  # Edges, over all the answers that are kept.
 MAX_RELATIVES = 2000
-_FRAMEWORKS = frozenset(EdgeKind) - REFERENCES  # CONTAINS too, which never leaves its file.
+_FRAMEWORKS = (
+    frozenset(EdgeKind) - REFERENCES - {EdgeKind.POINTER}
+)  # CONTAINS too, which never leaves its file.
 
 
 class Graph:
@@ -33,14 +37,15 @@ class Graph:
     def __init__(self, index: Index | None = None, *, providers: Sequence[Provider] = ()) -> None:
         self._words = WordSearch(index)
         self._lock = RLock()
-        self._providers = providers or all_providers()
+        self._frameworks = Frameworks(self._words)
+        self._providers = providers or all_providers(self._frameworks)
         self._latest: _Cache | None = None
 
     def over(self, view: IndexView) -> "Relations":
         with self._lock:
             if self._latest is None or not self._latest.serves(view):
                 self._latest = _Cache(view)
-            return Relations(view, self._providers, self._latest, self._words)
+            return Relations(view, self._providers, self._latest, self._words, self._frameworks)
 
 
 class _Cache:
@@ -60,9 +65,15 @@ class _Cache:
 
 class Relations:
     def __init__(
-        self, view: IndexView, providers: Sequence[Provider], cache: _Cache, words: WordSearch
+        self,
+        view: IndexView,
+        providers: Sequence[Provider],
+        cache: _Cache,
+        words: WordSearch,
+        frameworks: Frameworks,
     ) -> None:
         self._view, self._providers, self._cache, self._words = view, providers, cache, words
+        self._frameworks = frameworks
 
     @contextmanager
     def resolving(self) -> Iterator[Resolver]:
@@ -79,6 +90,11 @@ class Relations:
         """False for a language whose occurrences are not indexed."""
         return bool(self._view.uses(file))
 
+    def frameworks(self) -> list[str]:
+        """The titles of the frameworks that the project imports or declares."""
+        with self.resolving():
+            return [each.title for each in self._frameworks.on(self._view) if each.imports or each.declares]
+
     # The account of a name. Whatever says who uses a symbol, or that nothing does, reads one of these two.
 
     def account(self, *symbols: Symbol) -> Account:
@@ -88,7 +104,11 @@ class Relations:
             declared = [each for symbol in symbols for each in (symbol, *self.declarations(symbol))]
             prover = Prover(resolver, Subject.of(resolver.units, symbols[0], exists=True))
             settled = settle(resolver, symbols[0], edges)
-            return account_of(prover, self._words, declared, settled.uses, settled.others)
+            others = [
+                *settled.others,
+                *(edge for each in self._providers for edge in each.disproved(resolver, symbols[0])),
+            ]
+            return account_of(prover, self._words, declared, settled.uses, others)
 
     def account_of_gone(self, gone: Symbol) -> Account:
         """The same for a symbol that its file no longer defines."""
@@ -191,7 +211,7 @@ class Relations:
 
     def _related(self, symbol: Symbol, find: Callable[[Resolver, Decl], list[Decl]]) -> list[Symbol]:
         with self.resolving() as resolver:
-            decl = resolver.units.decl_of(symbol)
+            decl = resolver.units.decl_of(symbol) if symbol.ordinal >= 0 else None
             return resolver.units.symbols_of(find(resolver, decl)) if decl else []
 
     # Files.
@@ -231,7 +251,7 @@ class Relations:
 
     def needing(self, file: File) -> list[Neighbour]:
         """The files that need this one: the reverse of `needed_by`."""
-        edges = self.edges_to(self._view.symbols_in(file), _FRAMEWORKS)
+        edges = self.edges_to([*self._view.symbols_in(file), template_symbol(file)], _FRAMEWORKS)
         wired = [Neighbour(edge.file.path, edge.certain, edge.location.line) for edge in edges]
         importing = [Neighbour(each.path, self._is_proved(each, file)) for each in self.dependents(file)]
         return self._neighbours(file, importing + wired)

@@ -2,4 +2,7 @@
 
 Given `<bean class="com.shop.Cart"/>` in `beans.xml`, `wiring` makes a certain WIRING edge from that line to the
 class `Cart`, so `beans.xml` is among the dependents of `Cart.java`. `graph.providers` says how to add another.
+
+The others know no framework by name. `catalog` finds those in `syntax/frameworks/catalog` that the project uses, and
+runs their queries. `names` resolves what those capture.
 """

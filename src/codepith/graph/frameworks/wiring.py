@@ -5,19 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 
 from codepith.cancellation import checkpoint
 from codepith.graph.edges import Edge, EdgeKind, Location, Reason
+from codepith.graph.edges import is_wiring as is_wiring
 from codepith.graph.infer.resolver import Resolver
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, File, Symbol
 
-_SUFFIXES = (".xml", ".xaml", ".fxml", ".config", ".storyboard", ".xib")
 _IGNORED = r"(?s)<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)"
 _NAME = r"\.?[^\W\d][\w$]*(?:(?:\.|\\|::)[^\W\d][\w$]*)*"
 # A whole attribute value or element text, or a dotted tag. A name inside prose wires nothing.
 _MENTION = rf"""=\s*["']\s*({_NAME})\s*(?:,[^"'<>]*)?["']|>\s*({_NAME})\s*<|<(\w+(?:\.\w+)+)[\s/>]"""
-
-
-def is_wiring(file: File) -> bool:
-    return file.path.lower().endswith(_SUFFIXES)
 
 
 class XmlWiring:
