@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from codepith.tools.core.parameters import schema_of
+from codepith.tools.core.profiles import CORE, Abridged, listed_names
 from codepith.tools.core.table import Effect, Tool, all_tools, tool_names
 
 _READING = (
@@ -21,30 +22,60 @@ _CLOSING = (
     "Afterwards, changed_files shows what broke. Keep lasting conclusions with memory_save; memory_search finds them.\n"
     "Name a symbol as name, Class.method or path:Class.method. pathPrefix narrows to a folder."
 )
+_CORE = (
+    "Use in place of grep, cat and sed: fewer characters, always fresh. Ask for several names or ranges at once. "
+    "A file's unique ending serves as its path when reading."
+)
+_PROJECT = "In another worktree, pass its path as project."
 _UNLISTED = "More tools, through batch. Most take name, path or query, and a wrong call lists the arguments:"
 
 
 def listed_tools(profile: str, *, read_only: bool) -> list[dict[str, Any]]:
-    offered = [tool for tool in all_tools() if not (read_only and tool.effect is Effect.WRITES_SOURCE)]
-    return [_describe(tool) for tool in offered if tool.lean or profile == "full"]
+    names = listed_names(profile, read_only)
+    tools = [tool for tool in all_tools() if tool.name in names]
+    if profile == "core":
+        return [_abridge(tool, CORE[tool.name], read_only) for tool in tools]
+    return [_describe(tool, tool.effect) for tool in tools]
 
 
 def instructions(profile: str, *, read_only: bool) -> str:
     """Part of the handshake, so it imports no tool. The lean tools are those that the workflow names."""
-    text = " ".join([_READING, *[_WRITING] * (not read_only), _CLOSING])
+    if profile == "core":
+        return f"{_CORE} {_PROJECT}" + " This server is read-only." * read_only
+    text = " ".join([_READING, *[_WRITING] * (not read_only), _CLOSING, _PROJECT])
     if profile == "full":
         return text
     taught = set(re.findall(r"\w+", " ".join([_READING, _WRITING, _CLOSING, _UNLISTED])))
     return f"{text}\n{_UNLISTED} {', '.join(name for name in tool_names() if name not in taught)}."
 
 
-def _describe(tool: Tool) -> dict[str, Any]:
-    hints = {"readOnlyHint": tool.effect is Effect.READS}
-    if tool.effect is not Effect.READS:  # The protocol gives this hint no meaning on a read-only tool.
-        hints["destructiveHint"] = tool.effect is not Effect.STORES
-    return {
-        "name": tool.name,
-        "description": tool.description,
-        "inputSchema": schema_of(tool.arguments),
-        "annotations": hints,
+def _describe(tool: Tool, effect: Effect) -> dict[str, Any]:
+    hints = {"readOnlyHint": effect is Effect.READS}
+    if effect is not Effect.READS:
+        # Codex asks before every call of a writing tool that may reach outside.
+        hints |= {"destructiveHint": effect is not Effect.STORES, "openWorldHint": False}
+    schema = schema_of(tool.arguments)
+    schema["properties"]["project"] = {"type": "string"}
+    return {"name": tool.name, "description": tool.description, "inputSchema": schema, "annotations": hints}
+
+
+def _abridge(tool: Tool, abridged: Abridged, read_only: bool) -> dict[str, Any]:
+    """Here `batch` is the way to the other tools that write, and its hints say so."""
+    whole = _describe(tool, Effect.WRITES_SOURCE if tool.runs_others and not read_only else tool.effect)
+    return whole | {
+        "description": abridged.description,
+        "inputSchema": _abridge_schema(whole["inputSchema"], abridged, ""),
+        "_meta": {"anthropic/alwaysLoad": True},
     }
+
+
+def _abridge_schema(schema: dict[str, Any], abridged: Abridged, prefix: str) -> dict[str, Any]:
+    kept = {}
+    for name, member in schema["properties"].items():
+        if prefix + name in abridged.arguments.split():
+            description = member.pop("description", "")
+            if "properties" in member.get("items", ()):
+                member["items"] = _abridge_schema(member["items"], abridged, f"{name}.")
+            note = abridged.notes.get(prefix + name, description * (name in schema.get("required", ())))
+            kept[name] = member | {"description": note} if note else member
+    return schema | {"properties": kept}

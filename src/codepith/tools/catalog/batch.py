@@ -79,8 +79,12 @@ def _run(call: Call, step: Step) -> tuple[bool, Any, str]:
     try:
         # As a client shows it (`mcp__codepith__brief`), or as a terminal does.
         chosen = find_tool(step.tool.rpartition("__")[2].replace("-", "_"))
-        if chosen.effect is Effect.WRITES_SOURCE or chosen.runs_others:
+        writes = chosen.effect is Effect.WRITES_SOURCE
+        # Elsewhere a client has been told that batch leaves source alone, and may not ask its user.
+        if chosen.runs_others or (writes and call.workspace.settings.profile != "core"):
             raise UserError(f"{step.tool} cannot run inside batch. Call it directly.")
+        if writes:
+            call.release_index()
         reply = run_within(call, chosen, step.args)
     except FAILURES as error:
         return True, None, failure_text(error)

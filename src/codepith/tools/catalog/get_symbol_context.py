@@ -89,7 +89,7 @@ def render(readings: Readings) -> Iterator[str]:
         yield f"the reply is full; ask again for: {', '.join(readings.not_read)}"
 
 
-@tool(render=render, group=Group.READ, lean=True, example="Cart.total")
+@tool(render=render, group=Group.READ, lean=True, by_name=True, example="Cart.total")
 def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
     names = list(dict.fromkeys(filter(None, [args.name, *args.names]))) or [""]
     readings, size = Readings(), 0

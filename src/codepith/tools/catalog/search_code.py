@@ -41,8 +41,8 @@ class SearchCode(Paged):
     before: Annotated[int, Letter("B"), Range(least=0, most=1000)] = 0
     after: Annotated[int, Letter("A"), Range(least=0, most=1000)] = 0
     files_only: Annotated[bool, Letter("l")] = False
-    highlight: Annotated[bool, Help("Carets")] = False
-    cursor: Annotated[str, Help("Same as offset")] = ""
+    highlight: bool = False
+    cursor: str = ""
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,13 @@ def _advice(args: SearchCode, files_searched: int) -> str:
     return "code_search finds code by meaning." if args.ignore_case else "Try ignoreCase, or code_search."
 
 
-@tool(render=render, group=Group.FIND, lean=True, example="'def \\w+_password' --regex -A 3 -g '!tests'")
+@tool(
+    render=render,
+    group=Group.FIND,
+    lean=True,
+    by_name=True,
+    example="'def \\w+_password' --regex -A 3 -g '!tests'",
+)
 def search_code(call: Call, args: SearchCode) -> Matches:
     offset = _offset(args)
     pattern = Pattern(args.pattern, regex=args.regex, ignore_case=args.ignore_case)

@@ -13,7 +13,8 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 MAX_QUERY_CHARS = 4000
 
-# These mean the same in every tool. People are told, in `--help` and the reference; agents need not pay for it.
+# These mean the same in every tool. People are told, in `--help` and the reference.
+# Agents pay for it only where the argument is required.
 _USUAL_MEANINGS = {
     "path": "From the root",
     "line": "With path: picks the symbol there",
@@ -25,6 +26,14 @@ _USUAL_MEANINGS = {
     "maxChars": "Cuts the reply at this size",
     "depth": "How many levels to follow",
     "dryRun": "Show the diff and write nothing",
+    "query": "Plain words",
+    "pattern": "What to find",
+    "text": "What to keep",
+    "newName": "What to call it",
+    "calls": "Run in order",
+    "tool": "Its name",
+    "highlight": "Carets under each match",
+    "cursor": "Same as offset",
 }
 
 
@@ -167,6 +176,6 @@ def _property(parameter: Parameter) -> dict[str, Any]:
         schema["enum"] = list(parameter.choices)
     if parameter.is_list:
         schema = {"type": "array", "items": schema}
-    if parameter.help:
-        schema["description"] = parameter.help
+    if description := parameter.meaning if parameter.required else parameter.help:
+        schema["description"] = description
     return schema

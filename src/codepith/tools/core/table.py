@@ -41,6 +41,9 @@ class Tool:
     lean: bool = False
     example: str = ""  # What follows the command's name in a terminal.
     suppress_repeats: bool = False
+    by_name: bool = (
+        False  # It finds code by name or text alone, so it need not wait until every file is parsed.
+    )
     runs_others: bool = False  # Its reply is made of theirs, which the journal has counted already.
 
     @property
