@@ -44,6 +44,9 @@ PROPERTY = {"a.py": "class A:\n    @property\n    def f(self): return 1\n    @f.
 SETTER = "    @f.setter\n    def f(self, x): ...\n"
 SCRIPT = {"a.ts": "export class A {\n  f() { return 1; }\n}\n", "b.ts": "import { A } from './a';\nnew A().f();\n"}
 SHARP = {"A.cs": "class A { public int F() { return 1; } }\n", "B.cs": "class B { int G(A a) { return a.F(); } }\n"}
+HELPER = {"a.py": "class A:\n    def help(self): ...\n    def f(self): self.help()\n"}
+NO_HELPER = "possible breaks: 1 use of help (its type has no such member)"
+LENIENT = {"a.js": "function f(a) {}\nf(1);\n"}
 INTERFACE = {"I.java": "interface I { void f(); }\n", "A.java": "class A implements I { public void f() {} }\nabstract class B implements I {}\nclass C implements I { public void f() {} public void g() {} }\nclass D extends C {}\n"}
 
 CASES |= {
@@ -67,6 +70,11 @@ CASES |= {
     "a constructor in an extension": (*edited({"a.swift": "struct A { var x: Int }\nextension A {\n}\nlet a = A(x: 1)\n"}, "A {\n}", "A {\n  init(y: Int) { self.init(x: y) }\n}"), []),
     "a convenience": (*edited({"a.swift": "class A {\n}\nlet a = A()\n"}, "{\n", "{\n  convenience init(y: Int) { self.init() }\n"), []),
     "an auxiliary": (*edited({"a.scala": "class A {\n}\nobject B { val a = new A() }\n"}, "A {\n", "A {\n  def this(y: Int) = this()\n"), []),
+    "a helper that went with its class": (*edited(HELPER, "A:\n    def help(self): ...", "B:"), [NO_HELPER]),
+    "from a class with a library's base": (*edited(HELPER, "class A:\n    def help(self): ...", "from x import X\nclass B(X):"), [NO_HELPER]),
+    "which that base has too": ({"a.py": "from x import X\nclass A(X):\n    def help(self): super().help()\n    def f(self): self.help()\n"}, {"a.py": "from x import X\nclass B(X):\n    def f(self): self.help()\n"}, []),
+    "a parameter that is tested for": (*edited(LENIENT, "(a) {", "(a, b) { if (b) return b;"), []),
+    "one that is only used": (*edited(LENIENT, "(a) {", "(a, b) { if (b.c) return b;"), ["possible breaks: 1 use of f (new signature; lacks b)"]),
     "now a property": (*edited(METHOD, "    def", "    @property\n    def"), ["broken: 1 use of A.f (new signature; it is now a property)"]),
     "that gives a function": (*edited(METHOD, "    def f(self): return 1", "    @property\n    def f(self): return lambda: 1"), ["possible breaks: 1 use of A.f (new signature; it is now a property)"]),
     "now a number": (*edited(METHOD, "def f(self): return 1", "f = 1"), ["possible breaks: 1 use of A.f (changed; it is now a field)"]),

@@ -161,6 +161,23 @@ def test_a_class_that_a_visitor_finds_by_its_name_asks(root, project, name, line
     assert [each["line"] for each in reply["strings"]["first"]] == lines
 
 
+@pytest.mark.parametrize(("name", "lines"), [("__total", [4]), ("Cart", [4]), ("__tax", [])])
+def test_a_mangled_name_asks(root, project, name, lines):
+    write(root, {"a.py": "class Cart:\n  def __total(s): ...\n  def __tax(s): ...\nCart()._Cart__total()\n"})
+    reply = project.call("rename_symbol", name=name, newName=f"{name}2").data
+    assert [each["line"] for each in reply["strings"]["first"]] == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("Window", "undecided"), ("VERSION", "undecided"), ("own", "renamed")]
+)
+def test_what_is_only_declared_asks(root, project, name, status):
+    text = "declare global { interface Window { a: 1 } }\ndeclare const VERSION: 1;\nexport const own = VERSION;\n"
+    write(root, {"a.ts": text})
+    reply = project.call("rename_symbol", name=name, newName="Other")
+    assert (reply.data["status"], "only declared" in reply.text) == (status, status == "undecided")
+
+
 def test_an_annotations_unnamed_element_keeps_its_name(root, project):
     files = {"A.java": '@interface Tag { String value(); }\n@Tag("a") class A {}\n'}
     check_refused(root, project, files, "Tag.value", "text", "The language calls Tag.value by that name")

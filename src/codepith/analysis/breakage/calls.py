@@ -17,6 +17,10 @@ from codepith.syntax.source_file import SourceFile
 from codepith.syntax.spec import Calls, spec_of
 
 _ASYNC = re.compile(r"[^(]*\b(?:async|suspend)\b")
+_PRESENCE_TEST = (
+    r"(?:\bif[ (]+|!|\bnot |\btypeof ){0}(?![\w$.(\[]| *[<>=!~])"
+    r"|(?<![\w$.]){0}\s*(?:\?|\|\||&&|(?:and|or)\b|[=!~]==? *(?:undefined|null|nil)\b)"
+)
 
 _UNREAD = (Reason.TEMPLATE, Reason.SKIPPED)
 Written: TypeAlias = Mapping[str, Set[int]]  # By path, the lines that the change wrote.
@@ -45,6 +49,8 @@ def check_calls(
         return
     if is_renamed and set(olds) == set(news):
         return
+    if rules.lenient:
+        news = [_with_tested_optional(each, new.text.decode()) for each in news]
     is_now_async = bool(old and _ASYNC.match(symbol.signature) and not _ASYNC.match(old.symbol.signature))
     had_decorators = decorators_of(old.source, old.symbol) if old else set()
     may_accept_more = decorators_of(new.source, symbol) != had_decorators or len(news) < len(declared)
@@ -66,6 +72,18 @@ def check_calls(
         damage.breaks += _unread_calls(code, symbol, written)
     if not rules.callbacks_vary and not is_constructor(symbol):
         damage.breaks += _stale_declarations(code, callee)
+
+
+def _with_tested_optional(signature: Signature, body: str) -> Signature:
+    """Where any argument may be left out, a function says that one is optional by testing it: `if (query)`."""
+
+    def is_tested(name: str) -> bool:
+        return bool(name and re.search(_PRESENCE_TEST.format(re.escape(name)), body))
+
+    parameters = (
+        each._replace(required=False) if is_tested(each.name) else each for each in signature.parameters
+    )
+    return signature._replace(parameters=tuple(parameters))
 
 
 def _check_call(

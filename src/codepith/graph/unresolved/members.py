@@ -24,7 +24,7 @@ from codepith.graph.unresolved.revision import (
     spelling_of,
     unread_in,
 )
-from codepith.graph.values import Absent, ExternalName, Instance, Module, Value
+from codepith.graph.values import Absent, ExternalMember, ExternalName, Instance, Module, Value
 
 
 def absent_members(revision: Revision, changed: Set[str]) -> Iterator[Unresolved]:
@@ -48,11 +48,15 @@ def _absent_member(revision: Revision, occurrence: Occurrence, changed: Set[str]
     if len(values := resolver.resolve(unit, path)) != 1:
         return None
     value, places, spelling = values[0], places_of(unit, occurrence.offsets), spelling_of(unit, path)
-    if type(value) is Absent and type(value.of) is Instance and type(path) is Member:
-        is_new = _is_unheard_of(resolver, unit, value.of, occurrence, changed)
-        if is_new and not revision.old.occurrences.named(occurrence.name):
-            return Unresolved(occurrence.name, Fault.NO_MEMBER, False, places)
-        return None
+    receiver = (
+        value.of if type(value) is Absent else value.receiver if type(value) is ExternalMember else None
+    )
+    if type(receiver) is Instance and type(path) is Member:
+        if not _is_unheard_of(resolver, unit, receiver, occurrence, changed):
+            return None
+        is_new = type(value) is Absent and not revision.old.occurrences.named(occurrence.name)
+        is_lacking = is_new or _was_own_member(revision, occurrence.name)
+        return Unresolved(occurrence.name, Fault.NO_MEMBER, False, places) if is_lacking else None
     if type(value) is Absent and type(value.of) is Module:
         # A default export that is not understood resolves to its module.
         is_judged = DEFAULT_EXPORT not in spelling and not _is_assigned(resolver, unit, occurrence)
@@ -65,6 +69,17 @@ def _absent_member(revision: Revision, occurrence: Occurrence, changed: Set[str]
     if any(spelling_of(revision.old, path_of(each)) == spelling for each in earlier):
         return None
     return Unresolved(occurrence.name, Fault.NO_EXPORT, certain, places)
+
+
+def _was_own_member(revision: Revision, name: str) -> bool:
+    """Whether a type that the file no longer has declared it. One that called its base's was a library's too."""
+    old, new, *_ = revision.edited
+    members = [each for each in old.symbols if each.name == name and each.parent >= 0]
+    kept = {each.qualified for each in new.symbols}
+    upward = rb"\b[Oo]verride\b|\bsuper\b[^.\n]*\.%b\b" % re.escape(name.encode())
+    return any(old.symbols[each.parent].qualified not in kept for each in members) and not any(
+        re.search(upward, old.text[each.start : each.end]) for each in members
+    )
 
 
 def _is_assigned(resolver: Resolver, unit: Unit, member: Occurrence) -> bool:

@@ -24,8 +24,11 @@ def spellings(units: Units, target: Target) -> Iterator[tuple[Unit, str]]:
                 (unit, name) for name in unit.occurrences.names() if name.lower() == decl.name.lower()
             )
         return
+    # A nested function stays in its file unless it is passed on, as by a hook's `return { save }`.
+    own_uses = decl.unit.occurrences.named(decl.name) if Flag.BOUND in decl.flags else None
+    stays = own_uses is not None and all(each.role is not Role.READ for each in own_uses)
     # Each name, with the only file that sees it, if there is one.
-    pending: list[tuple[str, Unit | None]] = [(decl.name, decl.unit if Flag.BOUND in decl.flags else None)]
+    pending: list[tuple[str, Unit | None]] = [(decl.name, decl.unit if stays else None)]
     done: set[tuple[Unit, str]] = set()
     for name, only in pending:
         for unit in [only] if only else units.using(name, decl.unit.family):

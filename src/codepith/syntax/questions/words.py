@@ -65,6 +65,11 @@ class Word:
         return "pattern" in self._type or self._parent_type == "field_pattern"
 
     @property
+    def is_ambient(self) -> bool:
+        """Under TypeScript's `declare`, which describes what something else defines."""
+        return any(each.type == "ambient_declaration" for each in self.source.ancestors(self.start))
+
+    @property
     def is_loose_in_macro(self) -> bool:
         """`check!(total)`, where it is neither called nor part of a path. The macro can make it mean anything."""
         text, node = self.source.text, self._node

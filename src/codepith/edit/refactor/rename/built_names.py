@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from codepith.edit.refactor.rename.family import shares_runtime
 from codepith.graph.edges import Location
 from codepith.graph.relations import Relations
+from codepith.graph.usages.mentions import is_document
 from codepith.index.text.pattern import Pattern
 from codepith.index.text.search import TextSearch
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, Kind, Symbol
+from codepith.syntax.spec import spec_of
 
 _MOST_MATCHES = 200
 _REACH = 4  # A name is looked up within this many lines of where it is built.
@@ -29,6 +31,7 @@ def built_at(
 ) -> Iterator[Location]:
     """The strings that hold the start or the end of the name, beside a look-up by name."""
     symbol, name = family[0], family[0].name
+    yield from _mangled(view, search, symbol)
     if symbol.kind in TYPE_KINDS:
         yield from _named_after(view, search, symbol)
     cuts = [each.start() for each in _BREAK.finditer(name) if each.start() < len(name)]
@@ -49,6 +52,20 @@ def built_at(
                 yield place
         elif _LOOKUP.search(around):
             yield place
+
+
+def _mangled(view: IndexView, search: TextSearch, symbol: Symbol) -> Iterator[Location]:
+    """Python's `_Cart__total`, which the language makes of a class's name and that of a private member."""
+    private = spec_of(symbol.file.language).visibility.type_private
+    if private and symbol.kind in TYPE_KINDS:
+        word = rf"_{symbol.name.lstrip('_')}__\w+"
+    elif private and symbol.parent >= 0 and re.match(private, symbol.name):
+        word = f"_{view.symbol(symbol.file, symbol.parent).name.lstrip('_')}{symbol.name}"
+    else:
+        return
+    pattern = Pattern(rf"\b{word}\b", regex=True, ignore_case=False)
+    found = search.search(view, pattern, lambda path: not is_document(path), 0, _MOST_MATCHES)
+    yield from (Location(view.files[each.path], each.line, each.column) for each in found.matches)
 
 
 def _named_after(view: IndexView, search: TextSearch, kind: Symbol) -> Iterator[Location]:

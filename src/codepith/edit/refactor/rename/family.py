@@ -9,6 +9,8 @@ from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.syntax.constructors import is_constructor
+from codepith.syntax.questions.words import Word
+from codepith.syntax.source_file import SourceFile
 from codepith.syntax.spec import spec_of
 
 
@@ -166,6 +168,19 @@ def _is_asked_for(view: IndexView, relations: Relations, method: Symbol, is_unus
         spec.methods.may_implement and re.search(spec.methods.may_implement, method.signature)
     )
     return (is_unused or may_implement) and relations.has_external_ancestor(method)
+
+
+def is_defined_elsewhere(view: IndexView, family: Sequence[Symbol]) -> bool:
+    """Whether all of it is only declared, as in `declare global`. A library or the build has the real one."""
+
+    def is_ambient(symbol: Symbol) -> bool:
+        file, text = symbol.file, view.text(symbol.file)
+        if b"declare " not in text:
+            return False
+        source = SourceFile.of(file.path, file.language, text, file.is_test)
+        return Word(source, source.offset_of(symbol.line, symbol.column)).is_ambient
+
+    return all(map(is_ambient, family))
 
 
 def open_interface(view: IndexView, family: Sequence[Symbol]) -> Symbol | None:

@@ -8,6 +8,7 @@ from codepith.edit.refactor.rename.family import (
     check_renamable,
     external_override,
     family_of,
+    is_defined_elsewhere,
     structural_namesakes,
 )
 from codepith.graph.edges import USES, Edge, EdgeKind, Location, Reason
@@ -43,10 +44,11 @@ class Places(NamedTuple):
     aliased: int  # Uses that keep the old name, because an alias or an exported key does.
     prose: Sequence[Location]
     external_override: Symbol | None  # A method of the family that seems to override a library's.
+    is_defined_elsewhere: bool
 
     @property
     def has_doubt(self) -> bool:
-        return bool(self.possible or self.data or self.external_override)
+        return bool(self.possible or self.data or self.external_override or self.is_defined_elsewhere)
 
 
 def places_of(view: IndexView, relations: Relations, search: TextSearch, symbol: Symbol) -> Places:
@@ -75,6 +77,7 @@ def places_of(view: IndexView, relations: Relations, search: TextSearch, symbol:
         aliased=len(kept - {each.location for each in certain}),
         prose=account.prose,
         external_override=external_override(view, relations, family, is_unused),
+        is_defined_elsewhere=is_defined_elsewhere(view, family),
     )
 
 

@@ -47,6 +47,10 @@ def plan_rename(
     warnings = []
     if interface := open_interface(view, places.family):
         warnings.append(f"a library's type that is used as {interface.qualified} would no longer fit it")
+    if places.is_defined_elsewhere:
+        warnings.append(
+            f"{symbol.qualified} is only declared here, and what defines it would keep the old name"
+        )
     warnings += filter(None, [pasting_warning(view, search, symbol)])
     strings = [*(each.location for each in places.data), *places.prose]
     moves = [move for each in places.family for move in moves_of(view, relations, each, strings, new_name)]
