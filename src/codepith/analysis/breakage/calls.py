@@ -62,11 +62,10 @@ def check_calls(
         if use.kind is EdgeKind.OVERRIDE and asks_more and not rules.callbacks_vary:
             damage.breaks.append(Break(use, "overrides it", False))
         elif use.kind in (EdgeKind.CALL, EdgeKind.READ) or (use.kind is EdgeKind.TYPE and new.is_called):
+            is_value = use.kind is not EdgeKind.TYPE and symbol.kind not in TYPE_KINDS
             if call := code.call_at(use):
                 _check_call(code, callee, use, call, written, damage)
-            elif (
-                asks_more and use.certain and use.kind is not EdgeKind.TYPE and symbol.kind not in TYPE_KINDS
-            ):
+            elif asks_more and use.certain and is_value and not _is_rewritten(use, written):
                 damage.breaks.append(Break(use, "called indirectly", False))
     if asks_more and not is_constructor(symbol) and symbol.kind not in TYPE_KINDS:
         damage.breaks += _unread_calls(code, symbol, written)
@@ -104,20 +103,23 @@ def _check_call(
     elif callee.is_now_async and use.certain and not re.search(r"\bawait\b|\.then\(", code.line_at(use)):
         damage.breaks.append(Break(use, "it is now async", False))
     elif all(doubts) and (doubt := next(iter(doubts), None)):
-        # A call that was rewritten along with its callee was written for the new version.
-        is_rewritten = use.location.line in written.get(use.file.path, ())
-        if use.reason is not Reason.UNKNOWN_RECEIVER and not is_rewritten:
+        if use.reason is not Reason.UNKNOWN_RECEIVER and not _is_rewritten(use, written):
             found = damage.breaks if doubt.is_likely else damage.retyped_calls
             found.append(Break(use, doubt.problem, False))
     elif not (call.spreads or call.spreads_keywords):
         damage.valid_calls += use.certain
 
 
+def _is_rewritten(use: Edge, written: Written) -> bool:
+    """A use that was rewritten along with its callee was written for the new version."""
+    return use.location.line in written.get(use.file.path, ())
+
+
 def _unread_calls(code: Codebase, symbol: Symbol, written: Written) -> Iterator[Break]:
     """Likely uses in templates and skipped files, whose arguments cannot be read, that the change left alone."""
     uses, doubtful = (account := code.relations.account(symbol)).uses, account.doubtful
     for use in uses[: len(uses) - doubtful]:
-        if use.reason in _UNREAD and use.location.line not in written.get(use.file.path, ()):
+        if use.reason in _UNREAD and not _is_rewritten(use, written):
             yield Break(use, "its arguments were not checked", False)
 
 

@@ -165,7 +165,8 @@ def _check_change(code: Codebase, change: SymbolChange, written: Written, damage
         return damage
     if old and kind in _NAME_LOST:
         uses = code.relations.account_of_gone(old.symbol).uses
-        damage.breaks += (Break(use, "", use.certain) for use in uses)
+        is_inherited = inheritance.is_still_inherited(code, old.symbol)
+        damage.breaks += (Break(use, "", use.certain) for use in uses if use.certain or not is_inherited)
     elif old and kind is ChangeKind.MOVED:
         damage.breaks += _dangling_uses(code, old.symbol)
     if (

@@ -98,3 +98,11 @@ def _members(code: Codebase, owner: Symbol) -> list[Symbol]:
 
 def _owner(member: Symbol) -> str:
     return member.qualified.rpartition(".")[0]
+
+
+def is_still_inherited(code: Codebase, gone: Symbol) -> bool:
+    """Whether the type that lost a member gets one of that name from a base, as after pulling it up."""
+    owner = gone.qualified.rpartition(".")[0]
+    owners = (each for each in code.current_version(gone.path).symbols if each.qualified == owner)
+    bases = {(base.path, base.ordinal) for each in owners for base in code.relations.ancestors(each)}
+    return any((each.path, each.parent) in bases for each in code.view.symbols_named(gone.name))
