@@ -178,6 +178,16 @@ def test_what_is_only_declared_asks(root, project, name, status):
     assert (reply.data["status"], "only declared" in reply.text) == (status, status == "undecided")
 
 
+@pytest.mark.parametrize(("name", "lines"), [("Leaf", [5]), ("Other", [])])
+def test_a_class_that_prints_its_own_name_asks_about_longer_strings(root, project, name, lines):
+    types = (
+        "class Node:\n  def __str__(s): return type(s).__name__\nclass Leaf(Node): ...\nclass Other: ...\n"
+    )
+    write(root, {"a.py": f"{types}print('one Leaf, and an Other one')  # Leaf\n"})
+    reply = project.call("rename_symbol", name=name, newName="Tip").data
+    assert [each["line"] for each in reply["strings"]["first"]] == lines
+
+
 def test_an_annotations_unnamed_element_keeps_its_name(root, project):
     files = {"A.java": '@interface Tag { String value(); }\n@Tag("a") class A {}\n'}
     check_refused(root, project, files, "Tag.value", "text", "The language calls Tag.value by that name")

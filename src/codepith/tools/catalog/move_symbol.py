@@ -6,12 +6,11 @@ from codepith.analysis.choice import principal
 from codepith.edit.refactor.move.planner import Request, plan_move
 from codepith.errors import UserError
 from codepith.index.text.words import WordSearch
-from codepith.index.view import ChangedMeanwhile
 from codepith.model import File, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.core.targets import file_named, find_symbols
+from codepith.tools.core.targets import file_named, find_indexed, indexed_file
 from codepith.tools.render.consequences import Consequences, consequences_of, render_consequences
 from codepith.tools.render.edit_forms import check_no_link, creatable
 from codepith.tools.render.edits import (
@@ -154,7 +153,7 @@ def _chosen(call: Call, args: MoveSymbol) -> tuple[File, list[Symbol]]:
     else:
         path = args.path
         for name in names:
-            found = find_symbols(call, name, path=path)
+            found = find_indexed(call, name, path=path)
             found = [each for each in found if each.parent < 0 and each.qualified == each.name] or found
             path = principal(found)[0].path
             if len(paths := sorted({each.path for each in principal(found)})) > 1:
@@ -162,11 +161,4 @@ def _chosen(call: Call, args: MoveSymbol) -> tuple[File, list[Symbol]]:
                     f"{name} is defined in {some_of(paths, _LISTED)}. Call again with one as path."
                 )
             symbols += [each for each in found if each.path == path]
-    file = call.index.files.get(path)
-    if file is None:
-        raise UserError(
-            f"{path} is not indexed, so its uses are not known. index_repo lists what is skipped."
-        )
-    if any(each.file != file for each in symbols):
-        raise ChangedMeanwhile(path)
-    return file, symbols
+    return indexed_file(call.index, path), symbols

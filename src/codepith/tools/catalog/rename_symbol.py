@@ -10,12 +10,11 @@ from codepith.edit.refactor.rename.planner import plan_rename
 from codepith.edit.refactor.rename.proof import prove
 from codepith.errors import AmbiguousSymbol, UserError
 from codepith.index.text.search import TextSearch
-from codepith.index.view import ChangedMeanwhile
 from codepith.model import Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.core.targets import find_symbols
+from codepith.tools.core.targets import find_indexed
 from codepith.tools.render.dependencies import library_needs
 from codepith.tools.render.edits import (
     carry_out,
@@ -116,7 +115,7 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     if call.is_partial:
         raise UserError("A rename needs every file. Call index_repo, which waits for them, then call again.")
     relations, search = call.relations, call.service(TextSearch)
-    found = _found(call, args)
+    found = find_indexed(call, args.name, path=args.path, line=args.line)
     symbol, new_name = principal(found)[0], args.new_name.strip()
     places = places_of(view, relations, search, symbol)
     if any(each not in places.family and each.kind != Kind.EXTENSION for each in found):
@@ -155,13 +154,3 @@ def rename_symbol(call: Call, args: RenameSymbol) -> Rename:
     note_written(call, change, [symbol.qualified])
     rename = replace(rename, status="renamed", moved=dict(plan.moves), notes=note_lines(call, [symbol]))
     return replace(rename, undo=change.undo_id, worktree=worktree_of(call))
-
-
-def _found(call: Call, args: RenameSymbol) -> list[Symbol]:
-    found = find_symbols(call, args.name, path=args.path, line=args.line)
-    path, file = found[0].path, call.index.files.get(found[0].path)
-    if file is None:
-        raise UserError(f"{path} is not indexed, so the uses of its symbols are not known.")
-    if file != found[0].file:
-        raise ChangedMeanwhile(path)
-    return found

@@ -13,7 +13,8 @@ from typing import Annotated
 from codepith.analysis import lookup
 from codepith.analysis.choice import Choice, choose, only, outermost, principal
 from codepith.errors import SymbolNotFound, UserError
-from codepith.model import Kind, Symbol
+from codepith.index.view import ChangedMeanwhile, IndexView
+from codepith.model import File, Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.wording import counted, some_of
@@ -72,11 +73,15 @@ def find_indexed(call: Call, name: str, *, path: str = "", line: int = 0, prefix
     """`find_symbols`, for a tool that goes on to ask the graph, which knows only indexed files."""
     view = call.index  # First, so that a file named by its path is in the index.
     found = find_symbols(call, name, path=path, line=line, prefix=prefix)
-    if found[0].file.id not in view.files_by_id:
-        raise UserError(
-            f"{found[0].path} is not indexed, so its uses are unknown. index_repo lists what is skipped."
-        )
+    if indexed_file(view, found[0].path) != found[0].file:
+        raise ChangedMeanwhile(found[0].path)
     return found
+
+
+def indexed_file(view: IndexView, path: str) -> File:
+    if path not in view.files:
+        raise UserError(f"{path} is not indexed, so its uses are unknown. index_repo lists what is skipped.")
+    return view.files[path]
 
 
 def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = "") -> list[Symbol]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from codepith.edit.refactor.rename.family import shares_runtime
 from codepith.graph.edges import Location
@@ -11,6 +12,8 @@ from codepith.index.text.pattern import Pattern
 from codepith.index.text.search import TextSearch
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, Kind, Symbol
+from codepith.syntax.questions.words import string_at
+from codepith.syntax.source_file import SourceFile
 from codepith.syntax.spec import spec_of
 
 _MOST_MATCHES = 200
@@ -52,6 +55,21 @@ def built_at(
                 yield place
         elif _LOOKUP.search(around):
             yield place
+
+
+def printed_at(
+    view: IndexView, relations: Relations, symbol: Symbol, prose: Sequence[Location]
+) -> Iterator[Location]:
+    """The longer strings that spell a type which reads its own name, as a test of its `__repr__` does."""
+    types = [symbol, *relations.ancestors(symbol)] if prose and symbol.kind in TYPE_KINDS else []
+    if not any(re.search(_TYPE_NAME.encode(), view.text(each.file)[each.start : each.end]) for each in types):
+        return
+    for file, places in groupby(prose, key=lambda each: each.file):
+        if file.path in view.files and shares_runtime(file, symbol.file):
+            source = SourceFile(file, view.text(file))
+            for place in places:
+                string = string_at(source, source.offset_of(place.line, place.column))
+                yield from [place] if string and not string.is_docstring else ()
 
 
 def _mangled(view: IndexView, search: TextSearch, symbol: Symbol) -> Iterator[Location]:

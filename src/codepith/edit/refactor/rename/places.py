@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from codepith.edit.refactor.rename.built_names import built_at
+from codepith.edit.refactor.rename.built_names import built_at, printed_at
 from codepith.edit.refactor.rename.family import (
     check_renamable,
     external_override,
@@ -62,7 +62,9 @@ def places_of(view: IndexView, relations: Relations, search: TextSearch, symbol:
     certain = [*map(Place.declaring, family), *map(Place.of, proved)]
     possible = [Place.of(edge) for edge in doubts if not edge.reason.may_be_data]
     possible += _of_relatives(view, relations, family, doubts)
-    data = [Place(each, "", EdgeKind.MENTION) for each in built_at(view, relations, search, family)]
+    printed = dict.fromkeys(printed_at(view, relations, symbol, account.prose))
+    built = [*built_at(view, relations, search, family), *printed]
+    data = [Place(each, "", EdgeKind.MENTION) for each in built]
     data += [Place.of(edge) for edge in doubts if edge.reason.may_be_data]
     is_unused = len(certain) == len(family) and not possible
     kept = {
@@ -75,7 +77,7 @@ def places_of(view: IndexView, relations: Relations, search: TextSearch, symbol:
         data=_distinct(data),
         unread=account.unread,
         aliased=len(kept - {each.location for each in certain}),
-        prose=account.prose,
+        prose=[each for each in account.prose if each not in printed],
         external_override=external_override(view, relations, family, is_unused),
         is_defined_elsewhere=is_defined_elsewhere(view, family),
     )
