@@ -87,3 +87,10 @@
 (import_alias . (identifier) @alias (_) @import)
 (export_statement "=" (_) @export.whole)
 (export_statement declaration: (ambient_declaration [(_ name: (_) @export) (_ (variable_declarator name: (_) @export))]))
+
+; Injection by class. A token, which is written in capitals or says that it is one, tells nothing of its value.
+((call_expression function: (_) @_name !type_arguments arguments: (arguments . (identifier) @argument)) @same
+ (#match? @_name "^(inject|TestBed[.](inject|get)|(this[.])?(\\w*[iI]njector|module|moduleRef|container)[.](get|resolve))$")
+ (#match? @argument "^[A-Z]\\w*[a-z]") (#not-match? @argument "(Token|Key|Symbol)$"))
+((call_expression function: (_) @_name type_arguments: (type_arguments . (_) @argument .)) @same
+ (#any-of? @_name "inject" "TestBed.inject"))
