@@ -29,6 +29,7 @@ _ANNOTATION = re.compile(rb"\b_[A-Z][a-z]\w*_(?=\s+\w)|(?<=\w )(?<!const )(?<!st
 _WORD = re.compile(rb"\w+")
 _PARAMETER = re.compile(rb"(?:[^,()<]++|%s|%s|<)+" % (GROUP, ANGLES))
 _WRAPPED = re.compile(rb"\(\s*\w+[\w\s*]*[\s*]\w+\s*%s\s*\)\Z" % GROUP).match
+_WRAPPED_NAME = re.compile(rb"\((?:\s*\w+\s*,)*\s*([A-Za-z_]\w*)(?:\s*,\s*\d+)*\s*\)").fullmatch
 _FIRST_ARGUMENTS = re.compile(rb'\(\s*(?:(\w+)\s*(?:(,)\s*\w+\s*(?=\)\Z))?|"( +)")').match
 _PLAIN_ARGUMENTS = re.compile(rb'\((?:\s*+(?:&?\w++|" *")\s*+[,)])+\Z').match
 
@@ -106,6 +107,8 @@ def paint_head(
     if not tokens or tokens[0].text in _STATEMENTS:
         return
     head = _until_stop(tokens)
+    if _unwrap_name(canvas, head):
+        head = tokens_of(canvas, head[0].start, head[-1].end)
     at = _declarator(head, has_body, owner)
     if at is None:
         return
@@ -131,6 +134,18 @@ def paint_head(
     is_conversion = re.search(rb"\boperator\s+(?!new|delete)\w", name.text) is not None
     _paint_prefix(canvas, head[:at], needs_type=not (name.group and (is_special or is_conversion)))
     _paint_parameters(canvas, name.group, name.end)
+
+
+def _unwrap_name(canvas: Canvas, head: list[Token]) -> bool:
+    """`int PREFIXED(open)(void)` declares `open`: no function returns a function, so the first call is a macro's."""
+    for at, (call, parameters) in enumerate(pairwise(head)):
+        name = _WRAPPED_NAME(call.group) if call.is_name and parameters.text.startswith(b"(") else None
+        is_typed = any(token.is_name or token.text in _TYPES for token in head[:at])
+        if name and is_typed and call.start + len(call.text) == call.group_start:
+            canvas.blank(call.start, call.group_start + name.start(1))
+            canvas.blank(call.group_start + name.end(1), call.end)
+            return True
+    return False
 
 
 def _paint_parameters(canvas: Canvas, group: bytes, end: int) -> None:

@@ -86,3 +86,6 @@ SYSCALL_DEFINE2(open, const char *, path, int, flags) {} //= def function open
 TEST_IMPL(adds_up) {} //= def test adds_up
 TEST(cart, is_empty) {} //= def test cart.is_empty
 #endif
+
+void SYM(open_dev)(void) {} //= def function open_dev
+API int *NAMED(dev, shut)(int handle); //= def function shut

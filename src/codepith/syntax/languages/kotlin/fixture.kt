@@ -37,3 +37,9 @@ enum class State { OPEN, PAID } //= def enum State; def member State.OPEN; def m
 object Registry //= def class Registry
 fun <T> List<T>.second() = this[1] //= def function second
 val lazily by lazy { val local = 1 } //= def variable lazily
+
+class Fiber(val work: suspend() -> Unit) { //= def class Fiber +4; def field Fiber.work
+    val dynamic = true //= def field Fiber.dynamic
+    fun suspend() { override(dynamic) } //= def method Fiber.suspend
+    suspend fun override(vararg: Boolean) { suspend() } //= def method Fiber.override
+}

@@ -14,6 +14,10 @@ _NOT_CODE = re.compile(
     re.DOTALL,
 )
 _GROUP = nested(b"(", b")")
+_MODIFIERS = (
+    b"abstract|actual|crossinline|dynamic|expect|external|final|infix|inline|inner|internal|lateinit|noinline"
+    b"|open|override|private|protected|public|sealed|tailrec|vararg"
+)
 # Each pattern's first group is overwritten with the given byte.
 _REWRITES = [
     (re.compile(pattern), byte)
@@ -22,7 +26,10 @@ _REWRITES = [
         (rb"\bwher(e)\b(?!\s+(?:@\w+\s+)?\w+\s*:)", b"_"),
         (rb"[\w})] [gs]e(t) (?=[\w(])(?!\(\w*\)\s*[={])", b"_"),
         (rb"\bsuspen(d)\s*\{", b"_"),
-        (rb"\b(?=(?:open|inner|final|actual|expect|public|internal)\b ?[(:=.,)?])\w(\w)", b"_"),
+        (rb"\b(?=(?:%s)\b ?[(:=.,)?])\w(\w)" % _MODIFIERS, b"_"),
+        (rb"\bsuspen(d)\b(?= ?[:=.,)?]|%s(?!\s*->|\??\.\())" % _GROUP, b"_"),  # Not `suspend() -> Unit`.
+        (rb"\bva[lr] (?=(?:%s|suspend)\b)\w(\w)" % _MODIFIERS, b"_"),
+        (rb"\bb(y)(?= ?[=.])", b"_"),
         (rb"\b(?<!@)[gs]e(t)(?= ?[:=.,)\[]| (?:and|or) )", b"_"),
         (rb"\n[ \t]*i(n)[\d_]", b"_"),
         # Context parameters, and annotations on accessors and primary constructors.

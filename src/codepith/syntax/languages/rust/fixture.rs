@@ -38,3 +38,24 @@ mod tests { //= def module tests -1 +4
     async fn adds_up() {} //= def test tests.adds_up -1
     fn helper() {} //= def function tests.helper
 }
+
+cfg_if::cfg_if! {
+    if #[cfg(unix)] {
+        /// In bytes.
+        pub fn page_len() -> usize { 4096 } //= def function page_len; doc In bytes.
+    } else {
+        mod fallback; //= def module fallback
+    }
+}
+cfg_net!{
+    /// One end.
+    pub struct Socket; //= def struct Socket; doc One end.
+    impl Socket { //= def extension Socket +2
+        cfg_unix! { fn pair(&self) {} } //= def method Socket.pair
+    }
+}
+lazy_static! {
+    static ref NAMES: Vec<String> = Vec::new(); //= def variable NAMES
+}
+fn expand() { quote! { fn generated() {} }; } //= def function expand
+routes! { fn index => "/" }
