@@ -132,6 +132,73 @@ def test_node_modules_give_the_declaration_and_readable_source(root, project):
     assert opened(project, "join") == ["@types/node 20.0.0 path.d.ts:2"]
 
 
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [
+        ("font", "bundler 5.0.0 assets.d.ts:2"),
+        ("styles", "bundler 5.0.0 assets.d.ts:6"),
+        ("register", "bundler 5.0.0 client.d.ts:3"),
+        ("wait", "@types/tools 4.0.0 timing.d.ts:3"),
+        ("resolve", "@types/node 20.0.0 path.d.ts:3"),
+    ],
+)
+def test_module_blocks_and_merged_declarations(root, project, name, found):
+    files = {
+        "tsconfig.json": '{"compilerOptions": {"types": ["bundler/client"]}}',
+        "a.module.css": ".a { color: red }\n",
+        "a.ts": """
+            import font from './a.woff2';
+            import styles from './a.module.css';
+            import { register } from 'virtual:worker';
+            import { wait } from 'tools';
+            import { resolve } from 'path';
+        """,
+        "node_modules/bundler/package.json": '{"version": "5.0.0"}',
+        "node_modules/bundler/client.d.ts": """
+            /// <reference path="assets.d.ts" />
+            declare module 'virtual:worker' {
+              export function register(): void
+            }
+        """,
+        "node_modules/bundler/assets.d.ts": """
+            declare module '*.woff2' {
+              const src: string
+              export default src
+            }
+            declare module '*.module.css' {
+              const classes: Record<string, string>
+              export default classes
+            }
+            declare module '*.css' {}
+        """,
+        "node_modules/@types/tools/package.json": '{"version": "4.0.0"}',
+        "node_modules/@types/tools/index.d.ts": """
+            /// <reference path="./timing.d.ts" />
+            export = _;
+            declare const _: _.Static;
+            declare namespace _ { interface Static {} }
+        """,
+        "node_modules/@types/tools/timing.d.ts": """
+            declare module "./index" {
+              interface Static {
+                wait(): void;
+              }
+            }
+        """,
+        "node_modules/@types/node/package.json": '{"version": "20.0.0"}',
+        "node_modules/@types/node/path.d.ts": """
+            declare module "path" {
+              namespace path {
+                function resolve(): string;
+              }
+              export = path;
+            }
+        """,
+    }
+    write(root, files)
+    assert opened(project, name) == [found]
+
+
 def test_a_relative_import_is_not_called_an_absent_library(root, project):
     write(root, {"a.ts": "import font from './a.woff2';\n"})
     assert "installed" not in project.call("get_symbol_context", name="font").text

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from codepith.facts.paths import AccessPath, Member, ModuleRef
 from codepith.facts.records import Flag, Role
 from codepith.graph.infer.resolver import Resolver
+from codepith.graph.installed.declarations import DECLARATION_ENDINGS
 from codepith.graph.installed.installation import Package, bytes_of
 from codepith.graph.installed.units import INSTALLATIONS, InstalledUnits, OverBudget
 from codepith.graph.relations import Relations
@@ -59,7 +60,7 @@ def _look_up(project: Units, written: str, file: File | None, line: int) -> Look
     if not definitions:
         return Lookup(problem=_why_not_found(units))
     with suppress(OverBudget):
-        if re.search(r"\.d\.[cm]?ts$", definitions[0].path) and definitions[0].symbols:
+        if definitions[0].path.endswith(DECLARATION_ENDINGS) and definitions[0].symbols:
             sources = _definitions(
                 InstalledUnits(project, MAX_PARSED_BYTES, wants_source=True), written, file, line
             )
@@ -171,6 +172,9 @@ def library_caller(relations: Relations, member: Symbol) -> LibraryCaller | None
             return LibraryCaller(
                 found.package, found.path, found.symbols[0].line if found.symbols else 1, True
             )
+        installation = units.installations[decl.unit.family]
+        if not installation.has_libraries(f"{installation.root}/{member.path}"):
+            return None
         # The libraries that may be handed it are those of its own file, and of the files that need that one.
         near = [member.file, *(each for each in relations.dependents(member.file) if not each.is_test)]
         return _caller_by_name(units, decl, [units.at(each.path) for each in near[:_MOST_NEAR_FILES]])

@@ -1,5 +1,7 @@
 """Exports: what a module offers to other files. That is its own names, its submodules, and what it passes on."""
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from codepith.facts import paths
@@ -36,12 +38,16 @@ class Exports:
         if found.namespace is not None:
             values = (ExternalName(found.namespace),)
         elif found.inside:
-            block: AccessPath = paths.OWN_MODULE
-            for name in found.inside:
-                block = paths.Member(block, name)
-            units = map(self._units.at, found.paths)
-            values = tuple(value for unit in units for value in self._resolver.resolve(unit, block))
+            values = tuple(value for path in found.paths for value in self._block(path, found.inside))
         return values if found.is_proved else (*values, UNKNOWN)
+
+    def _block(self, path: str, names: Sequence[str]) -> Values:
+        """A module that is a block of a file, which need not export it."""
+        unit = self._units.at(path)
+        own = [each for each in unit.members(FILE_SCOPE, names[0]) if each.is_module]
+        if own and len(names) == 1:
+            return self._resolver.names.named(own)
+        return self._resolver.resolve(unit, reduce(paths.Member, names, paths.OWN_MODULE))
 
     def member(self, viewer: Unit, module: Module, name: str) -> Values:
         if module.path not in self._units.view.files:

@@ -15,14 +15,14 @@ from codepith.graph.installed.installation import (
     bytes_of,
     entries,
     folders_above,
+    is_above,
     real,
     text_of,
 )
-from codepith.graph.modules.lookup import Found
-from codepith.workspace.workspace import Workspace
+from codepith.graph.modules.go import replacements
+from codepith.graph.modules.lookup import Found, Tree
 
 _REQUIREMENT = re.compile(r'(?m)^\s*(?:require\s+)?"?([^\s"]+)"?[ \t]+(v[^\s/]+)[ \t]*(?://.*)?$')
-_REPLACEMENT = re.compile(r"(?m)^\s*(?:replace\s+)?(\S+)(?:[ \t]+v\S+)?[ \t]*=>[ \t]*(\S+)[ \t]+(v[^\s/]+)")
 _PLATFORM_ENDING = re.compile(
     r"_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos"
     r"|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(?=_|\.go$)"
@@ -35,8 +35,8 @@ class Go(Installation):
     advice = "vendor, the module cache (GOMODCACHE or GOPATH) at the version in go.mod, and GOROOT"
     suffixes = (".go",)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, project: Tree) -> None:
+        super().__init__(project)
         self._module = ""  # The project's, whose requirements also serve its libraries.
 
     def find(self, spelling: str, importer: str) -> Found | None:
@@ -50,6 +50,9 @@ class Go(Installation):
                     del paths[0]
                 return Found(paths, f"/{posixpath.dirname(paths[0])}")
         return None
+
+    def has_libraries(self, importer: str) -> bool:
+        return os.path.isdir(self._cache) or is_above(importer, "vendor")
 
     def files_declaring(self, name: str) -> Iterator[str]:
         declares = re.compile(
@@ -69,7 +72,7 @@ class Go(Installation):
             return
         manifest = text_of(f"{self._module}/go.mod")
         required = {module: (module, version) for module, version in _REQUIREMENT.findall(manifest)}
-        required |= {module: (other, version) for module, other, version in _REPLACEMENT.findall(manifest)}
+        required |= {module: (other, version) for module, other, version in replacements(manifest) if version}
         for module in sorted(required, key=len, reverse=True):
             if f"{spelling}/".startswith(f"{module}/"):
                 source, version = required[module]

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from codepith.graph.modules.lookup import Found
+from codepith.graph.modules.lookup import Found, Tree
 from codepith.workspace.stamps import read_regular
-from codepith.workspace.workspace import Workspace
 
 MAX_FILE_BYTES = 4_000_000
 
@@ -30,12 +29,17 @@ class Installation:
     wants_source = False  # Where a library ships declarations beside its source, the latter.
     only_inside_root = False
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, project: Tree) -> None:
+        self.project, workspace = project, project.view.workspace
         self.root, self.environ = workspace.root.as_posix(), workspace.environ
         self.packages: dict[str, Package] = {}  # By each path that it has given.
 
     def find(self, spelling: str, importer: str) -> Found | None:
         """The module that an import means, in a project's file or a library's."""
+        raise NotImplementedError
+
+    def has_libraries(self, importer: str) -> bool:
+        """Whether anything beyond the standard library may be installed for a file of the project."""
         raise NotImplementedError
 
     def submodule(self, module: str, name: str) -> Found | None:
@@ -46,6 +50,10 @@ class Installation:
 
     def files_declaring(self, name: str) -> Iterable[str]:
         """Where a name spans files: those that may declare it, of the packages found so far."""
+        return ()
+
+    def files_extending(self, path: str) -> Iterable[str]:
+        """The files that may add members to the types of this one."""
         return ()
 
     def package_of(self, path: str) -> Package:
@@ -82,6 +90,11 @@ def real(path: str) -> str:
 def folders_above(path: str) -> list[str]:
     """Nearest first, as far as the top of the disk."""
     return [folder.as_posix().rstrip("/") for folder in Path(path).parents]
+
+
+def is_above(path: str, name: str) -> bool:
+    """Whether a folder of this name is beside the path or above it."""
+    return any(os.path.isdir(f"{each}/{name}") for each in folders_above(path))
 
 
 def entries(folder: str) -> Sequence[str]:

@@ -3,14 +3,27 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from codepith.graph.installed.installation import Installation, Package, folders_above, real, text_of
+from codepith.graph.installed.installation import (
+    Installation,
+    Package,
+    folders_above,
+    is_above,
+    real,
+    text_of,
+)
 from codepith.graph.modules.javascript.packages import split_specifier
-from codepith.graph.modules.javascript.settings import strings
+from codepith.graph.modules.javascript.settings import JsonFiles, best_pattern, exported, strings
 from codepith.graph.modules.lookup import Found, table
 
+_MOST_GLOBAL_FILES = 300
+_REFERENCE = re.compile(r"""(?m)^/// *<reference (path|types)=["']([^"']+)""")
+_MODULE_BLOCK = re.compile(r"""(?m)^declare module ["']([^"']+)""")
+_CONFIG = re.compile(r"(?:^|/)[tj]sconfig[^/]*\.json$")
 _SCRIPT_ENDING = re.compile(r"(?:\.d)?\.([cm]?)[jt]sx?$")
 
 
@@ -21,8 +34,55 @@ class JavaScript(Installation):
     suffixes = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 
     def find(self, spelling: str, importer: str) -> Found | None:
-        kinds = (False,) if self.wants_source else (True, False)
-        return next(filter(None, (self._find(spelling, importer, declared) for declared in kinds)), None)
+        if self.wants_source:
+            return self._find(spelling, importer, declared=False)
+        return (
+            self._find(spelling, importer, declared=True)
+            or self._find(spelling, importer, declared=False)
+            or self._block_for(spelling, importer)
+        )
+
+    def has_libraries(self, importer: str) -> bool:
+        return is_above(importer, "node_modules")
+
+    def files_extending(self, path: str) -> list[str]:
+        """Those that it names by `/// <reference`."""
+        return self._referenced(text_of(path), path)
+
+    def _referenced(self, text: str, path: str) -> list[str]:
+        spellings = (f"./{name}" if kind == "path" else name for kind, name in _REFERENCE.findall(text))
+        return self._declarations(spellings, path)
+
+    def _declarations(self, spellings: Iterable[str], importer: str) -> list[str]:
+        modules = (self._find(each, importer, declared=True) for each in spellings)
+        return [found.paths[0] for found in modules if found]
+
+    def _block_for(self, spelling: str, importer: str) -> Found | None:
+        """The `declare module "*.svg" {…}` or `declare module "virtual:pwa" {…}` that stands for what is no script."""
+        if importer in self.packages or not self.has_libraries(importer):
+            return None
+        pattern = best_pattern(self._global_blocks, spelling)
+        return self._global_blocks[pattern] if pattern else None
+
+    @cached_property
+    def _global_blocks(self) -> dict[str, Found]:
+        """By name, those of the libraries that the project's configs and declaration files bring in."""
+        view, configs, paths = self.project.view, JsonFiles(self.project), []
+        for path, file in view.files.items():
+            if path.endswith(".d.ts"):
+                paths += self._referenced(view.text(file).decode(), f"{self.root}/{path}")
+            elif path.endswith(".json") and _CONFIG.search(path):
+                names = strings(table(configs[path].get("compilerOptions")).get("types"))
+                paths += self._declarations(names, f"{self.root}/{path}")
+        blocks: dict[str, Found] = {}
+        paths = list(dict.fromkeys(paths))
+        for path in islice(paths, _MOST_GLOBAL_FILES):  # The list grows as it is read.
+            text = text_of(path)
+            paths += [each for each in self._referenced(text, path) if each not in paths]
+            for name in _MODULE_BLOCK.findall(text):
+                if not name.startswith("."):  # That adds to a module.
+                    blocks.setdefault(name, Found((path,), inside=(name,)))
+        return blocks
 
     def _find(self, spelling: str, importer: str, declared: bool) -> Found | None:
         if spelling.startswith("."):
@@ -41,7 +101,7 @@ class JavaScript(Installation):
             module = spelling.removeprefix("node:")
             if found := self.first_of(installed[0], [f"{installed[0].folder}/{module}.d.ts"]):
                 # Such a file declares the module in a block, under one of its two names.
-                block = re.search(r"declare module ['\"]([^'\"]+)", text_of(found.paths[0]))
+                block = _MODULE_BLOCK.search(text_of(found.paths[0]))
                 return found._replace(inside=[block[1]] if block else [])
         return None
 
@@ -59,26 +119,14 @@ class JavaScript(Installation):
 
 
 def _entries(manifest: dict[str, Any], subpath: str, declared: bool) -> Iterator[str]:
-    exports = manifest.get("exports")
-    by_subpath = exports if any(key.startswith(".") for key in table(exports)) else {".": exports}
     conditions = (
         ("types", "import", "require", "node", "default") if declared else ("import", "require", "default")
     )
-    for pattern, target in sorted(
-        table(by_subpath).items(), key=lambda item: ("*" in item[0], -len(item[0]))
-    ):
-        if fit := re.fullmatch(re.escape(pattern).replace(r"\*", "(.*)", 1), subpath):
-            yield from (each.replace("*", "".join(fit.groups())) for each in _allowed(target, conditions))
+    yield from exported(manifest, subpath, conditions)
     if subpath == ".":
         keys = ("types", "typings", "main", "module") if declared else ("module", "main")
         yield from strings([manifest.get(key) for key in keys])
     yield subpath
-
-
-def _allowed(target: object, conditions: tuple[str, ...]) -> list[str]:
-    if isinstance(target, dict):
-        return [each for key in conditions for each in _allowed(target.get(key), conditions)]
-    return strings(target)
 
 
 def _files_for(base: str, declared: bool) -> Iterator[str]:

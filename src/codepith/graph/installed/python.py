@@ -9,8 +9,7 @@ import sysconfig
 from functools import cache
 
 from codepith.graph.installed.installation import Installation, Package, entries, folders_above, real, text_of
-from codepith.graph.modules.lookup import Found
-from codepith.workspace.workspace import Workspace
+from codepith.graph.modules.lookup import Found, Tree
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _USUAL_NAMES = (".venv", "venv", "env", ".env")
@@ -24,8 +23,8 @@ class Python(Installation):
     advice = "a virtual environment beside the code or above it, or named by VIRTUAL_ENV or CONDA_PREFIX"
     suffixes = (".py", ".pyi")
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, project: Tree) -> None:
+        super().__init__(project)
         self._search_path = cache(self._search_path_of)
         self._last_path: list[Package] = []  # A library's own imports are sought where the library was.
 
@@ -38,6 +37,9 @@ class Python(Installation):
             return self._module(self.packages[importer], base) if importer in self.packages else None
         modules = (self._module(place, f"{place.folder}/{name}") for place in self._last_path)
         return next(filter(None, modules), None)
+
+    def has_libraries(self, importer: str) -> bool:
+        return not all(each.is_standard for each in self._search_path(posixpath.dirname(importer)))
 
     def submodule(self, module: str, name: str) -> Found | None:
         folder, filename = posixpath.split(module)

@@ -11,11 +11,11 @@ from codepith.graph.installed.installation import (
     bytes_of,
     entries,
     folders_above,
+    is_above,
     real,
     text_of,
 )
-from codepith.graph.modules.lookup import Found
-from codepith.workspace.workspace import Workspace
+from codepith.graph.modules.lookup import Found, Tree
 
 _LOCKED = re.compile(r'(?m)^name = "([\w-]+)"\r?\nversion = "([\w.+-]+)"\r?\nsource = ')
 _LIBRARY_PATH = re.compile(r'(?m)^\[lib\][^\[]*?^path = "([^"]+)"')
@@ -25,9 +25,12 @@ class Rust(Installation):
     advice = "vendor, and Cargo's registry (CARGO_HOME) at the version in Cargo.lock"
     suffixes = (".rs",)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, project: Tree) -> None:
+        super().__init__(project)
         self._home = ""  # Of the project's `Cargo.lock`.
+        self._registries = real(
+            f"{self.environ.get('CARGO_HOME') or os.path.expanduser('~/.cargo')}/registry/src"
+        )
         self._roots: dict[Package, str] = {}
         self._parents: dict[str, str] = {}
 
@@ -45,6 +48,9 @@ class Rust(Installation):
         if found := self.first_of(package, [f"{base}.rs", f"{base}/mod.rs", base]):
             self._parents[found.paths[0]] = importer
         return found or self.ambient(name, importer)
+
+    def has_libraries(self, importer: str) -> bool:
+        return os.path.isdir(self._registries) or is_above(importer, "vendor")
 
     def submodule(self, module: str, name: str) -> Found | None:
         if name != "super":
@@ -72,8 +78,7 @@ class Rust(Installation):
     def _folders(self, crate: str, version: str) -> Iterator[str]:
         """`admitted` resolves links, so a `vendor` that is a link to elsewhere gives no file."""
         yield from (f"{real(self._home)}/vendor/{name}" for name in (f"{crate}-{version}", crate))
-        registries = real(f"{self.environ.get('CARGO_HOME') or os.path.expanduser('~/.cargo')}/registry/src")
-        yield from (f"{registries}/{each}/{crate}-{version}" for each in entries(registries))
+        yield from (f"{self._registries}/{each}/{crate}-{version}" for each in entries(self._registries))
 
     def files_declaring(self, name: str) -> Iterator[str]:
         declares = re.compile(

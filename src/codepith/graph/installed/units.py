@@ -3,21 +3,23 @@
 import copy
 from collections import ChainMap
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
+from codepith.graph.installed.declarations import DECLARATION_ENDINGS, DeclarationFile
 from codepith.graph.installed.go import Go
 from codepith.graph.installed.installation import Installation, bytes_of
 from codepith.graph.installed.javascript import JavaScript
 from codepith.graph.installed.python import Python
 from codepith.graph.installed.rust import Rust
-from codepith.graph.modules.lookup import Found, ModuleLookup
+from codepith.graph.modules.lookup import LIBRARY, Found, ModuleLookup
 from codepith.graph.units import Decl, StoredFacts, Unit, Units, family_of
 from codepith.index.dependencies import dependency_facts
 from codepith.model import NOT_INDEXED, File, Origin, Symbol
 from codepith.syntax.registry import detect_language
+from codepith.syntax.spec import spec_of
 from codepith.workspace.text import NotText, decode, is_minified
 
 INSTALLATIONS: dict[str, type[Installation]] = {
@@ -52,7 +54,7 @@ class InstalledUnits(Units):
         super().__init__(view)
         self._project, self._budget = project, budget
         self._texts: dict[str, bytes] = {}
-        self.installations = {family: make(view.workspace) for family, make in INSTALLATIONS.items()}
+        self.installations = {family: make(project.tree) for family, make in INSTALLATIONS.items()}
         for each in self.installations.values():
             each.wants_source, each.only_inside_root = wants_source, only_inside_root
         self.missing: list[Missing] = []
@@ -93,13 +95,24 @@ class InstalledUnits(Units):
             facts = dependency_facts(self.view.workspace, file, self.text(file.path))
         except UserError as error:  # The parser ran out of time.
             raise OverBudget from error
-        return Unit(file, StoredFacts(facts), self._modules(file.language))
+        installation = self.installations[family_of(file.language)]
+        modules = _LibraryLookup(self._project._modules(file.language), installation, self)
+        if file.path.endswith(DECLARATION_ENDINGS):
+            return DeclarationFile(file, StoredFacts(facts), modules, partial(self._extending, file))
+        return Unit(file, StoredFacts(facts), modules)
+
+    def _extending(self, file: File, name: str) -> list[Unit]:
+        """The units that may add a member of this name to the file's types."""
+        paths = self.installations[family_of(file.language)].files_extending(file.path)
+        paths = [each for each in paths if name.encode() in bytes_of(each)]
+        self.admit(paths)
+        return [self.at(each) for each in paths]
 
     def _modules(self, language: str) -> ModuleLookup:
         family, own = family_of(language), self._project._modules(language)
         if family not in self._lookups:
             installation = self.installations.get(family)
-            self._lookups[family] = _Lookup(own, installation, self) if installation else own
+            self._lookups[family] = _ProjectLookup(own, installation, self) if installation else own
         return self._lookups[family]
 
     def named(self, name: str, family: str) -> list[tuple[str, int, str]]:
@@ -117,49 +130,71 @@ def _symbols(file: File, text: bytes) -> tuple[Symbol, ...]:
     return extract_symbols(file, text)
 
 
-class _Lookup(ModuleLookup):
-    """The project's own lookup first, and then the installation."""
+def _is_code(file: File) -> bool:
+    return bool(file.language) and spec_of(file.language).is_code
+
+
+class _LibraryLookup(ModuleLookup):
+    """For a library's file, whose imports lead only to what is installed."""
 
     def __init__(self, own: ModuleLookup, installation: Installation, units: InstalledUnits) -> None:
         super().__init__(own.tree)
         self._own, self._installation, self._units = own, installation, units
 
+    def search(self, spelling: str, importer: str) -> Found:
+        return self._admitted(self._installation.find(spelling, importer)) or LIBRARY
+
+    def submodule(self, module: str, name: str) -> Found | None:
+        return self._admitted(self._installation.submodule(module, name))
+
+    def ambient(self, name: str, importer: str) -> Found:
+        return self._admitted(self._installation.ambient(name, importer)) or LIBRARY
+
+    def namespace_of(self, path: str, package: str) -> str:
+        return self._own.namespace_of(path, package)
+
+    def _admitted(self, found: Found | None) -> Found | None:
+        self._units.admit(found.paths if found else ())
+        return found
+
+
+class _ProjectLookup(ModuleLookup):
+    """For a project's file: its own lookup first, and then the libraries'."""
+
+    def __init__(self, own: ModuleLookup, installation: Installation, units: InstalledUnits) -> None:
+        super().__init__(own.tree)
+        self._own, self._libraries = own, _LibraryLookup(own, installation, units)
+        self._installation, self._missing = installation, units.missing
+
     def viewpoint(self, spelling: str, importer: str) -> str:
         return importer
 
     def search(self, spelling: str, importer: str) -> Found:
-        own = Found() if importer in self._installation.packages else self._own.find(spelling, importer)
-        if own.paths and own.is_proved:
+        own, files = self._own.find(spelling, importer), self.tree.view.files
+        # A library may declare what an import of an image or a style sheet gives.
+        is_asset = all(each in files and not _is_code(files[each]) for each in own.paths)
+        if own.is_proved and not is_asset:
             return own
-        found = self._admitted(self._installation.find(spelling, self._absolute(importer)))
-        is_of_library = importer not in self._installation.packages and not spelling.startswith(".")
-        if is_of_library and not found and not own.paths:
-            self._units.missing.append(Missing(spelling, family_of(self.tree.view.files[importer].language)))
-        return found or own
+        found = self._libraries.search(spelling, f"{self._installation.root}/{importer}")
+        if not (found.paths or own.paths or spelling.startswith(".")):
+            self._missing.append(Missing(spelling, family_of(files[importer].language)))
+        return found if found.paths else own
 
     def submodule(self, module: str, name: str) -> Found | None:
-        if module in self._installation.packages:
-            return self._admitted(self._installation.submodule(module, name))
-        return self._own.submodule(module, name)
+        return (self._libraries if module in self._installation.packages else self._own).submodule(
+            module, name
+        )
 
     def ambient(self, name: str, importer: str) -> Found:
-        own = Found() if importer in self._installation.packages else self._own.ambient(name, importer)
-        if own.paths:
-            return own
-        return self._admitted(self._installation.ambient(name, self._absolute(importer))) or own
+        own = self._own.ambient(name, importer)
+        found = own if own.paths else self._libraries.ambient(name, f"{self._installation.root}/{importer}")
+        return found if found.paths else own
 
     def namespace_of(self, path: str, package: str) -> str:
         return self._own.namespace_of(path, package)
 
     def providers(self, path: str) -> Sequence[str]:
-        return () if path in self._installation.packages else self._own.providers(path)
+        return self._own.providers(path)
 
     def importing_names(self, path: str) -> Collection[str] | None:
         return self._own.importing_names(path)
-
-    def _absolute(self, path: str) -> str:
-        return path if path in self._installation.packages else f"{self._installation.root}/{path}"
-
-    def _admitted(self, found: Found | None) -> Found | None:
-        self._units.admit(found.paths if found else ())
-        return found

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import cached_property
+from typing import NamedTuple
 
 from codepith.graph.modules.lookup import (
     LIBRARY,
@@ -18,8 +19,20 @@ from codepith.graph.modules.lookup import (
 _MODULE = re.compile(r'(?m)^\s*module\s+"?([^\s"]+)')
 _REPLACEMENT = re.compile(
     r'(?m)^\s*(?:replace\s+)?"?([^\s"/][^\s"]*)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?([^\s"]+)'
+    r'"?(?:[ \t]+(v[^\s/]+))?'
 )
 _USE = re.compile(r'(?m)^\s*(?:use\s+)?"?([\w.][^\s"]*)"?[ \t]*(?://.*)?$')
+
+
+class Replacement(NamedTuple):
+    module: str
+    target: str  # Another module, or a folder.
+    version: str  # Empty for a folder.
+
+
+def replacements(manifest: str) -> list[Replacement]:
+    """The `replace` directives of a `go.mod` or `go.work`."""
+    return [Replacement(*each) for each in _REPLACEMENT.findall(manifest)]
 
 
 class Lookup(ModuleLookup):
@@ -62,7 +75,7 @@ class Lookup(ModuleLookup):
             manifests = used if own in used else [own] if own else []
             found = self._links[own, work] = {}
             for path in (*manifests, work) if own in used else manifests:
-                for module, target in _REPLACEMENT.findall(self.tree.read(path)):
+                for module, target, _ in replacements(self.tree.read(path)):
                     if target.startswith("."):
                         found[module] = joined(path, f"../{target}")
             for module, paths in self._modules.items():

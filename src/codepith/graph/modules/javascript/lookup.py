@@ -5,9 +5,9 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 
 from codepith.graph.modules.javascript.packages import MANIFEST, Packages, split_specifier
-from codepith.graph.modules.javascript.settings import JsonFiles, strings, targets
+from codepith.graph.modules.javascript.settings import JsonFiles, exported, strings, targets
 from codepith.graph.modules.javascript.tsconfig import Configs
-from codepith.graph.modules.lookup import UNFOUND, Found, ModuleLookup, Tree, ancestors, joined, table
+from codepith.graph.modules.lookup import UNFOUND, Found, ModuleLookup, Tree, ancestors, joined
 
 # In the compiler's order, except that declarations come last: they say less than the code that they describe.
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte")
@@ -103,10 +103,7 @@ class Lookup(ModuleLookup):
 
     def _entries(self, manifest: str, subpath: str) -> Iterator[str]:
         json = self._json[manifest]
-        exports = json.get("exports")
-        if not any(key.startswith(".") for key in table(exports)):
-            exports = {".": exports}
-        published = targets(exports, subpath)
+        published = exported(json, subpath)
         if subpath == ".":
             published += strings([json.get(key) for key in ("source", "module", "main", "types")])
         return self._sources(manifest, [*published, subpath if subpath != "." else "index"])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -32,23 +32,40 @@ def _string(match: re.Match[str]) -> str:
     return match[1] or ""
 
 
-def strings(value: object) -> list[str]:
-    """Every string in a setting, however it nests conditions and fallbacks."""
+def strings(value: object, conditions: Sequence[str] = ()) -> list[str]:
+    """Every string in a setting, however it nests conditions and fallbacks. Or those of some conditions, in turn."""
     if isinstance(value, str):
         return [value]
+    if conditions and isinstance(value, dict):
+        value = [value.get(each) for each in conditions]
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return [each for item in items for each in strings(item)]
+    return [each for item in items for each in strings(item, conditions)]
 
 
-def targets(mapping: object, key: str) -> list[str]:
+def targets(mapping: object, key: str, conditions: Sequence[str] = ()) -> list[str]:
     """What the most exact pattern that fits maps the key to: `@/*` to `src/*` gives `src/cart` for `@/cart`."""
     patterns = table(mapping)
+    if not (pattern := best_pattern(patterns, key)):
+        return []
+    before, _, after = pattern.partition("*")
+    middle = key[len(before) : len(key) - len(after)]
+    return [each.replace("*", middle) for each in strings(patterns[pattern], conditions)]
+
+
+def best_pattern(patterns: Iterable[str], key: str) -> str:
+    """The most exact that fits, or "". A pattern may hold one `*`."""
     for pattern in sorted(patterns, key=lambda each: ("*" in each, -each.find("*"), -len(each))):
         before, star, after = pattern.partition("*")
         if pattern == key or (star and key.startswith(before) and key[len(before) :].endswith(after)):
-            middle = key[len(before) : len(key) - len(after)]
-            return [each.replace("*", middle) for each in strings(patterns[pattern])]
-    return []
+            return pattern
+    return ""
+
+
+def exported(manifest: dict[str, Any], subpath: str, conditions: Sequence[str] = ()) -> list[str]:
+    """The files that a package's `exports` gives for a subpath, such as `.` or `./cart`."""
+    exports = manifest.get("exports")
+    has_subpaths = any(key.startswith(".") for key in table(exports))
+    return targets(exports if has_subpaths else {".": exports}, subpath, conditions)
 
 
 def matches_any(globs: Iterable[str], paths: Iterable[str]) -> bool:
