@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks import audit_oracles as oracles
-from benchmarks.audit_keywords import KEYWORDS, by_keywords
+from benchmarks.audit_keywords import KEYWORDS, LINES, by_keywords, by_lines
 from benchmarks.audit_oracles import Declared, Listing, Texts
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
 from codepith.syntax.extract import extract
@@ -87,6 +87,8 @@ def ask_oracle(language: str, texts: Texts, programs: Programs) -> tuple[str, Li
         return "luac", oracles.by_luac(texts, programs.luac)
     if language in KEYWORDS:
         return "lexer", by_keywords(texts, language)
+    if language in LINES:
+        return "lexer", by_lines(texts, language)
     if programs.ctags and language in oracles.CTAGS_LANGUAGES:
         listing = oracles.by_ctags(texts, language, programs.ctags)
         if language == "bash":  # It takes the empty array `name=()` for a function.

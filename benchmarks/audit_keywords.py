@@ -1,7 +1,7 @@
 """Lists the declarations of languages that ctags does not know, with a lexer alone.
 
 In Swift and Scala a keyword comes before every declared name. One is local if any bracket around it is not
-the body of a type.
+the body of a type. In Terraform and Zig, as their formatters write them, a declaration is known by its line.
 """
 
 import re
@@ -11,6 +11,10 @@ from benchmarks.audit_oracles import Declared, Listing, Texts
 KEYWORDS = {
     "swift": ("class struct enum protocol actor extension", "func typealias associatedtype"),
     "scala": ("class trait object enum package", "def type"),
+}
+LINES = {
+    "terraform": r'(?P<keyword>resource|data|variable|output|module)(?: "[\w-]+")? "(?P<name>[\w-]+)" \{',
+    "zig": r" *(?:(?:pub|inline|export|extern) )*(?P<keyword>fn|const(?= \w+ = (?:\w+ )?(?:struct|enum|union)\b)) (?P<name>\w+)",
 }
 _NOT_CODE = re.compile(
     r'''//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\\([^()\n]*\)|\\.|[^"\\\n])*"|'\\?.\'''', re.DOTALL
@@ -45,3 +49,15 @@ def by_keywords(texts: Texts, language: str) -> Listing:
                     name = match["name"] or match["special"]
                     listing[path].append(Declared(name, line, keyword, is_local=not all(brackets)))
     return listing
+
+
+def by_lines(texts: Texts, language: str) -> Listing:
+    declaration = re.compile(LINES[language]).match
+    return {
+        path: [
+            Declared(match["name"], number, match["keyword"])
+            for number, line in enumerate(text.decode().split("\n"), 1)
+            if (match := declaration(line))
+        ]
+        for path, text in texts.items()
+    }

@@ -31,6 +31,7 @@ _HEADINGS = "chapter section subsection subsubsection"
 CTAGS_KINDS = frozenset(
     f"function func method singletonMethod methodSpec prototype implementation {_TYPES} {_HEADINGS}".split()
 )
+_SQL_KINDS = frozenset({"table", "view", "procedure", "trigger", "package"})
 _CTAGS_FUNCTIONS = frozenset({"function", "func", "method", "singletonMethod"})
 # What ctags is known to misread, by "kind name<tab>source line". Nothing here looks at our own symbols.
 _MACRO_CALL = r"^(?:prototype|function|method|class) (?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|offsetof)\t"
@@ -86,8 +87,9 @@ def by_ctags(texts: Texts, language: str, program: str) -> Listing:
     }
     bodies = {(tag["path"], tag["name"]) for tag in tags if tag.get("kind") in ("struct", "union", "enum")}
     lines = {path: text.decode().split("\n") for path, text in texts.items()}
+    kinds = CTAGS_KINDS | _SQL_KINDS if language == "sql" else CTAGS_KINDS
     for tag in tags:
-        if tag.get("kind") not in CTAGS_KINDS or tag["name"].startswith(("__anon", "<lambda>", "<anonymous")):
+        if tag.get("kind") not in kinds or tag["name"].startswith(("__anon", "<lambda>", "<anonymous")):
             continue
         path, scope = paths[int(tag["path"])], (tag["path"], *_scope(tag))
         is_local = tag.get("scopeKind") in _CTAGS_FUNCTIONS or any(

@@ -147,6 +147,7 @@ class Modules(Table):
 
     # Top-level names live in packages or namespaces that span files. With none declared, that is the project.
     namespaces: bool = False
+    folder_namespaces: bool = False  # Each folder is one, though no file declares it.
     outer_namespaces: bool = False  # Code in `a.b` also sees the names of `a`.
     relative_namespaces: bool = False  # In `a`, a name `b` that nothing declares is the namespace `a.b`.
     # An unresolved name may be a namespace's, by argument-dependent lookup or since that namespace is inline.

@@ -11,13 +11,15 @@ A family of languages that needs it has a module here, named as the family, with
 import importlib.util
 from functools import cache
 
+from codepith.graph.modules.folders import FolderLookup
 from codepith.graph.modules.lookup import ModuleLookup
+from codepith.syntax.spec import spec_of
 
 
 @cache
 def lookup_for(family: str) -> type[ModuleLookup]:
     name = f"{__name__}.{family}"
     if not family.isidentifier() or importlib.util.find_spec(name) is None:
-        return ModuleLookup
+        return FolderLookup if spec_of(family).modules.folder_namespaces else ModuleLookup
     lookup: type[ModuleLookup] = importlib.import_module(name).Lookup
     return lookup

@@ -42,7 +42,7 @@ def read_keys(file: File, text: bytes, layers: list[Layer]) -> tuple[Symbol, ...
 
 def _describe(file: File, text: bytes, layers: list[Layer], captured: Captures) -> Reading:
     spec = spec_of(file.language)
-    trivia = Trivia(text, captured)
+    trivia = Trivia(text, captured, spec)
     candidates = sections(text, spec) if spec.symbols.headings else captured.candidates
     if spec.symbols.component and file.path and text.strip():
         whole = Rule(Kind.COMPONENT.value, spec, name=component_name(file.path), transparent=True)

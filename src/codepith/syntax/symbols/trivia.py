@@ -2,16 +2,17 @@
 
 import re
 from bisect import bisect_left
+from functools import cache
 
 from codepith.model import VALUE_KINDS, Kind
+from codepith.syntax.spec import LanguageSpec
 from codepith.syntax.symbols.captures import Captures
 
 MAX_DOC_CHARACTERS = 300
 _SPACE = b" \t\n\f\r"
-_COMMENT_MARKS = re.compile(
-    r"^[ \t]*(?:/\*+[!<]?|//+[!<]?|\*+(?!/)|#+:?|--+(?:\[=*\[)?|<!--|<#|=begin|=end)|(?:\*+/|-->|#>|\]=*\])[ \t]*$"
-    r"|</?(?:summary|remarks|para|p)>|[-=*#/~_]{4,}",
-    re.MULTILINE,
+_COMMENT_MARKS = (
+    r"^[ \t]*(?:/\*+[!<]?|//+[!<]?|\*+(?!/)|#+:?|--+(?:\[=*\[)?|<!--|=begin|=end)|(?:\*+/|-->|\]=*\])[ \t]*$"
+    r"|</?(?:summary|remarks|para|p)>|[-=*#/~_]{4,}"
 )
 _DOC_BLOCK = re.compile(rb"/\*\*(?![*/])")
 _ABOUT_MORE = re.compile(
@@ -24,8 +25,8 @@ _STRING_OPENING = re.compile(rb"[A-Za-z]{0,2}(\"\"\"|'''|\"|')")
 class Trivia:
     """The comments and attributes of one file."""
 
-    def __init__(self, text: bytes, captured: Captures) -> None:
-        self._text = text
+    def __init__(self, text: bytes, captured: Captures, spec: LanguageSpec) -> None:
+        self._text, self._marks = text, _comment_marks(spec.block_comments)
         self._free = captured.free_comments
         # Some grammars put the line end inside a comment.
         self._comments = {start: self.before_space(end) for start, end in captured.comments.items()}
@@ -104,7 +105,7 @@ class Trivia:
             self._starts[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
         )
         written = self._text[start : min(end, start + 4 * MAX_DOC_CHARACTERS)].decode(errors="ignore")
-        return _opening(_COMMENT_MARKS.sub("", written))
+        return _opening(self._marks.sub("", written))
 
     def docstring(self, start: int, end: int) -> str:
         if opening := _STRING_OPENING.match(self._text, start):
@@ -122,6 +123,14 @@ class Trivia:
             else:
                 blocks.append((start, end))
         return tuple(blocks)
+
+
+@cache
+def _comment_marks(block_comments: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
+    """The marks that many languages share, and a language's own where those do not cover them."""
+    own = [(left, right) for left, right in block_comments if not re.match(_COMMENT_MARKS, left)]
+    patterns = (rf"^[ \t]*{re.escape(left)}|{re.escape(right)}[ \t]*$" for left, right in own)
+    return re.compile("|".join([*patterns, _COMMENT_MARKS]), re.MULTILINE)
 
 
 def _opening(prose: str) -> str:

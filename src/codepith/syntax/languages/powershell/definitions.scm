@@ -1,4 +1,4 @@
-((function_statement (function_name) @name "{" @body) @function (#set! strip "(?i)^(global|script|local|private):"))
+((function_statement (function_name) @name "{" @body) @function (#set! local) (#set! strip "(?i)^(global|script|local|private):"))
 (class_statement . (simple_name) @name "{" @body) @class
 (class_method_definition (simple_name) @name "{" @body) @method
 ((class_property_definition (variable) @name) @field (#set! strip "^\\$"))

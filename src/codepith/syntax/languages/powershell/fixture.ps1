@@ -3,7 +3,7 @@
 <# Adds up the lines. #>
 function Get-Total { #= def function Get-Total +4; sig function Get-Total; doc Adds up the lines.
     param([int[]]$Prices)
-    function Hidden { }
+    function Round { } #= def function Get-Total.Round
     "function Fake { }"
 }
 

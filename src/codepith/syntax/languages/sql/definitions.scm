@@ -14,5 +14,8 @@
 ((select (select_expression . (term) @_kind . (term) @name @head)) @type (#eq? @_kind "y") (#match? @name "^x+$"))
 ((select (select_expression . (term) @_kind . (term) @name @head)) @variable (#eq? @_kind "v") (#match? @name "^x+$"))
 ((select (select_expression . (term) @_kind . (term) @name @head)) @module (#eq? @_kind "m") (#match? @name "^x+$"))
+; A package's routines. One with no parameters has no third term.
+((select_expression (term) @function . (term) @name @head . (term (literal)) @end) (#eq? @function "r") (#match? @name "^x+$") (#match? @end "^'") (#set! exact))
+((select_expression (term) @function . (term) @name @head @end) (#eq? @function "r") (#match? @name "^x+$") (#set! exact))
 
 [(comment) (marginalia)] @comment

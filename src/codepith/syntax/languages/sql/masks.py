@@ -5,7 +5,8 @@ Each database has its own dialect, and the grammar knows little of their procedu
     CREATE PROCEDURE sweep() BEGIN DELETE FROM carts; END    becomes
     SELECT f,        sweep,' BEGIN DELETE FROM carts; EN'
 
-which keeps the span, and leaves the string to be searched for the names of tables.
+which keeps the span, and leaves the string to be searched for the names of tables. Each routine of a package
+becomes three more terms of that kind.
 """
 
 import re
@@ -29,6 +30,10 @@ _TOKEN = re.compile(
     rb"(?im)(?P<batch>^[ \t]*(?:go|/)[ \t]*$)|^[ \t]*delimiter[ \t]+(?P<delimiter>\S+)|(?P<create>^create\b)"
     rb"|(?P<quote>\$\w*\$)|\bend\s+(?:if|loop|while|repeat)\b|(?P<close>\bend\b(?:\s+case\b)?)"
     rb"|(?P<open>\b(?:begin(?!\s+tran)|case)\b)|(?P<end>;+|//|\|(?=[ \t]*$))"
+)
+_PACKAGE_TOKEN = re.compile(
+    rb"(?i)\b(?:(?P<head>(?:function|procedure)\s+(?P<name>[\w$#]+))|(?P<body>is|as)|end\s+(?:if|loop)"
+    rb"|(?P<close>end(?:\s+case)?)|(?P<open>begin|case))\b|(?P<end>;)"
 )
 _NEXT_BLANK = re.compile(rb"\n* ")
 _ROUTINE = re.compile(rb"(?i)function|proc|trigger|package")
@@ -102,15 +107,46 @@ def _reduced(code: bytes) -> bytes:
     start, end = head.span("name")
     if code[start] in b'"`[':
         start, end = start + 1, end - 1
-    result = bytearray(blanked(code[:start]) + b"x" * (end - start) + code[end:].replace(b"'", b" "))
-    if b"\n" in code[:8] or not result[:start].strip(b"\n")[8:]:
+    if b"\n" in code[:8] or not code[:start].strip(b"\n")[8:]:
         return blanked(code)
-    result[:8] = b"SELECT " + mark
-    result[result.index(b" ", 8)] = ord(",")
+    result = _as_terms(code, b"SELECT " + mark, start, end)
+    if mark == b"m" and (routines := list(_routines(code, end))) and code[end : routines[0][0]].strip():
+        result[end:] = blanked(code[end:-1]) + b"0"
+        result[result.index(b" ", end)] = ord(",")
+        for first, (start, end), last in routines:
+            result[first : last + 1] = _as_terms(code[first:last], b"r", start - first, end - first) + b","
+    return bytes(result)
+
+
+def _as_terms(code: bytes, mark: bytes, start: int, end: int) -> bytearray:
+    """The mark, the name that lies between the offsets, and the rest as a string."""
+    result = bytearray(blanked(code[:start]) + b"x" * (end - start) + code[end:].replace(b"'", b" "))
+    result[: len(mark)] = mark
+    result[result.index(b" ", len(mark))] = ord(",")
     room = [position for position in range(end, min(end + 20, len(code))) if code[position] != ord("\n")]
-    if len(room) < 3:
+    if len(room) < 3 or code.endswith(b"\n"):
         result[end:] = blanked(code[end:])
     else:
         result[room[0]], result[room[1]], result[-1] = b",''"
         result[room[1] + 1 : -1] = result[room[1] + 1 : -1].replace(b"\\", b" ")
-    return bytes(result)
+    return result
+
+
+def _routines(package: bytes, after: int) -> Iterator[tuple[int, tuple[int, int], int]]:
+    """For each function or procedure: its start, the span of its name, and where its last semicolon is."""
+    head, in_head, unfinished = None, False, 0
+    blocks: list[bytes] = []
+    for token in _PACKAGE_TOKEN.finditer(package, after, len(package) - 1):
+        if token["head"]:
+            head, in_head = head or token, True
+        elif token["body"] and in_head:
+            in_head, unfinished = False, unfinished + 1
+        elif token["open"]:
+            blocks.append(token[0].lower())
+        elif token["close"] and blocks and blocks.pop() == b"begin" and not blocks:
+            unfinished -= 1
+        elif token["end"]:
+            in_head = False
+            if head and unfinished <= 0:
+                yield head.start(), head.span("name"), token.start()
+                head, unfinished = None, 0

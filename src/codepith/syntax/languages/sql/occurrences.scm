@@ -5,4 +5,4 @@
 (column (identifier) @property) @unknown @object
 
 ; The rest of a statement that masks.py reduced.
-((select_expression . (term) . (term) @_name . (term (literal) @template)) (#match? @_name "^x+$"))
+((select_expression (term) @_name . (term (literal) @template)) (#match? @_name "^x+$"))

@@ -1,3 +1,4 @@
+((block (variable_declaration . (identifier) @name (struct_declaration "{" @body)) @struct) (#set! local))
 (block (variable_declaration (identifier) @name) @ignore)
 ; These name what is declared elsewhere.
 ((variable_declaration . (identifier) @name [
@@ -15,11 +16,11 @@
 ; A generic type is a function that returns one.
 ((function_declaration name: (_) @name type: (_) @_returns body: (block (expression_statement (return_expression (struct_declaration))))) @struct
  (#eq? @_returns "type"))
-(function_declaration name: (_) @name) @function
+((function_declaration name: (_) @name) @function (#set! local))
 (test_declaration (string) @name (block) @body) @test
 
 [(comptime_declaration) (initializer_list)] @local
 (test_declaration (identifier) (block) @local)
 (variable_declaration (labeled_type_expression) @local)
-(block (variable_declaration (_) @local))
+((block (variable_declaration (_) @local)) (#not-match? @local "^struct\\b"))
 (comment) @comment

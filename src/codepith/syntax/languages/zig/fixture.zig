@@ -23,3 +23,9 @@ fn List(comptime T: type) type { //= def struct List +5
 }
 
 test "starts empty" {} //= def test starts empty
+
+fn spawn() void { //= def function spawn +4
+    const Worker = struct { //= def struct spawn.Worker +2
+        fn run() void {} //= def method spawn.Worker.run
+    };
+}
