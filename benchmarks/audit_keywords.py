@@ -14,7 +14,8 @@ KEYWORDS = {
 }
 LINES = {
     "terraform": r'(?P<keyword>resource|data|variable|output|module)(?: "[\w-]+")? "(?P<name>[\w-]+)" \{',
-    "zig": r" *(?:(?:pub|inline|export|extern) )*(?P<keyword>fn|const(?= \w+ = (?:\w+ )?(?:struct|enum|union)\b)) (?P<name>\w+)",
+    "zig": r" *(?:(?:pub|inline|export|extern) )*"
+    r"(?P<keyword>fn|const(?= \w+ = (?:\w+ )?(?:struct|enum|union)\b)) (?P<name>\w+)",
 }
 _NOT_CODE = re.compile(
     r'''//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\\([^()\n]*\)|\\.|[^"\\\n])*"|'\\?.\'''', re.DOTALL

@@ -47,7 +47,8 @@ class Exports:
         own = [each for each in unit.members(FILE_SCOPE, names[0]) if each.is_module]
         if own and len(names) == 1:
             return self._resolver.names.named(own)
-        return self._resolver.resolve(unit, reduce(paths.Member, names, paths.OWN_MODULE))
+        module: AccessPath = paths.OWN_MODULE
+        return self._resolver.resolve(unit, reduce(paths.Member, names, module))
 
     def member(self, viewer: Unit, module: Module, name: str) -> Values:
         if module.path not in self._units.view.files:
