@@ -1,28 +1,47 @@
-"""A small Bloom filter per file, over every run of four bytes, that tells text search which files to read.
+"""Two small Bloom filters for each file, which tell a search which files to read.
 
-It holds ASCII letters in lower case, so one filter serves searches that ignore case too.
+One holds every run of four bytes, for any text. The other holds whole words, for names: `get` has no such run, and
+most files have all those of `get_default`. Both hold ASCII letters in lower case, so they serve searches that ignore
+case too. A hash has 32 bits, of which a filter uses as many high ones as its size needs.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
 
 GRAM_BYTES = 4
 
 _MULTIPLIER = 0x9E3779B1  # Fibonacci hashing: the high bits of the product are well mixed.
+_WORD_MULTIPLIERS = (_MULTIPLIER, 0x85EBCA77, 0xC2B2AE3D, 0x27D4EB2F, 0x165667B1, 0xCC9E2D51)
+_BITS_A_WORD = 16  # At least. About one file in three thousand then passes by chance.
 _FEWEST_BITS, _MOST_BITS = 9, 19  # As powers of two.
+_WORDS_ONLY = bytes(b if bytes([b]).isalnum() or b == ord("_") else ord(" ") for b in range(256)).lower()
 
 
 def gram_filter(text: bytes) -> bytes:
-    """About one bit for every two bytes of text, which leaves it less than half full."""
+    """Both filters, as they are stored. That of runs has about a bit for every two bytes, and is under half full."""
     import numpy
 
-    width = min(max((len(text) // 3).bit_length(), _FEWEST_BITS), _MOST_BITS)
-    bits = numpy.zeros(1 << width, dtype=bool)
-    if len(text) >= GRAM_BYTES:
-        grams = numpy.ndarray(len(text) - GRAM_BYTES + 1, "<u4", text.lower(), strides=(1,))
-        hashes = grams * numpy.uint32(_MULTIPLIER)
-        hashes >>= 32 - width
-        bits[hashes.astype(numpy.intp)] = True
-    return numpy.packbits(bits, bitorder="little").tobytes()
+    grams = numpy.ndarray(max(len(text) - GRAM_BYTES + 1, 0), "<u4", text.lower(), strides=(1,))
+    words = set(_words(text))
+    sums = numpy.fromiter(map(crc32, words), numpy.uint32, len(words))
+    of_grams = _filter(grams * numpy.uint32(_MULTIPLIER), len(text) // 3)
+    of_words = _filter(
+        sums[:, None] * numpy.array(_WORD_MULTIPLIERS, numpy.uint32), len(words) * _BITS_A_WORD
+    )
+    return bytes([len(of_grams).bit_length() - 1]) + of_grams + of_words
+
+
+def gram_part(stored: bytes) -> bytes:
+    return stored[1 : 1 + (1 << stored[0])]
+
+
+def word_part(stored: bytes) -> bytes:
+    return stored[1 + (1 << stored[0]) :]
 
 
 def gram_hashes(literals: Iterable[bytes], *, ascii_only: bool) -> list[int]:
@@ -33,12 +52,19 @@ def gram_hashes(literals: Iterable[bytes], *, ascii_only: bool) -> list[int]:
     return sorted(int.from_bytes(gram, "little") * _MULTIPLIER & 0xFFFFFFFF for gram in usable)
 
 
-def holding_all(filters: Sequence[tuple[int, bytes]], hashes: Iterable[int]) -> list[int]:
-    """The ids of the filters, all of one size, that may hold every gram."""
-    if not filters:
-        return []
-    shift = 32 - ((len(filters[0][1]) * 8).bit_length() - 1)
-    for value in hashes:
-        byte, bit = value >> shift >> 3, 1 << (value >> shift & 7)
-        filters = [each for each in filters if each[1][byte] & bit]
-    return [file_id for file_id, _ in filters]
+def word_hashes(text: bytes) -> list[int]:
+    return [crc32(word) * each & 0xFFFFFFFF for each in _WORD_MULTIPLIERS for word in _words(text)]
+
+
+def _words(text: bytes) -> list[bytes]:
+    return text.translate(_WORDS_ONLY).split()
+
+
+def _filter(hashes: "NDArray[numpy.uint32]", least_bits: int) -> bytes:
+    import numpy
+
+    width = min(max(least_bits.bit_length(), _FEWEST_BITS), _MOST_BITS)
+    bits = numpy.zeros(1 << width, dtype=bool)
+    hashes >>= 32 - width
+    bits[hashes.astype(numpy.intp)] = True
+    return numpy.packbits(bits, bitorder="little").tobytes()

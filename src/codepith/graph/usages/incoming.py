@@ -95,8 +95,7 @@ def _type_spellings(resolver: Resolver, target: Target) -> Iterator[tuple[Unit, 
                 if subtype not in types and target.decl in resolver.members.constructors(subtype):
                     types.append(subtype)
     for word in (*_DELEGATES, *spec.scopes.class_names, *spec.methods.instantiators):
-        users = resolver.units.view.files_using(word)
-        yield from ((units[file.path], word) for file in users if file.path in units)
+        yield from ((unit, word) for unit in units.values())
 
 
 def _is_bare(occurrence: Occurrence) -> bool:

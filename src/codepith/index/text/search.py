@@ -1,14 +1,13 @@
 """Text search: runs a pattern over the files whose gram filter allows a match."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
-from codepith.index.grams import holding_all
 from codepith.index.index import Index
+from codepith.index.text.filters import Filters
 from codepith.index.text.pattern import Pattern
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import OUTLINE_KINDS, File, Symbol
@@ -50,9 +49,7 @@ class TextSearch:
     """Holds the gram filters of a project in memory."""
 
     def __init__(self, index: Index | None) -> None:
-        self._revision = -1
-        self._filters: dict[int, bytes] = {}
-        self._by_size: list[list[tuple[int, bytes]]] = []
+        self._filters = Filters()
 
     def search(
         self, view: IndexView, pattern: Pattern, inside: Callable[[str], bool], offset: int, limit: int
@@ -78,29 +75,7 @@ class TextSearch:
 
     def candidates(self, view: IndexView, pattern: Pattern) -> list[File]:
         """The files that may hold a match."""
-        if not all(pattern.alternatives):
-            return list(view.files.values())
-        self._catch_up(view)
-        ids = {
-            file_id
-            for hashes in pattern.alternatives
-            for filters in self._by_size
-            for file_id in holding_all(filters, hashes)
-        }
-        return [view.files_by_id[file_id] for file_id in ids]
-
-    def _catch_up(self, view: IndexView) -> None:
-        if view.revision == self._revision:
-            return
-        self._filters = {key: bits for key, bits in self._filters.items() if key in view.files_by_id}
-        if missing := view.files_by_id.keys() - self._filters.keys():
-            self._filters.update(
-                view.db.execute("SELECT file, bits FROM grams WHERE file >= ?", (min(missing),))
-            )
-        by_size = defaultdict(list)
-        for entry in self._filters.items():
-            by_size[len(entry[1])].append(entry)
-        self._by_size, self._revision = list(by_size.values()), view.revision
+        return self._filters.with_grams(view, pattern.alternatives)
 
 
 def page_of(

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.index.index import Index
-from codepith.index.text.pattern import Pattern
-from codepith.index.text.search import TextSearch
+from codepith.index.text.filters import Filters
 from codepith.index.text.skipped import SkippedFiles
 from codepith.index.view import IndexView
 from codepith.model import File
@@ -29,17 +28,13 @@ class WordSearch:
     """Keeps the texts that it reads, since the names that are asked for together share their files."""
 
     def __init__(self, index: Index | None) -> None:
-        self._search, self._skipped = TextSearch(index), SkippedFiles(index)
+        self._filters, self._skipped = Filters(), SkippedFiles(index)
         self._texts: dict[int, str] = {}
         self._kept = 0
-        self._last: tuple[object, list[File]] = None, []
 
     def candidates(self, view: IndexView, word: str) -> list[File]:
         """The indexed files that `find` must read."""
-        if self._last[0] != (word, view.revision):
-            pattern = Pattern(word, regex=False, ignore_case=False)
-            self._last = (word, view.revision), self._search.candidates(view, pattern)
-        return self._last[1]
+        return self._filters.with_word(view, word)
 
     def find(self, view: IndexView, word: str) -> WordsFound:
         """As `rg -w`, but an end of the word that is no letter, as in `empty?`, needs no boundary."""
