@@ -103,6 +103,21 @@ def test_a_common_word_is_folded_and_the_likeliest_place_comes_first(project, ro
     assert len(reply.data["items"]) == 11
 
 
+def test_settings_and_snapshots_are_counted_and_strings_in_code_are_shown(project, root):
+    snapshot = "exports[`a`] = `\n" + '<p>{ "total": 1 }</p>\n' * 30 + "`;\n"
+    write(root, {"a.yml": "total: 1\nb: [total, total]\n", "__snapshots__/cart.test.ts.snap": snapshot})
+    write(root, {"cart.ts": "export class Cart { total = 0 }\n", "pay.ts": "pick('total');\n"})
+    assert project.call("find_references", name="Cart.total").text.splitlines() == [
+        "Cart.total cart.ts:1, 0 certain, 34 possible",
+        "possible (in a string, key or setting)",
+        "pay.ts:1:7: pick('total');",
+        "33 more possible, by file: a.yml 3; 30 in test snapshots",
+        "showing 1 of 34; next: offset=1",
+    ]
+    (root / "pay.ts").unlink()
+    assert "showing 1 of 33; next: offset=1" in project.call("find_references", name="Cart.total").text
+
+
 @pytest.mark.parametrize(
     ("path", "text"),
     [

@@ -1,10 +1,10 @@
-"""The stored form of a file's facts: four compressed parts, each unpacked only when it is needed.
+"""The stored form of a file's facts: four parts, each unpacked only when it is needed.
 
 The interface and the occurrences are rows of tab-separated text that start with a key, so one row is found by a
 search and the rest are never parsed. In a row, a path is its root and then its steps,
 each a tag and its text: `cart.total()`, where `cart: Cart`, has the callee `t:Cart`, `!`, `:total`.
 Names must hold no control characters, which separate rows, fields and steps.
-The layout and the text map are arrays of numbers.
+They are compressed. The layout and the text map are arrays of numbers, which are searched as they are stored.
 """
 
 import struct
@@ -14,8 +14,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
-from itertools import accumulate, pairwise
-from operator import call, sub
+from itertools import accumulate, chain
+from operator import call
 from typing import Any
 
 from codepith.facts import paths
@@ -40,7 +40,7 @@ from codepith.facts.records import (
     Visibility,
 )
 
-_SIZES = struct.Struct("<III")
+_SIZES, _COUNTS = struct.Struct("<III"), struct.Struct("ii")
 _SCANNED = 1000  # Searching this many characters is quicker than halving them again.
 _MAX_DECODED_PATHS = 200_000
 _MAX_ENCODED_PATHS = 4096  # A file's paths share their prefixes, and neighbouring files their names.
@@ -163,21 +163,24 @@ def encode(
         "\n".join(["", *rows, ""]).encode()
         for rows in (_interface_rows(interface), _occurrence_rows(occurrences, len(interface.groups)))
     )
-    numbers = array("i", [len(layout.line_lengths), *layout.line_lengths])
-    numbers.extend(after - before for before, after in pairwise([0, *(at for at, _ in layout.enclosing)]))
-    numbers.extend(ordinal for _, ordinal in layout.enclosing)
-    parts = [zlib.compress(part, 1) for part in (head, body, numbers.tobytes(), _text_map_bytes(text_map))]
+    parts = zlib.compress(head, 1), zlib.compress(body, 1), _layout_bytes(layout), _text_map_bytes(text_map)
     packed = b"".join((_SIZES.pack(*map(len, parts[:-1])), *parts))
     return packed, int.from_bytes(blake2b(head, digest_size=7).digest())
 
 
-def _text_map_bytes(text_map: TextMap) -> bytes:
-    """Two counts, the kinds of the regions, then every offset as its distance from the one before."""
-    regions, local_words, keys = text_map
-    offsets = [*(edge for region in regions for edge in region[:2]), *local_words, *keys]
-    numbers = array("i", [len(regions), len(local_words), *(region.kind for region in regions)])
-    numbers.extend(map(sub, offsets, [0, *offsets]))
+def _layout_bytes(layout: Layout) -> bytes:
+    """The count of lines, their starts and the last one's end, where the enclosing symbol changes, and to which."""
+    numbers = array("i", [len(layout.line_lengths), *accumulate(layout.line_lengths, initial=0)])
+    numbers.extend(chain.from_iterable(zip(*layout.enclosing, strict=True)))
     return numbers.tobytes()
+
+
+def _text_map_bytes(text_map: TextMap) -> bytes:
+    """Two counts, the edges of the regions, the locals, the keys, then a byte for each region's kind."""
+    regions, local_words, keys = text_map
+    edges = [edge for region in regions for edge in region[:2]]
+    numbers = array("i", [len(regions), len(local_words), *edges, *local_words, *keys])
+    return numbers.tobytes() + bytes(region.kind for region in regions)
 
 
 def _interface_rows(interface: Interface) -> list[str]:
@@ -282,6 +285,11 @@ def _rows(text: str, key: str, ending: str = "\t") -> list[str]:
     return found
 
 
+def _groups(text: str) -> list[str]:
+    """Their rows, in order of number."""
+    return text.split(f"\n{_GROUP}")[1:]
+
+
 class StoredInterface:
     """An `Interface`, read by key."""
 
@@ -362,6 +370,10 @@ class StoredInterface:
     def includes(self) -> list[str]:
         return _rows(self._rest, _INCLUDE)
 
+    @cached_property
+    def groups(self) -> list[str]:
+        return _groups(self._rest)
+
     @property
     def package(self) -> str:
         return "".join(_rows(self._rest, _PACKAGE))
@@ -413,6 +425,10 @@ class StoredOccurrences:
         rows = [row.split("\t") for row in _rows(self._rest, _ALIAS + original)]
         return [Alias(original, _decode(path), name, _VISIBILITIES[tag]) for path, name, tag in rows]
 
+    @cached_property
+    def groups(self) -> list[str]:
+        return _groups(self._rest)
+
     def imports(self) -> list[ImportedPath]:
         rows = [row.split("\t") for row in _rows(self._rest, _IMPORT)]
         return [ImportedPath(_decode(path), int(offset)) for path, offset in rows]
@@ -424,13 +440,12 @@ def _decode_occurrence(name: str, marked: str, offsets: list[int]) -> Occurrence
 
 
 class StoredLayout:
-    def __init__(self, packed: bytes) -> None:
-        numbers = array("i", packed)
-        lines_end = 1 + numbers[0]
+    def __init__(self, packed: memoryview) -> None:
+        numbers = packed.cast("i")
+        lines_end = 2 + numbers[0]
         middle = (lines_end + len(numbers)) // 2
-        self._line_starts = list(accumulate(numbers[1:lines_end], initial=0))
-        self._changes = list(accumulate(numbers[lines_end:middle]))
-        self._ordinals = numbers[middle:]
+        self._line_starts = numbers[1:lines_end]
+        self._changes, self._ordinals = numbers[lines_end:middle], numbers[middle:]
 
     def span(self, lines: range) -> range:
         """The offsets on those lines."""
@@ -439,14 +454,15 @@ class StoredLayout:
     def locate(self, offset: int) -> Position:
         line = bisect_right(self._line_starts, offset)
         enclosing = self._ordinals[bisect_right(self._changes, offset) - 1]
-        return Position(line, offset - self._line_starts[line - 1] + 1, enclosing)
+        return _build(Position, (line, offset - self._line_starts[line - 1] + 1, enclosing))
 
 
 class StoredTextMap:
-    def __init__(self, packed: bytes) -> None:
-        regions, local_words, *numbers = array("i", packed) or (0, 0)
-        offsets, edges = array("i", accumulate(numbers[regions:])), 2 * regions
-        self._kinds, self._edges = bytes(numbers[:regions]), offsets[:edges]
+    def __init__(self, packed: memoryview) -> None:
+        regions, local_words = _COUNTS.unpack_from(packed) if packed else (0, 0)
+        end, edges = len(packed) - regions, 2 * regions
+        offsets = packed[_COUNTS.size : end].cast("i") if end > _COUNTS.size else memoryview(b"")
+        self._kinds, self._edges = packed[end:], offsets[:edges]
         self._locals, self._keys = offsets[edges : edges + local_words], offsets[edges + local_words :]
 
     def region_at(self, offset: int) -> Region | None:
@@ -468,11 +484,11 @@ class StoredFacts:
 
     def __init__(self, packed: bytes) -> None:
         self._packed = packed
-        self.interface = StoredInterface(self._part(0).decode())
+        self.interface = StoredInterface(self._text(0))
 
     @cached_property
     def occurrences(self) -> StoredOccurrences:
-        return StoredOccurrences(self._part(1).decode())
+        return StoredOccurrences(self._text(1))
 
     @cached_property
     def layout(self) -> StoredLayout:
@@ -483,12 +499,16 @@ class StoredFacts:
         return StoredTextMap(self._part(3))
 
     def group(self, reference: GroupRef) -> Group:
-        key = f"{_GROUP}{reference.number}"
-        [row] = _rows(self.interface._rest, key) or _rows(self.occurrences._rest, key)
+        number, shared = reference.number, self.interface.groups
+        whole = shared[number] if number < len(shared) else self.occurrences.groups[number - len(shared)]
+        row = whole.partition("\t")[2].removesuffix("\n")
         return Group(_GROUP_KINDS[row[0]], _decode_list(row[1:]))
 
-    def _part(self, position: int) -> bytes:
+    def _text(self, position: int) -> str:
+        return zlib.decompress(self._part(position)).decode() if self._packed else ""
+
+    def _part(self, position: int) -> memoryview:
         if not self._packed:
-            return b""
+            return memoryview(b"")
         edges = *accumulate(_SIZES.unpack_from(self._packed), initial=_SIZES.size), len(self._packed)
-        return zlib.decompress(self._packed[edges[position] : edges[position + 1]])
+        return memoryview(self._packed)[edges[position] : edges[position + 1]]

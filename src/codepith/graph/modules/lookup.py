@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codepith.errors import UserError
-from codepith.workspace.stamps import read_regular
+from codepith.workspace.stamps import Stamp, read_regular, settled_stamp_at, stamp_at
 from codepith.workspace.text import NotText, decode
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class Tree:
         self._read: dict[str, int] = {}
         self._unindexed: dict[str, str] = {}
         self._left_out: dict[str, set[str]] = {}
+        self._stamps: dict[str, Stamp] = {}  # Of each of those folders, when it was last listed.
 
     def __contains__(self, path: str) -> bool:
         return path in self.view.files
@@ -87,6 +88,7 @@ class Tree:
         return self._left_out[folder]
 
     def _list_left_out(self, folder: str) -> set[str]:
+        self._stamps[folder] = settled_stamp_at(f"{self.view.workspace.root}/{folder}")
         try:
             names = os.listdir(f"{self.view.workspace.root}/{folder}")
         except OSError:
@@ -96,8 +98,10 @@ class Tree:
         return {each.partition(".")[0] for each in unknown} - {""}
 
     def has_same_settings(self, view: "IndexView") -> bool:
-        if any(self._list_left_out(folder) != names for folder, names in self._left_out.items()):
-            return False
+        for folder, names in self._left_out.items():
+            is_touched = stamp_at(f"{view.workspace.root}/{folder}") != self._stamps[folder]
+            if is_touched and self._list_left_out(folder) != names:
+                return False
         if any(_read_unindexed(view, path) != text for path, text in self._unindexed.items()):
             return False
         return all(path in view.files and view.files[path].id == known for path, known in self._read.items())

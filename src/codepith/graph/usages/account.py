@@ -11,6 +11,7 @@ Text search is the floor, and leaving a place out needs proof. So a gap in the r
 `places` decides what the resolver has not, and `likelihood` orders the guesses.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -52,12 +53,12 @@ def account_of(
     view, subject, symbol = prover.resolver.units.view, prover.subject, prover.subject.symbol
     declarations = list(dict.fromkeys(Location(each.file, each.line, each.column) for each in declared))
     uses = _distinct(edges, declarations)
+    known: defaultdict[int, set[int]] = defaultdict(set)  # Offsets, by file id.
+    for edge in (*uses, *others):
+        known[edge.file.id].add(edge.offset)
     # A provider that knows a line gives its edge no offset.
-    known = {(each.file.id, each.offset) for each in (*uses, *others)}
-    located = {*declarations, *(each.location for each in uses if not each.offset)}
-    namesakes = {
-        Location(each.file, each.line, each.column): each for each in view.symbols_named(symbol.name)
-    }
+    located = {_key(each) for each in (*declarations, *(each.location for each in uses if not each.offset))}
+    namesakes = {_key(each): each for each in view.symbols_named(symbol.name)}
     not_uses: dict[NotUse, list[Location]] = {
         NotUse.OTHER: [each.location for each in others],
         NotUse.PROSE: [],
@@ -66,32 +67,27 @@ def account_of(
     for matches in found:
         file, text, _ = matches
         places = None
-        for offset, location in _unknown(matches, known):
+        for offset, location in _unknown(matches, known[file.id]):
+            key = file.id, location.line, location.column
             # A name's position can be that of its sigil or its quote.
-            is_marked = offset and text[offset - 1] in SIGILS
-            starts = (location, location._replace(column=location.column - 1)) if is_marked else (location,)
-            if not located.isdisjoint(starts):
+            other_key = (*key[:2], location.column - 1) if offset and text[offset - 1] in SIGILS else key
+            if key in located or other_key in located:
                 continue
             places = places or Places(prover, file, text)
-            kind, verdict = places.judge(offset, next(filter(None, map(namesakes.get, starts)), None))
+            kind, verdict = places.judge(offset, namesakes.get(key) or namesakes.get(other_key))
             if isinstance(verdict, NotUse):
                 not_uses[verdict].append(location)
             else:
                 position = Position(location.line, location.column, places.enclosing(offset))
-                uses.append(
-                    Edge(
-                        symbol,
-                        kind,
-                        verdict,
-                        symbol.name,
-                        False,
-                        file,
-                        offset,
-                        {offset: position}.__getitem__,
-                    )
-                )
+                locate = {offset: position}.__getitem__
+                uses.append(Edge(symbol, kind, verdict, symbol.name, False, file, offset, locate))
     ranked, doubtful = likeliest_first(subject, uses, {each.file.id: each.text for each in found})
     return Account(declarations, ranked, doubtful, not_uses[NotUse.OTHER], not_uses[NotUse.PROSE], unread)
+
+
+def _key(place: Location | Symbol) -> tuple[int, int, int]:
+    """Quicker to hash than a `Location`."""
+    return place.file.id, place.line, place.column
 
 
 def _distinct(edges: Sequence[Edge], declarations: Sequence[Location]) -> list[Edge]:
@@ -103,14 +99,12 @@ def _distinct(edges: Sequence[Edge], declarations: Sequence[Location]) -> list[E
     return list(found.values())
 
 
-def _unknown(matches: WordMatches, known: set[tuple[int, int]]) -> Iterator[tuple[int, Location]]:
+def _unknown(matches: WordMatches, known: set[int]) -> Iterator[tuple[int, Location]]:
     """The matches at which the resolver has no edge."""
     file, text, offsets = matches
     line, line_start, reached = 1, 0, 0
     for offset in offsets:
-        if (file.id, offset) in known or (
-            offset and text[offset - 1] in SIGILS and (file.id, offset - 1) in known
-        ):
+        if offset in known or (offset - 1 in known and text[offset - 1] in SIGILS):
             continue
         if ends := text.count("\n", reached, offset):
             line, line_start = line + ends, text.rfind("\n", reached, offset) + 1

@@ -9,10 +9,20 @@ from codepith.graph.modules.lookup import shared_folders
 from codepith.graph.usages.proofs import Subject
 from codepith.syntax.spec import spec_of
 
-# The resolver has tied these to the symbol. The rest share only its name.
-_TIED = (Reason.NONE, Reason.DISPATCH, Reason.AMBIGUOUS, Reason.CONVENTION)
-_QUALIFIER = re.compile(r"(\w+)\W{0,3}(?:[.#@:\\>])\Z")
-_STRONG, _WEAK, _NO_SIGN = range(3)
+# The resolver has tied these to the symbol, or to nothing else. The rest share only its name.
+_TIED = frozenset({Reason.NONE, Reason.DISPATCH, Reason.AMBIGUOUS, Reason.CONVENTION, Reason.UNRESOLVED})
+_QUALIFIER = re.compile(r"[.#@:\\>]\W{0,3}(\w+)")  # Over the text reversed.
+_STRONG, _WEAK, _NO_SIGN, _SETTING, _OUTPUT = range(5)
+
+
+def is_snapshot(path: str) -> bool:
+    """A test's recorded output, as Jest, Vitest, insta and syrupy write it. It repeats a name for each object."""
+    return path.endswith((".snap", ".ambr"))
+
+
+def is_in_data(edge: Edge) -> bool:
+    """A string or key outside code, as in a CI workflow, which seldom means a symbol."""
+    return edge.reason.may_be_data and not (edge.file.language and spec_of(edge.file.language).is_code)
 
 
 def likeliest_first(
@@ -31,26 +41,34 @@ def likeliest_first(
             _WEAK if path == home or (subject.owner and subject.owner in texts.get(file_id, "")) else _NO_SIGN
         )
 
+    @cache
+    def is_like_an_owner(qualifier: str) -> bool:
+        written = qualifier[::-1].lower().replace("_", "")
+        return len(written) > 2 and any(written in each or each in written for each in owners)
+
     def sign(edge: Edge) -> int:
-        if edge.reason in _TIED or edge.reason is Reason.UNRESOLVED:
+        if edge.reason in _TIED:
             return _STRONG
-        spec = spec_of(edge.file.language)
-        if spec.is_code and spec.grammar and not subject.is_seen_from(edge.file):
+        file = edge.file
+        if is_snapshot(file.path):
+            return _OUTPUT
+        spec = spec_of(file.language)
+        if spec.is_code and spec.grammar and not subject.is_seen_from(file):
             return _NO_SIGN  # A string in another language's code.
-        text = texts.get(edge.file.id, "")
-        if qualifier := _QUALIFIER.search(text[max(0, edge.offset - 60) : edge.offset]):
-            written = qualifier[1].lower().replace("_", "")
-            if len(written) > 2 and any(written in each or each in written for each in owners):
-                return _STRONG  # `cart.total`, for `Cart.total`.
-        found = sign_in_file(edge.file.id, edge.file.path)
-        return min(found + 1, _NO_SIGN) if edge.reason.may_be_data else found
+        qualifier = _QUALIFIER.match(texts.get(file.id, "")[max(0, edge.offset - 60) : edge.offset][::-1])
+        if qualifier and is_like_an_owner(qualifier[1]):
+            return _STRONG  # `cart.total`, for `Cart.total`.
+        found = sign_in_file(file.id, file.path)
+        if not edge.reason.may_be_data:
+            return found
+        return _SETTING if found != _STRONG and is_in_data(edge) else min(found + 1, _NO_SIGN)
 
     signed = [
         (sign(edge), RANKS[edge.reason], edge.file.is_test, edge.file.path, edge.offset, edge)
         for edge in uses
     ]
     signed.sort(key=lambda each: each[:-1])
-    return [each[-1] for each in signed], sum(each[0] == _NO_SIGN for each in signed)
+    return [each[-1] for each in signed], sum(each[0] >= _NO_SIGN for each in signed)
 
 
 def _stem(path: str) -> str:

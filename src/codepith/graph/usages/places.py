@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_right
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeAlias
 
 from codepith.facts.paths import FILE_SCOPE, Entry, Label, Member, ModuleRef
 from codepith.facts.records import Occurrence, Region, RegionKind
-from codepith.graph.edges import EdgeKind, Reason
-from codepith.graph.frameworks.wiring import is_wiring
+from codepith.graph.edges import EdgeKind, Reason, is_wiring
 from codepith.graph.usages import mentions
+from codepith.graph.usages.likelihood import is_snapshot
 from codepith.graph.usages.mentions import Mention
 from codepith.graph.usages.proofs import Prover
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, VALUE_KINDS, File, Kind, Symbol
@@ -53,6 +53,8 @@ class Places:
             self._is_document = mentions.is_document(file.path)
         self._occurrences: dict[str, dict[int, list[Occurrence]]] = {}
         self._doubts: dict[int, Reason | None] = {}  # By the id of an occurrence.
+        self._paragraph = range(0)
+        self._code: list[int] = []  # The start and the end of each passage of code in it, in turn.
 
     def enclosing(self, offset: int) -> int:
         return self._unit.layout.locate(offset).enclosing if self._unit else FILE_SCOPE
@@ -64,7 +66,9 @@ class Places:
         if self._is_document and not self._file.path.endswith(".mdx"):
             return EdgeKind.MENTION, NotUse.PROSE
         if self._unit is None:
-            return EdgeKind.MENTION, self._without_facts(offset, namesake)
+            standing = self._without_facts(offset, namesake)
+            is_output = isinstance(standing, Reason) and is_snapshot(self._file.path)
+            return EdgeKind.MENTION, Reason.STRING if is_output else standing
         occurrences = self._at(self._name, offset)
         # `describe(Cart)`, `describe("Cart")` and `impl Cart` are symbols that are named after their namesake.
         if namesake and not (
@@ -190,10 +194,7 @@ class Places:
     def _in_region(self, offset: int, region: Region) -> Reason | None:
         if region.kind is RegionKind.MARKUP:
             return mentions.in_markup(self._word(offset), False)
-        if (
-            self._is_seen
-            and bisect_right(_edges_of(self._spec.scopes.code_in_comments, self._text), offset) % 2
-        ):
+        if self._is_seen and self._is_read_as_code(offset):
             return Reason.NAME_STRING
         if region.kind is RegionKind.COMMENT:
             return None
@@ -204,6 +205,15 @@ class Places:
         if reason is Reason.STRING and self._is_test_title(region):
             return None
         return Reason.STRING if reason is Reason.NAME_STRING and not self._is_seen else reason
+
+    def _is_read_as_code(self, offset: int) -> bool:
+        """As a doctest is. No such passage has an empty line, so only the offset's paragraph is searched."""
+        text, pattern = self._text, self._spec.scopes.code_in_comments
+        if pattern and offset not in self._paragraph:
+            start, end = text.rfind("\n\n", 0, offset) + 1, text.find("\n\n", offset) % (len(text) + 1)
+            passages = re.compile(pattern).finditer(text, start, end)
+            self._paragraph, self._code = range(start, end), [at for each in passages for at in each.span()]
+        return bisect_right(self._code, offset) % 2 == 1
 
     def _is_test_title(self, region: Region) -> bool:
         if not self._file.is_test or (ordinal := self.enclosing(region.start)) < 0:
@@ -253,9 +263,3 @@ class Places:
         assert self._unit is not None
         is_open = any(self._prover.is_undeclared(self._unit, each) for each in occurrences)
         return Reason.UNRECORDED if subject.is_value and is_open else NotUse.OTHER
-
-
-@lru_cache(maxsize=256)
-def _edges_of(pattern: str, text: str) -> list[int]:
-    """The start and the end of each match, in turn."""
-    return [edge for each in re.finditer(pattern, text) for edge in each.span()] if pattern else []

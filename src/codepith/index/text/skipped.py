@@ -32,17 +32,27 @@ class SkippedFiles:
         """Without an index, only the files that were skipped for their content are known."""
         self._index = index
         self._kept: dict[str, tuple[Stamp, SkippedText]] = {}
+        self._listed: tuple[object, dict[str, str]] = None, {}
+
+    def _reasons(self, view: IndexView) -> dict[str, str]:
+        """In order of path."""
+        by_name = self._index.planner.disk_status().skipped if self._index else {}
+        if self._listed[0] != (view.revision, by_name):
+            skipped = {**by_name, **view.skipped()}.items()
+            wanted = (
+                each for each in skipped if each[1] in _REASONS and not each[0].endswith((_SOURCE_MAP, "/"))
+            )
+            self._listed = (view.revision, by_name), dict(sorted(wanted))
+            self._kept = {path: kept for path, kept in self._kept.items() if path in self._listed[1]}
+        return self._listed[1]
 
     def texts(self, view: IndexView) -> Iterator[SkippedText]:
-        by_name = self._index.planner.disk_status().skipped if self._index else {}
-        reasons = {path: why for path, why in {**by_name, **view.skipped()}.items() if why in _REASONS}
-        self._kept = {path: kept for path, kept in self._kept.items() if path in reasons}
-        for path in sorted(path for path in reasons if not path.endswith((_SOURCE_MAP, "/"))):
+        for path, reason in self._reasons(view).items():
             checkpoint()
             stamp, found = self._kept.get(path, (None, None))
             if found is None or stamp != stamp_at(f"{view.workspace.root}/{path}"):
                 stamp = settled_stamp_at(f"{view.workspace.root}/{path}")
-                found = _read(view, path, reasons[path])
+                found = _read(view, path, reason)
                 self._kept.pop(path, None)
                 sizes = (len(each.text or b"") for _, each in (*self._kept.values(), (stamp, found)))
                 if sum(sizes) <= MOST_BYTES:

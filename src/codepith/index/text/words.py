@@ -1,6 +1,7 @@
 """Whole-word search, in every file that may be read."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
@@ -10,7 +11,7 @@ from codepith.index.text.skipped import SkippedFiles
 from codepith.index.view import IndexView
 from codepith.model import File
 
-_MOST_KEPT = 32_000_000  # Characters.
+_MOST_KEPT = 16_000_000  # Characters.
 
 
 class WordMatches(NamedTuple):
@@ -30,7 +31,7 @@ class WordSearch:
     def __init__(self, index: Index | None) -> None:
         self._filters, self._skipped = Filters(), SkippedFiles(index)
         self._texts: dict[int, str] = {}
-        self._kept = 0
+        self._kept, self._revision = 0, -1
 
     def candidates(self, view: IndexView, word: str) -> list[File]:
         """The indexed files that `find` must read."""
@@ -51,11 +52,14 @@ class WordSearch:
 
         for file, text in texts():
             checkpoint()
-            if offsets := list(_whole_words(word, text)):
+            if offsets := _whole_words(word, text):
                 found.matches.append(WordMatches(file, text, offsets))
         return found
 
     def text(self, view: IndexView, file: File) -> str:
+        if view.revision != self._revision:  # An edited file has a new id, so its old text is of no use.
+            self._texts = {key: text for key, text in self._texts.items() if key in view.files_by_id}
+            self._kept, self._revision = sum(map(len, self._texts.values())), view.revision
         if file.id not in self._texts:
             if self._kept > _MOST_KEPT:
                 self._texts, self._kept = {}, 0
@@ -64,17 +68,19 @@ class WordSearch:
         return self._texts[file.id]
 
 
-def _whole_words(word: str, text: str) -> Iterator[int]:
+def _whole_words(word: str, text: str) -> list[int]:
     """Compiling a regex would take longer than most searches."""
     opens, closes = _is_letter(word[0]), _is_letter(word[-1])
-    end = 0
+    found, size, end = [], len(word), 0
     while (start := text.find(word, end)) >= 0:
-        end = start + len(word)
-        if (opens and start and _is_letter(text[start - 1])) or (closes and _is_letter(text[end : end + 1])):
+        end = start + size
+        if (closes and _is_letter(text[end : end + 1])) or (opens and start and _is_letter(text[start - 1])):
             end = start + 1
         else:
-            yield start
+            found.append(start)
+    return found
 
 
+@cache
 def _is_letter(character: str) -> bool:
     return character.isalnum() or character == "_"

@@ -95,8 +95,7 @@ def render_references(found: References) -> Iterator[str]:
         yield UNSEEN
     yield from _render_places(printed)
     if found._folded:
-        files = some_of([f"{path} {count}" for path, count in found._folded.items()], _FOLDED_FILES)
-        yield f"{found._folded.total()} more possible, by file: {files}"
+        yield _folded_line(found._folded)
     yield from render_rest(Page(printed, found.total, found.offset))
     counts = [
         f"{count} {_NOT_USES[role]}"
@@ -107,6 +106,16 @@ def render_references(found: References) -> Iterator[str]:
         yield f"not uses: {', '.join(counts)} (all=true)"
     yield from render_unread(found.unread)
     yield from render_implicit(symbol)
+
+
+def _folded_line(counts: Counter[str]) -> str:
+    from codepith.graph.usages.likelihood import is_snapshot
+
+    files = [f"{path} {count}" for path, count in counts.items() if not is_snapshot(path)]
+    parts = [f"by file: {some_of(files, _FOLDED_FILES)}"] if files else []
+    if in_snapshots := sum(count for path, count in counts.items() if is_snapshot(path)):
+        parts.append(f"{in_snapshots} in test snapshots")
+    return f"{counts.total()} more possible, {'; '.join(parts)}"
 
 
 def _render_places(references: Sequence[Reference]) -> Iterator[str]:
@@ -125,7 +134,7 @@ def _render_places(references: Sequence[Reference]) -> Iterator[str]:
             yield from numbered(context.lines, context.first_line)
 
 
-@tool(render=render_references, group=Group.RELATE, lean=True, example="Cart.total")
+@tool(render=render_references, group=Group.RELATE, lean=True, by_name=True, example="Cart.total")
 def find_references(call: Call, args: FindReferences) -> References:
     found = find_indexed(call, args.name, path=args.path, line=args.line)
     choice = choose_among(call, found, strict=True)
@@ -147,8 +156,8 @@ def find_references(call: Call, args: FindReferences) -> References:
     items += [_not_use(call, *each) for each in not_uses[first : first + args.limit - len(items)]]
     is_folded = (args.limit, args.offset, args.all) == (Paged.limit, 0, False)
     printed = len(items)
-    if is_folded and len(uses) - len(likely) > 2 * _DOUBTFUL_SHOWN:
-        printed = min(printed, len(likely) + _DOUBTFUL_SHOWN)
+    if is_folded:
+        printed = min(printed, len(likely) + _worth_printing(uses[len(likely) :]) or 1)
     if args.before or args.after:
         items[:printed] = _with_context(call, items[:printed], [*uses, *(each for each, _ in not_uses)], args)
     certain = sum(each.certain for each in uses)
@@ -168,6 +177,17 @@ def find_references(call: Call, args: FindReferences) -> References:
         _folded=Counter(each.file.path for each in uses[max(printed, certain) :] if is_folded),
         _args=args,
     )
+
+
+def _worth_printing(doubtful: Sequence["Edge"]) -> int:
+    """How many of the places that only their spelling speaks for. Those in code come first."""
+    from codepith.graph.usages.likelihood import is_in_data, is_snapshot
+
+    code = sum(not is_in_data(each) for each in doubtful)
+    data = sum(not is_snapshot(each.file.path) for each in doubtful) - code
+    if code + data <= 2 * _DOUBTFUL_SHOWN and data <= _DOUBTFUL_SHOWN:
+        return code + data
+    return min(code, _DOUBTFUL_SHOWN)
 
 
 def _may_have_role(edge: "Edge", role: str | None) -> bool:
