@@ -113,7 +113,9 @@ def main() -> int:
     names, is_met = parser.parse_args().cases or CASES, True
     print("| Request | Size | Time | At ten times the size | Ratio | Met |\n" + "|---" * 6 + "|")
     for case in map(CASES.__getitem__, names):
-        small, large = (min(seconds(case, size) for _ in range(RUNS)) for size in (case.size, SCALE * case.size))
+        small, large = (
+            min(seconds(case, size) for _ in range(RUNS)) for size in (case.size, SCALE * case.size)
+        )
         is_linear = large <= MOST_GROWTH * small
         is_met &= is_linear
         cells = f"{case.size:,} | {small * 1000:.0f} ms | {large * 1000:.0f} ms | {large / small:.1f}"
