@@ -1,7 +1,7 @@
 """Makes a terminal command from a tool's declaration."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +18,16 @@ def command_for(tool: Tool, name: str) -> click.Command:
 
     def run(words: Sequence[str], root: str | None, as_json: bool, **flags: Any) -> int:
         from codepith.cli.running import opened, print_reply
+        from codepith.tools.core.shown import log_files
 
         given = {each: flags[_key(each)] for each in parameters if flags[_key(each)] not in (None, ())}
-        given |= _place_words(words, [each for each in positional if each not in given])
+        given |= _place_words(words, parameters, given)
         with opened(root) as engine:
             arguments = {
                 each.name: _sent(each, value, engine.workspace.root) for each, value in given.items()
             }
             reply = engine.run(tool.name, arguments)
+            log_files(engine.workspace, engine.session.shown)
         return print_reply(reply, as_json=as_json)
 
     usage = " ".join(each.name.upper() if each.required else f"[{each.name.upper()}]" for each in positional)
@@ -68,13 +70,18 @@ def _option(parameter: Parameter) -> click.Option:
     return click.Option([flag, *names], multiple=parameter.is_list, metavar=metavar, **settings)
 
 
-def _place_words(words: Sequence[str], places: Sequence[Parameter]) -> dict[Parameter, Any]:
+def _place_words(
+    words: Sequence[str], parameters: Sequence[Parameter], given: Mapping[Parameter, Any]
+) -> dict[Parameter, Any]:
     """A list takes all the words left. So does a question, which then needs no quotes."""
     placed: dict[Parameter, Any] = {}
     rest = list(words)
+    places = [each for each in parameters if each.positional and (each.is_list or each not in given)]
+    if len(rest) > 1 and not rest[1].isdecimal():  # Several ranges, and not a path with its start and end.
+        places = [each for each in parameters if each.name == "ranges"] or places
     for parameter in places:
         if rest and parameter.is_list:
-            placed[parameter], rest = tuple(rest), []
+            placed[parameter], rest = (*given.get(parameter, ()), *rest), []
         elif rest and parameter.name in ("query", "text"):
             placed[parameter], rest = " ".join(rest), []
         elif rest:

@@ -16,6 +16,7 @@ from codepith.tools.render.bodies import Body, body_of, focused_body, render_bod
 from codepith.tools.render.dependencies import dependency_line, look_in_libraries, shown_path, shown_symbols
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.references import usage_line
+from codepith.tools.render.short_paths import completed
 from codepith.tools.render.skeleton import render_skeleton, skeleton_of
 from codepith.tools.wording import definition_lines, some_of
 
@@ -111,7 +112,7 @@ def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
 
 
 def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
-    if hit := location_in(call, name):
+    if hit := location_in(call, completed(call, name)):
         name, args = "", replace(args, path=hit[0], line=hit[1])
     written, _, within = name.partition(":")
     if within and not args.path and (path := file_named(call, written)) and path not in call.index.files:

@@ -1,5 +1,6 @@
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import Annotated, NamedTuple
 
@@ -9,11 +10,13 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, IsPath, Longest, Positional, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.core.targets import location_in, split_location
+from codepith.tools.render.short_paths import completed, completed_path
 from codepith.tools.wording import counted, numbered, size_of, truncated
 from codepith.workspace.notebooks import is_notebook
 
 _RANGE_CHARS, _REPLY_CHARS = 6000, 60_000
 _MOST_EMPTY_LINES = 2
+_FURTHER_SPANS = re.compile(r"(?:,\s*\d{1,9}(?:-\d{1,9})?)+$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +94,8 @@ def _numbered(path: str, lines: Sequence[str], start: int) -> Iterator[str]:
 
 @tool(render=render, group=Group.READ, lean=True, suppress_repeats=True, example="shop/cart.py 40 60")
 def read_lines(call: Call, args: ReadLines) -> Lines | Ranges:
+    if ":" in args.path and _FURTHER_SPANS.search(args.path):
+        args = replace(args, path="", ranges=(args.path, *args.ranges))
     if args.ranges:
         return _read_ranges(call, args)
     if not args.path:
@@ -99,23 +104,21 @@ def read_lines(call: Call, args: ReadLines) -> Lines | Ranges:
 
 
 def _named_range(call: Call, args: ReadLines) -> LineRange:
-    path, start, end = location_in(call, args.path) or (args.path, 1, 0)
+    path, start, end = location_in(call, completed(call, args.path)) or (args.path, 1, 0)
     return LineRange(path, args.start if args.start > 1 else start, args.end or end)
 
 
 def _read_ranges(call: Call, args: ReadLines) -> Ranges:
     """One bad range does not cost the others."""
     wanted = [_named_range(call, args)] if args.path and (args.start > 1 or args.end) else []
+    items, errors, not_read = [], [], []
     for written in args.ranges:
-        # With a path, `40-60` is a range of that file.
-        place = split_location(f"{args.path}:{written}") if args.path and written[0].isdigit() else None
-        place = place or split_location(written)
-        wanted.append(
-            LineRange(place[0], place[1], place[2] or place[1]) if place else LineRange(written, 1, 0)
-        )
+        try:
+            wanted += _ranges_in(call, written, args.path)
+        except UserError as error:
+            errors.append(str(error))
     if args.path and all(each.path != args.path for each in wanted):
         wanted.insert(0, _named_range(call, args))
-    items, errors, not_read = [], [], []
     room = args.max_chars or _REPLY_CHARS
     for each in _merged(wanted):
         if room <= 0:
@@ -132,6 +135,19 @@ def _read_ranges(call: Call, args: ReadLines) -> Ranges:
     if not items:
         raise UserError("\n".join(dict.fromkeys(errors)))
     return Ranges(items, list(dict.fromkeys(errors)), not_read)
+
+
+def _ranges_in(call: Call, written: str, path: str) -> list[LineRange]:
+    """Of `a.py`, `a.py:4-9` or `a.py:4-9,20-31`. Given a `path`, `4-9` is a range of that file."""
+    further = _FURTHER_SPANS.search(written)
+    first = written[: further.start()] if further else written
+    place = split_location(f"{path}:{first}") if path and first[:1].isdigit() else None
+    place = place or split_location(completed(call, first))
+    if place is None:
+        return [LineRange(completed_path(call, written), 1, 0)]
+    spans = re.findall(r"(\d+)-?(\d*)", further[0]) if further else []
+    numbers = [place[1:], *((max(int(start), 1), int(end or 0)) for start, end in spans)]
+    return [LineRange(place[0], start, end or start) for start, end in numbers]
 
 
 def _merged(ranges: Sequence[LineRange]) -> list[LineRange]:

@@ -32,6 +32,11 @@ _USUAL_MEANINGS = {
     "newName": "What to call it",
     "calls": "Run in order",
     "tool": "Its name",
+    "source": "The caller",
+    "target": "The callee",
+    "mode": "What to list",
+    "id": "The note's",
+    "ids": "The notes'",
     "highlight": "Carets under each match",
     "cursor": "Same as offset",
 }

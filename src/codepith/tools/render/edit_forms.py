@@ -25,7 +25,8 @@ from codepith.tools.core.failures import explain
 from codepith.tools.core.parameters import Longest, MayBeEmpty, Range, Unlisted
 from codepith.tools.core.targets import one_symbol
 from codepith.tools.render.bodies import body_of, render_body
-from codepith.tools.wording import clipped, numbered
+from codepith.tools.render.short_paths import files_shown_with
+from codepith.tools.wording import clipped, numbered, some_of
 from codepith.workspace import skips
 
 TEXT = Longest(2_000_000)
@@ -59,7 +60,7 @@ class Edit:
 
 def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]:
     """An item that names no symbol and no path is of the file before it. A file's hash need only be sent once."""
-    outer = replace(outer, end=outer.end if outer.start else outer.end or None)
+    outer = _with_path(call, replace(outer, end=outer.end if outer.start else outer.end or None), "")
     if not edits:
         return _requests(call, outer)
     shared = Edit(path=outer.path, path_prefix=outer.path_prefix, hash=outer.hash, imports=outer.imports)
@@ -72,6 +73,7 @@ def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]
     for number, edit in enumerate(edits, 1):
         try:
             latest = requests[-1].path if requests and not edit.symbol else ""
+            edit = _with_path(call, edit, outer.path or latest)
             edit = replace(
                 edit,
                 path=edit.path or outer.path or latest,
@@ -99,10 +101,25 @@ def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]
     return requests
 
 
+def _with_path(call: Call, edit: Edit, usual: str) -> Edit:
+    """A hash stands for the file that it was shown with. `usual` is the file that is meant if it cannot tell."""
+    edit = replace(edit, hash=edit.hash.strip().removeprefix("hash="))
+    if edit.path or edit.symbol or edit.delete or not edit.hash:
+        return edit
+    paths = files_shown_with(call, edit.hash)
+    if len(paths) == 1:
+        return replace(edit, path=paths[0])
+    if usual and (not paths or usual in paths):
+        return edit
+    problem = (
+        f"was shown with {some_of(paths, 3)}" if paths else "is not the latest that any file was shown with"
+    )
+    raise UserError(f"hash={edit.hash} {problem}. Give the path too.")
+
+
 def _requests(call: Call, edit: Edit) -> list[Request]:
     if edit.path:
         check_own_worktree(call.workspace, call.workspace.relative(edit.path))
-    edit = replace(edit, hash=edit.hash.strip().removeprefix("hash="))
     if edit.imports and not any((edit.body, edit.old, edit.new, edit.start, edit.create, edit.delete)):
         return [AddImports(_target(call, edit).path if edit.symbol else _text_file(call, edit), edit.imports)]
     request = _request(call, edit)
@@ -145,9 +162,13 @@ def _text_request(call: Call, edit: Edit) -> Request:
     within = _target(call, edit) if edit.name else None
     path = within.path if within else _text_file(call, edit)
     if edit.start:
-        return ReplaceLines(
-            path, edit.start, edit.start if edit.end is None else edit.end, edit.new, edit.hash
-        )
+        end = edit.start if edit.end is None else edit.end
+        if within and (edit.start < within.doc_line or end > within.end_line):
+            raise UserError(
+                f"Lines {edit.start}-{end} are not inside {within.qualified}, which is on "
+                f"{within.doc_line}-{within.end_line}. Read it again, or give the path in place of the name."
+            )
+        return ReplaceLines(path, edit.start, end, edit.new, edit.hash)
     if edit.line and edit.all and not within:
         within = _target(call, edit)
     return ReplaceText(path, edit.old, edit.new, edit.all, within, edit.line, edit.hash)
