@@ -3,7 +3,7 @@
 import time
 from enum import StrEnum
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import TYPE_CHECKING
 
 from codepith.embedding import models
@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from codepith.embedding.encoder import Encoder
 
 RETRY_SECONDS = 60
+_GRACE_SECONDS = 2.0  # From the start of a load. Most are done in a quarter of it.
 
 
 class ModelState(StrEnum):
     OFF = "off"
     MISSING = "not downloaded"
     DOWNLOADING = "downloading"
+    LOADING = "loading"
     FAILED = "unavailable"
     READY = "ready"
 
@@ -31,6 +33,7 @@ class ModelLoader:
         self._files: ModelFiles | None = None
         self._encoder: Encoder | None = None
         self._loading = Lock()
+        self._loading_aside: Thread | None = None
         self._downloading = False
         self._retry_at = 0.0
 
@@ -53,6 +56,8 @@ class ModelLoader:
             return ModelState.DOWNLOADING
         if self.problem:
             return ModelState.FAILED
+        if self._encoder is None and self._loading_aside and self._loading_aside.is_alive():
+            return ModelState.LOADING
         return ModelState.READY if self.key else ModelState.MISSING
 
     def encoder(self) -> "Encoder | None":
@@ -64,6 +69,16 @@ class ModelLoader:
                 if self.key and self._files:
                     self._load(self._source, self._files)
             return self._encoder
+
+    def encoder_if_prompt(self) -> "Encoder | None":
+        """`encoder`, but a slow load goes on in a thread of its own, and until it ends there is none."""
+        if self._source and self._source.on_hub and not self.key:
+            return None
+        if self._encoder is None and self._source and self.state != ModelState.LOADING:
+            self._loading_aside = Thread(target=self.encoder, name="codepith-model", daemon=True)
+            self._loading_aside.start()
+            self._loading_aside.join(_GRACE_SECONDS)
+        return self._encoder
 
     def download(self, *, insist: bool = False) -> None:
         """After a failure it waits a minute before trying again, unless told to insist."""

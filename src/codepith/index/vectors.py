@@ -1,9 +1,13 @@
-"""Gives every card a vector: from the cache if any clone has embedded that text, else from the model."""
+"""Gives cards their vectors: from the cache if any clone has embedded that text, else from the model.
+
+Source is always embedded. Tests, docs and the like are most of a tree's cards and add nothing to a search for code,
+so they wait until a question asks for them, unless they are few.
+"""
 
 import time
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from threading import Event, Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,6 +28,7 @@ _CARDS_A_ROUND = 512  # Between commits. The more cards, the fuller the batches 
 _MOST_CARDS_A_STEP = 16  # Between checks on whether to stop.
 _MOST_THREADS = 8
 _FEW_CARDS = 1000  # A search embeds this many without waiting for the lease: they are the latest edits.
+_UNASKED_CARDS = 1000  # Beside source, kinds of file are embedded unasked while they come to no more.
 
 
 class VectorStatus(NamedTuple):
@@ -34,6 +39,7 @@ class VectorStatus(NamedTuple):
     total: int  # The cards that are to have vectors.
     over_limit: int = 0  # The cards that will get none, because of the `max_cards` setting.
     source_left: int = 0  # Of those still to do, the ones in source files.
+    usual: frozenset[Role] = frozenset()  # The kinds of file that are embedded unasked.
 
     @property
     def complete(self) -> bool:
@@ -58,6 +64,7 @@ class Embedder:
         self.team = TeamStore(index, self.cache)
         self._loader = ModelLoader(index.workspace.settings.model, self._cache_folder)
         self._switching = Lock()
+        self.asked: frozenset[Role] = frozenset()
 
     @property
     def model(self) -> ModelLoader:
@@ -67,8 +74,15 @@ class Embedder:
             return self._loader
 
     def encoder(self) -> "Encoder | None":
-        """The model, if it is on disk and loads. Never uses the network."""
-        return self.model.encoder()
+        """The model, if it is on disk and loads. Never uses the network. A server does without it meanwhile."""
+        return self.model.encoder_if_prompt() if self._index.wake else self.model.encoder()
+
+    def ask_for(self, roles: Iterable[Role]) -> None:
+        """These kinds of file are embedded too, from now on."""
+        if (wider := self.asked.union(roles)) != self.asked:
+            self.asked = wider
+            if self._index.wake:
+                self._index.wake()
 
     def status(self) -> VectorStatus:
         return self._take_stock()[0]
@@ -87,7 +101,7 @@ class Embedder:
         if self.model.state == ModelState.MISSING:
             report(self.status()._replace(state=ModelState.DOWNLOADING))
         self.model.download(insist=not background)
-        encoder = self.encoder()
+        encoder = self.model.encoder()
         status, pending = self._take_stock()
         while encoder is not None and pending and not stop.is_set():
             lease = self._index.store.lease("embed")
@@ -139,12 +153,17 @@ class Embedder:
         if model.state == ModelState.OFF:
             return VectorStatus(model.name, ModelState.OFF, "", 0, 0), []
         with self._index.store.reading() as db:
-            everything: int = db.execute("SELECT coalesce(sum(cards), 0) FROM term_files").get
-            rows: list[Any] = db.execute(
-                "SELECT file_id, cards, role FROM term_files AS t WHERE NOT EXISTS"
-                " (SELECT 1 FROM card_vectors WHERE file_id = +t.file_id AND model = ?) ORDER BY role, file_id",
-                (model.key,),
+            by_role: list[Any] = db.execute(
+                "SELECT role, sum(cards) FROM term_files GROUP BY role"
             ).fetchall()
+            usual = _usual_roles(dict(by_role))
+            roles = usual | self.asked
+            rows: list[Any] = db.execute(
+                "SELECT file_id, cards, role FROM term_files AS t WHERE ? >> role & 1 AND NOT EXISTS"
+                " (SELECT 1 FROM card_vectors WHERE file_id = +t.file_id AND model = ?) ORDER BY role, file_id",
+                (sum(1 << role for role in roles), model.key),
+            ).fetchall()
+        everything = sum(cards for role, cards in by_role if role in roles)
         done = total = everything - sum(row[1] for row in rows)
         limit, pending, source_left = self._index.workspace.settings.max_cards, [], 0
         for file_id, cards, role in rows:
@@ -153,7 +172,7 @@ class Embedder:
                 total += cards
                 source_left += cards if role == Role.SOURCE else 0
         status = VectorStatus(
-            model.name, model.state, model.problem, done, total, everything - total, source_left
+            model.name, model.state, model.problem, done, total, everything - total, source_left, usual
         )
         return status, pending
 
@@ -229,6 +248,15 @@ class Embedder:
                 computed[texts[text]] = vector.tobytes()
         self.cache.put_many(encoder.key, computed)
         return vectors | computed
+
+
+def _usual_roles(cards: dict[int, int]) -> frozenset[Role]:
+    usual, room = {Role.SOURCE}, _UNASKED_CARDS
+    for role in Role:
+        if role != Role.SOURCE and cards.get(role, 0) <= room:
+            usual.add(role)
+            room -= cards.get(role, 0)
+    return frozenset(usual)
 
 
 def _rounds(pending: Sequence[_Pending], size: int) -> Iterator[list[int]]:

@@ -68,9 +68,10 @@ class Searcher:
 
     def __init__(self, index: Index) -> None:
         self._index = index
+        self.also_by_meaning: frozenset[Role] = frozenset()  # Lets a benchmark measure what each kind adds.
         self._corpus: tuple[int, Corpus] | None = None
         self._matrix: CardMatrix | None = None
-        self._settled: tuple[tuple[int, str, int], VectorStatus] | None = None
+        self._settled: tuple[tuple[int, str, int, frozenset[Role]], VectorStatus] | None = None
 
     def search(
         self,
@@ -107,20 +108,23 @@ class Searcher:
         if self._corpus is None or self._corpus[0] != view.revision:
             self._corpus = view.revision, Corpus(view)
         corpus, question = self._corpus[1], with_exact_name(view, read_question(text))
+        allowed = _allowed(view, corpus, scope)
+        asked = _roles_asked_for(question, corpus, allowed)
+        embedder.ask_for(asked)
         vectors, encoder = self._catch_up(view, embedder), embedder.encoder()
         lexicon = look_up(view, corpus, question, encoder.knows_word if encoder else lambda word: False)
-        allowed = _allowed(view, corpus, scope)
         if not lexicon.concepts or not allowed.any():
             return Study(question, lexicon, None, vectors, int(allowed.sum()))
         checkpoint()
 
         mentions = mentions_in(view, corpus, question)
         query = nearest = None
+        # Vectors that an earlier question asked for do not change the answer to this one.
+        embedded = allowed & np.isin(corpus.roles, [*vectors.usual, *asked, *self.also_by_meaning])
         if encoder is not None:
             query = _embedded(encoder, question, lexicon)
-            # Tests are most of the cards and seldom the answer. Their words can still bring them in.
-            wanted = allowed & (corpus.roles != Role.TEST)
-            wanted = allowed if Role.TEST in question.asks_for or not wanted.any() else wanted
+            # Tests are seldom the answer. Their words can still bring them in.
+            wanted = embedded if Role.TEST in asked else embedded & (corpus.roles != Role.TEST)
             nearest = nearest_by_file(
                 embedder.team,
                 corpus,
@@ -133,13 +137,13 @@ class Searcher:
             return Study(question, lexicon, None, vectors, int(allowed.sum()))
         cosines: Cosines = [None] * len(places)
         if encoder is not None and query is not None:
-            matrix = self._loaded(encoder, corpus, np.isin(np.arange(corpus.size), places))
-            cosines = [matrix.cosines(file_id, query) for file_id in corpus.ids[places].tolist()]
+            matrix = self._loaded(encoder, corpus, embedded & np.isin(np.arange(corpus.size), places))
+            cosines = [matrix.cosines(int(corpus.ids[at]), query) if embedded[at] else None for at in places]
         measured = measure(view, corpus, question, lexicon, places, cosines, mentions)
         return Study(question, lexicon, measured, vectors, int(allowed.sum()))
 
     def _catch_up(self, view: IndexView, embedder: Embedder) -> VectorStatus:
-        state = view.revision, embedder.model.key, view.workspace.settings.max_cards
+        state = view.revision, embedder.model.key, view.workspace.settings.max_cards, embedder.asked
         if self._settled is not None and self._settled[0] == state:
             return self._settled[1]
         status = embedder.catch_up(_EMBEDDING_SECONDS)
@@ -160,6 +164,12 @@ def _allowed(view: IndexView, corpus: Corpus, scope: Scope) -> Flags:
     if scope.accepts is not None:
         allowed &= np.isin(corpus.ids, [file.id for file in view.files.values() if scope.accepts(file)])
     return allowed
+
+
+def _roles_asked_for(question: Question, corpus: Corpus, allowed: Flags) -> frozenset[Role]:
+    """Those that the question names, or all that there are to search if none is source."""
+    present = frozenset(map(Role, np.unique(corpus.roles[allowed]).tolist()))
+    return question.asks_for & present if Role.SOURCE in present else present
 
 
 def _embedded(encoder: Encoder, question: Question, lexicon: Lexicon) -> Vectors:

@@ -60,12 +60,14 @@ def _vectors_line(status: "VectorStatus", has_background_work: bool) -> str:
             ModelState.OFF: "CODEPITH_MODEL=none",
             ModelState.MISSING: _DOWNLOADING if has_background_work else _MISSING,
             ModelState.DOWNLOADING: _DOWNLOADING,
+            ModelState.LOADING: "the model is loading",
             ModelState.FAILED: status.problem,
         }
         return f"by words only: {reasons[status.state]}"
     if left := status.total - status.done:
         rest = "" if status.source_left else ", none in source"
-        advice = "" if has_background_work else " (`codepith index` finishes them)"
+        command = "codepith index" if status.source_left else "codepith index --all"
+        advice = "" if has_background_work else f" (`{command}` finishes them)"
         return f"partly by words only: {left} of {status.total} cards await vectors{rest}{advice}"
     if status.over_limit:
         return f"partly by words only: {status.over_limit} cards are over the max_cards setting"
