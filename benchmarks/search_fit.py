@@ -232,7 +232,7 @@ def main() -> None:
     for folder, tasks in checkouts(
         read_tasks(given.tasks, given.mirrors, given.work), given.mirrors, given.work
     ):
-        with indexed(folder, tasks[0].base, "", source_cards_only=given.source_cards) as index:
+        with indexed(folder, tasks[0].base, "") as index:
             with_model += ask_tasks(index, tasks)
     fitted = fit_each(with_model, by_words)
     report(with_model, by_words, fitted)

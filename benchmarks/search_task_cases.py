@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codepith.index.index import Index
-from codepith.index.roles import Role
 from codepith.index.vectors import Embedder
 from codepith.workspace.workspace import Workspace
 
@@ -47,7 +46,6 @@ class Task(NamedTuple):
 def add_task_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tasks", type=Path, help="the folder with issues.jsonl, repositories.json, derive.py")
     parser.add_argument("mirrors", type=Path, help="the folder with each git directory, as OWNER+NAME/repo")
-    parser.add_argument("--source-cards", action="store_true", help="embed source alone, through max_cards")
 
 
 def read_tasks(folder: Path, mirrors: Path, work: Path) -> list[Task]:
@@ -85,7 +83,7 @@ def checkouts(tasks: Sequence[Task], mirrors: Path, work: Path) -> Iterator[tupl
 
 
 @contextmanager
-def indexed(folder: Path, base: str, model: str, *, source_cards_only: bool) -> Iterator[Index]:
+def indexed(folder: Path, base: str, model: str) -> Iterator[Index]:
     """The checkout's index, up to date and embedded. A copy is kept for each base, so a second run parses nothing."""
     environment = {**os.environ, "CODEPITH_MODEL": model}
     with closing(Index(Workspace(folder, environment))) as index:
@@ -94,11 +92,6 @@ def indexed(folder: Path, base: str, model: str, *, source_cards_only: bool) -> 
     if kept.exists():
         shutil.copyfile(kept, live)  # In place: the index is believed only while its file is the same.
     with closing(Index(Workspace(folder, environment))) as index, closing(Embedder(index)) as embedder:
-        if source_cards_only:
-            with index.view() as view:
-                query = "SELECT sum(cards) FROM term_files WHERE role = ?"
-                source_cards = view.db.execute(query, (Role.SOURCE.value,)).get
-            (folder / "codepith.toml").write_text(f"max_cards = {source_cards}\n")
         index.refresh()
         if problem := embedder.embed_pending().problem:
             raise SystemExit(problem)

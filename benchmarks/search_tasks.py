@@ -23,6 +23,8 @@ from benchmarks.search_task_cases import (
     read_tasks,
 )
 from codepith import Project
+from codepith.index.roles import Role
+from codepith.index.vectors import ALWAYS_EMBEDDED
 from codepith.search.ranking import weights
 
 _HEADING_OR_CODE = re.compile(r"^(?:(\d+): |(.+?):\d+-\d+ )", re.MULTILINE)
@@ -52,7 +54,12 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, help="each repository's weights, fitted without it")
     parser.add_argument("--model", default="", help="a value for CODEPITH_MODEL")
     parser.add_argument("--only", nargs="+", help="the repositories to run, as owner/name")
+    kinds = [role.name.lower() for role in Role]
+    parser.add_argument(
+        "--embed", nargs="+", choices=kinds, default=[], help="kinds of file to embed beside source"
+    )
     given = parser.parse_args()
+    ALWAYS_EMBEDDED.update(Role[kind.upper()] for kind in given.embed)
     os.environ["CODEPITH_MODEL"] = given.model
     left_out = json.loads(given.weights.read_text("utf-8")) if given.weights else None
     tasks = read_tasks(given.tasks, given.mirrors, given.work)
@@ -60,7 +67,7 @@ def main() -> None:
     results, baseline = Results(), Bm25()
     for folder, at_base in checkouts(tasks, given.mirrors, given.work):
         with (
-            indexed(folder, at_base[0].base, given.model, source_cards_only=given.source_cards) as index,
+            indexed(folder, at_base[0].base, given.model) as index,
             index.view() as view,
         ):
             baseline.read(view)

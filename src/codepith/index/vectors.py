@@ -28,7 +28,8 @@ _CARDS_A_ROUND = 512  # Between commits. The more cards, the fuller the batches 
 _MOST_CARDS_A_STEP = 16  # Between checks on whether to stop.
 _MOST_THREADS = 8
 _FEW_CARDS = 1000  # A search embeds this many without waiting for the lease: they are the latest edits.
-_UNASKED_CARDS = 1000  # Beside source, kinds of file are embedded unasked while they come to no more.
+ALWAYS_EMBEDDED = {Role.SOURCE}
+_UNASKED_CARDS = 1000  # Other kinds of file are embedded unasked while they come to no more.
 
 
 class VectorStatus(NamedTuple):
@@ -251,9 +252,9 @@ class Embedder:
 
 
 def _usual_roles(cards: dict[int, int]) -> frozenset[Role]:
-    usual, room = {Role.SOURCE}, _UNASKED_CARDS
+    usual, room = set(ALWAYS_EMBEDDED), _UNASKED_CARDS
     for role in Role:
-        if role != Role.SOURCE and cards.get(role, 0) <= room:
+        if role not in usual and cards.get(role, 0) <= room:
             usual.add(role)
             room -= cards.get(role, 0)
     return frozenset(usual)

@@ -68,7 +68,6 @@ class Searcher:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self.also_by_meaning: frozenset[Role] = frozenset()  # Lets a benchmark measure what each kind adds.
         self._corpus: tuple[int, Corpus] | None = None
         self._matrix: CardMatrix | None = None
         self._settled: tuple[tuple[int, str, int, frozenset[Role]], VectorStatus] | None = None
@@ -120,7 +119,7 @@ class Searcher:
         mentions = mentions_in(view, corpus, question)
         query = nearest = None
         # Vectors that an earlier question asked for do not change the answer to this one.
-        embedded = allowed & np.isin(corpus.roles, [*vectors.usual, *asked, *self.also_by_meaning])
+        embedded = allowed & np.isin(corpus.roles, [*vectors.usual, *asked])
         if encoder is not None:
             query = _embedded(encoder, question, lexicon)
             # Tests are seldom the answer. Their words can still bring them in.
