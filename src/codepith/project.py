@@ -4,13 +4,17 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from codepith.errors import CodepithError
 from codepith.tools.core.context import Session
-from codepith.tools.core.engine import Engine
-from codepith.workspace.workspace import Workspace
+from codepith.tools.projects.pool import ProjectPool
+from codepith.tools.projects.request import Request
+from codepith.tools.projects.roots import Roots
+from codepith.workspace.root import existing_folder
 
 
 class Result(NamedTuple):
@@ -28,21 +32,24 @@ class Project:
     def __init__(
         self, root: str | os.PathLike[str], *, background: bool = False, read_only: bool = False
     ) -> None:
-        workspace = Workspace(Path(os.path.expanduser(root)))
-        self._root = workspace.root
-        self._engine = Engine(workspace, Session(read_only=read_only), background=background)
+        self._pool = ProjectPool(partial(Session, read_only=read_only), background=background)
+        self._engine = self._pool.open(existing_folder(Path(os.path.expanduser(root))))
         self._state = threading.Condition()
         self._callers: list[int] = []  # The thread of each running call.
         self._is_closed = False
 
     @property
     def root(self) -> Path:
-        return self._root
+        return self._engine.workspace.root
 
     def call(self, tool: str, /, **arguments: Any) -> Result:
-        """Runs a tool by its MCP name. Raises `CodepithError` if it fails."""
+        """Runs a tool by its MCP name. Raises `CodepithError` if it fails.
+
+        No call leaves the root, unless its `project` names another worktree of the same repository.
+        """
+        request = replace(Request.read(tool, arguments), paths=[])
         with self._running():
-            reply = self._engine.run(tool, arguments)
+            reply = self._pool.run(Roots(self.root), request)
         return Result(reply.text, reply.data())
 
     def close(self) -> None:
@@ -52,7 +59,7 @@ class Project:
             # A signal handler cannot wait for the call that it interrupted. That call closes as it ends.
             if threading.get_ident() not in self._callers:
                 self._state.wait_for(lambda: not self._callers)
-                self._engine.close()
+                self._pool.close()
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -67,7 +74,7 @@ class Project:
                 self._callers.remove(threading.get_ident())
                 self._state.notify_all()
                 if self._is_closed and not self._callers:
-                    self._engine.close()
+                    self._pool.close()
 
     def __enter__(self) -> Self:
         return self

@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import anyio
@@ -14,21 +15,26 @@ import mcp_types as types
 from mcp import MCPError
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.server.session import ServerSession
 from mcp.server.stdio import stdio_server
 
 from codepith import __version__
 from codepith.cancellation import Cancelled, cancellable
 from codepith.errors import CodepithError
 from codepith.server.listing import instructions, listed_tools
-from codepith.server.roots import ROOTS_REQUEST, RootChoice, ask_for_roots
-from codepith.workspace.workspace import Workspace
+from codepith.server.prompt import start_prompt
+from codepith.server.roots import RootChoice
+from codepith.tools.core.table import tool_names
+from codepith.tools.projects.request import Request
+from codepith.workspace.settings import load_settings
 
 if TYPE_CHECKING:
-    from codepith.tools.core.engine import Engine
+    from codepith.tools.projects.pool import ProjectPool
 
 Context = ServerRequestContext[Any]
 
 _PROMPTS = ("codepith_start", "slimdex_start")
+_ROOTS_CHANGED = "notifications/roots/list_changed"
 _CLOSE_SECONDS = 1.5
 
 _log = logging.getLogger("codepith")
@@ -38,19 +44,20 @@ class _Connection:
     def __init__(self, choice: RootChoice, read_only: bool) -> None:
         self._choice = choice
         self._read_only = read_only
-        self._workspace: Workspace | None = None
-        self._engine: Engine | None = None
+        self._pool: ProjectPool | None = None
         self._opening = threading.Lock()
-        self._no_root = ""
-        try:
-            self._workspace = choice.workspace()
-        except CodepithError as error:
-            self._no_root = str(error)
+        roots = choice.roots()
+        if (
+            roots.default is None
+        ):  # The client may yet name one. If it does not, its log is where people look.
+            _log.warning("%s", roots.problem)
         named_profile = choice.environ.get("CODEPITH_PROFILE", "lean")
-        self._profile = self._workspace.settings.profile if self._workspace else named_profile
+        self._profile = (
+            load_settings(roots.default, choice.environ).profile if roots.default else named_profile
+        )
 
     def server(self) -> Server[Any]:
-        return Server(
+        server: Server[Any] = Server(
             "codepith",
             version=__version__,
             instructions=instructions(self._profile, read_only=self._read_only),
@@ -61,49 +68,69 @@ class _Connection:
             on_list_resources=_list_resources,
             on_list_resource_templates=_list_resource_templates,
         )
+        server.add_notification_handler(_ROOTS_CHANGED, types.NotificationParams, self._roots_changed)
+        return server
 
-    def engine(self) -> "Engine":
+    def pool(self) -> "ProjectPool":
         # Imported here, after the handshake.
         from codepith.tools.core.context import Session
-        from codepith.tools.core.engine import Engine
+        from codepith.tools.projects.pool import ProjectPool
 
         with self._opening:
-            if self._workspace is None:
-                raise CodepithError(self._no_root)
-            if self._engine is None:
-                session = Session(read_only=self._read_only, is_conversation=True)
-                self._engine = Engine(self._workspace, session, background=True)
-            return self._engine
+            if self._pool is None:
+                new_session = partial(Session, read_only=self._read_only, is_conversation=True)
+                self._pool = ProjectPool(new_session, self._choice.environ, background=True)
+            return self._pool
 
-    def start_indexing(self) -> None:
-        if self._workspace:
-            self.engine()
+    def start_indexing(self, session: ServerSession | None = None) -> None:
+        """Leaves alone a folder that may turn out to be the wrong one."""
+        root = self._choice.roots().default
+        if root and not self._choice.depends_on_client(session):
+            # Delayed, so that the handshake does not compete with it.
+            starter = threading.Timer(0.05, lambda: self.pool().open(root))
+            starter.daemon = True
+            starter.start()
 
     def close(self) -> None:
-        if self._engine:
-            self._engine.close()
+        if self._pool:
+            self._pool.close()
+
+    async def _roots_changed(self, ctx: Context, params: object) -> None:
+        self._choice.note_change()
 
     async def _list_tools(self, ctx: Context, params: object) -> types.ListToolsResult:
+        if self._pool is None:
+            self.start_indexing(ctx.session)
         tools = listed_tools(self._profile, read_only=self._read_only)
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tools])
 
     async def _call_tool(
         self, ctx: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        if self._workspace is None and self._choice.may_ask_client():
-            roots = (params.input_responses or {}).get(ROOTS_REQUEST) or await ask_for_roots(ctx.session)
-            if isinstance(roots, types.InputRequiredResult):
-                return roots
-            if isinstance(roots, types.ListRootsResult):
-                self._workspace = self._workspace or self._choice.among(roots)
-        failed, text = await _in_thread(lambda: self.engine().run(params.name, params.arguments or {}).text)
+        if params.name not in tool_names():
+            raise MCPError(
+                types.INVALID_PARAMS, f"There is no tool {params.name!r}. Tools: {', '.join(tool_names())}."
+            )
+        request = Request.read(params.name, params.arguments or {})
+        needs_roots = request.names_a_place or self._choice.depends_on_client(ctx.session)
+        if needs_roots and (question := await self._choice.ask_client(ctx.session, params)):
+            return question
+        roots = self._choice.roots()
+        failed, text = await _in_thread(lambda: self.pool().run(roots, request).text)
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
-    async def _get_prompt(self, ctx: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    async def _get_prompt(
+        self, ctx: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult | types.InputRequiredResult:
         if params.name not in _PROMPTS:
             raise MCPError(types.INVALID_PARAMS, f"There is no prompt {params.name!r}. Use {_PROMPTS[0]}.")
-        issue = (params.arguments or {}).get("issue", "")
-        _, text = await _in_thread(lambda: self.engine().start_prompt(issue))
+        needs_roots = self._choice.depends_on_client(ctx.session)
+        if needs_roots and (question := await self._choice.ask_client(ctx.session, params)):
+            return question
+        roots = self._choice.roots()
+        failed, text = await _in_thread(lambda: self.pool().run(roots, Request("brief")).text)
+        if not failed:
+            text = start_prompt(self._profile, text, (params.arguments or {}).get("issue", ""))
         message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))
         return types.GetPromptResult(messages=[message])
 
@@ -159,10 +186,7 @@ def serve(choice: RootChoice, *, read_only: bool) -> NoReturn:
 
     async def run() -> None:
         async with stdio_server() as (reader, writer):
-            # Delayed, so that the handshake does not compete with it.
-            starter = threading.Timer(0.05, connection.start_indexing)
-            starter.daemon = True
-            starter.start()
+            connection.start_indexing()
             await server.run(reader, writer, server.create_initialization_options())
             await anyio.sleep(0.02)  # Lets the last reply reach the pipe.
             _leave(connection)

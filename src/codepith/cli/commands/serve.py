@@ -6,16 +6,18 @@ import click
 from codepith.cli.options import named_root, root_option
 
 
-@click.command("serve", epilog="\b\nExample:\n  codepith serve ~/code/shop --profile full")
-@click.argument("folder", metavar="[ROOT]", required=False)
-@click.option("--path", metavar="ROOT", help="The same as ROOT.")
-@click.option("--profile", type=click.Choice(["lean", "full"]), help="Which tools to list. Default: lean.")
+@click.command("serve", epilog="\b\nExample:\n  codepith serve ~/code/shop ~/code/billing --profile full")
+@click.argument("folders", metavar="[ROOT]...", nargs=-1)
+@click.option("--path", metavar="ROOT", help="The same as a first ROOT.")
+@click.option(
+    "--profile", type=click.Choice(["core", "lean", "full"]), help="Which tools to list. Default: lean."
+)
 @click.option("--read-only", is_flag=True, help="Offer no tool that writes to source.")
 @root_option
 def command(
-    folder: str | None, path: str | None, profile: str | None, read_only: bool, root: str | None
+    folders: tuple[str, ...], path: str | None, profile: str | None, read_only: bool, root: str | None
 ) -> None:
-    """Serve MCP on standard input and output."""
+    """Serve MCP on standard input and output. Calls run in the first ROOT, unless their `project` names another."""
     import gc
 
     # The SDK builds hundreds of classes on import, and none of them is garbage.
@@ -28,4 +30,5 @@ def command(
     gc.set_threshold(20_000)
     gc.enable()
     environ = {**os.environ, "CODEPITH_PROFILE": profile} if profile else dict(os.environ)
-    serve(RootChoice(folder or path or named_root(root), Path.cwd(), environ), read_only=read_only)
+    named = [path or "", *folders] if path or folders else [named_root(root) or ""]
+    serve(RootChoice(named, Path.cwd(), environ), read_only=read_only)

@@ -53,7 +53,9 @@ def check_writable(workspace: Workspace, path: str) -> None:
 
 def check_own_worktree(workspace: Workspace, path: str) -> None:
     if folder := workspace.inner_worktree(path):
-        raise UserError(f"{path} is in another worktree. To edit that copy, start codepith in {folder}.")
+        raise UserError(
+            f"{path} is in another worktree. To edit that copy, pass project={folder} (in a terminal, -C)."
+        )
 
 
 def missing_folders(workspace: Workspace, path: str) -> list[str]:

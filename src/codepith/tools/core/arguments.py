@@ -17,7 +17,7 @@ def parse_arguments(kind: type, given: Mapping[str, Any], owner: str) -> Any:
     known = _by_spelling(kind)
     values: dict[str, Any] = {}
     for name, raw in given.items():
-        parameter = known.get(_spelling(str(name)))
+        parameter = known.get(spelling(str(name)))
         if parameter is None:
             raise UserError(f"{owner} has no argument {name!r}. {_names(kind)}")
         value = _list(parameter, raw) if parameter.is_list else _single(parameter, raw)
@@ -34,16 +34,16 @@ def _names(kind: type) -> str:
     return f"Its arguments: {', '.join(each.name for each in parameters_of(kind)) or 'none'}."
 
 
-def _spelling(name: str) -> str:
+def spelling(name: str) -> str:
     return name.replace("_", "").replace("-", "").lower()
 
 
 @cache
 def _by_spelling(kind: type) -> dict[str, Parameter]:
-    return {_spelling(parameter.name): parameter for parameter in parameters_of(kind)}
+    return {spelling(parameter.name): parameter for parameter in parameters_of(kind)}
 
 
-def _from_json(raw: Any, opening: str) -> Any:
+def from_json(raw: Any, opening: str) -> Any:
     """Several clients send arrays and objects as strings."""
     if isinstance(raw, str) and raw.lstrip().startswith(tuple(opening)):
         try:
@@ -54,7 +54,7 @@ def _from_json(raw: Any, opening: str) -> Any:
 
 
 def _list(parameter: Parameter, raw: Any) -> tuple[Any, ...] | None:
-    raw = _from_json(raw, "[")
+    raw = from_json(raw, "[")
     if parameter.choices and isinstance(raw, str):
         raw = raw.split(",")
     items = raw if isinstance(raw, list | tuple) else [raw]
@@ -76,7 +76,7 @@ def _single(parameter: Parameter, raw: Any) -> Any:
     if parameter.type is int:
         return _number(parameter, raw)
     if parameter.type is dict or parameter.is_nested:
-        members = _from_json(raw, "{")
+        members = from_json(raw, "{")
         if not isinstance(members, Mapping):
             raise _wrong(parameter, "a JSON array of objects" if parameter.is_list else "a JSON object", raw)
         if parameter.type is dict:

@@ -10,12 +10,6 @@ from codepith.tools.core.context import Services, Session
 from codepith.tools.core.runner import Reply, run
 from codepith.workspace.workspace import Workspace
 
-_ADVICE = """Work in this repository through codepith. Its brief follows, so there is no need to call `brief`.
-Trust a note marked current; check one marked stale against the code, then correct it with memory_save and its id.
-Find with code_search or search_code, read with get_file_skeleton and get_symbol_context, not whole files.
-Ask find_references before changing a symbol, edit with replace_symbol, and review with changed_files.
-Before you finish, keep what the next conversation should know with memory_save."""
-
 
 class Engine:
     def __init__(
@@ -42,11 +36,6 @@ class Engine:
 
     def run(self, tool: str, arguments: Mapping[str, Any]) -> Reply:
         return run(self.services, self.session, tool, arguments)
-
-    def start_prompt(self, issue: str) -> str:
-        """The text of the prompt that opens a conversation."""
-        task = f"\n\nThe task: {issue.strip()}" if issue.strip() else ""
-        return f"{_ADVICE}\n\n{self.run('brief', {}).text}{task}"
 
     def close(self) -> None:
         if self._background:

@@ -1,0 +1,64 @@
+"""What a call's arguments say about its project."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from codepith.tools.core.arguments import from_json, spelling
+
+# Arguments that may start with a path, as `name` does in `path:Class.method`. Any other may hold mere text.
+PLACES = frozenset(
+    {"path", "pathprefix", "pathfilter", "ranges", "covers", "scope", "root", "to"}
+    | {"name", "names", "source", "target", "after", "before"}
+)
+_NESTING = frozenset({"edits", "calls", "args"})
+
+
+@dataclass
+class Request:
+    """A call, with what it names at any depth: in its `edits`, and in the calls of a `batch`."""
+
+    tool: str
+    arguments: dict[str, Any] = field(default_factory=dict)  # Without `project`.
+    tools: list[str] = field(default_factory=list)
+    projects: list[str] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)  # Only absolute ones.
+    tokens: list[str] = field(default_factory=list)  # Hashes and ids, which some earlier reply gave.
+
+    @classmethod
+    def read(cls, tool: str, given: Mapping[str, Any]) -> "Request":
+        request = cls(tool, tools=[tool])
+        request.arguments = request._take(given)
+        return request
+
+    @property
+    def names_a_place(self) -> bool:
+        return bool(self.projects or self.paths)
+
+    def _take(self, given: Any) -> Any:
+        if isinstance(given, list | tuple):
+            return [self._take(from_json(each, "{")) for each in given]
+        if not isinstance(given, Mapping):
+            return given
+        kept = {}
+        for name, value in given.items():
+            key = spelling(str(name))
+            if key != "project":
+                kept[name] = self._take(from_json(value, "[{")) if key in _NESTING else value
+            if value and key not in _NESTING:
+                self._note(key, value)
+        return kept
+
+    def _note(self, key: str, value: Any) -> None:
+        if key in PLACES:
+            items = from_json(value, "[")
+            self.paths += filter(
+                os.path.isabs, map(str, items if isinstance(items, list | tuple) else [items])
+            )
+        elif key == "project" and str(value).strip():
+            self.projects.append(str(value).strip())
+        elif key in ("hash", "id"):
+            self.tokens.append(str(value).strip().rpartition("=")[2])
+        elif key == "tool":
+            self.tools.append(str(value).rpartition("__")[2].replace("-", "_"))
