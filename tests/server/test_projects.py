@@ -204,7 +204,7 @@ def test_few_projects_stay_open_and_a_closed_one_can_still_undo(main, call):
     call("read_lines", path="shop.py")
     for other in others:
         call("replace_symbol", *others, path=str(other / "shop.py"), old="0", new="1")
-    assert list(call.pool._engines) == [main, *others[1 - MAX_OPEN_PROJECTS :]]
+    assert [each.workspace.root for each in call.pool.engines] == [main, *others[1 - MAX_OPEN_PROJECTS :]]
     call("undo_edit", *others, project="p0")
     assert prices(*others[:2]) == ["0", "1"]
 

@@ -12,6 +12,7 @@ from codepith.cli.options import resolve_root
 from codepith.tools.core.context import Session
 from codepith.tools.core.engine import Engine
 from codepith.tools.core.runner import Reply
+from codepith.tools.core.shown import log_files
 from codepith.tools.projects.pool import ProjectPool
 from codepith.tools.projects.request import Request
 from codepith.tools.projects.roots import Roots
@@ -27,7 +28,10 @@ def run_tool(root: Path, tool: str, arguments: Mapping[str, Any]) -> Reply:
     """An absolute path in another worktree takes the call there."""
     with _pool() as pool:
         _open(pool, root)
-        return pool.run(Roots(root), Request.read(tool, arguments))
+        reply = pool.run(Roots(root), Request.read(tool, arguments))
+        for engine in pool.engines:
+            log_files(engine.workspace, engine.session.shown)
+        return reply
 
 
 @contextmanager

@@ -64,8 +64,12 @@ class ProjectPool:
         with self._in_use(default, default) as engine:
             return engine
 
+    @property
+    def engines(self) -> list[Engine]:
+        return list(self._engines.values())
+
     def close(self) -> None:
-        for engine in list(self._engines.values()):
+        for engine in self.engines:
             engine.close()
 
     @contextmanager
