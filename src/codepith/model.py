@@ -111,6 +111,7 @@ class Symbol(NamedTuple):
 
 
 TEMPLATE_ORDINAL = -2
+FIRST_ROUTE_ORDINAL = -3  # Routes count down from here.
 
 
 def template_symbol(file: File) -> Symbol:

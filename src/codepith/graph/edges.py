@@ -74,8 +74,11 @@ class Reason(StrEnum):
     STRING = "in a string, key or setting"
     SKIPPED = "in a file that is not parsed"
     SHORT_NAME = "XML gives the type's short name only"
+    LINKED = "through code that names its URL"
+    ROUTER = "only builds the router"
     AS_VALUE = "passed as a value"
     USES_CLASS = "uses its class"
+    TEST_NAME = "a guess from names; no use was found"
 
     @property
     def may_be_data(self) -> bool:

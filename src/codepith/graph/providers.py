@@ -13,8 +13,10 @@ from collections.abc import Iterable, Sequence
 
 from codepith.graph import containment
 from codepith.graph.edges import REFERENCES, Edge, EdgeKind
+from codepith.graph.frameworks import implicit
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.provider import Provider
+from codepith.graph.frameworks.routes import service
 from codepith.graph.frameworks.wiring import XmlWiring
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.usages.incoming import incoming_edges
@@ -26,6 +28,8 @@ def all_providers(frameworks: Frameworks) -> list[Provider]:
     """Where several have an edge at one place, an account keeps that of the first."""
     wiring = XmlWiring()
     return [
+        *implicit.providers(frameworks),
+        service.provider(frameworks),
         Provider(REFERENCES, _references_to, outgoing_edges),
         Provider(frozenset({EdgeKind.WIRING}), wiring.incoming, wiring.outgoing),
         Provider(frozenset({EdgeKind.CONTAINS}), containment.incoming, containment.outgoing),

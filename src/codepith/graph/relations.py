@@ -8,6 +8,8 @@ from codepith.cancellation import checkpoint
 from codepith.graph.edges import CALLS, RANKS, REFERENCES, USES, Edge, EdgeKind, Neighbour, Node
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.provider import Provider
+from codepith.graph.frameworks.routes.service import Routes
+from codepith.graph.frameworks.routes.table import Route
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.installed.receivers import settle
 from codepith.graph.providers import all_providers
@@ -22,7 +24,7 @@ from codepith.graph.usages.target import declarations_of
 from codepith.index.index import Index
 from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
-from codepith.model import File, Symbol, template_symbol
+from codepith.model import File, Kind, Symbol, template_symbol
 
 MAX_REMEMBERED = 200_000  # Edges, over all the answers that are kept.
 MAX_RELATIVES = 2000
@@ -95,10 +97,22 @@ class Relations:
         with self.resolving():
             return [each.title for each in self._frameworks.on(self._view) if each.imports or each.declares]
 
+    def routes(self, written: str | None = None) -> list[Route]:
+        """All of them, or those that a route's name or a URL means."""
+        with self.resolving() as resolver:
+            routes = Routes.of(resolver, self._frameworks)
+            return routes.all if written is None else routes.asked_for(written)
+
+    def routes_served_by(self, handler: Symbol) -> list[Route]:
+        with self.resolving() as resolver:
+            return Routes.of(resolver, self._frameworks).served_by(handler)
+
     # The account of a name. Whatever says who uses a symbol, or that nothing does, reads one of these two.
 
     def account(self, *symbols: Symbol) -> Account:
         """Every place that spells the name. Several symbols, such as a method and its overrides, count as one."""
+        if symbols[0].kind == Kind.ROUTE:  # No code spells its name.
+            return Account([], self.edges_to(symbols, USES), 0, [], [], [])
         with self.resolving() as resolver:
             edges = self.edges_to(symbols, USES) if len(symbols) > 1 else self.incoming(symbols[0])
             declared = [each for symbol in symbols for each in (symbol, *self.declarations(symbol))]

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
+from codepith.index.grams import gram_hashes
+from codepith.index.text.filters import Filters
 from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
 from codepith.model import File
@@ -39,7 +41,7 @@ class Frameworks:
     """Shared by the providers. Every answer is kept, by file id or for one revision."""
 
     def __init__(self, words: WordSearch) -> None:
-        self._words = words
+        self._words, self._filters = words, Filters()
         self._revision = -1
         self._of_revision: dict[Hashable, Any] = {}
         self._of_files: dict[int, dict[Hashable, Any]] = {}
@@ -80,7 +82,12 @@ class Frameworks:
 
     def holding(self, view: IndexView, text: str) -> set[File]:
         """The files that may hold a text. All of them may, if it is under four bytes."""
-        return self.remembered(view, ("holding", text), lambda: set(self._words.candidates(view, text)))
+        grams = [gram_hashes([text.encode()], ascii_only=False)]
+        return self.remembered(view, ("holding", text), lambda: set(self._filters.with_grams(view, grams)))
+
+    def spelling(self, view: IndexView, words: str) -> list[File]:
+        """The files that may hold all these whole words, in any case."""
+        return self._words.candidates(view, words)
 
     def files(self, view: IndexView, topic: TopicSpec, *also: str) -> list[File]:
         """The files of the topic's languages that hold one of its words, and all of `also`. By path."""
@@ -129,11 +136,11 @@ class Frameworks:
         return self.remembered(view, framework, decide)
 
     def _is_declared(self, view: IndexView, package: str) -> bool:
-        files = (each for each in self.holding(view, package) if each.path.endswith(_MANIFESTS))
+        files = (each for each in self.spelling(view, package) if each.path.endswith(_MANIFESTS))
         return self._any_names(view, files, package, r""".*["'>\s]""", r"""["'<\s]""")
 
     def _is_imported(self, view: IndexView, module: str, languages: frozenset[str]) -> bool:
-        files = (each for each in self.holding(view, module) if each.language in languages)
+        files = (each for each in self.spelling(view, module) if each.language in languages)
         return self._any_names(view, files, module, _IMPORT, r"[^\w-]|$")
 
     def _any_names(self, view: IndexView, files: Iterable[File], name: str, before: str, after: str) -> bool:

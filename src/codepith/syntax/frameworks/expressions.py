@@ -73,6 +73,7 @@ class _Binding(NamedTuple):
     value: Node
     is_added: bool = False  # By `+=`.
     position: int = -1  # Of a parameter.
+    until: int = 1 << 62  # The end of the `if` that it is in. After that, it may not have happened.
 
 
 class Expressions:
@@ -94,9 +95,7 @@ class Expressions:
         if node is None or holder is None:
             return None
         value = holder.child_by_field_name("value") or holder
-        if value.type in _FUNCTIONS:
-            return terms.Function(_span(value), [self.term(each) for each in _results(value)])
-        if holder.type == "pair":
+        if value.type in _FUNCTIONS or holder.type == "pair":
             return self.term(value)
         found = (self._bound_in(scope, name, len(self._text)) for scope in _scopes_around(node))
         return next(filter(None, found), None)
@@ -136,8 +135,9 @@ class Expressions:
             return self._name(node, node, None)
         if kind in _CALLS or (kind == "attribute" and not node.child_by_field_name("object")):
             return self._call(node)
-        if kind in _LITERAL_FUNCTIONS or (kind == "block" and node.parent and node.parent.type in _CALLS):
-            return terms.Function(span)
+        if kind in _FUNCTIONS or (kind == "block" and node.parent and node.parent.type in _CALLS):
+            is_callback = node.parent and (node.parent.type in _CALLS or "argument" in node.parent.type)
+            return terms.Function(span, [] if is_callback else [self.term(each) for each in _results(node)])
         if kind in _MAPS or kind in _LISTS:
             items, entries = self._split(children)
             return terms.Entries(span, entries) if entries or kind in _MAPS else terms.Items(span, items)
@@ -226,14 +226,20 @@ class Expressions:
         bindings = self._scopes[scope.id].get(name, [])
         earlier = [each for each in bindings if each.at <= at]
         parts: list[Term] = []
+        arms: list[Term] = []
         for binding in reversed(earlier or [each for each in bindings[:1] if each.value.start_byte > at]):
-            if binding.position >= 0:
-                parts.append(terms.Parameter(_span(binding.value), name, binding.position, _span(scope)))
-            else:
-                parts.append(self.term(binding.value))
-            if not binding.is_added:
+            value = binding.value
+            is_parameter = binding.position >= 0
+            term = (
+                terms.Parameter(_span(value), name, binding.position, _span(scope))
+                if is_parameter
+                else self.term(value)
+            )
+            (parts if binding.is_added else arms).insert(0, term)
+            if not binding.is_added and at <= binding.until:
                 break
-        return terms.Joined(parts[-1].span, parts[::-1]) if len(parts) > 1 else next(iter(parts), None)
+        parts[:0] = [terms.Choice(arms[0].span, arms)] if len(arms) > 1 else arms
+        return terms.Joined(parts[0].span, parts) if len(parts) > 1 else next(iter(parts), None)
 
     def _bindings(self, scope: Node) -> dict[str, list[_Binding]]:
         found: defaultdict[str, list[_Binding]] = defaultdict(list)
@@ -246,7 +252,14 @@ class Expressions:
                 is_added = any(each.type in ("+=", ".=") for each in node.children)
                 for target, value in _assigned(node):
                     written = self._written(target).replace("->", ".").replace("module.exports", EXPORTED)
-                    found[written].append(_Binding(node.end_byte, value, is_added))
+                    found[written].append(
+                        _Binding(node.end_byte, value, is_added, until=_branch_end(node, scope))
+                    )
+            elif scope.type in _CLASSES:  # A field may be set in any method.
+                method = node.child_by_field_name("definition") or node
+                for written, bindings in self._bindings(method).items() if method.type in _FUNCTIONS else ():
+                    if written.startswith(("self.", "this.", "$this.", "@")):
+                        found[written] += bindings
         return found
 
 
@@ -273,6 +286,14 @@ def _statements(scope: Node) -> Iterator[Node]:
         yield node
         if _HOLDS_STATEMENTS.search(node.type) and node.type not in _FUNCTIONS and node.type not in _CLASSES:
             pending += node.named_children[::-1]
+
+
+def _branch_end(node: Node, scope: Node) -> int:
+    while node.parent and node.parent != scope:
+        node = node.parent
+        if node.type in ("if_statement", "if"):
+            return node.end_byte
+    return 1 << 62
 
 
 def _assigned(node: Node) -> Iterator[tuple[Node, Node]]:

@@ -87,7 +87,7 @@ class Entries(Term):
 
 @dataclass(slots=True, eq=False)
 class Function(Term):
-    results: Sequence[Term] = ()  # What it returns. Only a declared function's are read.
+    results: Sequence[Term] = ()  # What it returns. A callback's are not read.
 
 
 class Capture(NamedTuple):

@@ -1,0 +1,70 @@
+"""Registrations: what one file says about routes, before anything is resolved."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from codepith.graph.frameworks.routes.spec import RoutesSpec
+from codepith.model import File
+from codepith.syntax.frameworks.terms import Call, Capture, Match, Term, Text
+from codepith.syntax.source_file import Span
+
+_WHOLE_FILE = Span(0, 1 << 62)
+
+
+class Role(StrEnum):
+    ROUTE = auto()
+    GROUP = auto()
+    MOUNT = auto()
+    ROOT = auto()
+    RESOURCE = auto()
+    ACTION = auto()
+    OPTION = auto()
+
+
+class Site(NamedTuple):
+    """A stretch of code. It is a router's identity: the expression that makes it, or the block or file that it is."""
+
+    file: File
+    span: Span = _WHOLE_FILE
+
+    def holds(self, span: Span) -> bool:
+        """A chain of calls does not hold its own start."""
+        return self.span == _WHOLE_FILE or (self.span.start < span.start and span.end <= self.span.end)
+
+
+@dataclass(eq=False)
+class Registration:
+    role: Role
+    spec: RoutesSpec
+    site: Site
+    match: Match
+    parts: dict[str, Term]
+
+    @property
+    def file(self) -> File:
+        return self.site.file
+
+    @property
+    def place(self) -> Capture:
+        """Where it is said to be. In a chain of calls, that is its own link."""
+        return self.match.captures.get("method") or self.match.captures[self.role]
+
+
+def registrations_of(file: File, spec: RoutesSpec, matches: list[Match]) -> list[Registration]:
+    found = []
+    for match in matches:
+        role = next(each for each in Role if each in match.captures)
+        parts = {name: term for name in (*match.options, *match.captures) if (term := match.term(name))}
+        if method := match.captures.get("method"):  # Such as `MapGet`, whatever else has that name.
+            parts["method"] = Text(method.term.span, method.text)
+        site = Site(file) if "whole_file" in match.options else Site(file, parts[role].span)
+        found.append(Registration(role, spec, site, match, parts))
+    chained = {each.site.span: each for each in found if each.role in (Role.ROUTE, Role.RESOURCE)}
+    for option in (each for each in found if each.role is Role.OPTION):
+        link = option.parts[Role.OPTION]
+        while isinstance(link, Call) and link.receiver and link.span not in chained:
+            link = link.receiver
+        if link.span in chained:
+            chained[link.span].parts |= option.parts
+    return [each for each in found if each.role is not Role.OPTION]

@@ -1,0 +1,112 @@
+"""Finds the requests and links in a file, and the routes that each may reach."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from codepith.graph.edges import Reason
+from codepith.graph.frameworks.routes.evaluator import Evaluator
+from codepith.graph.frameworks.routes.handlers import ANY, methods_in, methods_of, shared_folders
+from codepith.graph.frameworks.routes.spec import RequestsSpec
+from codepith.graph.frameworks.routes.table import Route
+from codepith.graph.frameworks.routes.urls import UrlMatcher, is_foreign
+from codepith.model import File
+from codepith.syntax.frameworks.terms import Capture, Joined, Match, Term, Text
+from codepith.syntax.source_file import Span
+
+Found = tuple[RequestsSpec, Match]
+
+
+class Request(NamedTuple):
+    place: Capture
+    route: Route
+    reason: Reason
+
+
+class Requests:
+    """For one revision."""
+
+    def __init__(self, evaluator: Evaluator, routes: Sequence[Route]) -> None:
+        self._evaluator, self.urls = evaluator, UrlMatcher(routes)
+        self._registered = {(each.symbol.file, each.symbol.end) for each in routes}
+        self._by_name: defaultdict[str, list[Route]] = defaultdict(list)  # By the last part of their names.
+        for route in routes:
+            self._by_name[last_part(route.name)].append(route)
+
+    def in_file(self, file: File, found: Sequence[Found]) -> Iterator[Request]:
+        links = {
+            match.captures["link"].term.span: (spec, match)
+            for spec, match in found
+            if "link" in match.captures
+        }
+        requests = {
+            match.captures["request"].term.span: match for _, match in found if "request" in match.captures
+        }
+        followed = set()
+        for span, match in requests.items():
+            url, method = match.term("url"), self._method(file, match)
+            if url is None or (file, span.end) in self._registered:
+                continue
+            place = match.captures.get("method") or match.captures["request"]
+            if link := self._link_in(file, url, links):
+                followed.add(link)
+                yield from _nearest(file, place, self._named(file, *links[link], method), Reason.NONE)
+            else:
+                yield from self._for_url(file, place, url, method)
+        for link in links.keys() - followed:
+            spec, match = links[link]
+            routes = self._named(file, spec, match, "GET") or self._named(file, spec, match, "")
+            yield from _nearest(file, match.captures["link"], routes, Reason.NONE)
+
+    def _method(self, file: File, match: Match) -> str:
+        """Empty if it is not known."""
+        named = match.captures.get("method")
+        methods = (
+            methods_in([named.text]) if named else methods_of(self._evaluator, file, match.term("method"))
+        )
+        return methods[0] if len(methods) == 1 else ""
+
+    def _link_in(self, file: File, url: Term, links: dict[Span, Found]) -> Span | None:
+        """The link that a URL starts with, as in `reverse("books") + "?page=2"`."""
+        home, term = self._evaluator.value(file, url)
+        while isinstance(term, Joined) and term.parts and home == file:
+            home, term = self._evaluator.value(file, term.parts[0])
+        return term.span if home == file and term.span in links else None
+
+    def _for_url(self, file: File, place: Capture, url: Term, method: str) -> Iterator[Request]:
+        is_literal = isinstance(self._evaluator.value(file, url).term, Text)
+        for written in self._evaluator.strings(file, url):
+            if "/" in written and not is_foreign(written):
+                routes, is_whole = self.urls.match(written, method)
+                yield from _nearest(
+                    file, place, routes, Reason.NONE if is_literal and is_whole else Reason.BUILT_URL
+                )
+
+    def _named(self, file: File, spec: RequestsSpec, link: Match, method: str) -> list[Route]:
+        helper = link.captures.get("helper")
+        name = (
+            re.sub(spec.link_suffix, "", helper.text)
+            if helper
+            else self._evaluator.string(file, link.term("name"))
+        )
+        routes = self._by_name.get(last_part(name), []) if name else []
+        routes = [each for each in routes if each.symbol.file.language in spec.languages]
+        # A name may leave out the namespace that it is asked from, or give an instance's in place of it.
+        exact = [each for each in routes if each.name == name]
+        routes = exact or [each for each in routes if spec.loose_names]
+        return [each for each in routes if not method or each.method in (method, ANY)]
+
+
+def last_part(name: str) -> str:
+    return re.split("[:.]", name)[-1]
+
+
+def _nearest(file: File, place: Capture, routes: list[Route], reason: Reason) -> Iterator[Request]:
+    """One request for each handler."""
+    nearness = [shared_folders(each.symbol.path, file.path) for each in routes]
+    nearest = {
+        each.handler: each for each, near in zip(routes, nearness, strict=True) if near == max(nearness)
+    }
+    for route in nearest.values():
+        yield Request(place, route, Reason.AMBIGUOUS if len(nearest) > 1 else reason)

@@ -1,0 +1,155 @@
+"""The provider of REQUEST edges, and the questions about routes. All the work is put off until one is asked."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+from codepith.graph.edges import Edge, EdgeKind
+from codepith.graph.frameworks.catalog import Frameworks
+from codepith.graph.frameworks.names import edge_at
+from codepith.graph.frameworks.provider import Provider
+from codepith.graph.frameworks.routes.evaluator import Evaluator
+from codepith.graph.frameworks.routes.requests import Request, Requests, last_part
+from codepith.graph.frameworks.routes.spec import RequestsSpec, RoutesSpec
+from codepith.graph.frameworks.routes.table import Route, route_files, routes_of
+from codepith.graph.infer.resolver import Resolver
+from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
+
+_ASKED = re.compile(r"(?:([A-Za-z]+) +)?((?:https?://|/)\S*)")
+_WRITTEN_PARAMETER = re.compile(r"\$?\{[^}]*\}|<[^>]*>|(?<=/):\w+|\[[^\]]*\]")
+
+
+def provider(frameworks: Frameworks) -> Provider:
+    def incoming(resolver: Resolver, targets: Sequence[Symbol]) -> Iterator[Edge]:
+        return Routes.of(resolver, frameworks).incoming(targets)
+
+    def outgoing(
+        resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
+    ) -> Iterator[Edge]:
+        return Routes.of(resolver, frameworks).outgoing(file, lines)
+
+    return Provider(frozenset({EdgeKind.REQUEST}), incoming, outgoing)
+
+
+class Routes:
+    """The routes of one revision."""
+
+    def __init__(self, resolver: Resolver, frameworks: Frameworks) -> None:
+        self._resolver, self._frameworks = resolver, frameworks
+        self._requests_in: dict[File, list[Request]] = {}
+
+    @staticmethod
+    def of(resolver: Resolver, frameworks: Frameworks) -> "Routes":
+        return frameworks.remembered(
+            resolver.units.view, (Routes, resolver), lambda: Routes(resolver, frameworks)
+        )
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self._resolver, self._frameworks)
+
+    @cached_property
+    def all(self) -> list[Route]:
+        return routes_of(self._evaluator)
+
+    @cached_property
+    def _requests(self) -> Requests:
+        return Requests(self._evaluator, self.all)
+
+    def asked_for(self, written: str) -> list[Route]:
+        """Those that `GET /books/{id}`, `/books/:id` or `http://localhost/books/7` means."""
+        asked = _ASKED.fullmatch(written.strip())
+        if not asked:
+            return []
+        method, url = (asked[1] or "").upper(), asked[2]
+        exact = [each for each in self.all if each.path == url and method in ("", each.method)]
+        url = _WRITTEN_PARAMETER.sub("\0", url)
+        return exact or self._requests.urls.match(url, "" if method == "ANY" else method).routes
+
+    def served_by(self, symbol: Symbol) -> list[Route]:
+        if symbol.kind == Kind.ROUTE:
+            return [each for each in self.all if each.symbol == symbol]
+        return [each for each in self.all if each.handler == symbol] if self._may_serve(symbol) else []
+
+    def _may_serve(self, symbol: Symbol) -> bool:
+        """Going by text alone, so that a question about other code does not have to build the table."""
+        view = self._resolver.units.view
+        if symbol.is_test or symbol.kind not in {*CALLABLE_KINDS, *TYPE_KINDS, Kind.CONSTANT, Kind.VARIABLE}:
+            return False
+        for spec in self._frameworks.topics(view, RoutesSpec, symbol.file.language):
+            files = route_files(self._frameworks, view, spec)
+            actions = [each.handler for each in spec.resources.actions] if spec.resources else []
+            if "all" in vars(self) or symbol.file in files or symbol.name in (*spec.class_methods, *actions):
+                return True
+            if spec.controller_file and spec.controller_file.partition("{")[0] in symbol.path:
+                return True
+            stem = symbol.path.rpartition("/")[2].partition(".")[
+                0
+            ]  # A default export is imported under any name.
+            word = re.compile(rf"\b{re.escape(symbol.name)}\b|/{re.escape(stem)}\b")
+            if any(word.search(self._frameworks.text(view, each)) for each in files):
+                return True
+        return False
+
+    def incoming(self, targets: Sequence[Symbol]) -> Iterator[Edge]:
+        for target in targets:
+            routes = self.served_by(target)
+            for file in self._files_asking_for(routes):
+                found = self._in_file(file)
+                yield from (self._edge(file, each, target) for each in found if each.route in routes)
+
+    def outgoing(self, file: File, lines: range | None) -> Iterator[Edge]:
+        for request in self._in_file(file):
+            if lines is None or request.place.line in lines:
+                yield self._edge(file, request, request.route.handler)
+
+    def _edge(self, file: File, request: Request, target: Symbol) -> Edge:
+        edge = edge_at(
+            self._resolver.units.view, file, request.place, target, EdgeKind.REQUEST, request.reason
+        )
+        return edge._replace(name=request.route.symbol.name)
+
+    def _files_asking_for(self, routes: Sequence[Route]) -> list[File]:
+        """Those that spell the last word of a path, or of a name."""
+        view, found = self._resolver.units.view, set[File]()
+        words = {(["", *re.findall(r"[\w-]+", re.sub(r"\{.*?\}", "/", each.path))])[-1] for each in routes}
+        spellings = {
+            word: rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w-])""" if word else r"""/["'`?]""" for word in words
+        }
+        for word, pattern in [
+            *spellings.items(),
+            *((last_part(each.name), None) for each in routes if each.name),
+        ]:
+            pattern = pattern or rf"""["':.]{re.escape(word)}["']|\b{re.escape(word)}_(?:path|url)\b"""
+            specs = self._frameworks.topics(view, RequestsSpec)
+            for file in self._frameworks.holding(view, word) - found:
+                is_client = any(self._frameworks.may_match(view, file, spec) for spec in specs)
+                if is_client and re.search(pattern, self._frameworks.text(view, file)):
+                    found.add(file)
+        return sorted(found, key=lambda each: each.path)
+
+    def _in_file(self, file: File) -> list[Request]:
+        if file not in self._requests_in:
+            view, frameworks = self._resolver.units.view, self._frameworks
+            is_served = any(
+                route_files(frameworks, view, each) for each in frameworks.topics(view, RoutesSpec)
+            )
+            specs = frameworks.topics(view, RequestsSpec, file.language) if is_served else []
+            found = [(spec, match) for spec in specs for match in frameworks.matches(view, file, spec)]
+            is_wanted = found and not self._builds_its_own(file)
+            self._requests_in[file] = (
+                list(dict.fromkeys(self._requests.in_file(file, found))) if is_wanted else []
+            )
+        return self._requests_in[file]
+
+    def _builds_its_own(self, file: File) -> bool:
+        """Whether it is a test that registers routes, and so sends its requests to those."""
+        view = self._resolver.units.view
+        specs = self._frameworks.topics(view, RoutesSpec, file.language) if file.is_test else []
+        matches = (
+            match for spec in specs if not spec.files for match in self._frameworks.matches(view, file, spec)
+        )
+        return any(
+            "route" in each.captures and ("function" in each.captures or each.term("handler"))
+            for each in matches
+        )

@@ -1,0 +1,92 @@
+"""The keys of `routes.toml` and `requests.toml`, and the captures of their queries.
+
+A *part* of a pattern is a capture, or an argument that a `#set!` of that name selects: see `Match.term`.
+Each pattern of `routes.scm` captures one of these, and has some of their parts:
+
+    @route     One path. Parts: path, method, name, and handler or @function (the name in its declaration).
+    @group     A router, or a block or class, whose routes share a prefix. Parts: path, name, module, controller,
+               on ("member" or "collection"), base (a class whose group it has, if it has none itself).
+    @mount     Puts the router `child` under a prefix. Parts: child, path, name.
+    @root      A prefix for every route of the framework. Parts: path.
+    @resource  A controller's standard routes. Parts: noun, controller, module, path, name, parameter, only, except.
+    @action    One more route of a resource, declared in its class. Parts: @function, path, method, name, detail.
+    @option    A call chained to a registration, as in `get(…)->name("x")`. It hands that its parts.
+
+`@router` is the receiver that any of them is called on. Without one, it belongs to the group or the mounted code
+around it. The options `regex` (the path is one), `singular` (a resource with no id) and `whole_file` are flags.
+`file` is a regex whose first group finds the route's path in that of its file. `otherwise` is a function's method
+if the call names none, and `without` the actions that a kind of resource lacks.
+
+Each pattern of `requests.scm` captures a @request, with the parts url and method, or a @link, with the part name.
+"""
+
+from collections.abc import Mapping
+from typing import Literal, Optional
+
+from codepith.syntax.frameworks.spec import TopicSpec
+from codepith.syntax.schema import Regex, Table, Words
+
+
+class Action(Table):
+    """One of the standard routes of a resource."""
+
+    handler: str  # The controller's method.
+    methods: Words
+    on: Literal["collection", "member"]
+    path: str = ""  # After that of the collection or the member.
+    name: str = ""  # A template, as those of `Resources`.
+
+
+class Resources(Table):
+    """In the templates, `{plural}` is the resource's name, `{singular}` that of one, and `{prefix}` the scope's."""
+
+    actions: tuple[Action, ...]
+    parameter: str  # The name of a member's id.
+    nested_parameter: str = ""  # Its name in the routes that are nested in the resource.
+    parameter_fields: tuple[str, ...] = ()  # The fields by which a controller renames it.
+    name_field: str = ""  # The field whose value starts with the resource's default name.
+    ending: str = ""  # Of every path.
+    only_defined: bool = False  # An action that the controller lacks has no route.
+    member_name: str = ""  # Of any other route of a member. `{action}` is that route's own name.
+    collection_name: str = ""
+
+
+class RoutesSpec(TopicSpec, topic="routes"):
+    files: Regex = ""  # Only a file whose path has this can register routes.
+
+    # Paths.
+    # Each finds a parameter. Its groups: `name`; `rest`, if it takes slashes too; `optional`.
+    parameters: tuple[Regex, ...] = ()
+    hidden: Regex = ""  # What is written in a path and is no part of the URL.
+    optional_brackets: bool = False  # What stands in round brackets may be left out.
+    concatenates: bool = False  # No slash is put between a prefix and a path.
+    drops_slash: bool = False  # A final slash means nothing.
+    rooted: bool = False  # A call is no route unless its path is empty, or starts with a slash or a star.
+    absolute: Regex = ""  # A path that starts so ignores its prefix.
+    class_token: str = ""  # Stands in a path for the handler's class, less `Controller`.
+    method_token: str = ""
+    file_prefixes: Mapping[str, str] = {}  # By the ending of a file's path, its prefix if nothing mounts it.
+
+    # Routers.
+    receivers: Regex = ""  # What a receiver must be called, unless it is proved to be a router.
+    mount_replaces: bool = False  # A mount's prefix stands in place of the router's own.
+    child_file: str = (
+        ""  # How a mount's string names a file, as "routes/{}.rb". The default is as an import does.
+    )
+    child_variable: str = "default"  # The name under which a mounted module offers its router.
+
+    # Handlers. The first three are shared by all the frameworks of a language, since one may extend another.
+    class_methods: Mapping[str, str] = {}  # The HTTP method that each method of a class serves.
+    inherited: Mapping[str, Words] = {}  # The methods that each of the library's classes has.
+    restriction: Regex = ""  # A decorator whose words are the only HTTP methods that a function serves.
+    controller_file: str = ""  # How "books#show" names a file, as "controllers/{}_controller.rb".
+    resources: Optional[Resources] = None  # noqa: UP045
+
+    # Names, by which a link asks for a route.
+    separator: str = "."  # After a group's name.
+    default_name: Literal["", "handler", "path"] = ""
+
+
+class RequestsSpec(TopicSpec, topic="requests"):
+    link_suffix: Regex = ""  # What follows the route's name in that of a helper, as in `books_path`.
+    loose_names: bool = False  # A name that no route has in full is matched by its last part.

@@ -1,0 +1,8 @@
+from fastapi import FastAPI
+
+app = FastAPI()
+
+
+@app.get("/books")
+def books(request):
+    return request.url_for("books")  # => request books

@@ -1,0 +1,13 @@
+from flask import Blueprint, redirect, url_for
+
+auth, shop = Blueprint("auth", __name__), Blueprint("shop", __name__)
+
+
+@auth.route("/login")
+def login():
+    return redirect(url_for(".logout"))  # => request logout
+
+
+@auth.route("/logout")
+def logout():
+    return redirect(url_for("auth.login"))  # => request login
