@@ -77,6 +77,7 @@ def _place_words(
     placed: dict[Parameter, Any] = {}
     rest = list(words)
     places = [each for each in parameters if each.positional and (each.is_list or each not in given)]
+    places = [each for each in places if each in given] or places
     if len(rest) > 1 and not rest[1].isdecimal():  # Several ranges, and not a path with its start and end.
         places = [each for each in parameters if each.name == "ranges"] or places
     for parameter in places:

@@ -44,8 +44,8 @@ class GetSymbolContext:
     line: int = 0
     focus: Annotated[str, Help("Only lines near these words"), NotBlank] = ""
     path_prefix: str = ""
-    before: Context = 2
-    after: Context = 2
+    before: Context = 0
+    after: Context = 0
     max_lines: Annotated[int, Range(most=10_000)] = 200
 
 

@@ -94,7 +94,7 @@ def _numbered(path: str, lines: Sequence[str], start: int) -> Iterator[str]:
 
 @tool(render=render, group=Group.READ, lean=True, suppress_repeats=True, example="shop/cart.py 40 60")
 def read_lines(call: Call, args: ReadLines) -> Lines | Ranges:
-    if ":" in args.path and _FURTHER_SPANS.search(args.path):
+    if ":" in args.path and (args.ranges or _FURTHER_SPANS.search(args.path)):
         args = replace(args, path="", ranges=(args.path, *args.ranges))
     if args.ranges:
         return _read_ranges(call, args)
