@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from codepith.cli.options import from_here, json_option, root_option
+from codepith.cli.options import from_here, json_option, resolve_root, root_option
 from codepith.tools.core.parameters import MAX_QUERY_CHARS, Parameter, parameters_of
 from codepith.tools.core.table import Tool
 
@@ -17,18 +17,13 @@ def command_for(tool: Tool, name: str) -> click.Command:
     positional = [parameter for parameter in parameters if parameter.positional]
 
     def run(words: Sequence[str], root: str | None, as_json: bool, **flags: Any) -> int:
-        from codepith.cli.running import opened, print_reply
-        from codepith.tools.core.shown import log_files
+        from codepith.cli.running import print_reply, run_tool
 
         given = {each: flags[_key(each)] for each in parameters if flags[_key(each)] not in (None, ())}
         given |= _place_words(words, parameters, given)
-        with opened(root) as engine:
-            arguments = {
-                each.name: _sent(each, value, engine.workspace.root) for each, value in given.items()
-            }
-            reply = engine.run(tool.name, arguments)
-            log_files(engine.workspace, engine.session.shown)
-        return print_reply(reply, as_json=as_json)
+        folder = resolve_root(root)
+        arguments = {each.name: _sent(each, value, folder) for each, value in given.items()}
+        return print_reply(run_tool(folder, tool.name, arguments), as_json=as_json)
 
     usage = " ".join(each.name.upper() if each.required else f"[{each.name.upper()}]" for each in positional)
     command = click.Command(

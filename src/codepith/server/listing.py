@@ -72,7 +72,7 @@ def _abridge(tool: Tool, abridged: Abridged, read_only: bool) -> dict[str, Any]:
 def _abridge_schema(schema: dict[str, Any], abridged: Abridged, prefix: str) -> dict[str, Any]:
     kept = {}
     for name, member in schema["properties"].items():
-        if prefix + name in abridged.arguments.split():
+        if prefix + name in (*abridged.arguments.split(), "project"):
             description = member.pop("description", "")
             if "properties" in member.get("items", ()):
                 member["items"] = _abridge_schema(member["items"], abridged, f"{name}.")
