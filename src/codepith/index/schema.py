@@ -63,7 +63,7 @@ def version() -> str:
     paths += [os.path.join(package, "workspace", f"{name}.py") for name in ("text", "encodings", "notebooks")]
     for layer in ("facts", "syntax", "index"):
         for folder, folders, names in os.walk(os.path.join(package, layer)):
-            folders[:] = [name for name in folders if not name.startswith(("__", "fixture"))]
+            folders[:] = [name for name in folders if not name.startswith(("__", "fixture", "frameworks"))]
             paths += [os.path.join(folder, name) for name in names if not name.startswith("fixture")]
     digest = zlib.crc32(" ".join(_installed_readers()).encode())
     for path in sorted(paths):

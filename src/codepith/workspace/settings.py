@@ -56,8 +56,8 @@ def _opposite(value: object) -> bool:
 
 
 def _profile(value: object) -> str:
-    if str(value).lower() not in ("lean", "full"):
-        raise _Invalid("lean or full")
+    if str(value).lower() not in ("core", "lean", "full"):
+        raise _Invalid("core, lean or full")
     return str(value).lower()
 
 

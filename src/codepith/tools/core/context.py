@@ -29,6 +29,7 @@ class Session:
     id: str = field(default_factory=lambda: os.urandom(6).hex())
     read_only: bool = False
     is_conversation: bool = False  # The caller still holds earlier replies, so a repeat can be spared.
+    profile: str = ""  # The tools that were listed to it. Empty outside MCP.
     pending_notices: list[str] = field(default_factory=list)  # For the next reply, from outside any call.
     edits: list[str] = field(default_factory=list)  # The ids of those it has not undone, oldest first.
     shown: dict[str, bytes] = field(default_factory=dict)  # By path, the content hash when it was last read.
