@@ -3,7 +3,7 @@
 Both are the list that follows a name. In `def pay(amount, tax=0)`, the nodes after `pay` are tried until the
 query captures one as `@parameters`. Then it is asked about each item: `tax=0` is `@parameter.optional`, and
 `tax` its `@parameter.name`. So a pattern only has to describe one node, which also makes it quick to compile.
-docs/languages.md lists the captures.
+docs/adding-a-language.md lists the captures.
 """
 
 import re
@@ -209,6 +209,10 @@ class CallReader:
                 keywords.append(self._text_of(argument["argument.keyword"][0]).lstrip(":"))
             elif not argument.keys() & {"ignore", "argument.spread", "argument.keyword_spread"}:
                 positional += 1
+                if (
+                    self._rules.keywords == "named"
+                ):  # C# and Kotlin allow those before it only in their own places.
+                    positional, keywords = positional + len(keywords), []
         return CallSite(positional, tuple(keywords), spreads, spreads_keywords, trailing)
 
 
