@@ -11,6 +11,7 @@ becomes three more terms of that kind.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from codepith.syntax.parsing import blanked, parse_masked
 
@@ -39,20 +40,28 @@ _NEXT_BLANK = re.compile(rb"\n* ")
 _ROUTINE = re.compile(rb"(?i)function|proc|trigger|package")
 
 
+class _Statement(NamedTuple):
+    start: int
+    end: int
+    terminator: int | None  # Where its `;` or `GO` is, which may be lines below.
+
+
 def mask(source: bytes) -> bytes:
     code = _NOT_CODE.sub(_hidden, source)
     result = bytearray(blanked(source))
     for comment in _NOT_CODE.finditer(source):
         if comment[0].startswith((b"--", b"/*")):
             result[comment.start() : comment.end()] = comment[0]
-    for start, end in _statements(code):
+    for start, end, terminator in _statements(code):
         statement = source[start:end]
         if len(statement) > _MOST_TRIED_BYTES or parse_masked(statement, "sql").has_error:
             statement = _reduced(code[start:end])
         result[start:end] = statement
-        # The terminator takes the place of a blank, never of a line end.
-        if statement.strip() and (blank := _NEXT_BLANK.match(result, end)):
-            result[blank.end() - 1] = ord(";")
+        # A missing terminator takes the place of a blank, never of a line end.
+        if terminator is None and (blank := _NEXT_BLANK.match(result, end)):
+            terminator = blank.end() - 1
+        if statement.strip() and terminator is not None:
+            result[terminator] = ord(";")
     return bytes(result)
 
 
@@ -62,8 +71,8 @@ def _hidden(match: re.Match[bytes]) -> bytes:
     return b"'" + blank[1:-1] + b"'" if match[0].startswith(b"'") else blank
 
 
-def _statements(code: bytes) -> Iterator[tuple[int, int]]:
-    """Spans without their terminators. A semicolon inside a routine's body ends nothing."""
+def _statements(code: bytes) -> Iterator[_Statement]:
+    """A semicolon inside a routine's body ends nothing."""
     start, depth, delimiter, quote = 0, 0, b";", b""
     has_batches = re.search(rb"(?im)^[ \t]*(?:go|/)[ \t]*$", code) is not None
     is_routine = None
@@ -86,16 +95,16 @@ def _statements(code: bytes) -> Iterator[tuple[int, int]]:
         is_inside = is_routine and (depth > 0 or has_batches or delimiter != b";")
         if (kind == "end" and (is_inside or token[0][:1] != b";")) or (kind == "create" and depth > 0):
             continue
-        yield from _trimmed(code, start, token.start())
+        yield from _trimmed(code, start, token.start(), None if kind == "create" else token.start())
         start, depth, is_routine = token.start() if kind == "create" else token.end(), 0, None
         delimiter = token["delimiter"] or delimiter
-    yield from _trimmed(code, start, len(code))
+    yield from _trimmed(code, start, len(code), None)
 
 
-def _trimmed(code: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _trimmed(code: bytes, start: int, end: int, terminator: int | None) -> Iterator[_Statement]:
     piece = code[start:end]
     if piece.strip():
-        yield end - len(piece.lstrip()), start + len(piece.rstrip())
+        yield _Statement(end - len(piece.lstrip()), start + len(piece.rstrip()), terminator)
 
 
 def _reduced(code: bytes) -> bytes:
