@@ -1,6 +1,5 @@
 """JavaScript and TypeScript: `node_modules`, read for its declarations as the compiler would, or for its source."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
@@ -17,7 +16,7 @@ from codepith.graph.installed.installation import (
     text_of,
 )
 from codepith.graph.modules.javascript.packages import split_specifier
-from codepith.graph.modules.javascript.settings import JsonFiles, best_pattern, exported, strings
+from codepith.graph.modules.javascript.settings import JsonFiles, best_pattern, exported, parse_json, strings
 from codepith.graph.modules.lookup import Found, table
 
 _MOST_GLOBAL_FILES = 300
@@ -110,17 +109,14 @@ class JavaScript(Installation):
             folder = real(f"{above}/node_modules/{name}")
             # A link to anywhere else is a workspace's own package, or no installer's doing.
             if "/node_modules/" in folder and (text := text_of(f"{folder}/package.json")):
-                try:
-                    manifest = table(json.loads(text))
-                except (ValueError, RecursionError):
-                    manifest = {}
+                manifest = parse_json(text)
                 return Package(name, "".join(strings(manifest.get("version"))), folder), manifest
         return None
 
 
 def _entries(manifest: dict[str, Any], subpath: str, declared: bool) -> Iterator[str]:
     conditions = (
-        ("types", "import", "require", "node", "default") if declared else ("import", "require", "default")
+        ("types", "import", "node", "default", "require") if declared else ("import", "default", "require")
     )
     yield from exported(manifest, subpath, conditions)
     if subpath == ".":

@@ -20,12 +20,16 @@ class JsonFiles(dict[str, dict[str, Any]]):
         self._tree = tree
 
     def __missing__(self, path: str) -> dict[str, Any]:
-        text = _TRAILING_COMMA.sub(_string, _COMMENT.sub(_string, self._tree.read(path)))
-        try:
-            self[path] = table(json.loads(text))
-        except (ValueError, RecursionError):
-            self[path] = {}
+        self[path] = parse_json(self._tree.read(path))
         return self[path]
+
+
+def parse_json(text: str) -> dict[str, Any]:
+    """With comments and trailing commas. Empty if it is no table."""
+    try:
+        return table(json.loads(_TRAILING_COMMA.sub(_string, _COMMENT.sub(_string, text))))
+    except (ValueError, RecursionError):
+        return {}
 
 
 def _string(match: re.Match[str]) -> str:
