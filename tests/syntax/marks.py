@@ -1,4 +1,4 @@
-"""Reads the expectations that a fixture carries in its comments. docs/languages.md describes them."""
+"""Reads the expectations that a fixture carries in its comments. docs/adding-a-language.md describes them."""
 
 import re
 from pathlib import Path

@@ -16,5 +16,5 @@
 6. `layout` records the positions, and `text_map` where the comments and strings lie.
 
 `lowering.lower` runs these steps. Since no local is left in a path, `graph` needs neither the tree nor the scopes.
-docs/languages.md lists the captures.
+docs/adding-a-language.md lists the captures.
 """

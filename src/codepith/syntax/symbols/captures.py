@@ -1,4 +1,4 @@
-"""Runs a language's `definitions.scm` and sorts what it captures. docs/languages.md lists the names."""
+"""Runs a language's `definitions.scm` and sorts what it captures. docs/adding-a-language.md lists the names."""
 
 import re
 from collections.abc import Iterator
