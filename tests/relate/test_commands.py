@@ -47,7 +47,7 @@ CASES = [
     ({"lib.py": PYTHON, "site/manage.py": "import django", "site/app/tests.py": UNITTEST},
      "cd site && python manage.py test app.tests.Concrete.test_it"),
     ({"lib.py": PYTHON, "manage.py": "import django", "pytest.ini": "[pytest]", "app/tests.py": UNITTEST},
-     "pytest app/tests.py::Concrete::test_it"),
+     "python -m pytest app/tests.py::Concrete::test_it"),
     ({"lib.py": PYTHON, "tests/runtests.py": "import django", "tests/app/tests.py": UNITTEST},
      "cd tests && python runtests.py app.tests.Concrete.test_it"),
     (GO, "cd api && go test ./cart -run '^(TestA|TestÉ)$'"),
@@ -79,7 +79,7 @@ def test_conventions(root, project, files, expected):
 @pytest.mark.skipif(os.name == "nt", reason="the commands are for a POSIX shell")
 def test_the_pytest_command_runs_those_tests_whatever_the_path_holds(root, project):
     write(root, {"lib.py": PYTHON, "-it's $(touch x); é/test_a.py": UNITTEST})
-    line = f"{shlex.quote(sys.executable)} -m {command(project)}"
+    line = shlex.quote(sys.executable) + command(project).removeprefix("python")
     done = subprocess.run(line, shell=True, cwd=root, capture_output=True, text=True)
     assert " 1 passed in " in done.stdout
     assert not (root / "x").exists()

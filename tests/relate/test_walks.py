@@ -79,11 +79,12 @@ def test_tests_come_nearest_first_with_their_command(ask):
         "tests/test_shop.py:17 test_near",
         "tests/test_shop.py:9 test_far via checkout",
         "tests/test_shop.py:13 test_helped via helper",
-        "run: pytest tests/test_shop.py::test_near tests/test_shop.py::test_far tests/test_shop.py::test_helped",
+        "run: python -m pytest tests/test_shop.py::test_near "
+        "tests/test_shop.py::test_far tests/test_shop.py::test_helped",
     ]
     assert ask("find_tests", name="Store.save", limit=1)[2:] == [
         "showing 1 of 3; raise limit for more",
-        "run: pytest tests/test_shop.py::test_near",
+        "run: python -m pytest tests/test_shop.py::test_near",
     ]
 
 
@@ -91,7 +92,7 @@ def test_setup_stands_for_its_class_and_dispatch_is_a_guess(ask):
     assert ask("find_tests", name="flush") == [
         "flush shop.py:14, 1 test: 1 indirect",
         "tests/test_shop.py:22 TestDisk via Disk.save",
-        "run: pytest tests/test_shop.py::TestDisk",
+        "run: python -m pytest tests/test_shop.py::TestDisk",
     ]
     assert ask("find_tests", name="Disk.save")[2:4] == [
         "possible (through an interface or base class)",

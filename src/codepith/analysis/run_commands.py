@@ -5,35 +5,47 @@ import posixpath
 import re
 import shlex
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
 from functools import cache, partial
 from typing import NamedTuple
 
 from codepith.analysis.callers import parent_of
+from codepith.graph.modules.lookup import ancestors, joined
 from codepith.graph.relations import Relations
+from codepith.index.roles import Role, role_of
 from codepith.index.view import IndexView
 from codepith.model import TYPE_KINDS, File, Kind, Symbol
+from codepith.syntax.spec import spec_of
 
 _MOST_COMMANDS = 4
+_MOST_SAMPLED = 40
 _MOST_SUBCLASSES = 50
+_IMPORTED = re.compile(rb"(?m)^[ \t]*(?:from|import) (\w+)")
 _SPECIAL = r"[\\^$.*+?()[\]{}|]"  # JavaScript rejects some of the other escapes that `re.escape` makes.
 
 
 class Runner(NamedTuple):
-    """Templates take a file's `path`, `folder`, `module` and `stem`, and a test's `name`, `pattern` (its name
-    as a regex), `line`, `parts` (its qualified name) and `owner` (its class's)."""
+    """Templates take a file's `path`, `path_pattern` (as a regex), `folder`, `module` and `stem`, and a test's
+    `name`, `pattern` (as a regex), `line`, `parts` (its qualified name) and `owner` (its class's)."""
 
     languages: Sequence[str]
     command: Sequence[str]
+    suite: Sequence[str] = ()  # Runs all tests, if the command without its fields does not.
     files: str = ""  # A regex for the paths that it runs.
+    contents: str = ""  # A regex for the text of those files.
     # It runs in the nearest folder with one of these files, matching its regex.
     markers: Mapping[str, str] = {}
     at_root: bool = False  # Or at the root, if that has a marker too.
+    yields: bool = False  # A later runner is used if its marker is nearer.
     top: Sequence[str] = ()  # Or in the outermost folder with one of these, adding `in_module`.
     in_module: Sequence[str] = ()
     wrapper: str = ""  # A script to use in place of the program.
+    importing: Sequence[str] = ()  # In place of the program, to import from the folder that it runs in.
+    constraint: str = ""  # A regex whose group says under which tags a file is built.
+    tag: str = ""  # A regex whose group is each tag in it that has to be given.
+    with_tags: Sequence[str] = ()
     place: str = ""
     filter: Sequence[str] = ()  # Left out unless every test has a selector.
     test: str = ""  # Selectors, from the finest to the coarsest.
@@ -43,6 +55,7 @@ class Runner(NamedTuple):
     join: str = ""  # Between selectors. With none, each is an argument.
     selectable: str = ".*"  # A regex for the qualified names that a selector can hold.
     inherited: str = ""  # If set, subclasses run a class's tests. A regex for classes that do not themselves.
+    collected: str = ""  # One for the signatures of a class that does, and then those of its ancestors.
 
 
 class Command(NamedTuple):
@@ -69,7 +82,9 @@ class _Launch(NamedTuple):
 
     position: int  # In `runners.toml`.
     folder: str
-    project: str  # From `folder`.
+    project: str = ""  # From `folder`.
+    tags: tuple[str, ...] = ()
+    imports_folder: bool = False
 
     @property
     def runner(self) -> Runner:
@@ -97,7 +112,7 @@ def commands_for(
         owner = test if test is None or test.kind in TYPE_KINDS else parent_of(view, test)
         if test and owner and owner.kind in TYPE_KINDS and launch.runner.inherited:
             method = () if test is owner else (test.name,)
-            classes = classes_running(owner, launch.runner.inherited)
+            classes = classes_running(owner, launch.position)
             batches[launch] += (
                 _Test(each.file, test, (*each.qualified.split("."), *method)) for each in classes
             )
@@ -111,21 +126,52 @@ def commands_for(
 
 
 def _launch_for(view: IndexView, file: File) -> _Launch | None:
-    parts = file.path.split("/")
-    folders = ["/".join(parts[:length]) for length in range(len(parts) - 1, -1, -1)]
+    launches = filter(None, (_launch_of(view, file, position) for position in range(len(_runners()))))
+    best = next(launches, None)
+    while best and best.runner.yields and (later := next(launches, None)):
+        best = later if len(later.folder) > len(best.folder) else best
+    return best
+
+
+def _launch_of(view: IndexView, file: File, position: int) -> _Launch | None:
+    """None if that runner is not for this file."""
+    runner, folders = _runners()[position], list(ancestors(file.path))
 
     def holds(folder: str, markers: Mapping[str, str]) -> bool:
         found = ((view.files.get(posixpath.join(folder, name)), pattern) for name, pattern in markers.items())
         return any(marker and re.search(pattern.encode(), view.text(marker)) for marker, pattern in found)
 
-    for position, runner in enumerate(_runners()):
-        if file.language not in runner.languages or not re.search(runner.files, file.path):
-            continue
-        marked = [folder for folder in folders if holds(folder, runner.markers)] if runner.markers else [""]
-        if marked:
-            tops = [folder for folder in folders if holds(folder, dict.fromkeys(runner.top, ""))]
-            top = "" if runner.at_root else min([marked[0], *tops], key=len)
-            return _Launch(position, top, _relative(marked[0], top) if runner.in_module else "")
+    if file.language not in runner.languages or not re.search(runner.files, file.path):
+        return None
+    marked = [folder for folder in folders if holds(folder, runner.markers)] if runner.markers else [""]
+    if not marked or (runner.contents and not re.search(runner.contents.encode(), view.text(file))):
+        return None
+    if runner.importing and (flat := _flat_folder(view, file)) is not None:
+        return _Launch(position, flat, imports_folder=True)
+    tops = [folder for folder in folders if holds(folder, dict.fromkeys(runner.top, ""))]
+    top = "" if runner.at_root else min([marked[0], *tops], key=len)
+    constraint = re.search(runner.constraint, view.text(file).decode()) if runner.constraint else None
+    tags = sorted(set(filter(None, re.findall(runner.tag, constraint[1])))) if constraint else ()
+    return _Launch(position, top, _relative(marked[0], top) if runner.in_module else "", tuple(tags))
+
+
+def _flat_folder(view: IndexView, test: File) -> str | None:
+    """The folder of a module that the test imports, if pytest would not look there: `app.py` beside `tests/`.
+
+    It looks only above the package of the test, and of each `conftest.py`.
+    """
+    folders = list(ancestors(test.path))
+    loaded = [test, *filter(None, (view.files.get(joined(each, "conftest.py")) for each in folders))]
+    searched = {
+        next((x for x in ancestors(each.path) if joined(x, "__init__.py") not in view.files), "")
+        for each in loaded
+    }
+    names = {name.decode() for each in loaded for name in _IMPORTED.findall(view.text(each))}
+    for folder in folders:
+        modules = (joined(folder, name + ending) for name in names for ending in (".py", "/__init__.py"))
+        is_package = joined(folder, "__init__.py") in view.files
+        if folder not in searched and not is_package and any(each in view.files for each in modules):
+            return folder
     return None
 
 
@@ -133,10 +179,42 @@ def _relative(path: str, folder: str) -> str:
     return path[len(folder) :].lstrip("/")
 
 
-def _classes_running(relations: Relations, owner: Symbol, abstract: str) -> list[Symbol]:
-    """The classes that run a class's tests: it and its subclasses, unless the signature matches `abstract`."""
+def _classes_running(relations: Relations, owner: Symbol, position: int) -> list[Symbol]:
+    """The classes that run a class's tests, of it and its subclasses. A library's base may have any name."""
+    runner = _runners()[position]
     family = [owner, *relations.descendants(owner, _MOST_SUBCLASSES)]
-    return [each for each in family if not re.search(abstract, each.signature)]
+    concrete = [each for each in family if not re.search(runner.inherited, each.signature)]
+
+    def is_collected(each: Symbol) -> bool:
+        return bool(
+            re.search(runner.collected, "\n".join(x.signature for x in (each, *relations.ancestors(each))))
+        )
+
+    return list(filter(is_collected, concrete)) or concrete if runner.collected else concrete
+
+
+def suite_commands(view: IndexView) -> list[str]:
+    """For each runner and project, the command that runs all its tests. The one for the most files comes first."""
+    tests = [each for each in view.files.values() if each.is_test and each.symbols and _is_in_suite(each)]
+    sample = sorted(tests, key=lambda each: each.path)[:: len(tests) // _MOST_SAMPLED + 1]
+    launches = filter(None, (_launch_for(view, each) for each in sample))
+    commands = Counter(
+        _launched(
+            view, each._replace(project="", tags=()), list(each.runner.suite or _fixed(each.runner.command))
+        )
+        for each in launches
+    )
+    return [command for command, _ in commands.most_common()]
+
+
+def _is_in_suite(file: File) -> bool:
+    """Fixtures and helpers lie among the tests, and examples have their own."""
+    is_named = bool(file.language and re.search(spec_of(file.language).tests.files, file.path))
+    return is_named and role_of(file.path, b"", file.language, is_test=False) is Role.SOURCE
+
+
+def _fixed(words: Sequence[str]) -> list[str]:
+    return [each for each in words if "{" not in each]
 
 
 def _shortened(view: IndexView, launch: _Launch, tests: Sequence[_Test], max_chars: int) -> Command:
@@ -176,6 +254,15 @@ def _command(view: IndexView, launch: _Launch, tests: Sequence[_Test], grain: _G
             words += selectors
         else:
             words.append(word.replace("{selectors}", runner.join.join(selectors)))
+    return _launched(view, launch, words)
+
+
+def _launched(view: IndexView, launch: _Launch, words: list[str]) -> str:
+    runner = launch.runner
+    if launch.tags:
+        words += [word.replace("{tags}", ",".join(launch.tags)) for word in runner.with_tags]
+    if launch.imports_folder:
+        words[:1] = runner.importing
     if launch.project:
         words += [word.replace("{project}", _as_operand(launch.project)) for word in runner.in_module]
     if runner.wrapper and posixpath.join(launch.folder, runner.wrapper) in view.files:
@@ -192,15 +279,20 @@ def _fields(runner: Runner, test: _Test, folder: str) -> dict[str, str]:
     stem, name = posixpath.splitext(path)[0], test.symbol.name if test.symbol else ""
     return {
         "path": _as_operand(path),
+        "path_pattern": _as_pattern(path).replace("\\.", "."),
         "folder": posixpath.join(".", posixpath.dirname(path)).rstrip("/"),
         "module": _as_operand(stem.removesuffix("/__init__").replace("/", ".")),
         "stem": posixpath.basename(stem),
         "name": name,
-        "pattern": re.sub("^-", r"\\x2d", re.sub(_SPECIAL, r"\\\g<0>", name)),
+        "pattern": _as_pattern(name),
         "line": str(test.symbol.line if test.symbol else 0),
         "parts": runner.separator.join(test.parts),
         "owner": runner.separator.join(test.parts[:-1]),
     }
+
+
+def _as_pattern(text: str) -> str:
+    return re.sub("^-", r"\\x2d", re.sub(_SPECIAL, r"\\\g<0>", text))
 
 
 def _as_operand(path: str) -> str:
