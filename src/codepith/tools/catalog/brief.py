@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from codepith.analysis.orientation import Orientation, orientation_of
 from codepith.analysis.overview import Overview, WorkInProgress, overview_of, work_in_progress
 from codepith.errors import UserError
 from codepith.memory.digests import check_digest
@@ -42,6 +43,7 @@ _WARNINGS = 3
 @dataclass(frozen=True, kw_only=True)
 class Briefing:
     repository: Overview | None  # None if the disk is too full for the index.
+    orientation: Orientation | None
     git: WorkInProgress | None
     activity: Activity
     digest: str  # Its date and verdict. Empty if there is none.
@@ -69,6 +71,8 @@ def _situation(briefing: Briefing) -> Iterator[str]:
     git, most = briefing.git, briefing._size.listed
     if briefing.repository:
         yield from _overview(briefing.repository, most)
+    if briefing.orientation:
+        yield from _orientation(briefing.orientation, most)
     if git:
         commit = f'last commit "{git.last_commit}"' if git.last_commit else "no commits yet"
         yield f"git: {f'branch {git.branch}' if git.branch else 'detached head'}, {commit}"
@@ -88,6 +92,17 @@ def _overview(repository: Overview, most: int) -> Iterator[str]:
     for label, counts in (("languages", repository.languages), ("folders", repository.folders)):
         if counts:
             yield f"{label} (files): {some_of([f'{name} {count}' for name, count in counts.items()], most + 2)}"
+
+
+def _orientation(found: Orientation, most: int) -> Iterator[str]:
+    lines = {
+        "about": found.about,
+        "frameworks": some_of(found.frameworks, most + 4),
+        "entry points": some_of(found.entry_points, most),
+        "build": some_of([f"`{each}`" for each in found.build], most - 1),
+        "test": some_of([f"`{each}`" for each in found.test], most - 1),
+    }
+    return (f"{label}: {text}" for label, text in lines.items() if text)
 
 
 def _warnings(warnings: Sequence[str]) -> Iterator[str]:
@@ -116,6 +131,7 @@ def brief(call: Call, args: Brief) -> Briefing:
         problems.append(str(error))
     return Briefing(
         repository=overview_of(view) if view else None,
+        orientation=orientation_of(view, call.relations) if view else None,
         git=work_in_progress(call.workspace.git),
         activity=activity,
         digest=f"{digest.saved[:10]}: {digest_freshness(check_digest(view, digest).values() if view else ())}"
