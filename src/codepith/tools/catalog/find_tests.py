@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from codepith.analysis.lookup import definitions
+from codepith.graph.edges import Reason
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
@@ -20,6 +21,7 @@ from codepith.tools.render.tests_to_run import (
 from codepith.tools.wording import counted, under
 
 _LISTED = 20
+_DETOURS = (Reason.ROUTER, Reason.LINKED)
 _BESIDE_DIRECT = 5  # Where some tests call it themselves, distant ones add little.
 
 
@@ -52,13 +54,13 @@ def render(found: Reaching) -> Iterator[str]:
     head = f"{found.symbol.qualified} {found.symbol.path}:{found.symbol.line}"
     counts = {"direct": found.direct, "indirect": found.indirect, "possible": found.possible}
     total = sum(counts.values())
-    if total:
+    if total and found.tests[0].doubt not in (Reason.TEST_NAME, *_DETOURS):
         parts = ", ".join(f"{count} {label}" for label, count in counts.items() if count)
         yield f"{head}, {counted(total, 'test')}{under(found.path_prefix)}: {parts}"
     else:
         yield (
             f"warning: no test{under(found.path_prefix)} reaches {head} within {found.depth} calls. "
-            "Calls made by a framework, over HTTP or by reflection are not seen."
+            "Calls made by a framework, over HTTP or by reflection may be unseen."
         )
     yield from grouped_by_reason(found.tests, line_for_test)
     if len(found.tests) < total:
@@ -72,6 +74,7 @@ def render(found: Reaching) -> Iterator[str]:
 def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
     from codepith.analysis.budget import Budget
     from codepith.analysis.callers import DEPTH
+    from codepith.analysis.guessed_tests import guessed_tests
     from codepith.analysis.reaching_tests import tests_reaching
 
     view, prefix = call.index, args.path_prefix
@@ -90,9 +93,17 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
         prefix = ""
     found = tests_reaching(view, call.relations, [symbol], Budget(view))
     tests = [each for each in found.tests if not prefix or is_under(each.file.path)]
+    if all(each.reason in _DETOURS for each in found.tests):
+        tests = [
+            each for each in guessed_tests(view, symbol) if not prefix or is_under(each.file.path)
+        ] + tests
     certain = [each for each in tests if not each.reason]
     direct = sum(each.depth == 1 for each in certain)
-    limit = args.limit or min(_LISTED, direct + _BESIDE_DIRECT if direct else _LISTED)
+    # Tests that only pass by say nothing beside better ones, and a few stand for all.
+    useful = next((position for position, each in enumerate(tests) if each.reason in _DETOURS), len(tests))
+    limit = args.limit or min(
+        _LISTED, direct + _BESIDE_DIRECT if direct else _LISTED, useful or _BESIDE_DIRECT
+    )
     return Reaching(
         symbol,
         [listed_test(each) for each in tests[:limit]],
