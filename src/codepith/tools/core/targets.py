@@ -93,8 +93,8 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
         advice = " get_file_skeleton lists a file's symbols." if path else ""
         raise UserError(f"Give a symbol's name, or a path and a line inside it.{advice}")
     if not path:
-        warn_of_unparsed(call, name)
         found = lookup.definitions(call.index, name, under=prefix)
+        warn_of_unparsed(call, name)  # After the lookup, which may be the first to parse a file.
         if not found and (file := file_named(call, name)):
             raise UserError(f"{file} is a file, not a symbol. get_file_skeleton lists its symbols.")
         if not found and call.only_reads:
