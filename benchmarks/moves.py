@@ -7,7 +7,8 @@ in turn: for a symbol, a new and an existing file in its folder, then the same i
 another folder and a new folder. A Java type keeps its file's name, so it always changes package.
 
 A refusal that names symbols to move along is tried once more with them, and a question about strings is answered
-with `include`. One about places that need a reader counts as refused. The command runs after each batch, and only
+with `include`. One about places that need a reader counts as refused. So does one that asks for leave to make names
+public, which is then given, so that the result is judged too. The command runs after each batch, and only
 a failure is bisected. Exits with 1 if a move breaks it.
 """
 
@@ -30,6 +31,16 @@ from codepith.model import Symbol
 from codepith.workspace.workspace import Workspace
 
 MOVED, TOGETHER, REFUSED, BROKEN = "moved", "moved with what the refusal named", "refused", "BROKEN"
+EXPOSED = "refused, then moved with leave to make names public"
+_CAUSES = {
+    "import cycle": "import cycle",
+    "private name": "private to|only the package",
+    "no stated type": "isolatedDeclarations",
+    "shared variable": " assigns ",
+    "clash": "means something else|another export",
+    "not movable": "Move (?:the file|its symbols) instead",
+    "other": "",
+}
 _CODE = (".py", ".js", ".ts", ".tsx", ".go", ".java")
 _BATCH = 18
 
@@ -86,10 +97,12 @@ def attempt(project: Project, request: dict[str, str], outcome: str = MOVED) -> 
     try:
         result = project.call("move_symbol", **request)
         if result.data["status"] == "undecided" and not result.data["doubtful"]["total"]:
-            result = project.call("move_symbol", **request, possible="include")
+            result = project.call("move_symbol", **request | {"possible": "include"})
     except CodepithError as error:
         if outcome == MOVED and (together := re.search(r'with name="(.*?)"', str(error))):
             return attempt(project, request | {"name": together[1]}, TOGETHER)
+        if "public as it moves" in str(error):
+            return attempt(project, request | {"possible": "include"}, EXPOSED)
         return REFUSED, str(error)
     return outcome if result.data["status"] == "moved" else REFUSED, result.text
 
@@ -161,7 +174,8 @@ def main() -> None:
     for kind in ("symbols", "files"):
         counts = Counter(each.outcome for each in steps if ("name" in each.request) == (kind == "symbols"))
         print(
-            f"{kind}: " + ", ".join(f"{counts[each]} {each}" for each in (MOVED, TOGETHER, REFUSED, BROKEN))
+            f"{kind}: "
+            + ", ".join(f"{counts[each]} {each}" for each in (MOVED, TOGETHER, EXPOSED, REFUSED, BROKEN))
         )
     near = [
         each.outcome
@@ -169,6 +183,11 @@ def main() -> None:
         if len({posixpath.dirname(each.request[key]) for key in ("path", "to")}) == 1
     ]
     print(f"within a folder: {near.count(REFUSED)} of {len(near)} refused")
+    refusals = (each.detail for each in steps if each.outcome == REFUSED)
+    causes = Counter(next(key for key, sign in _CAUSES.items() if re.search(sign, each)) for each in refusals)
+    print("refused for: " + ", ".join(f"{count} {cause}" for cause, count in causes.most_common()))
+    harmless = sum("new import cycle" in each.detail for each in steps)
+    print(f"moved with a harmless import cycle: {harmless}")
     sys.exit(any(each.outcome == BROKEN for each in steps))
 
 

@@ -52,6 +52,8 @@ class Moved:
     possible_included: bool
     doubtful: Places  # Never rewritten.
     other_mentions: int
+    along: Sequence[str]  # Private helpers that only the moved code uses.
+    exposed: Sequence[str]  # What stays, and becomes public or exported.
     warnings: Sequence[str] = ()
     undo: str = ""
     worktree: str = ""
@@ -77,8 +79,9 @@ def render(move: Moved) -> Iterator[str]:
         yield f"moved {what}" + f"; {counted(move.proved, 'use')} checked, none lost" * bool(move.proved)
         if move.mended:
             yield f"mended {some_of(move.mended, _LISTED)}"
-    if move.created and move.status != "undecided":
-        yield f"new: {', '.join(move.created)}"
+    extras = {"new": move.created, "taken along": move.along, "now public": move.exposed}
+    for heading, names in extras.items() if move.status != "undecided" else ():
+        yield from [f"{heading}: {some_of(names, _LISTED)}"] if names else ()
     yield from (f"warning: {warning}" for warning in move.warnings)
     if move.undo:
         yield render_undo(move.undo, move.worktree)
@@ -122,6 +125,8 @@ def move_symbol(call: Call, args: MoveSymbol) -> Moved:
         possible_included=includes,
         doubtful=places_at(view, plan.doubtful),
         other_mentions=plan.prose,
+        along=plan.along,
+        exposed=plan.exposed,
         warnings=change.warnings,
     )
     if args.dry_run:

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from codepith.edit.refactor.move.companions import is_addition
 from codepith.edit.refactor.move.modules import ModuleMover
 from codepith.edit.refactor.move.parcel import cut_out_statement
 from codepith.syntax.questions.imports.records import NameUse
 
-# `Cart.prototype.total = …`, `RATES["eu"] = 2` or `ROUTES.append(…)`, after the first name.
-_ADDITION = re.compile(
-    rb"(?:\.[\w$]+|\[.*?\])+ *[-+|]?=(?!=)|\.(?:add|append|extend|insert|push|set|update)\("
-)
 _CALL = re.compile(rb"[\w$.]+\(")
 
 
@@ -18,9 +15,8 @@ def cut_out_additions(mover: ModuleMover) -> None:
     """The statements that go on building a moved symbol move with it."""
     outline = mover.outline(mover.origin)
     for use in (use for name in mover.names for use in outline.uses_named(name)):
-        statement = outline.statement_at(use.start)
-        if outline.source.code_after(statement.start) == use.start and _ADDITION.match(outline.text, use.end):
-            cut_out_statement(mover, mover.origin, statement)
+        if is_addition(outline, use):
+            cut_out_statement(mover, mover.origin, outline.statement_at(use.start))
 
 
 def doubt_effects(mover: ModuleMover, needs: Mapping[str, Sequence[NameUse]]) -> None:

@@ -5,8 +5,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from codepith.edit.refactor.move.cycles import route
-from codepith.edit.refactor.move.mover import Mover, refusal
+from codepith.edit.refactor.move.mover import Mover
 from codepith.graph.modules.lookup import ModuleLookup
 from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import GLOB, Binding, Context, Form, Import, NameUse
@@ -130,44 +129,20 @@ class ModuleMover(Mover):
             if each.binding.binds and each.binding.local not in exported and not outline.uses_of(each)
         ]
 
-    # Cycles.
+    # Loading.
 
-    def loads(self, path: str, found: Import, is_after: bool) -> list[str]:
-        """The files that run when an import does."""
-        lookup = self.after if is_after else self.before
-        return list(lookup.find(found.binding.module, path).paths[:1])
+    def imports_at_load(self, path: str) -> list[Import]:
+        imports = (each for each in self.outline(path).imports if each.context is not Context.LOCAL)
+        return [each for each in imports if each.binding.module and not each.binding.is_type]
 
-    def check(self, results: dict[str, Outline]) -> None:
-        planned = {self.path_after(path): outline for path, outline in results.items()}
+    def loads(self, path: str, found: Import) -> list[str]:
+        """The files that run when an import does, in that order."""
+        return list(self.before.find(found.binding.module, path).paths[:1])
 
-        def taken(path: str, outline: Outline, is_after: bool) -> set[Meaning]:
-            at_load = [
-                each for each in outline.imports if each.binding.module and each.context is not Context.LOCAL
-            ]
-            return {
-                Meaning(
-                    module if is_after else self.path_after(module), each.binding.name if self.symbols else ""
-                )
-                for each in at_load
-                if not each.binding.is_type
-                for module in self.loads(path, each, is_after)
-                if module != path
-            }
+    def packages_above(self, path: str) -> list[str]:
+        """The files that run before this one can, outermost first."""
+        return []
 
-        def imported_by(path: str) -> set[str]:
-            if path not in planned and not self.is_code(path):
-                return set()
-            return {each.module for each in taken(path, planned.get(path) or self.outline(path), True)}
-
-        for path, outline in results.items():
-            importer = self.path_after(path)
-            added = taken(importer, outline, True) - taken(path, self.outline(path), False)
-            for module in sorted({each.module for each in added}):
-                if cycle := route(module, importer, imported_by):
-                    self._refuse_cycle([importer, *cycle])
-
-    def _refuse_cycle(self, cycle: list[str]) -> None:
-        way_out = "Choose another file"
-        if self.origin in cycle and (needs := self.companions()):
-            way_out = f"Move what it needs too, with {self.together_with(needs)}, or choose another file"
-        raise refusal(f"The move would close an import cycle, {' -> '.join(cycle)}", way_out)
+    def is_hoisted(self, found: Import) -> bool:
+        """Whether it runs before all other code of its file, and gives the variable itself instead of a copy."""
+        return False

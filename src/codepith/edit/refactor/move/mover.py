@@ -3,14 +3,15 @@
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from codepith.cancellation import checkpoint
 from codepith.edit.refactor.imports import with_imports
+from codepith.edit.refactor.move.companions import Companions
 from codepith.edit.refactor.move.drafts import Draft, cut, edited, with_line_end
-from codepith.edit.source_change import FileEdit, TextEdit, with_edits
+from codepith.edit.source_change import FileEdit, Move, TextEdit, with_edits
 from codepith.errors import UserError
 from codepith.graph.edges import Location
 from codepith.graph.modules import lookup_for
@@ -49,12 +50,18 @@ class Mover(ABC):
         origin: File,
         target: File,
         symbols: Sequence[Symbol],
+        may_expose: bool = False,
     ) -> None:
         self.view, self.relations, self.words, self.symbols = view, relations, words, symbols
         self.origin, self.target = origin.path, target.path
         self.family, self.target_file = family_of(origin.language), target
         self.is_new = target.path not in view.files
         self.names = {each.name for each in symbols}
+        self.may_expose = may_expose  # The caller has agreed that names become public.
+        self.along: list[str] = []  # Private helpers that move too.
+        self.exposed: list[str] = []  # What stays, and becomes public or exported.
+        self.cycle: list[str] = []  # A new one that is harmless.
+        self.followers: list[Move] = []  # Files that are named after what moves.
         self.drafts: dict[str, Draft] = {}
         self.created: list[str] = []  # Empty files that the new path needs.
         self.doubts: list[Location] = []  # Code that the move may break, and that cannot be mended.
@@ -80,8 +87,8 @@ class Mover(ABC):
         """What to look for in strings and settings, besides a moved file's path."""
         return []
 
-    def check(self, results: dict[str, Outline]) -> None:  # noqa: B027
-        """Raises `UserError` if the new texts, by their paths before the move, are unsound together."""
+    def check(self, results: dict[str, Outline], planned: IndexView) -> None:  # noqa: B027
+        """Raises `UserError` if the new texts are unsound together. `results` has them by their old paths."""
 
     def tidied(self, outline: Outline) -> bytes:
         """A changed file's text, with what the language needs once its imports are settled."""
@@ -124,6 +131,13 @@ class Mover(ABC):
                 for path in {*added, *texts}
             ),
         )
+
+    def reading(self, planned: IndexView, changed: Collection[str]) -> Self:
+        """A mover that plans nothing, and reads the project as it will be."""
+        target = planned.files[self.target]
+        reader = type(self)(planned, self.relations, self.words, target, target, ())
+        reader._outlines = {path: each for path, each in self._outlines.items() if path not in changed}
+        return reader
 
     def path_after(self, path: str) -> str:
         return self.target if path == self.origin and not self.symbols else path
@@ -194,30 +208,20 @@ class Mover(ABC):
         """The argument that moves these names too."""
         return f'name="{",".join(dict.fromkeys([*(each.name for each in self.symbols), *names]))}"'
 
-    def companions(self, is_wanted: Callable[[str], bool] = bool) -> list[str]:
-        """The origin's other symbols that would have to move too, at any remove.
+    @cached_property
+    def _companions(self) -> Companions:
+        return Companions(self.outline(self.origin), self.is_one_declaration)
 
-        They are the wanted ones that moved code uses, those declared with it, and those that assign it.
-        """
-        outline, found = self.outline(self.origin), [each.name for each in self.symbols]
-        owners: dict[Span, list[str]] = {}
-        for each in outline.source.defined_in(0, len(outline.text)):
-            owners.setdefault(outline.statement_at(each.start), []).append(each.qualified.partition(".")[0])
-        declared = {name for names in owners.values() for name in names}
-        linked: dict[str, list[str]] = {name: [] for name in declared}
-        for statement, names in owners.items():
-            for name in names if self.is_one_declaration(statement) else ():
-                linked[name] += names
-        for use in (each for each in outline.uses if each.name in declared and not each.is_key):
-            statement = outline.statement_at(use.start)
-            # A statement that declares nothing belongs to the name that it starts with.
-            opening = [each.name for each in outline.uses_in(statement)[:1] if each.name in declared]
-            for user in owners.get(statement, opening):
-                linked[user] += [use.name] * bool(use.is_write or is_wanted(use.name))
-                linked[use.name] += [user] * use.is_write
-        for name in found:
-            found += [each for each in dict.fromkeys(linked.get(name, ())) if each not in found]
-        return [name for name in found if name not in {each.name for each in self.symbols}]
+    def companions(self, is_wanted: Callable[[str], bool] = bool) -> list[str]:
+        """The origin's other symbols that would have to move too."""
+        return self._companions.needed([each.name for each in self.symbols], is_wanted)
+
+    def take_along(self, is_private: Callable[[str], bool]) -> None:
+        """Adds the private symbols that only the moved code uses."""
+        self.along = self._companions.helpers(self.names, is_private)
+        symbols = self.outline(self.origin).source.symbols
+        self.symbols = [*self.symbols, *(each for each in symbols if each.qualified in self.along)]
+        self.names.update(self.along)
 
     def inseparable(self) -> list[str]:
         """The companions without which this language refuses the move."""

@@ -26,7 +26,7 @@ _STUB = ".pyi"
 # By family, the module that moves symbols, and then the one that moves files if that is another.
 _MOVERS = {
     "go": ["go.mover"],
-    "java": ["java"],
+    "java": ["java.mover"],
     "javascript": ["javascript.symbols", "javascript.files"],
     "python": ["python.symbols", "python.files"],
 }
@@ -36,7 +36,7 @@ class Request(NamedTuple):
     origin: File
     symbols: Sequence[Symbol]  # With none, the file moves.
     to: str
-    rewrites_mentions: bool = False
+    includes: bool = False  # It rewrites mentions, and in Java makes public what must be.
 
 
 class Plan(NamedTuple):
@@ -45,11 +45,13 @@ class Plan(NamedTuple):
     doubtful: Sequence[Location]  # Places that the move may break, and that only a reader can mend.
     prose: int
     proved: int  # Uses that resolve as they did.
+    along: Sequence[str]  # Private helpers that move too.
+    exposed: Sequence[str]  # What becomes public or exported.
 
 
 def plan_move(view: IndexView, relations: Relations, words: WordSearch, request: Request) -> Plan:
-    origin, symbols, to, rewrites_mentions = request
-    mover = _mover_class(request)(view, relations, words, origin, _target(view, request), symbols)
+    origin, symbols, to, includes = request
+    mover = _mover_class(request)(view, relations, words, origin, _target(view, request), symbols, includes)
     for path in (origin.path, to):
         if path in view.problems or (path in view.files and mover.outline(path).source.has_errors):
             raise refusal(
@@ -58,22 +60,27 @@ def plan_move(view: IndexView, relations: Relations, words: WordSearch, request:
     mover.plan()
     mentions = mentions_of(mover)
     rewritable = [each for each in mentions if each.new and not each.is_prose]
-    for mention in rewritable if rewrites_mentions else ():
+    for mention in rewritable if includes else ():
         mover.draft(mention.location.file.path).replace(*mention.span, mention.new)
     if not mover.symbols:
         mover.draft(origin.path)
     results = assembled(mover)
-    mover.check({path: each for path, each in results.items() if path == to or mover.is_code(path)})
     texts = {path: each.text for path, each in results.items()}
     if SourceFile.of(to, mover.target_file.language, texts[mover.receiver]).has_errors:
         raise refusal(f"The code could not be parsed in {to}", _same_ending(origin))
+    planned = mover.planned(texts)
+    mover.check({path: each for path, each in results.items() if path == to or mover.is_code(path)}, planned)
+    if mover.cycle:
+        mover.warnings.append(f"new import cycle, harmless as it loads: {' -> '.join(mover.cycle)}")
     doubtful = {*mover.doubts, *(each.location for each in mentions if not each.new and not each.is_prose)}
     return Plan(
         _change(mover, texts),
         [each.location for each in rewritable],
         sorted(doubtful, key=lambda each: (each.file.path, *each[1:])),
         sum(each.is_prose and bool(each.new) for each in mentions),
-        prove(mover, texts, {*doubtful, *(each.location for each in rewritable)}),
+        prove(mover, planned, {*doubtful, *(each.location for each in rewritable)}),
+        mover.along,
+        mover.exposed,
     )
 
 
@@ -137,4 +144,4 @@ def _change(mover: Mover, texts: dict[str, bytes]) -> SourceChange:
             FileEdit(SourceFile(mover.target_file, b"\n"), [TextEdit(0, 0, text.removesuffix(b"\n"))])
         )
     moves = [] if mover.symbols else [Move(mover.origin, mover.target)]
-    return SourceChange(edits, creates, moves, warnings=mover.warnings)
+    return SourceChange(edits, creates, [*moves, *mover.followers], warnings=mover.warnings)

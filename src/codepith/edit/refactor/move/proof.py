@@ -1,7 +1,7 @@
 """The proof of a move: the change is made in memory and resolved afresh, and no certain use may be lost."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from codepith.edit.refactor.move.mover import Mover
@@ -22,7 +22,7 @@ class Use(NamedTuple):
     name: str
 
 
-def prove(mover: Mover, texts: Mapping[str, bytes], left: Collection[Location]) -> int:
+def prove(mover: Mover, planned: IndexView, left: Collection[Location]) -> int:
     """How many uses were checked: those of the moved symbols, and those in the two files. Raises `UserError`.
 
     `left` are the places that the caller is asked about.
@@ -33,7 +33,6 @@ def prove(mover: Mover, texts: Mapping[str, bytes], left: Collection[Location]) 
         user, home = ("" if each in givers else each for each in (edge.file.path, edge.target.path))
         return Use(user, home, edge.target.name)
 
-    planned = mover.planned(texts)
     before = _edges(mover.view, mover.relations, sorted(givers), mover)
     before = [each for each in before if not left or each.location not in left]
     after = _edges(planned, Graph().over(planned), sorted(givers), mover)

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
 
+from codepith.edit.refactor.move.cycles import check_cycles
 from codepith.edit.refactor.move.drafts import with_line_end
 from codepith.edit.refactor.move.modules import Meaning, ModuleMover
+from codepith.index.view import IndexView
+from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import Binding, Context, Import
 
 
@@ -22,6 +25,9 @@ class Rewriter(ModuleMover):
     def importers(self) -> list[str]:
         files = self.relations.dependents(self.view.files[self.origin])
         return [each.path for each in files if self.is_code(each.path)]
+
+    def check(self, results: dict[str, Outline], planned: IndexView) -> None:
+        check_cycles(self, self.reading(planned, results), results)
 
     def rewrite(
         self, path: str, statement: Sequence[Import], old: Sequence[Import], new: Sequence[Binding]

@@ -25,8 +25,12 @@ class SymbolMover(Rewriter):
         """Refuses the declarations that this language cannot move."""
 
     @abstractmethod
-    def import_of(self, name: str, importer: str, module: str) -> Binding | None:
-        """The import of a name that the origin declares now, and `module` will. None if it is private."""
+    def is_private(self, name: str) -> bool:
+        """Whether no other file may import this name from the origin."""
+
+    @abstractmethod
+    def import_of(self, name: str, importer: str, module: str) -> Binding:
+        """The import of a name that the origin declares now, and `module` will."""
 
     @abstractmethod
     def move_exports(self) -> None: ...
@@ -34,6 +38,10 @@ class SymbolMover(Rewriter):
     @abstractmethod
     def mend_glob(self, path: str, found: Import) -> None:
         """The import takes every name of the origin."""
+
+    def expose(self, name: str) -> bool:
+        """Lets other files import a private name that stays, if that takes no more than a keyword."""
+        return False
 
     def implied_needs(self) -> Iterable[NameUse]:
         """The origin's uses that the index does not record, such as a type in `cast("Cart", item)`."""
@@ -44,6 +52,7 @@ class SymbolMover(Rewriter):
         self.claim(name, None)
 
     def plan(self) -> None:
+        self.take_along(self.is_private)
         cut_out(self, self.symbols)
         cut_out_additions(self)
         self.check_movable()
@@ -102,10 +111,12 @@ class SymbolMover(Rewriter):
             imports = outline.imports_of(name)
             if name in outline.declared or any(each.context is Context.CONDITIONAL for each in imports):
                 self._check_constant(name)
-                if (binding := self.import_of(name, self.target, self.origin)) is None:
+                if self.is_private(name) and not self.expose(name):
                     private.append(name)
                 else:
-                    self._carry(binding, self.meaning(self.origin, name))
+                    self._carry(
+                        self.import_of(name, self.target, self.origin), self.meaning(self.origin, name)
+                    )
             elif imports:
                 self._carry_imports(imports, uses)
             else:
@@ -120,7 +131,7 @@ class SymbolMover(Rewriter):
                 )
 
     def inseparable(self) -> list[str]:
-        others = self.companions(lambda name: self.import_of(name, self.target, self.origin) is None)
+        others = self.companions(self.is_private)
         outline, leaving = self.outline(self.origin), {*self.names, *others}
         spans = [
             outline.statement_at(each.start) for each in outline.source.symbols if each.qualified in leaving
@@ -220,9 +231,7 @@ class SymbolMover(Rewriter):
                 self.import_back(name)
 
     def import_back(self, name: str) -> None:
-        binding = self.import_of(name, self.origin, self.target)
-        assert binding
-        self.draft(self.origin).add(binding)
+        self.draft(self.origin).add(self.import_of(name, self.origin, self.target))
 
     def _mend_user(self, path: str) -> None:
         outline = self.outline(path)

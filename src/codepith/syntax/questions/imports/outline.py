@@ -16,6 +16,8 @@ from codepith.syntax.spec import spec_of
 _MEMBER = re.compile(rb"\s*\??\.\s*([\w$\x80-\xff]+)")
 _UPDATE = re.compile(rb" *(?:\+\+|--|(?:[-+*/%&|^@?]{1,2}|<<|>>>?)=)")
 _FUNCTION = re.compile(r"lambda|(?:\w+_)?func(?:tion)?(?:_\w+)?|method_\w+")
+_CALLS = ("call", "call_expression", "new_expression", "decorator")
+_TYPES = ("type_identifier", "nested_type_identifier", "type_query")
 
 
 class Outline:
@@ -151,6 +153,15 @@ class Outline:
             if body and body.start_byte <= offset:
                 return False
         return True
+
+    def is_in_call_at_load(self, offset: int) -> bool:
+        """Whether it is part of a call or a decorator that runs as the file loads, which may run it in turn."""
+        calls = (node for node in self.source.ancestors(offset) if node.type in _CALLS)
+        return any(self.runs_at_load(node.start_byte) for node in calls)
+
+    def is_type_name(self, offset: int) -> bool:
+        """Whether it stands in one of TypeScript's types, which are gone when the code runs."""
+        return any(node.type in _TYPES for node in self.source.ancestors(offset))
 
 
 _NOT_TOP_LEVEL = {Flag.LOCAL, Flag.OUT_OF_LINE}

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain, count
 
 from codepith.edit.refactor.move.drafts import with_line_end
@@ -13,7 +14,9 @@ from codepith.edit.refactor.move.parcel import cut_out
 from codepith.edit.source_change import TextEdit
 from codepith.errors import UserError
 from codepith.graph.edges import REFERENCES
+from codepith.index.view import IndexView
 from codepith.model import Kind, Symbol
+from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import GLOB, Binding, Import, NameUse
 from codepith.syntax.source_file import Span
 
@@ -39,14 +42,31 @@ class Mover(Packages):
                 self._carry_needs(path)
         if self.crosses:
             self._check_names()
-            check_members(self)
             for path in self.files_naming(*self.names):
                 (self._mend_fellow if path in self.old_files else self._mend_importer)(path)
+
+    def check(self, results: dict[str, Outline], planned: IndexView) -> None:
+        """A cycle is named first, since exporting a name would not help against it."""
+        super().check(results, planned)
+        if self._unexported:
+            place, name = self._unexported[0]
+            others = self.companions(lambda name: not name[0].isupper())
+            together = f"Move it too, with {self.together_with(others)}, or export"
+            raise private(self, f"{place} uses", name, together if name in others else "Export")
+        if self.crosses:
+            check_members(self)
+
+    @cached_property
+    def _unexported(self) -> list[tuple[str, str]]:
+        """The place and the name of each use that would be out of reach."""
+        return []
 
     # The code that moves.
 
     def _cut(self) -> None:
         self.names = {each.name for each in self.symbols if "." not in each.qualified}
+        if self.crosses:
+            self.take_along(self._is_files_own)
         candidates = self.symbols_of(self.old_files if self.crosses else [self.origin])
         methods = [
             each for each in candidates if each.parent < 0 and each.qualified.rpartition(".")[0] in self.names
@@ -61,6 +81,10 @@ class Mover(Packages):
             else:
                 whole.append(symbol)
         cut_out(self, whole)
+
+    def _is_files_own(self, name: str) -> bool:
+        """Whether it is unexported, and no other file of the package names it."""
+        return not name[0].isupper() and {*self.files_naming(name)} & {*self.old_files} <= {self.origin}
 
     def _can_leave_group(self, symbol: Symbol) -> bool:
         """Whether it is in `const ( … )` or the like, with others that stay, and no value depends on a position."""
@@ -152,9 +176,7 @@ class Mover(Packages):
                 f"Move the type {use.name}, which takes its methods along",
             )
         if not use.name[0].isupper():
-            others = self.companions(lambda name: not name[0].isupper())
-            together = f"Move it too, with {self.together_with(others)}, or export"
-            raise private(self, f"{place} uses", use.name, together if use.name in others else "Export")
+            self._unexported.append((place, use.name))
 
     def _carry_import(self, path: str, use: NameUse, binding: Binding) -> None:
         is_home = self.folder_of(binding.module) == posixpath.dirname(self.target)

@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
-from codepith.edit.refactor.move.cycles import route
+from codepith.edit.refactor.move.cycles import routes_from
 from codepith.edit.refactor.move.mover import Mover, Spelling, refusal
 from codepith.graph.modules.lookup import ancestors, joined
+from codepith.index.view import IndexView
 from codepith.model import Symbol
 from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import Binding, Import, NameUse
@@ -167,26 +168,27 @@ class Packages(Mover):
                 f"{importer} would have to import {module}, which is internal", "Choose another file"
             )
 
-    def check(self, results: dict[str, Outline]) -> None:
-        planned = {self.path_after(path): outline for path, outline in results.items()}
+    def check(self, results: dict[str, Outline], planned: IndexView) -> None:
+        outlines = {self.path_after(path): outline for path, outline in results.items()}
 
         def folders(outline: Outline) -> set[str]:
             match = PACKAGE.search(outline.text)
             imports = outline.imports if match and not match[1].endswith(b"_test") else ()
             return {folder for each in imports if (folder := self.folder_of(each.binding.module)) is not None}
 
+        @cache
         def imported_by(folder: str) -> set[str]:
             paths = [
-                each for each in self.after.tree.in_folder(folder) if each in planned or self.is_code(each)
+                each for each in self.after.tree.in_folder(folder) if each in outlines or self.is_code(each)
             ]
-            return {each for path in paths for each in folders(planned.get(path) or self.outline(path))}
+            return {each for path in paths for each in folders(outlines.get(path) or self.outline(path))}
 
-        for path, outline in planned.items() if self.crosses else ():
+        for path, outline in outlines.items() if self.crosses else ():
             home = posixpath.dirname(path)
             for folder in sorted(
                 folders(outline) - (folders(self.outline(path)) if path in self.view.files else set())
             ):
-                if cycle := route(folder, home, imported_by):
+                if cycle := routes_from(folder, imported_by).get(home):
                     packages = " -> ".join(each or "." for each in [home, *cycle])
                     raise refusal(
                         f"The move would close an import cycle, {packages}",

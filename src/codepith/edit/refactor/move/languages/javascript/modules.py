@@ -205,8 +205,11 @@ class Modules(Rewriter):
         ]
         return bool(symbols) and all(each.kind in _ERASED for each in symbols)
 
-    def loads(self, path: str, found: Import, is_after: bool) -> list[str]:
-        return [] if self.is_erased(found.binding.name, "") else super().loads(path, found, is_after)
+    def loads(self, path: str, found: Import) -> list[str]:
+        return [] if self.is_erased(found.binding.name, "") else super().loads(path, found)
+
+    def is_hoisted(self, found: Import) -> bool:
+        return found.binding.form in (Form.IMPORT, Form.REEXPORT)
 
     def unused(self, outline: Outline) -> list[Import]:
         return [

@@ -84,13 +84,39 @@ class Mover(Modules, SymbolMover):
     def copies_imports(self) -> bool:
         return self.is_commonjs
 
-    def import_of(self, name: str, importer: str, module: str) -> Binding | None:
-        exported = [each for each, local in self.exports(self.origin).items() if local == name]
-        if module == self.origin and not exported:
-            return None
+    def is_private(self, name: str) -> bool:
+        return name not in self._exported.values()
+
+    @cached_property
+    def _exported(self) -> dict[str, str]:
+        return self.exports(self.origin)
+
+    def expose(self, name: str) -> bool:
+        """Not where an `export *` would pass it on, to the users of a package or into a clash."""
+        is_passed_on = any(
+            each.binding.name == GLOB and self.module_of(path, each.binding) == self.origin
+            for path in self.importers
+            for each in self.outline(path).imports
+        )
+        if self.is_commonjs or is_passed_on or name in self._exported or not self._export(name):
+            return False
+        self.exposed.append(name)
+        return True
+
+    def _is_only_a_type(self, name: str, importer: str) -> bool:
+        """In the code that will be there. A decorator can keep a type for run time, as Angular's do."""
+        outline, is_leaving = self.outline(self.origin), importer == self.target
+        uses = [
+            each for each in outline.uses_named(name) if self.leaves(self.origin, each.start) == is_leaving
+        ]
+        is_erased = all(outline.is_type_name(each.start) for each in uses) and not outline.source.attributes
+        return self.is_erased(name, self.origin) or (bool(uses) and is_erased)
+
+    def import_of(self, name: str, importer: str, module: str) -> Binding:
+        exported = [each for each, local in self._exported.items() if local == name]
         form = Form.REQUIRE if self.is_commonjs else Form.IMPORT
         binding = Binding(
-            self.spelling_for(importer, module), name, "", form, self.is_erased(name, self.origin)
+            self.spelling_for(importer, module), name, "", form, self._is_only_a_type(name, importer)
         )
         if exported == [WHOLE_EXPORT]:
             return binding.named("")
@@ -111,7 +137,6 @@ class Mover(Modules, SymbolMover):
             Binding("", name, form=Form.EXPORT) for name in sorted(private)
         ]
         wanted += self._reexported()
-        self._check_annotated([each for each in self.symbols if each.name in private])
         if self.is_commonjs:
             self._assign_exports(wanted)
             return
@@ -122,22 +147,39 @@ class Mover(Modules, SymbolMover):
             elif binding.alias:
                 self._ending.append(self.written([binding], target.outline))
             else:
-                for start in {self.keyword_place(each) for each in self.symbols if each.name == binding.name}:
-                    if _DECLARATION.match(origin.outline.text, start):
-                        origin.replace(start, start, "export ")
+                self._export(binding.name)
 
-    def _check_annotated(self, exported: Sequence[Symbol]) -> None:
-        """With `isolatedDeclarations`, only what states its type can be exported."""
+    def _export(self, name: str) -> bool:
+        """Puts the keyword before its declarations. False if it has none."""
+        draft = self.draft(self.origin)
+        symbols = [each for each in draft.outline.source.symbols if each.qualified == name]
+        symbols = [
+            each for each in symbols if _DECLARATION.match(draft.outline.text, self.keyword_place(each))
+        ]
+        keyword = "/* @internal */ export " if self._needs_hiding(symbols) else "export "
+        for start in map(self.keyword_place, symbols):
+            draft.replace(start, start, keyword)
+        return bool(symbols)
+
+    def _needs_hiding(self, symbols: Sequence[Symbol]) -> bool:
+        """With `isolatedDeclarations` a new export must state its type, unless `stripInternal` leaves it out."""
         assert isinstance(self.before, Lookup)
-        if not exported or not self.before.has_option("isolatedDeclarations", self.origin):
-            return
         outline = self.outline(self.origin)
-        for symbol in exported:
-            if symbol.kind not in _NEED_NO_TYPE and not states_type(outline.source, symbol):
-                raise refusal(
-                    f"{symbol.name} would be exported, and under isolatedDeclarations an export must state its type",
-                    "Annotate it first",
-                )
+        if not self.before.has_option("isolatedDeclarations", self.origin):
+            return False
+        untyped = (
+            each
+            for each in symbols
+            if each.kind not in _NEED_NO_TYPE and not states_type(outline.source, each)
+        )
+        name = next((each.name for each in untyped if self.is_private(each.name)), "")
+        is_in_a_type = any(outline.is_type_name(each.start) for each in outline.uses_named(name))
+        if name and (is_in_a_type or not self.before.has_option("stripInternal", self.origin)):
+            raise refusal(
+                f"{name} would be exported, and under isolatedDeclarations an export must state its type",
+                "Annotate it first",
+            )
+        return bool(name)
 
     def _reexported(self) -> Iterator[Binding]:
         """The other names under which the target passes the moved symbols on."""

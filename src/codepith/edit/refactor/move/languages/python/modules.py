@@ -182,27 +182,19 @@ class Modules(Rewriter):
             each for each in found if each.scope or not self.is_taken_from(outline.path, each.binding.local)
         ]
 
-    def loads(self, path: str, found: Import, is_after: bool) -> list[str]:
+    def loads(self, path: str, found: Import) -> list[str]:
         """Each package above the module runs first, unless it is loading already."""
-        lookup = self.after if is_after else self.before
-        modules = super().loads(path, found, is_after)
-        if (
-            not found.binding.name
-            and "." not in found.binding.module
-            and modules
-            and self._holds(modules[0], path)
-        ):
+        binding, modules = found.binding, super().loads(path, found)
+        if not modules or (not binding.name and "." not in binding.module and self._holds(modules[0], path)):
             return []
-        if (
-            modules
-            and found.binding.name
-            and (submodule := submodule_of(lookup, modules[0], found.binding.name))
-        ):
-            modules = [submodule]
-        folders = [
-            each for module in modules for each in ancestors(module) if not path.startswith(f"{each}/")
+        module = (binding.name and submodule_of(self.before, modules[0], binding.name)) or modules[0]
+        return [
+            *(each for each in self.packages_above(module) if each not in self.packages_above(path)),
+            module,
         ]
-        return modules + [init for each in folders if (init := f"{each}/{INIT}") in lookup.tree]
+
+    def packages_above(self, path: str) -> list[str]:
+        return [init for each in ancestors(path) if (init := f"{each}/{INIT}") in self.before.tree][::-1]
 
     def _holds(self, package: str, path: str) -> bool:
         """Whether it is a package above the file, which names none of its members while it loads."""

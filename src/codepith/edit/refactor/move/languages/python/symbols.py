@@ -48,9 +48,10 @@ class Mover(Modules, SymbolMover):
                 if self.meaning(self.origin, name := word[0].decode()):
                     yield NameUse(name, word.start())
 
-    def import_of(self, name: str, importer: str, module: str) -> Binding | None:
-        if name.startswith("_") and module == self.origin and not self._is_shared(name):
-            return None
+    def is_private(self, name: str) -> bool:
+        return name.startswith("_") and not self._is_shared(name)
+
+    def import_of(self, name: str, importer: str, module: str) -> Binding:
         return Binding(self.spelling_of(importer, module, self._prefers_relative(importer)), name)
 
     def _prefers_relative(self, importer: str) -> bool:

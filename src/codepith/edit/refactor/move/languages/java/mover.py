@@ -1,25 +1,24 @@
-"""Java: a type's package follows its folder, and a public type's file has its name."""
+"""Moves Java's types and files."""
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from codepith.edit.refactor.move import mover
+from codepith.edit.refactor.move.languages.java.access import Access
 from codepith.edit.refactor.move.mover import Spelling, clash, refusal
 from codepith.edit.refactor.move.parcel import cut_out
-from codepith.errors import UserError
-from codepith.graph.edges import Edge
+from codepith.edit.source_change import Move
 from codepith.graph.modules.lookup import ancestors
-from codepith.model import TYPE_KINDS, Kind, Symbol
+from codepith.model import TYPE_KINDS, Symbol
 from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import GLOB, Binding, Form, Import
 from codepith.syntax.questions.words import string_at
 
 _PACKAGE = re.compile(rb"(?m)^[ \t]*package\s+([\w.]+)\s*;")
 _IMPORT = re.compile(rb"(?m)^import .*")
-_ACCESS = re.compile(rb"\b(?:public|protected|private)\b")
-_PUBLIC, _PROTECTED, _PRIVATE, _PACKAGE_PRIVATE = b"public", b"protected", b"private", b""
+_SERVICES = "/META-INF/services"
 
 
 class Mover(mover.Mover):
@@ -31,7 +30,7 @@ class Mover(mover.Mover):
             raise refusal(f"{self.origin} declares no type", "Move it with an ordinary edit")
         self.names = {each.name for each in self.symbols or types}
         for each in self.symbols or types:
-            if self._access(each) == _PUBLIC and posixpath.basename(self.target) != f"{each.name}.java":
+            if self._access.is_public(each) and posixpath.basename(self.target) != f"{each.name}.java":
                 raise refusal(
                     f"The public type {each.name} must be in {each.name}.java",
                     "Keep that file name, or use rename_symbol",
@@ -41,6 +40,10 @@ class Mover(mover.Mover):
             self._carry_imports()
         if self._old != self._new:
             self._change_package()
+
+    @cached_property
+    def _access(self) -> Access:
+        return Access(self)
 
     # Packages.
 
@@ -152,7 +155,8 @@ class Mover(mover.Mover):
         needs = self._bare_names(self.origin, leaving=True)
         for name in sorted(new_types & (self.names | (needs.keys() - old_types.keys()))):
             raise clash(name, f"the package {self._new}")
-        self._check_access(old_files)
+        self._access.settle(self._old, old_files)
+        self._move_services()
         draft = self.draft(self.origin)
         if not self.symbols:
             match = _PACKAGE.search(draft.outline.text)
@@ -164,7 +168,7 @@ class Mover(mover.Mover):
                 if each.binding.module == self._new and each.binding.form is Form.IMPORT
             ]
         for name in sorted(needs.keys() & old_types.keys() - self.names):
-            if self._access(old_types[name]) == _PUBLIC:
+            if self._access.is_public(old_types[name]):
                 self.draft(self.receiver).add(Binding(self._old, name))
         holders = {each.file.path for name in self.names for each in self.words.find(self.view, name).matches}
         for path in sorted(filter(self.is_code, holders)):
@@ -194,83 +198,20 @@ class Mover(mover.Mover):
             if name not in self.names or (name in outline.declared and path != self.origin):
                 continue
             is_ours = package == self._old or bool(globs)
-            if is_ours and package != self._new and self._access(old_types[name]) == _PUBLIC:
+            if is_ours and package != self._new and self._access.is_public(old_types[name]):
                 self.draft(path).add(Binding(self._new, name))
             elif not is_ours and package == self._new and outline.is_identifier(start):
                 raise clash(name, self.place(path, start))
 
-    # Access.
-
-    def _access(self, symbol: Symbol) -> bytes:
-        source = self.outline(symbol.path).source
-        start = symbol.start
-        while start in source.attributes:
-            start = source.code_after(source.attributes[start])
-        line_start = (
-            source.line_start(start)
-            if symbol.kind == Kind.FIELD and start == source.offset_of(symbol.line, symbol.column)
-            else start
-        )
-        if match := _ACCESS.search(source.text, line_start, source.offset_of(symbol.line, symbol.column)):
-            return match[0]
-        owner = source.parent_of(symbol)
-        is_open = owner and (
-            owner.kind == Kind.INTERFACE
-            or (symbol.kind == Kind.FIELD and re.search(r"\brecord ", owner.signature))
-        )
-        return _PUBLIC if is_open or symbol.kind == Kind.MEMBER else _PACKAGE_PRIVATE
-
-    def _restricted(self, paths: Sequence[str]) -> Iterator[Symbol]:
-        """What only the package and subclasses can use, among the things that move or that the moved code names."""
-        words = set(re.findall(r"[\w$]+", self.outline(self.origin).text.decode()))
-        for path in paths:
-            symbols = self.view.symbols_in(self.view.files[path])
-            for each in symbols:
-                is_local = each.parent >= 0 and symbols[each.parent].kind not in TYPE_KINDS
-                if (
-                    each.name in words
-                    and not is_local
-                    and self._access(each) in (_PROTECTED, _PACKAGE_PRIVATE)
-                ):
-                    yield each
-
-    def _check_access(self, old_files: Sequence[str]) -> None:
-        for symbol in self._restricted(old_files):
-            side, is_protected = self.leaves(symbol.path, symbol.start), self._access(symbol) == _PROTECTED
-            for edge in self.relations.incoming(symbol):
-                if edge.file.path not in old_files:
-                    continue
-                offset = self.offset_of(edge.location)
-                if self.leaves(edge.file.path, offset) == side or (
-                    is_protected and self._inherits(edge, offset)
-                ):
-                    continue
-                if edge.certain:
-                    raise self._private(symbol, f"{self.place(edge.file.path, offset)} uses")
-                self.doubt(edge.file.path, offset)
-            for heir in () if is_protected else self._heirs(symbol):
-                if heir.path in old_files and self.leaves(heir.path, heir.start) != side:
-                    raise self._private(symbol, f"{heir.qualified} builds on")
-
-    def _heirs(self, symbol: Symbol) -> list[Symbol]:
-        """The overrides of a method, or the subclasses that may run a constructor without naming it."""
-        owner = self.outline(symbol.path).source.parent_of(symbol)
-        if symbol.kind != Kind.METHOD or owner is None:
-            return []
-        if symbol.name != owner.name:
-            return self.relations.overrides(symbol)
-        return self.relations.subtypes(owner) if f"{symbol.name}()" in symbol.signature else []
-
-    def _inherits(self, edge: Edge, offset: int) -> bool:
-        """Whether a subclass uses a protected member as its own. A bare name finds only what a class inherits."""
-        source = self.outline(edge.file.path).source
-        before = source.text[source.line_start(offset) : offset].rstrip()
-        if not before.endswith((b".", b"::")) or before.rstrip(b".:").endswith((b"this", b"super")):
-            return not before.endswith(b"new")
-        owner = self.outline(edge.target.path).source.parent_of(edge.target)
-        is_subtype = any(owner in self.relations.ancestors(each) for each in self._types_in([edge.file.path]))
-        return is_subtype and "static " in edge.target.signature
-
-    def _private(self, symbol: Symbol, subject: str) -> UserError:
-        cause = f"{subject} {symbol.qualified}, which only the package {self._old} can reach"
-        return refusal(cause, "Make that public first")
+    def _move_services(self) -> None:
+        """A file in META-INF/services has the full name of a service, and lists those of its providers."""
+        names = "|".join(map(re.escape, self.names))
+        full_name = rf"(?m)^[ \t]*({re.escape(self._old)})\.(?:{names})(?:\$[\w$]+)?[ \t]*(?:#|$)"
+        for path in self.view.files:
+            folder, name = posixpath.split(path)
+            if not f"/{folder}".endswith(_SERVICES):
+                continue
+            for match in re.finditer(full_name.encode(), self.outline(path).text):
+                self.draft(path).replace(*match.span(1), self._new)
+            if re.fullmatch(full_name, name):
+                self.followers.append(Move(path, f"{folder}/{self._new}{name.removeprefix(self._old)}"))
