@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
-from codepith.edit.refactor.move.loading import Loading
+from codepith.edit.refactor.move.loading import Fault, Loading
 from codepith.edit.refactor.move.modules import Meaning, ModuleMover
 from codepith.edit.refactor.move.mover import refusal
 from codepith.errors import UserError
 
-MAX_FOLLOWED = 120  # Files that import each other. Among more, any import that closes a cycle is refused.
+MAX_FOLLOWED = 120  # Files in or on the way to a cycle. With more, any import that closes one is refused.
 
 
 def routes_from(start: str, imported_by: Callable[[str], Iterable[str]]) -> dict[str, list[str]]:
@@ -34,25 +34,36 @@ def check_cycles(mover: ModuleMover, after: ModuleMover, changed: Collection[str
         routes = (routes_from(each, imported_by).get(importer) for each in sorted(modules))
         return next(([importer, *route] for route in routes if route), [])
 
-    followed: set[str] = set()
+    closed: dict[str, list[str]] = {}  # For each file whose imports change, the cycle that a new one closes.
     for path in changed:
         importer = mover.path_after(path)
         had = {Meaning(mover.path_after(module), name) for module, name in _taken(mover, path)}
-        added = {each.module for each in _taken(after, importer) - had}
-        dropped = {each.module for each in had} - imported_by(importer)
-        closed = cycle_through(importer, added)
-        # In a cycle that is there already, one import fewer can change the order of the rest.
-        if not (cycle := closed or (dropped and cycle_through(importer, imported_by(importer)))):
-            continue
-        members = _tangled_with(importer, imported_by)
-        if len(members) > MAX_FOLLOWED:
-            if closed:
-                raise _refusal(mover, closed)
-        elif importer not in followed and _has_new_fault(mover, after, members):
+        if had != (has := _taken(after, importer)):
+            closed[importer] = cycle_through(importer, {each.module for each in has - had})
+            mover.cycle = mover.cycle or cycle_through(
+                importer, imported_by(importer) - {each.module for each in had}
+            )
+    modules = _leading_to_cycles(closed, imported_by)
+    if len(modules) > MAX_FOLLOWED:
+        if cycle := next(filter(None, closed.values()), None):
             raise _refusal(mover, cycle)
-        followed |= members
-        if not mover.cycle:
-            mover.cycle = cycle_through(importer, added - {each.module for each in had})
+        return
+    was, now = Loading(mover, {*modules, mover.origin}), Loading(after, modules)
+
+    @cache
+    def new_faults(first: str) -> set[Fault]:
+        faults = now.faults(first)
+        return faults and faults - was.faults(first if mover.is_code(first) else mover.origin)
+
+    for importer in sorted(closed.keys() & modules, key=lambda each: not closed[each]):
+        # Any file of its cycle may be imported first. Even outside one, it decides where another is entered.
+        tangle = [each for each in sorted(routes_from(importer, imported_by)) if each in modules]
+        tangle = [each for each in tangle if importer in routes_from(each, imported_by)]
+        for first in tangle if len(tangle) > 1 or importer != mover.target or not mover.is_new else ():
+            if faults := new_faults(first):
+                raise (
+                    _refusal(mover, closed[importer]) if closed[importer] else _reordered(first, min(faults))
+                )
 
 
 def _taken(mover: ModuleMover, path: str) -> set[Meaning]:
@@ -66,22 +77,17 @@ def _taken(mover: ModuleMover, path: str) -> set[Meaning]:
     }
 
 
-def _tangled_with(path: str, imported_by: Callable[[str], set[str]]) -> set[str]:
-    """The files that it reaches and that reach it."""
-    importers: dict[str, list[str]] = {each: [] for each in routes_from(path, imported_by)}
-    for importer in importers:
-        for each in imported_by(importer):
-            importers[each].append(importer)
-    return set(routes_from(path, importers.__getitem__))
+def _leading_to_cycles(starts: Iterable[str], imported_by: Callable[[str], set[str]]) -> set[str]:
+    """Of the files that these reach, those in a cycle or on the way to one."""
+    found = {each for start in starts for each in routes_from(start, imported_by)}
+    while ends := {each for each in found if found.isdisjoint(imported_by(each))}:
+        found -= ends
+    return found
 
 
-def _has_new_fault(mover: ModuleMover, after: ModuleMover, members: set[str]) -> bool:
-    was, now = Loading(mover, {*members, mover.origin}), Loading(after, members)
-    for first in sorted(members):
-        faults = now.faults(first)
-        if faults and faults - was.faults(first if mover.is_code(first) else mover.origin):
-            return True
-    return False
+def _reordered(first: str, fault: Fault) -> UserError:
+    cause = f"An import cycle would load in another order from {first}, and use {fault.written} too early"
+    return refusal(cause, "Choose another file, or break that cycle first")
 
 
 def _refusal(mover: ModuleMover, cycle: list[str]) -> UserError:

@@ -42,7 +42,7 @@ class _Step(NamedTuple):
 
 class Loading:
     def __init__(self, mover: ModuleMover, modules: Collection[str]) -> None:
-        """Modules outside the cycle are left out. They load whole, and need nothing of it."""
+        """Other modules are taken to load whole, and to need nothing of these."""
         self._mover, self._modules = mover, set(filter(mover.is_code, modules))
         self._inner: dict[Meaning, set[Meaning]] = {}
 
