@@ -47,6 +47,8 @@ SHARP = {"A.cs": "class A { public int F() { return 1; } }\n", "B.cs": "class B 
 HELPER = {"a.py": "class A:\n    def help(self): ...\n    def f(self): self.help()\n"}
 NO_HELPER = "possible breaks: 1 use of help (its type has no such member)"
 LENIENT = {"a.js": "function f(a) {}\nf(1);\n"}
+PROPS = {"a.ts": "type P = { size: 1; n: 1 };\nexport type Q = { size: 2 };\n", "b.ts": "export const f = (x: any) => x.size;\n"}
+LITERAL = {"a.ts": "interface A { f(x: 1, y?: 1): void }\nexport const a: A = { f: (x) => {} };\nexport const g = (b: A) => b.f(1);\n"}
 INTERFACE = {"I.java": "interface I { void f(); }\n", "A.java": "class A implements I { public void f() {} }\nabstract class B implements I {}\nclass C implements I { public void f() {} public void g() {} }\nclass D extends C {}\n"}
 
 CASES |= {
@@ -78,6 +80,10 @@ CASES |= {
     "passed as a value": (*edited({"a.py": "def f(x): ...\nprint(f)\n"}, "(x)", "(x, y)"), ["possible breaks: 1 use of f (new signature; called indirectly)"]),
     "by the same change": (*edited({"a.py": "def f(x): ...\n"}, "(x): ...", "(x, y): ...\nprint(f)"), []),
     "pulled up to a base": (*edited({"a.py": "class A: ...\nclass B(A):\n    n = 1\n    def total(s): ...\n", "b.py": "def f(x): x.total()\n"}, " ...\nclass B(A):\n    n = 1\n    def total(s): ...", "\n    def total(s): ...\nclass B(A):\n    n = 1"), []),
+    "a field of a file's own type": (*edited(PROPS, "size: 1; ", ""), []),
+    "of one that it exports": (*edited(PROPS | {"a.ts": "export " + PROPS["a.ts"]}, "size: 1; ", ""), ["possible breaks: 1 use of P.size (removed; receiver's type unknown)"]),
+    "a literal's function that its type allows": (*edited(LITERAL, "(x) =>", "(x, y) =>"), []),
+    "a type that became a variable": (*edited({"a.ts": "function f(x: Item[]) {}\nf([]);\n"}, "(x: Item", "<T>(x: T"), ["not checked: 1 call of f (x is now T[]): a.ts:2"]),
     "now a property": (*edited(METHOD, "    def", "    @property\n    def"), ["broken: 1 use of A.f (new signature; it is now a property)"]),
     "that gives a function": (*edited(METHOD, "    def f(self): return 1", "    @property\n    def f(self): return lambda: 1"), ["possible breaks: 1 use of A.f (new signature; it is now a property)"]),
     "now a number": (*edited(METHOD, "def f(self): return 1", "f = 1"), ["possible breaks: 1 use of A.f (changed; it is now a field)"]),

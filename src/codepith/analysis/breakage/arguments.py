@@ -7,6 +7,8 @@ from codepith.facts.signatures import CallSite, Parameter, Signature
 from codepith.syntax.spec import Calls
 
 _TYPE_CHARS = 50
+_PLAIN_TYPE = re.compile(r"(?:[*&]|\[\]|[\w.]|, )+")
+_TYPE_VARIABLE = re.compile(r"(?:^|readonly|[^\w.])[TUKV]\b")
 
 
 class Binding(NamedTuple):
@@ -92,8 +94,8 @@ def _is_within(narrow: str, wide: str) -> bool:
 
 
 def _are_plain(*types: str) -> bool:
-    """Whether they are only names, which are unlikely to be two ways of writing one type."""
-    return all(re.fullmatch(r"(?:[*&]|\[\]|[\w.]|, )+", each) for each in types)
+    """Whether they are only names, which are unlikely to be two ways of writing one type. `T` can be any."""
+    return all(_PLAIN_TYPE.fullmatch(each) and not _TYPE_VARIABLE.search(each) for each in types)
 
 
 def _short(text: str) -> str:

@@ -11,7 +11,7 @@ from codepith.analysis.breakage.symbol_diff import SymbolGroup
 from codepith.cancellation import checkpoint
 from codepith.facts.signatures import Access, CallSite, Signature
 from codepith.graph.edges import Edge, EdgeKind, Reason
-from codepith.model import TYPE_KINDS, Kind, Symbol
+from codepith.model import TYPE_KINDS, VALUE_KINDS, Kind, Symbol
 from codepith.syntax.constructors import is_constructor
 from codepith.syntax.source_file import SourceFile
 from codepith.syntax.spec import Calls, spec_of
@@ -57,8 +57,13 @@ def check_calls(
     may_accept_more |= is_typed_literal(new.source, symbol)
     callee = _Callee(symbol, rules, olds, news, may_accept_more, is_now_async)
     asks_more = any(all(is_stricter(was, now) for now in news) for was in olds)
+    # A function in an object literal may take fewer parameters than its declared type, which such calls go by.
+    owner = new.source.parent_of(symbol)
+    is_callback = rules.callbacks_vary and owner is not None and owner.kind in VALUE_KINDS
     for use in code.relations.incoming(symbol):
         checkpoint()
+        if is_callback and use.reason is Reason.DISPATCH:
+            continue
         if use.kind is EdgeKind.OVERRIDE and asks_more and not rules.callbacks_vary:
             damage.breaks.append(Break(use, "overrides it", False))
         elif use.kind in (EdgeKind.CALL, EdgeKind.READ) or (use.kind is EdgeKind.TYPE and new.is_called):

@@ -14,6 +14,7 @@ from codepith.analysis.breakage.symbol_diff import (
     ChangeKind,
     SymbolChange,
     SymbolDiff,
+    SymbolGroup,
     is_open_block,
 )
 from codepith.analysis.budget import Budget
@@ -26,6 +27,7 @@ from codepith.syntax.constructors import is_constructor
 from codepith.syntax.parsing import has_query
 
 _CHECKING_WORK = 6000
+_EXPORTED = rb"\bexport\s+(?:\w+\s+)*(?:\{[^}]*\b)?%b\b"
 _NAME_LOST = (ChangeKind.REMOVED, ChangeKind.RENAMED)
 _UNUSED_KINDS = OUTLINE_KINDS | {Kind.TEST}  # No code refers to these.
 
@@ -164,9 +166,7 @@ def _check_change(code: Codebase, change: SymbolChange, written: Written, damage
         damage.breaks += inheritance.missing_implementations(code, new.symbol)
         return damage
     if old and kind in _NAME_LOST:
-        uses = code.relations.account_of_gone(old.symbol).uses
-        is_inherited = inheritance.is_still_inherited(code, old.symbol)
-        damage.breaks += (Break(use, "", use.certain) for use in uses if use.certain or not is_inherited)
+        damage.breaks += _uses_of_gone(code, old)
     elif old and kind is ChangeKind.MOVED:
         damage.breaks += _dangling_uses(code, old.symbol)
     if (
@@ -193,6 +193,23 @@ def _check_change(code: Codebase, change: SymbolChange, written: Written, damage
         places.setdefault(each.edge.location, each)
     damage.breaks = list(places.values())
     return damage
+
+
+def _uses_of_gone(code: Codebase, gone: SymbolGroup) -> Iterator[Break]:
+    """A guess is left out where a member of that name which is still there explains it better."""
+    symbol, owner = gone.symbol, gone.source.parent_of(gone.symbol)
+    is_inherited = inheritance.is_still_inherited(code, symbol)
+    # A type that exists only for the compiler, and that no other file can name, such as a component's props.
+    is_files_own = (
+        gone.source.spec.modules.explicit_exports
+        and owner is not None
+        and owner.kind in (Kind.INTERFACE, Kind.TYPE)
+        and not re.search(_EXPORTED % re.escape(owner.name.encode()), gone.source.text)
+        and bool(code.view.symbols_named(symbol.name))
+    )
+    for use in code.relations.account_of_gone(symbol).uses:
+        if use.certain or not (is_inherited or (is_files_own and use.file.path != symbol.path)):
+            yield Break(use, "", use.certain)
 
 
 def _dangling_uses(code: Codebase, gone: Symbol) -> list[Break]:

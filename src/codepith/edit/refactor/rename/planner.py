@@ -77,6 +77,8 @@ def _edit(source: SourceFile, offset: int, place: Place, intent: Intent, is_memb
             f"{source.path}:{place.location.line} writes {intent.target.name} as {old}, and {intent.text} has "
             "no such form, so nothing was changed. Choose another name, or pass possible=skip."
         )
+    if source.text.endswith(b".", 0, offset):  # No tag or shorthand, and its node may lie deep in a chain.
+        return TextEdit(offset, end, new.encode(), intent)
     word = Word(source, offset, end)
     if word.is_tag and new[0].islower():
         raise UserError(f"<{new}> would be an HTML tag, so nothing was changed. Start with a capital.")
