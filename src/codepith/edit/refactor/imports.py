@@ -15,7 +15,7 @@ from codepith.edit.refactor.headers import is_header
 from codepith.edit.source_change import FileEdit, TextEdit, followed_by, in_order, spliced, with_edits
 from codepith.errors import UserError
 from codepith.model import Kind
-from codepith.syntax.questions.preamble import Import, Preamble, preamble_of
+from codepith.syntax.questions.imports.statements import Preamble, Statement, preamble_of
 from codepith.syntax.source_file import SourceFile, Span
 from codepith.syntax.spec import spec_of
 
@@ -39,7 +39,7 @@ class Written(NamedTuple):
     """An import, and the text that its spans refer to."""
 
     source: SourceFile
-    found: Import
+    found: Statement
 
     def text(self, span: Span) -> bytes:
         return self.source.text[span.start : span.end]

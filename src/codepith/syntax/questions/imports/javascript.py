@@ -10,6 +10,7 @@ from codepith.model import Symbol
 from codepith.syntax.parsing import Layer
 from codepith.syntax.questions.imports.nodes import captured, inside_quotes, parts_of, span_of, words_of
 from codepith.syntax.questions.imports.records import GLOB, Binding, Context, Form, Import
+from codepith.syntax.questions.imports.statements import Statement, item_at, statements_in
 from codepith.syntax.source_file import SourceFile, Span
 
 _CALLS = "(call_expression arguments: (arguments . (string))) @found"
@@ -22,50 +23,39 @@ _FUNCTION = re.compile(r"(?:\w+_)?function(?:_\w+)?|method_definition")
 
 
 def read(source: SourceFile, layer: Layer) -> Iterator[Import]:
-    for statement in layer.root.named_children:
-        if statement.type in ("import_statement", "export_statement"):
+    for statement in statements_in(source, layer):
+        if statement.qualifier != b"require":  # That is a call, which may stand anywhere.
             yield from _module_syntax(source, statement)
-        elif statement.type == "expression_statement":
-            yield from _assigned_exports(source, statement)
+    for node in layer.root.named_children:
+        if node.type == "expression_statement":
+            yield from _assigned_exports(source, node)
     for call in captured(layer, _CALLS):
         if _TAKES_MODULE.fullmatch(callee := words_of(source, call.child_by_field_name("function"))):
             yield from _call(source, call, callee)
 
 
-def _module_syntax(source: SourceFile, statement: Node) -> Iterator[Import]:
-    whole, children = span_of(statement), {each.type: each for each in statement.children}
-    clause = children.get("import_require_clause", statement)  # `import cart = require("./cart")`
-    string = clause.child_by_field_name("source")
-    module, module_span = inside_quotes(source, string) if string else ("", Span(whole.start, whole.start))
-    form = Form.IMPORT if statement.type == "import_statement" else Form.REEXPORT if string else Form.EXPORT
-    parts = parts_of(children.get("import_clause") or statement)
-    found = []
-    for part in [*parts, *filter(None, [children.get("*")])]:
-        is_listed = part.type in ("named_imports", "export_clause")
-        for item in parts_of(part) if is_listed else [part]:
-            if named := _name_and_alias(source, item, form):
-                is_type = "type" in children or any(each.type == "type" for each in item.children)
-                binding = Binding(module, *named, form, is_type)
-                found.append(Import(binding, span_of(item), module_span, whole, is_listed=is_listed))
-    if string and not found:
-        found.append(Import(Binding(module, form=Form.MENTION), module_span, module_span, whole))
-    return iter(found)
+def _module_syntax(source: SourceFile, statement: Statement) -> Iterator[Import]:
+    whole, module, module_span = statement.span, statement.module.decode(), statement.module_span
+    form = Form.IMPORT if not statement.is_aside else Form.REEXPORT if module else Form.EXPORT
+    for span in (*statement.bindings, *statement.items):
+        name, alias, is_type = item_at(source, span)
+        if not (is_listed := span in statement.items):
+            name, alias = _unlisted(source, span, name, alias, form)
+        binding = Binding(module, name, alias, form, is_type or bool(statement.qualifier))
+        yield Import(binding, span, module_span, whole, is_listed=is_listed)
+    if module and not statement.bindings and not statement.items:
+        yield Import(Binding(module, form=Form.MENTION), module_span, module_span, whole)
 
 
-def _name_and_alias(source: SourceFile, item: Node, form: Form) -> tuple[str, str] | None:
-    if item.type in ("import_specifier", "export_specifier"):
-        name, alias = map(item.child_by_field_name, ("name", "alias"))
-        return words_of(source, name), words_of(source, alias)
-    if item.type in ("namespace_import", "namespace_export"):
-        return "", words_of(source, item.children[-1])
-    if item.type == "import_require_clause":
-        return "", words_of(source, item.children[0])
-    if item.type == "identifier" and form is Form.IMPORT:
-        return DEFAULT_EXPORT, words_of(source, item)
-    if item.type == "identifier":
-        is_whole = item.prev_sibling is not None and item.prev_sibling.type == "="
-        return words_of(source, item), WHOLE_EXPORT if is_whole else DEFAULT_EXPORT
-    return (GLOB, "") if item.type == "*" else None
+def _unlisted(source: SourceFile, span: Span, name: str, alias: str, form: Form) -> tuple[str, str]:
+    """The name and alias of `*`, `* as cart`, `import cart`, `export default cart` or `export = cart`."""
+    if name == GLOB:
+        return ("", alias) if alias else (GLOB, "")
+    if form is Form.IMPORT:  # Or `import cart = require("./cart")`.
+        return "" if source.text.startswith(b"=", source.code_after(span.end)) else DEFAULT_EXPORT, name
+    return name, WHOLE_EXPORT if source.text.startswith(
+        b"=", source.code_before(span.start)
+    ) else DEFAULT_EXPORT
 
 
 def _assigned_exports(source: SourceFile, statement: Node) -> Iterator[Import]:

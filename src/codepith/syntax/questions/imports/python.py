@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from codepith.syntax.parsing import Layer
 from codepith.syntax.questions.imports.nodes import captured, inside_quotes, parts_of, span_of, words_of
-from codepith.syntax.questions.imports.records import GLOB, Binding, Context, Form, Import
+from codepith.syntax.questions.imports.records import Binding, Context, Form, Import
+from codepith.syntax.questions.imports.statements import Statement, item_at, statements_in
 from codepith.syntax.source_file import SourceFile, Span
 
-_STATEMENTS = "[(import_statement) (import_from_statement) (future_import_statement)] @found"
 _EXPORTS = """
 ([(assignment left: (identifier) @name right: [(list (string) @found) (tuple (string) @found)])
   (augmented_assignment left: (identifier) @name right: [(list (string) @found) (tuple (string) @found)])]
@@ -18,7 +18,7 @@ _EXPORTS = """
 
 
 def read(source: SourceFile, layer: Layer) -> Iterator[Import]:
-    for statement in captured(layer, _STATEMENTS):
+    for statement in statements_in(source, layer):
         yield from _names_of(source, statement)
     for string in captured(layer, _EXPORTS):
         assert string.parent
@@ -28,24 +28,18 @@ def read(source: SourceFile, layer: Layer) -> Iterator[Import]:
         )
 
 
-def _names_of(source: SourceFile, statement: Node) -> Iterator[Import]:
-    context, scope = _context_of(source, statement)
-    holder = statement.parent
+def _names_of(source: SourceFile, statement: Statement) -> Iterator[Import]:
+    node, module = source.node_at(*statement.span), "".join(statement.module.decode().split())
+    assert node
+    context, scope = _context_of(source, node)
+    holder = node.parent
     is_alone = holder and holder.type == "block" and len(parts_of(holder)) == 1
     block = span_of(holder.parent) if holder and holder.parent and is_alone else None
-    is_type = context is Context.TYPE_CHECKING
-    origin = None if statement.type == "import_statement" else statement.children[1]
-    globs = [each for each in statement.children if each.type == "wildcard_import"]
-    for item in globs or statement.children_by_field_name("name"):
-        name = item.child_by_field_name("name") or item
-        written, alias = words_of(source, name), words_of(source, item.child_by_field_name("alias"))
-        if origin:
-            binding = Binding(words_of(source, origin), GLOB if globs else written, alias, is_type=is_type)
-        else:
-            binding = Binding(written, "", alias, is_type=is_type)
-        yield Import(
-            binding, span_of(item), span_of(origin or name), span_of(statement), context, True, scope, block
-        )
+    for span in (*statement.items, *statement.bindings):
+        name, alias, _ = item_at(source, span)
+        binding = Binding(module or name, module and name, alias, is_type=context is Context.TYPE_CHECKING)
+        module_span = statement.module_span if module else Span(span.start, span.start + len(name.encode()))
+        yield Import(binding, span, module_span, statement.span, context, True, scope, block)
 
 
 def _context_of(source: SourceFile, statement: Node) -> tuple[Context, Span | None]:

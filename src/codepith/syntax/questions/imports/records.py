@@ -58,9 +58,7 @@ class Import(NamedTuple):
     context: Context = Context.TOP
     is_listed: bool = False  # It is an item of a list with commas.
     scope: Span | None = None  # The function that sees it, if the whole file does not.
-    block: Span | None = (
-        None  # The `if` that would be empty without this statement, or the group that holds it.
-    )
+    block: Span | None = None  # The `if` that would be empty without this statement.
 
 
 class NameUse(NamedTuple):
