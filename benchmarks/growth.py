@@ -61,23 +61,24 @@ def deep_line(size: int) -> dict[str, str]:
 CASES = {
     "keys": Case(
         "Replace one key of a JSON object", 2000, many_keys,
-        "replace_symbol", {"name": "key7", "body": '"key7": 0'}, lambda _: "key7",
+        "replace_symbol", {"name": "key7", "body": '"key7": 0'}, lambda _: "replaced key7",
     ),
     "overrides": Case(
         "`impact` of a method that every subclass overrides and calls", 100, many_overrides,
-        "impact", {"name": "Base.step"}, lambda size: f"{size}",
+        "impact", {"name": "Base.step"}, lambda size: f"{size} callers",
     ),
     "chain": Case(
         "Rename a method in one chain of calls", 500, long_chain,
-        "rename_symbol", {"name": "Builder.step", "newName": "stride"}, lambda size: f"{size + 1}",
+        "rename_symbol", {"name": "Builder.step", "newName": "stride", "possible": "include"},
+        lambda size: f"{size + 1} places",
     ),
     "branches": Case(
         "References, with `x = x.step()` in each of many branches", 100, many_branches,
-        "find_references", {"name": "Builder.step"}, lambda size: f"{size} certain",
+        "find_references", {"name": "Builder.step"}, lambda size: f"of {size};",
     ),
     "line": Case(
         "Rename down a deep line of subclasses", 30, deep_line,
-        "rename_symbol", {"name": "C0.step", "newName": "stride"}, lambda size: f"{2 * size + 1}",
+        "rename_symbol", {"name": "C0.step", "newName": "stride"}, lambda size: f"{2 * size + 1} places",
     ),
 }  # fmt: skip
 

@@ -13,6 +13,7 @@ from codepith.model import Kind, Symbol
 
 DEPTH = 3
 _FOLLOWED = (Reason.NONE, Reason.DISPATCH)
+_UNNAMED = (EdgeKind.CONTAINS, EdgeKind.POINTER)  # These run a function without being uses of its name.
 
 
 class Caller(NamedTuple):
@@ -55,7 +56,7 @@ def walk_callers(
                 walk.unfollowed.append(symbol)
                 continue
             uses = relations.account(symbol).uses if step == 1 else relations.incoming(symbol)
-            for edge in (*uses, *relations.edges_to([symbol] if step == 1 else [], [EdgeKind.CONTAINS])):
+            for edge in (*uses, *(relations.edges_to([symbol], _UNNAMED) if step == 1 else ())):
                 # Naming a type in an annotation runs none of its code.
                 is_dead_end = step > 1 and (edge.kind is EdgeKind.TYPE or edge.reason not in _FOLLOWED)
                 if is_dead_end or not edge.kind.runs or (source := edge.source) in origins:

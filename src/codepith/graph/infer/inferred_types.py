@@ -212,6 +212,8 @@ def instance_of(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) 
             return UNRESOLVED
         if decl.is_callable:
             return (Instance(decl),) if decl.unit.interface.has_out_of_line else UNRESOLVED
+        if spec.modules.explicit_exports and _holds_no_type(resolver, decl):
+            return UNRESOLVED
         # A variable that holds a type.
         return resolver.resolve(decl.unit, paths.InstanceOf(decl.value)) if decl.value else UNRESOLVED
     if len(types) == 1:
@@ -220,6 +222,12 @@ def instance_of(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) 
     first_in_file = {each.unit: each for each in reversed(types)}
     decls = reversed(first_in_file.values())
     return merged([each for decl in decls for each in _instance_of_type(resolver, decl, value.arguments)])
+
+
+def _holds_no_type(resolver: "Resolver", variable: Decl) -> bool:
+    """As in `const API = new InjectionToken()`, where `inject(API)` is no instance of `InjectionToken`."""
+    values = resolver.evaluate(variable.unit, variable.value) if variable.value else ()
+    return any(type(each) in (Instance, ExternalInstance) for each in values)
 
 
 def _instance_of_type(resolver: "Resolver", decl: Decl, arguments: tuple[TypeArgument, ...]) -> Values:
