@@ -1,9 +1,11 @@
 """Whether the edits add a syntax error."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from codepith.edit.source_change import EditedFile, TextEdit, with_edits
 from codepith.syntax.parsing import SyntaxProblem, blanked, column_at
@@ -57,10 +59,13 @@ def _error_in_declaration(file: EditedFile) -> SyntaxProblem | None:
     """In a file that the exact parser already rejects, it can still judge one top-level declaration."""
     old = file.old
     for parser in exact_parsers(old.language)[-1:] if old.spec.is_code else ():
+        tops = [each for each in old.symbols if each.parent < 0]
+        ends, starts = list(accumulate((each.end for each in tops), max)), sorted(e.start for e in file.edits)
         for edit, (start, end) in file.spans():
-            tops = (each for each in old.symbols if each.parent < 0)
-            top = next((each for each in tops if each.doc_start <= edit.start <= each.end), None)
-            if top is None or sum(top.doc_start <= other.start <= top.end for other in file.edits) > 1:
+            top = tops[at] if (at := bisect_left(ends, edit.start)) < len(tops) else None
+            if top is None or edit.start < top.doc_start:
+                continue
+            if bisect_right(starts, top.end) - bisect_left(starts, top.doc_start) > 1:
                 continue
             above, below = old.text[top.doc_start : edit.start], old.text[edit.end : top.end]
             was_sound = parser(old.text[top.doc_start : top.end].decode()) is None
@@ -86,7 +91,11 @@ def _grammar_error(file: EditedFile) -> ErrorSpan | None:
 
 
 def _rule_error(file: EditedFile) -> ErrorSpan | None:
-    for edit, span in file.spans():
+    spans = list(file.spans())
+    # Each search starts at the root of the tree, so one over them all spares a rename its thousands.
+    if len(spans) > 1 and not rule_errors(file.new, spans[0][1][0], spans[-1][1][1]):
+        return None
+    for edit, span in spans:
         has = rule_errors(file.new, *span)
         if has and (error := _first_added(rule_errors(file.old, edit.start, edit.end), has)):
             return error

@@ -56,7 +56,7 @@ class Subtypes:
 
     def _search(self, ancestor: Decl) -> Mixtures:
         hierarchy, units = self._hierarchy, self._units
-        found, has_external = [ancestor], False
+        found, seen, has_external = [ancestor], {ancestor}, False
         mixed: list[tuple[Decl, ...]] = []
         searched: set[str] = set()
         for decl in found:
@@ -67,9 +67,10 @@ class Subtypes:
                 searched.add(file.path)
                 for block in units.at(file.path).deriving_from(decl.name):
                     subtype = hierarchy.type_at(block)
-                    if subtype is None or subtype in found or ancestor not in hierarchy.mro(subtype).types:
+                    if subtype is None or subtype in seen or ancestor not in hierarchy.mro(subtype).types:
                         continue
                     found.append(subtype)
+                    seen.add(subtype)
                     has_external |= subtype.is_extension
                     if len(hierarchy.bases(subtype)) > 1:
                         mixed.append(hierarchy.mro(subtype).types)
