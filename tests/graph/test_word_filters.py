@@ -2,8 +2,8 @@ import random
 import re
 from contextlib import closing
 
+from codepith.index.filters import Filters
 from codepith.index.index import Index
-from codepith.index.text.filters import Filters
 from codepith.workspace.workspace import Workspace
 
 WORDS = ["get", "x", "get_default", "Widget", "empty?", "$total", "größe", "合計", "<=>", "two words", "v2"]

@@ -12,7 +12,7 @@ from codepith.index.view import IndexView
 from codepith.model import Kind, Symbol
 
 DEPTH = 3
-_FOLLOWED = (Reason.NONE, Reason.DISPATCH)
+_FOLLOWED = (Reason.NONE, Reason.DISPATCH, Reason.BUILT_URL)
 _UNNAMED = (EdgeKind.CONTAINS, EdgeKind.POINTER)  # These run a function without being uses of its name.
 
 

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
+from codepith.index.filters import Filters
 from codepith.index.index import Index
-from codepith.index.text.filters import Filters
 from codepith.index.text.pattern import Pattern
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import OUTLINE_KINDS, File, Symbol

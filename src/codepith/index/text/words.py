@@ -5,8 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
+from codepith.index.filters import Filters
 from codepith.index.index import Index
-from codepith.index.text.filters import Filters
 from codepith.index.text.skipped import SkippedFiles
 from codepith.index.view import IndexView
 from codepith.model import File
