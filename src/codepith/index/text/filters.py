@@ -1,0 +1,3 @@
+"""Moved to `codepith.index.filters`."""
+
+from codepith.index.filters import Filters as Filters
