@@ -103,9 +103,14 @@ def usage_line(call: Call, symbol: Symbol) -> str:
     view = call.index
     if call.is_partial or symbol.file.id not in view.files_by_id:
         return "callers not counted: the index lacks files"
-    if not (budget := Budget(view, _USAGE_LINE_WORK)).spend(symbol):
-        return f"callers not counted: {budget.cost(symbol) - 1} files use this name; see find_references"
     relations = call.relations
+    routes = [each.symbol.name for each in relations.routes_served_by(symbol)]
+    parts = [f"serves {some_of(routes, _NAMED_CALLERS)}"] if routes else []
+    if not (budget := Budget(view, _USAGE_LINE_WORK)).spend(symbol):
+        parts.append(
+            f"callers not counted: {budget.cost(symbol) - 1} files use this name; see find_references"
+        )
+        return ", ".join(parts)
     is_searched = relations.files_to_read(symbol.name) <= _USAGE_LINE_TEXTS
     found = relations.account(symbol).uses if is_searched else relations.incoming(symbol)
     by_source = {each.source: each for each in found if each.certain and each.kind.runs}
@@ -116,9 +121,9 @@ def usage_line(call: Call, symbol: Symbol) -> str:
     tests, possible = len(users) - len(callers), [each for each in running_uses(found) if not each.certain]
     noun = "caller" if symbol.kind in CALLABLE_KINDS else "user"
     if callers:
-        parts = [f"{counted(len(callers), noun)} ({some_of(callers, _NAMED_CALLERS)})"]
-    else:
-        parts = [f"no certain {noun}" if possible or not is_searched else f"no {noun} found"]
+        parts.append(f"{counted(len(callers), noun)} ({some_of(callers, _NAMED_CALLERS)})")
+    elif not routes:
+        parts.append(f"no certain {noun}" if possible or not is_searched else f"no {noun} found")
     parts.append(counted(tests, "direct test") if tests else "no direct test")
     if possible:
         likeliest = "" if callers else f" (first {possible[0].file.path}:{possible[0].location.line})"
@@ -127,6 +132,6 @@ def usage_line(call: Call, symbol: Symbol) -> str:
         parts.append("templates and strings not searched")
     if is_called_implicitly(symbol):
         parts.append("implicit calls not counted")
-    elif not callers and not possible:
+    elif not (callers or possible or routes):
         parts.append("calls by a framework or a built name not seen")
     return ", ".join(parts)
