@@ -56,7 +56,8 @@ CASES = [
     ("a.cpp", "int A::go(const std::map<A, B>& a, int b = 1) {}\nvoid f() { x->go(1); x.go<int>(); A::go(1, 2, 3); }",
      ["", "lacks a", "passes 3, takes 2"]),
     ("A.cs", "class A { static void Go(this B s, int a, int b = 1, params int[] r) {}\n"
-     "void F() { x.Go<int>(1, 2, 3, 4); x.Go(b: 1); x.Go(1, z: 1); } }", ["", "lacks a", "no parameter z"]),
+     "void F() { x.Go<int>(1, 2, 3, 4); x.Go(b: 1); x.Go(1, z: 1); x.Go(a: 1, 2); } }",
+     ["", "lacks a", "no parameter z", ""]),
     ("a.rs", "impl A { fn go(&mut self, #[x] a: (u8, u8)) {} }\n"
      "fn f() { x.go::<T>(1); x.go(); A::go(x, 1); A::go(x); }",
      ["", "lacks a", "", "lacks a"]),

@@ -30,8 +30,12 @@ def check_cycles(mover: ModuleMover, after: ModuleMover, changed: Collection[str
     def imported_by(path: str) -> set[str]:
         return {each.module for each in _taken(after, path)}
 
+    @cache
+    def reach(path: str) -> dict[str, list[str]]:
+        return routes_from(path, imported_by)
+
     def cycle_through(importer: str, modules: Iterable[str]) -> list[str]:
-        routes = (routes_from(each, imported_by).get(importer) for each in sorted(modules))
+        routes = (reach(each).get(importer) for each in sorted(modules))
         return next(([importer, *route] for route in routes if route), [])
 
     closed: dict[str, list[str]] = {}  # For each file whose imports change, the cycle that a new one closes.
@@ -55,10 +59,9 @@ def check_cycles(mover: ModuleMover, after: ModuleMover, changed: Collection[str
         faults = now.faults(first)
         return faults and faults - was.faults(first if mover.is_code(first) else mover.origin)
 
-    for importer in sorted(closed.keys() & modules, key=lambda each: not closed[each]):
+    for importer in sorted(closed.keys() & modules, key=lambda each: (not closed[each], each)):
         # Any file of its cycle may be imported first. Even outside one, it decides where another is entered.
-        tangle = [each for each in sorted(routes_from(importer, imported_by)) if each in modules]
-        tangle = [each for each in tangle if importer in routes_from(each, imported_by)]
+        tangle = [each for each in sorted(modules & reach(importer).keys()) if importer in reach(each)]
         for first in tangle if len(tangle) > 1 or importer != mover.target or not mover.is_new else ():
             if faults := new_faults(first):
                 raise (
