@@ -32,7 +32,7 @@ def usable_cores() -> int:
 
 
 class Child:
-    """A module of this package, run in another process, which answers each message with one reply."""
+    """A module of this package, run in another process, that is sent messages and replies."""
 
     def __init__(self, module: str, environ: Mapping[str, str]) -> None:
         self._process = subprocess.Popen(
@@ -48,8 +48,15 @@ class Child:
 
     def ask(self, message: Any) -> Any:
         """Raises one of `GONE` if the process has died."""
-        assert self._process.stdin and self._process.stdout
+        self.send(message)
+        return self.receive()
+
+    def send(self, message: Any) -> None:
+        assert self._process.stdin
         send(self._process.stdin, message)
+
+    def receive(self) -> Any:
+        assert self._process.stdout
         return receive(self._process.stdout)
 
     def close(self) -> None:

@@ -18,10 +18,12 @@ from codepith.workspace import skips
 from codepith.workspace.listing import Lister, Listing
 from codepith.workspace.rules import IGNORE_FILES, Rules, rules_from_settings
 from codepith.workspace.stamps import ABSENT, Stamp, stamp_at
+from codepith.workspace.sweep import Sweep
 from codepith.workspace.watching import Events, WakingWatcher, Watcher
 from codepith.workspace.workspace import Workspace
 
 _FORMAT = 3
+_SUSPECT_SHARE = 0.02  # Past this share of all paths, the sweep is given today's stamps.
 
 
 class Survey:
@@ -34,6 +36,7 @@ class Survey:
         saved: bytes | None = None,
         watch: bool = False,
         wake: Callable[[], None] | None = None,
+        sweep: Sweep | None = None,
     ) -> None:
         self.files: dict[str, Stamp] = {}
         self._workspace = workspace
@@ -46,6 +49,10 @@ class Survey:
         self._linked: set[str] = set()  # A write through another hard link raises no event here.
         self._changed: set[str] = set()
         self._unchecked: set[str] = set()
+        self._sweep = sweep or Sweep()
+        # The paths for which the sweep's stamps may not be ours. None if it has not been given any.
+        self._suspects: set[str] | None = None
+        self._skipped: dict[str, str] | None = None
         self._key: tuple[Any, ...] = ()
         self._is_level = False
         self._is_saved = False
@@ -62,9 +69,11 @@ class Survey:
 
     @property
     def skipped(self) -> dict[str, str]:
-        """Paths and reasons. A skipped folder is one entry, which ends with "/"."""
-        listed = {path: why for listing in self._listings.values() for path, why in listing.skipped.items()}
-        return listed | self._rejected
+        """Paths and reasons. A skipped folder is one entry, which ends with "/". Do not change it."""
+        if self._skipped is None:
+            listed = {path: why for each in self._listings.values() for path, why in each.skipped.items()}
+            self._skipped = listed | self._rejected
+        return self._skipped
 
     def poll(self) -> set[str]:
         """Brings `files` up to date with the disk. Returns the paths added, removed or perhaps changed."""
@@ -74,13 +83,20 @@ class Survey:
         if (key := self._current_key()) != self._key:
             self._drop("")
             self._key = key
+        if events is not None or not was_level or not self._listings:
+            self._suspects = None
         if not self._listings:
             self._relist([""])
-        elif events is not None and was_level:
+        elif not was_level:
+            self._look_again(self._listings, None)
+        elif events is not None:
             self._apply(events)
         else:
-            self._sweep()
+            suspects = self._find_suspects()
+            self._look_again(suspects & self._listings.keys(), suspects)
         self._check(self._unchecked)
+        if self._suspects is not None:
+            self._suspects |= self._unchecked - self._rejected.keys()
         self._unchecked = set()
         self._is_level = True
         changed, self._changed = self._changed, set()
@@ -110,6 +126,7 @@ class Survey:
 
     def close(self) -> None:
         self._watcher.close()
+        self._sweep.close()
 
     def _restore(self, saved: bytes) -> None:
         with suppress(EOFError, ValueError, TypeError):  # Damaged state costs one listing of the tree.
@@ -126,21 +143,37 @@ class Survey:
         root = (self._base, stamp_at(self._base)[3])
         return (_FORMAT, __version__, sys.version_info[:2], root, rules, settings.max_file_bytes)
 
-    def _sweep(self) -> None:
+    def _find_suspects(self) -> set[str]:
+        """Every known path that may have changed."""
+        if self._suspects is None or len(self._suspects) > _SUSPECT_SHARE * len(self.files):
+            folders = [(folder, *listing.stamp) for folder, listing in self._listings.items()]
+            self._sweep.expect(self._base, folders + [(path, *stamp) for path, stamp in self.files.items()])
+            self._suspects = set()
+        self._suspects.update(self._sweep.differing())
+        return self._suspects | self._rejected.keys()
+
+    def _look_again(self, folders: Iterable[str], files: set[str] | None) -> None:
+        """At these folders and files, or at every file."""
         base, lstat = self._base, os.lstat
         self._watcher.cover(self._listings)
         stale = self._with_changed_outer_inputs()
-        for folder, listing in self._listings.items():
+        stale.update(
+            folder for folder, each in self._listings.items() if each.inputs and _any_changed(each.inputs)
+        )
+        for folder in folders:
             try:
                 status = lstat(base + folder)
                 stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
             except OSError:
                 stamp = ABSENT
-            if stamp != listing.stamp or (listing.inputs and _any_changed(listing.inputs)):
+            if stamp != self._listings[folder].stamp:
                 stale.add(folder)
         self._relist(stale)
-        self._unchecked = set()
-        self._check([path for listing in self._listings.values() for path in listing.files])
+        if files is None:
+            self._unchecked = set()
+            self._check([path for listing in self._listings.values() for path in listing.files])
+        else:
+            self._unchecked.update(path for path in files if path in self.files or path in self._rejected)
 
     def _apply(self, events: Events) -> None:
         stale = self._with_changed_outer_inputs() | events.listings
@@ -195,6 +228,10 @@ class Survey:
         for child in old.folders.keys() - new.folders.keys() if old else ():
             self._drop(child)
         self._listings[folder] = new
+        if self._suspects is not None:
+            self._suspects.add(folder)
+        if not old or old.skipped != new.skipped:
+            self._skipped = None
         (self._outward.add if new.outer_inputs else self._outward.discard)(folder)
         self._is_saved &= new == old
 
@@ -206,19 +243,19 @@ class Survey:
                 self._watcher.uncover(folder)
                 self._outward.discard(folder)
                 self._forget(listing.files)
-                self._is_saved = False
+                self._is_saved, self._skipped = False, None
                 pending.extend(listing.folders)
 
     def _forget(self, paths: Iterable[str]) -> None:
         for path in paths:
-            self._rejected.pop(path, None)
+            if self._rejected.pop(path, None):
+                self._skipped = None
             self._linked.discard(path)
             self._unchecked.discard(path)
             if self.files.pop(path, None):
                 self._changed.add(path)
 
     def _check(self, paths: Iterable[str]) -> None:
-        """The inner loop of a sweep."""
         base, lstat, files = self._base, os.lstat, self.files
         limit = self._workspace.settings.max_file_bytes
         for path in paths:
@@ -239,11 +276,13 @@ class Survey:
             else:
                 files[path] = stamp
                 self._changed.add(path)
-                if self._rejected:
-                    self._rejected.pop(path, None)
+                if path in self._rejected:
+                    del self._rejected[path]
+                    self._skipped = None
 
     def _reject(self, path: str, reason: str) -> None:
-        self._rejected[path] = reason
+        if self._rejected.get(path) != reason:
+            self._rejected[path], self._skipped = reason, None
         if self.files.pop(path, None):
             self._changed.add(path)
 
