@@ -3,13 +3,15 @@
 import shutil
 from contextlib import closing
 
-from codepith.index.index import Index
+from codepith.index.index import Index, Wait
 from codepith.workspace.workspace import Workspace
 
 
 def dump(root):
-    with closing(Index(Workspace(root))) as index, index.view() as view:
-        return dump_view(view)
+    with closing(Index(Workspace(root))) as index:
+        index.refresh(Wait.TO_THE_END)
+        with index.snapshot() as view:
+            return dump_view(view)
 
 
 def dump_view(view):

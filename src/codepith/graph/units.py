@@ -234,9 +234,12 @@ class Units:
     def _folded(self, family: str) -> dict[str, list[tuple[str, int, str]]]:
         if family not in self._by_lower_case:
             table: dict[str, list[tuple[str, int, str]]] = {}
-            for path, file in sorted(self.view.files.items()):
-                for each in self.view.symbols_in(file) if family_of(file.language) == family else ():
-                    table.setdefault(each.name.lower(), []).append((path, each.ordinal, each.kind))
+            files = [
+                file for _, file in sorted(self.view.files.items()) if family_of(file.language) == family
+            ]
+            self.view.load(files, uses=False)
+            for each in (symbol for file in files for symbol in self.view.symbols_in(file)):
+                table.setdefault(each.name.lower(), []).append((each.path, each.ordinal, each.kind))
             self._by_lower_case[family] = table
         return self._by_lower_case[family]
 

@@ -81,9 +81,7 @@ class Document:
         if entry.hash != digest:
             raise ChangedMeanwhile(self.path)
         counts = (size, count_lines(self.text), len(entry.symbol_rows))
-        file = File(
-            NOT_INDEXED, self.path, entry.language, digest, *counts, entry.is_test, entry.interface_hash
-        )
+        file = File(NOT_INDEXED, self.path, entry.language, digest, *counts, entry.is_test)
         symbols = [Symbol(file, ordinal, *fields) for ordinal, fields in enumerate(entry.symbol_rows)]
         return file, symbols, f"is {entry.skipped}" if entry.skipped else entry.problem
 

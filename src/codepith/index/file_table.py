@@ -4,11 +4,20 @@ from typing import NamedTuple
 
 import apsw
 
-from codepith.model import File, Origin
+from codepith.model import File
 from codepith.workspace.stamps import Stamp
 
 # The stamp of a file that was read so soon after a write that another write could leave its times unchanged.
 UNTRUSTED = 0
+_FILE_DEFAULTS = File(0, "", "")[8:]  # Of the fields that are not stored.
+
+
+class ChangedMeanwhile(Exception):
+    """A file changed between the refresh and the read. The request starts again."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.path = path
 
 
 def stamp_number(stamp: Stamp | None) -> int:
@@ -20,16 +29,18 @@ class Counters(NamedTuple):
     revision: int = -1
     generation: int = -1
     next_id: int = -1
-    complete: bool = False  # Every file has been indexed once.
+    complete: int = 0  # The `Part`s that every file has once had.
 
 
 class FileRow(NamedTuple):
     file: File
+    interface_hash: int  # See `FileFacts`.
     stamp: int
     serial: int
     skipped: str  # Why its content is not indexed.
     problem: str  # Why it is indexed as plain text although its language is known.
     options: int  # A digest of the settings that it was read with.
+    lacking: int  # The `Part`s that it has yet to get.
 
 
 def read_counters(db: apsw.Connection) -> Counters:
@@ -48,6 +59,7 @@ class FileTable:
         self.files: dict[str, File] = {}
         self.files_by_id: dict[int, File] = {}
         self.problems: dict[str, str] = {}
+        self.lacking: dict[int, int] = {}  # By file id, for the files that lack any part.
 
     def catch_up(self, db: apsw.Connection) -> list[str]:
         """Returns the paths whose rows changed. Call it inside a transaction."""
@@ -55,19 +67,23 @@ class FileTable:
         if counters == self.counters:
             return []
         rows, files, by_id = dict(self.rows), dict(self.files), dict(self.files_by_id)
+        lacking = dict(self.lacking)
 
         def forget(path: str) -> None:
-            if path in files:
-                del by_id[files.pop(path).id]
+            if file := files.pop(path, None):
+                del by_id[file.id]
+                lacking.pop(file.id, None)
 
         changed = []
         query = "SELECT * FROM files WHERE serial > ?"
         for values in db.execute(query, (self.counters.serial,)).fetchall():
-            file = File._make((*values[:7], bool(values[7]), values[8], Origin.PROJECT))
-            row = rows[file.path] = FileRow._make((file, *values[9:]))
+            file = File._make((*values[:7], bool(values[7]), *_FILE_DEFAULTS))
+            row = rows[file.path] = FileRow._make((file, *values[8:]))
             forget(file.path)
             if not row.skipped:
                 files[file.path] = by_id[file.id] = file
+                if row.lacking:
+                    lacking[file.id] = row.lacking
             changed.append(file.path)
         if len(rows) != db.execute("SELECT count(*) FROM files").get:
             for path in rows.keys() - {path for (path,) in db.execute("SELECT path FROM files")}:
@@ -75,6 +91,7 @@ class FileTable:
                 forget(path)
                 changed.append(path)
         self.counters, self.rows, self.files, self.files_by_id = counters, rows, files, by_id
+        self.lacking = lacking
         with_problems = sorted(
             path for path in (*self.problems, *changed) if path in rows and rows[path].problem
         )

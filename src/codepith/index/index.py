@@ -2,34 +2,36 @@
 
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import apsw
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
 from codepith.index.document import Document
-from codepith.index.refresh.entries import Entry, ReadOptions
+from codepith.index.file_table import FileRow, FileTable
+from codepith.index.filters import Filters
+from codepith.index.on_demand import OnDemand, Patience
+from codepith.index.refresh.dispatch import Batches, Dispatcher, Manner
+from codepith.index.refresh.entries import Entry, Job, Part, ReadOptions
 from codepith.index.refresh.planning import Plan, Planner
 from codepith.index.store import DAMAGE, IndexStore
+from codepith.index.traffic import Traffic
 from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.syntax.registry import is_test_path
 from codepith.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from codepith.index.refresh.pool import Pool
 
 MOST_FILES = 500_000
 
 Progress = Callable[[str, int, int], None]  # What is being done, how much of it is done, and the total.
 
-# Past either of these a change is bulk work: it takes the lease, and goes to workers.
+# Past either of these a change is bulk work: it takes a lease, and its files are parsed in later passes.
 _BULK_FILES = 40
 _BULK_BYTES = 400_000
-_LARGE_FILE_BYTES = 60_000
 _COMMIT_SECONDS = 0.4
 _COMMIT_BYTES = 8_000_000
 _ROUNDS = 5
@@ -37,7 +39,11 @@ _ROUNDS = 5
 _FIRST_INDEX_PATIENCE = 8.0
 _LATER_PATIENCE = 0.5
 _FILES_WORTH_A_BRIEF_WAIT = 500
+# How long a server's request may parse what it needs, since clients give up after a minute.
+_PARSING_PATIENCE = 30.0
+_PARSING_PATIENCE_IF_PARTIAL = 2.0
 _STALLED_SECONDS = 60.0
+_EPOCH = 1 << 40  # More than a revision or generation ever counts.
 
 
 class Wait(Enum):
@@ -55,9 +61,9 @@ class Refreshed(NamedTuple):
 
 
 class Index:
-    """Thread-safe. It starts no thread of its own.
+    """Thread-safe, but threads that search views by name take turns. It starts no thread of its own.
 
-    Given `wake`, some other thread is expected to call `refresh(Wait.TO_THE_END)` whenever that is called.
+    Given `wake`, some other thread is expected to call `work_at_idle` whenever that is called.
     Requests then stop waiting for a long first index, and no file is parsed in this process.
     """
 
@@ -72,52 +78,74 @@ class Index:
         self.planner = Planner(workspace, wake)
         self.progress = progress
         self.wake = wake
+        self._dispatcher = Dispatcher(workspace, is_server=wake is not None)
+        self._traffic = Traffic()
+        self.filters = Filters()
         self._small_change = threading.Lock()
         self._first_refresh = threading.Event()
-        self._pool: Pool | None = None
-        self._starting_pool = threading.Lock()
+        self._times_given_up = 0
 
     @property
     def store(self) -> IndexStore:
         return self.planner.store
 
     @contextmanager
-    def view(self) -> Iterator[IndexView]:
-        self.refresh()
-        with self.snapshot() as view:
+    def view(self, *, by_name: bool = False) -> Iterator[IndexView]:
+        self.refresh(by_name=by_name)
+        with self.snapshot(by_name=by_name) as view:
             yield view
 
-    def snapshot(self) -> AbstractContextManager[IndexView]:
-        """The index as it stands, with no refresh."""
-        return self.planner.snapshot()
+    @contextmanager
+    def snapshot(
+        self, *, by_name: bool = False, on_partial: Callable[[int], None] | None = None
+    ) -> Iterator[IndexView]:
+        """The index as it stands, with no refresh.
 
-    def refresh(self, wait: Wait = Wait.A_WHILE, *, force: bool = False) -> Refreshed:
-        read = removed = 0
-        if self.wake and not self._first_refresh.is_set() and not self.planner.file_table.rows:
-            self._workers().warm_up()  # It loads while the tree is listed.
-        for _ in range(_ROUNDS):
-            # One thread at a time, or a request would parse the file that the background is parsing.
-            with self._small_change:
-                plan = self.planner.plan(force=force)
-                is_bulk = _is_bulk(plan)
-                settled = not is_bulk and self._apply(plan)
-            if len(plan.to_read) > MOST_FILES:
-                raise UserError(
-                    f"{self.workspace.root} has {len(plan.to_read)} files to index, and the limit is "
-                    f"{MOST_FILES}. Choose a narrower root, or list folders in .codepithignore."
-                )
-            if is_bulk and self.wake and wait is not Wait.TO_THE_END and not plan.complete:
-                return self._while_first_index_runs(plan, wait)
-            if is_bulk:
-                with self._bulk_lease(plan.store) as waited:
-                    plan = self.planner.plan(force=force) if waited else plan
-                    settled = self._apply(plan)
-                plan.store.trim_log()
-            read, removed, force = read + len(plan.to_read), removed + len(plan.removed), False
-            if settled:
-                self._finish(plan)
-                break
-        return Refreshed(read, removed)
+        Given `on_partial`, a server stops parsing for a question that takes too long, and says how many files are left.
+        """
+        with (
+            self.planner.reading() as (store, db, table),
+            self._traffic.request() if by_name else nullcontext(),
+        ):
+            options, patience = ReadOptions.of(self.workspace), None
+            if self.wake and on_partial and table.lacking:
+                is_partial = not table.counters.complete & (Part.TEXT if by_name else Part.DECLARATIONS)
+                seconds = _PARSING_PATIENCE_IF_PARTIAL if is_partial else _PARSING_PATIENCE
+                patience = Patience(seconds, partial(self._give_up, on_partial))
+            parse = partial(self._parse_for_view, store, table.rows, options)
+            on_demand = OnDemand(options, table, parse, patience)
+            view = IndexView(self.workspace, db, table, on_demand, self.filters.with_word, by_name)
+            # What was worked out from a partial answer must not be taken for whole later.
+            view.revision += self._times_given_up * _EPOCH
+            view.generation += self._times_given_up * _EPOCH
+            try:
+                yield view
+            finally:
+                self._dispatcher.rest()
+
+    def refresh(self, wait: Wait = Wait.A_WHILE, *, force: bool = False, by_name: bool = False) -> Refreshed:
+        """Gives every file its declarations, or with `by_name` only its row.
+
+        Where there is no idle time to leave them to, `Wait.TO_THE_END` also extracts every file's uses.
+        """
+        parts = Part.TEXT if by_name else Part.DECLARATIONS
+        if force or (wait is Wait.TO_THE_END and not self.wake):
+            parts = Part.PARSED
+        try:
+            with self._traffic.request() if by_name else nullcontext():
+                return self._refresh(parts, wait, Manner(force=force))
+        finally:
+            self._dispatcher.rest()
+
+    def work_at_idle(self, on_declared: Callable[[], None]) -> None:
+        """Brings the index up to date, and then parses what no question has needed yet."""
+        self._refresh(Part.DECLARATIONS, Wait.TO_THE_END, Manner(give_way=self._traffic.give_way))
+        on_declared()
+        if self.planner.file_table.lacking and (lease := self.store.lease("idle")).try_acquire():
+            try:
+                self._fill(Part.PARSED, Manner(is_idle=True, give_way=self._traffic.give_way))
+            finally:
+                lease.release()
 
     def document(self, path: str) -> Document:
         return Document(self.workspace, path, self.snapshot, self._read_one)
@@ -130,55 +158,90 @@ class Index:
             self.planner.discard_store()
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.close()
+        self._dispatcher.close()
         if self._first_refresh.is_set():
             with suppress(apsw.Error, OSError):  # Only a head start for the next process is lost.
                 self.planner.save_survey()
         self.planner.close()
 
-    def _workers(self) -> "Pool":
-        from codepith.index.refresh.pool import Pool
-
-        with self._starting_pool:
-            self._pool = self._pool or Pool(keep_warm=self.wake is not None)
-            return self._pool
+    def _refresh(self, parts: int, wait: Wait, manner: Manner) -> Refreshed:
+        read = removed = 0
+        may_leave, force = self.wake and wait is not Wait.TO_THE_END, manner.force
+        if self.wake and not self._first_refresh.is_set() and not self.planner.file_table.rows:
+            self._dispatcher.warm_up()  # It loads while the tree is listed.
+        for _ in range(_ROUNDS):
+            # One thread at a time, or a request would parse the file that the background is parsing.
+            with self._small_change:
+                plan = self.planner.plan(force=force)
+                is_bulk = _is_bulk([stamp[0] for stamp in plan.to_read.values()])
+                settled = not is_bulk and self._apply(plan, Part.ALL, manner._replace(give_way=None))
+            if len(plan.to_read) > MOST_FILES:
+                raise UserError(
+                    f"{self.workspace.root} has {len(plan.to_read)} files to index, and the limit is "
+                    f"{MOST_FILES}. Choose a narrower root, or list folders in .codepithignore."
+                )
+            if is_bulk and may_leave and not plan.complete:
+                return self._while_first_index_runs(plan, len(plan.to_read), parts, wait)
+            if is_bulk:
+                with self._lease(plan.store, "bulk") as waited:
+                    plan = self.planner.plan(force=force) if waited else plan
+                    settled = self._apply(plan, Part.TEXT, Manner())
+                plan.store.trim_log()
+            read, removed, force = read + len(plan.to_read), removed + len(plan.removed), False
+            if not settled:
+                continue
+            self._finish(plan)
+            if parts == Part.TEXT:
+                break
+            sizes = [job.size for job in _jobs_lacking(self.planner.file_table, parts)]
+            is_bulk, is_first = _is_bulk(sizes), not plan.complete & Part.DECLARATIONS
+            if is_bulk and may_leave and is_first:
+                return self._while_first_index_runs(plan, len(sizes), parts, wait)
+            with self._lease(plan.store, "parse") if is_bulk else nullcontext():
+                settled = not sizes or self._fill(parts, manner)
+            if settled:
+                if is_first:
+                    _mark_complete(plan.store, Part.DECLARATIONS)
+                if not is_bulk or not self.wake:
+                    break
+                # Files may have changed in the time that took, so a server looks again.
+        return Refreshed(read, removed)
 
     def _finish(self, plan: Plan) -> None:
         if not plan.complete:
-            with plan.store.writing() as db:
-                db.execute("UPDATE state SET complete = 1")
+            _mark_complete(plan.store, Part.TEXT)
         if not self._first_refresh.is_set():
             self._first_refresh.set()
             self.planner.save_survey()
         if self.wake and plan.to_read:
             self.wake()
 
-    def _while_first_index_runs(self, plan: Plan, wait: Wait) -> Refreshed:
+    def _while_first_index_runs(self, plan: Plan, files_left: int, parts: int, wait: Wait) -> Refreshed:
         assert self.wake
         self.wake()
-        patience = _LATER_PATIENCE if len(plan.to_read) <= _FILES_WORTH_A_BRIEF_WAIT else 0
+        patience = _LATER_PATIENCE if files_left <= _FILES_WORTH_A_BRIEF_WAIT else 0
         deadline = max(plan.store.opened_at + _FIRST_INDEX_PATIENCE, time.monotonic() + patience)
-        if wait is Wait.A_WHILE and time.monotonic() < deadline:
-            while time.monotonic() < deadline:
-                if self.planner.file_table.counters.complete:
-                    return self.refresh(Wait.TO_THE_END)
-                checkpoint()
-                time.sleep(0.02)
-            plan = self.planner.plan()
+        while wait is Wait.A_WHILE and time.monotonic() < deadline:
+            if self.planner.file_table.counters.complete & parts:
+                return self._refresh(parts, Wait.TO_THE_END, Manner())
+            checkpoint()
+            time.sleep(0.02)
+        plan = self.planner.plan()
         # What is indexed already must still be fresh.
         changed = {path: stamp for path, stamp in plan.to_read.items() if path in plan.rows}
-        self._apply(plan._replace(to_read=changed))
-        return Refreshed(len(changed), len(plan.removed), len(plan.to_read) - len(changed))
+        is_bulk = _is_bulk([stamp[0] for stamp in changed.values()])
+        self._apply(plan._replace(to_read=changed), Part.TEXT if is_bulk else Part.ALL, Manner())
+        unparsed = sum(1 for lacking in self.planner.file_table.lacking.values() if lacking & parts)
+        return Refreshed(len(changed), len(plan.removed), len(plan.to_read) - len(changed) + unparsed)
 
     @contextmanager
-    def _bulk_lease(self, store: IndexStore) -> Iterator[bool]:
-        """Yields whether it waited. The lease only saves work, so a holder that stops committing is ignored."""
-        lease = store.lease("bulk")
+    def _lease(self, store: IndexStore, purpose: str) -> Iterator[bool]:
+        """Yields whether it waited. A lease only saves work, so a holder that stops committing is ignored."""
+        lease = store.lease(purpose)
         serial, moved_at, waited = -1, time.monotonic(), False
         while not (held := lease.try_acquire()) and time.monotonic() - moved_at < _STALLED_SECONDS:
             checkpoint()
-            time.sleep(0.05)
+            time.sleep(0.02)
             waited = True
             if serial != (latest := self.planner.file_table.counters.serial):
                 serial, moved_at = latest, time.monotonic()
@@ -188,58 +251,112 @@ class Index:
             if held:
                 lease.release()
 
-    def _apply(self, plan: Plan) -> bool:
-        """False if another writer got to some file first, so that it needs another look."""
+    def _apply(self, plan: Plan, parts: int, manner: Manner) -> bool:
+        """False if another writer got to some file first, or it changed again, so that it needs another look."""
+        if not (plan.removed or plan.restamped or plan.to_read):
+            return True
+        from codepith.index.refresh.writing import committing
+
         settled = True
         if plan.removed or plan.restamped:
-            settled &= _commit(plan, plan.removed, plan.restamped, [])
-        if not plan.to_read:
-            return settled
+            with committing(plan.store, plan.rows, plan.options) as commit:
+                for path in plan.removed:
+                    commit.remove(path)
+                for path, stamp in plan.restamped.items():
+                    commit.restamp(path, stamp)
+            settled = not commit.has_conflict
         order = sorted(plan.to_read, key=lambda path: (is_test_path(path, ""), path))
-        sizes = {path: plan.to_read[path][0] for path in order}
-        waiting: list[Entry] = []
-        done, committed_at = 0, time.monotonic()
-        with closing(self._read(plan.options, sizes)) as batches:
-            for batch in batches:
-                waiting += batch
-                done += len(batch)
-                is_due = time.monotonic() - committed_at > _COMMIT_SECONDS or done == len(sizes)
-                if is_due or sum(entry.size for entry in waiting) > _COMMIT_BYTES:
-                    settled &= _commit(plan, [], {}, waiting)
-                    waiting, committed_at = [], time.monotonic()
-                if self.progress and len(sizes) > _BULK_FILES:
-                    self.progress("Indexing files", done, len(sizes))
+        jobs = [Job(path, plan.to_read[path][0], parts) for path in order]
+        with closing(self._in_commits(plan.options, jobs, manner, "Reading files")) as groups:
+            for entries in groups:
+                with committing(plan.store, plan.rows, plan.options) as commit:
+                    for entry in entries:
+                        commit.put(entry)
+                settled &= not commit.has_conflict
         return settled
 
-    def _read(self, options: ReadOptions, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
-        from codepith.index.refresh.reading import read_entry
+    def _fill(self, parts: int, manner: Manner) -> bool:
+        """Gives the files those of these parts that they lack. False if one has changed since it got its row."""
+        with self.planner.reading() as (store, _, table):
+            jobs = sorted(
+                _jobs_lacking(table, parts), key=lambda job: (table.files[job.path].is_test, job.path)
+            )
+        options, settled = ReadOptions.of(self.workspace), True
+        with closing(self._in_commits(options, jobs, manner, "Indexing files")) as groups:
+            for entries in groups:
+                if not store.is_current():
+                    return False
+                settled &= self._extend(store, table.rows, options, entries)
+        if len(jobs) > _BULK_FILES:
+            store.trim_log()
+        return settled
 
-        if self.wake or len(sizes) > _BULK_FILES or max(sizes.values()) > _LARGE_FILE_BYTES:
-            yield from self._workers().read(options, sizes)
-        else:
-            yield [read_entry(options, path) for path in sizes]
+    def _extend(
+        self, store: IndexStore, rows: Mapping[str, FileRow], options: ReadOptions, entries: Sequence[Entry]
+    ) -> bool:
+        from codepith.index.refresh.writing import committing
+
+        changed = {entry.path for entry in entries if entry.hash != rows[entry.path].file.hash}
+        with committing(store, rows, options) as commit:
+            for entry in entries:
+                if entry.path not in changed:
+                    commit.extend(entry)
+        for path in changed:
+            self.planner.rehash(path)
+        return not changed
+
+    def _in_commits(self, options: ReadOptions, jobs: Sequence[Job], manner: Manner, title: str) -> Batches:
+        """The jobs' entries, in groups that are worth a transaction."""
+        waiting: list[Entry] = []
+        sizes = {job.path: job.size for job in jobs}
+        done, size, committed_at = 0, 0, time.monotonic()
+        with closing(self._dispatcher.read(options, jobs, manner)) as batches:
+            for batch in batches:
+                waiting += batch
+                done, size = done + len(batch), size + sum(sizes[entry.path] for entry in batch)
+                if (
+                    time.monotonic() - committed_at > _COMMIT_SECONDS
+                    or done == len(jobs)
+                    or size > _COMMIT_BYTES
+                ):
+                    yield waiting
+                    waiting, size, committed_at = [], 0, time.monotonic()
+                if self.progress and len(jobs) > _BULK_FILES:
+                    self.progress(title, done, len(jobs))
+
+    def _parse_for_view(
+        self, store: IndexStore, rows: Mapping[str, FileRow], options: ReadOptions, jobs: Sequence[Job]
+    ) -> Batches:
+        """A server leaves the commit to its idle work, which will find these in the cache."""
+        with (
+            self._traffic.request(),
+            closing(self._in_commits(options, jobs, Manner(), "Indexing files")) as groups,
+        ):
+            for entries in groups:
+                if not (self.wake and self._dispatcher.is_caching):
+                    with suppress(apsw.Error):  # The answer does not depend on it.
+                        self._extend(store, rows, options, entries)
+                yield entries
+
+    def _give_up(self, on_partial: Callable[[int], None], files_left: int) -> None:
+        self._times_given_up += 1
+        on_partial(files_left)
 
     def _read_one(self, path: str, size: int) -> Entry:
-        [[entry]] = self._read(ReadOptions.of(self.workspace), {path: size})
-        return entry
+        return self._dispatcher.read_outside_index(ReadOptions.of(self.workspace), path, size)
 
 
-def _is_bulk(plan: Plan) -> bool:
-    if len(plan.to_read) > _BULK_FILES:
-        return True
-    return len(plan.to_read) > 1 and sum(stamp[0] for stamp in plan.to_read.values()) > _BULK_BYTES
+def _is_bulk(sizes: Sequence[int]) -> bool:
+    return len(sizes) > _BULK_FILES or (len(sizes) > 1 and sum(sizes) > _BULK_BYTES)
 
 
-def _commit(plan: Plan, removed: Iterable[str], restamped: Mapping[str, int], entries: list[Entry]) -> bool:
-    from codepith.index.refresh.writing import Commit
+def _jobs_lacking(table: FileTable, parts: int) -> Iterator[Job]:
+    for file_id, lacking in table.lacking.items():
+        if lacking & parts:
+            file = table.files_by_id[file_id]
+            yield Job(file.path, file.size, lacking & parts, file.hash)
 
-    with plan.store.writing() as db:
-        commit = Commit(db, plan.rows, plan.options.digest())
-        for path in removed:
-            commit.remove(path)
-        for path, stamp in restamped.items():
-            commit.restamp(path, stamp)
-        for entry in entries:
-            commit.put(entry)
-        commit.finish()
-    return not commit.has_conflict
+
+def _mark_complete(store: IndexStore, part: int) -> None:
+    with store.writing() as db:
+        db.execute("UPDATE state SET complete = complete | ?", (part,))

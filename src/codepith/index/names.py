@@ -10,6 +10,7 @@ _ALL_NAMES_UP_TO_FILES = 20_000
 
 def typo_candidates(view: IndexView, name: str) -> list[str]:
     """The names of about this length. In a huge tree, only those with the same first letter."""
+    view.require_declarations()
     start = "" if len(view.files) < _ALL_NAMES_UP_TO_FILES else name[0]
     rows = view.db.execute(
         "SELECT DISTINCT name FROM symbols WHERE name >= ?1 AND name < ?1 || char(1114111) "
@@ -20,6 +21,7 @@ def typo_candidates(view: IndexView, name: str) -> list[str]:
 
 
 def any_contains(view: IndexView, text: str) -> bool:
+    view.require_declarations()
     return bool(
         view.db.execute("SELECT 1 FROM symbols WHERE instr(lower(name), lower(?)) LIMIT 1", (text,)).get
     )
@@ -29,6 +31,7 @@ def resembling(
     view: IndexView, query: str, *, kind: str | None = None, under: str = ""
 ) -> list[tuple[int, int]]:
     """The file id and ordinal of each name that holds the query: exact, prefix, substring, then subsequence."""
+    view.require_declarations()
     inside = view.workspace.prefix(under)
     wanted = query.lower()
     pattern = "*" + "*".join(map(_glob_character, query)) + "*"

@@ -50,6 +50,7 @@ class FileVectors(NamedTuple):
 
 
 def searched_files(view: IndexView) -> SearchedFiles:
+    view.require_declarations()
     query = f"SELECT group_concat(file_id), group_concat(length << {_ROLE_BITS} | role) FROM term_files"
     ids, packed = map(_integers, view.db.execute(query).get)
     order = np.argsort(ids, kind="stable")
@@ -57,12 +58,14 @@ def searched_files(view: IndexView) -> SearchedFiles:
 
 
 def postings_of(view: IndexView, term: str) -> Postings:
+    view.require_declarations()
     query = "SELECT group_concat(rowid) FROM term_postings WHERE term_postings MATCH ?"
     rowids = _integers(view.db.execute(query, (_quoted(term),)).get)
     return Postings(rowids >> TIER_BITS, rowids & (1 << TIER_BITS) - 1)
 
 
 def known_terms(view: IndexView, terms: Iterable[str]) -> set[str]:
+    view.require_declarations()
     query = "SELECT ?2 FROM term_postings WHERE term_postings MATCH ?1 LIMIT 1"
     return {term for (term,) in view.db.executemany(query, [(_quoted(term), term) for term in terms])}
 

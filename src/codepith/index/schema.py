@@ -9,6 +9,7 @@ from typing import Final
 from codepith.model import Symbol
 
 FORMAT = 1
+_READERS = ("tree_sitter", "chardet", "pystemmer")
 
 # A symbol's id is its file's id followed by its position in the file, so a file's symbols are one range.
 ORDINAL_BITS = 20
@@ -25,7 +26,7 @@ CREATE TABLE state(home, serial, revision, generation, next_id, complete);
 CREATE TABLE survey(saved);
 CREATE TABLE files(
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language, hash, size, lines, symbols, is_test,
-    interface_hash, stamp, serial, skipped, problem, options
+    interface_hash, stamp, serial, skipped, problem, options, lacking
 );
 CREATE INDEX files_by_serial ON files(serial);
 CREATE TABLE symbols(id INTEGER PRIMARY KEY, {SYMBOL_COLUMNS});
@@ -44,11 +45,14 @@ CREATE TABLE card_vectors(file_id, model, passages, vectors);
 CREATE UNIQUE INDEX card_vectors_by_file ON card_vectors(file_id, model);
 """
 
-_ONE_TOKEN = str.maketrans(dict.fromkeys([*map(chr, range(33)), "'", '"', "\x7f"], "_"))
+# The tokenizer would split at the first kind of character, and fold the case of the second.
+_ESCAPES = {code: f"^{code:03}" for code in (*range(33), *b"'\"^\x7f")}
+_ESCAPES |= {code: f"^{chr(code).lower()}" for code in range(ord("A"), ord("Z") + 1)}
 
 
 def mention_token(name: str) -> str:
-    return name.translate(_ONE_TOKEN)
+    """One token that stands for this name and no other."""
+    return name if name.isidentifier() and name.islower() else name.translate(_ESCAPES)
 
 
 def symbol_ids(file_id: int) -> tuple[int, int]:
@@ -79,5 +83,5 @@ def _installed_readers() -> list[str]:
         return []
     entries = os.listdir(os.path.dirname(os.path.dirname(spec.origin)))
     return sorted(
-        entry for entry in entries if entry.startswith(("tree_sitter", "chardet")) and entry.endswith("-info")
+        entry for entry in entries if entry.lower().startswith(_READERS) and entry.endswith("-info")
     )

@@ -40,6 +40,13 @@ def extract(text: bytes, language: str, *, is_test: bool = False, path: str = ""
     )
 
 
+def extract_declarations(text: bytes, language: str, *, is_test: bool, path: str) -> FileFacts:
+    """What `extract` gives, less the uses, which are two thirds of its cost."""
+    code = _parse_apart(text, language)[0]
+    _, symbols, trivia = read_symbols(File(NOT_INDEXED, path, language, is_test=is_test), text, code)
+    return FileFacts(symbols, trivia.loose_comments(), has_errors=has_errors(code))
+
+
 def extract_symbols(file: File, text: bytes, *, all_keys: bool = False) -> tuple[Symbol, ...]:
     """Only the symbols, at a third of the cost of `extract`. That leaves out the nested keys of a data file."""
     if all_keys and has_query(file.language, KEYS):

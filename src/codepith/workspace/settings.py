@@ -23,6 +23,7 @@ class Settings(NamedTuple):
     dedupe: bool = True
     model: str = ""  # A hub name, a folder or "none". Empty for the default model.
     store: str = ""
+    fact_cache_bytes: int = 1_000_000_000  # 0 turns that cache off.
     max_file_bytes: int = DEFAULT_MAX_FILE_BYTES
     max_cards: int = 200_000
     batch_size: int = 64
@@ -65,6 +66,12 @@ def _count(value: object, unit: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 1 <= value * unit < 2**62:
         raise _Invalid("a positive number")
     return int(value * unit)
+
+
+def _megabytes(value: object) -> int:
+    if not (str(value).isascii() and str(value).isdigit() and len(str(value)) < 10):
+        raise _Invalid("a whole number of megabytes, or 0")
+    return int(str(value)) * 1_000_000
 
 
 def _strings(value: object) -> tuple[str, ...]:
@@ -155,10 +162,11 @@ _VARIABLES: dict[str, _Key] = {
     },
     "CODEPITH_MODEL": ("model", str),
     "CODEPITH_STORE": ("store", str),
+    "CODEPITH_FACT_CACHE_MB": ("fact_cache_bytes", _megabytes),
     "CODEPITH_CACHE_DIR": ("", str),
     "CODEPITH_DATA_DIR": ("", str),
 }
-_USER_ONLY_KEYS = ("model", "store", "root", "cache_dir", "data_dir")
+_USER_ONLY_KEYS = ("model", "store", "root", "cache_dir", "data_dir", "fact_cache_mb")
 
 
 def load_settings(root: Path, environ: Mapping[str, str]) -> Settings:

@@ -4,7 +4,7 @@ import os
 import time
 import zlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from codepith.workspace.stamps import Stamp, is_recent, read_regular, stamp_of
 
@@ -27,9 +27,12 @@ class ReadOptions(NamedTuple):
             str(workspace.root), dict(settings.languages), settings.search_suffixes, settings.encodings
         )
 
+    def settings(self) -> str:
+        """Equal for equal settings, in any root."""
+        return repr((sorted(self.languages.items()), sorted(self.search_suffixes), self.encodings))
+
     def digest(self) -> int:
-        settings = sorted(self.languages.items()), sorted(self.search_suffixes), self.encodings
-        return zlib.crc32(repr(settings).encode())
+        return zlib.crc32(self.settings().encode())
 
 
 class Content(NamedTuple):
@@ -37,10 +40,30 @@ class Content(NamedTuple):
     stamp: Stamp | None  # None if it is too recent to trust.
 
 
-class Entry(NamedTuple):
-    """All that the index keeps of one file. Plain values only: it crosses from a worker through `marshal`."""
+class Part:
+    """The parts of an entry, as bits, cheapest first. A large change gets them in three passes."""
+
+    TEXT: Final = 1  # The file's row and its gram filter. It needs no parser.
+    DECLARATIONS: Final = 2  # Symbols and search terms.
+    USES: Final = 4  # The interface, the occurrences and their names.
+    PARSED: Final = DECLARATIONS | USES
+    ALL: Final = TEXT | PARSED
+
+
+class Job(NamedTuple):
+    """A request for parts of one file's entry."""
 
     path: str
+    size: int
+    parts: int
+    hash: bytes = b""  # The content that is expected, if that is known.
+
+
+class Entry(NamedTuple):
+    """What the index keeps of one file. Plain values only: it crosses from a worker through `marshal`."""
+
+    path: str
+    parts: int = Part.ALL  # Those that are filled in.
     stamp: Stamp | None = None
     hash: bytes = b""
     size: int = 0
@@ -55,6 +78,19 @@ class Entry(NamedTuple):
     uses: bytes = b""
     grams: bytes = b""
     terms: Any = None
+
+
+FIELDS_OF_PART = {
+    Part.DECLARATIONS: ("symbol_rows", "terms"),
+    Part.USES: ("interface_hash", "mentions", "uses"),
+}
+
+
+def merged(entry: Entry, other: Entry) -> Entry:
+    """`entry`, with the parsed parts that only `other` has. Both are of the same content."""
+    added = other.parts & ~entry.parts & Part.PARSED
+    names = [name for part, fields in FIELDS_OF_PART.items() if part & added for name in fields]
+    return entry._replace(parts=entry.parts | added, **{name: getattr(other, name) for name in names})
 
 
 def read_content(root: str, path: str) -> Content:

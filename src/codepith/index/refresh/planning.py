@@ -3,12 +3,14 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from copy import copy
 from typing import NamedTuple
+
+import apsw
 
 from codepith.index.file_table import FileRow, FileTable, stamp_number
 from codepith.index.refresh.entries import ReadOptions, read_content
 from codepith.index.store import IndexStore
-from codepith.index.view import IndexView
 from codepith.workspace.stamps import Stamp
 from codepith.workspace.survey import Survey
 from codepith.workspace.text import content_hash
@@ -18,7 +20,7 @@ from codepith.workspace.workspace import Workspace
 class Plan(NamedTuple):
     store: IndexStore
     rows: Mapping[str, FileRow]  # The index as it was when the plan was made.
-    complete: bool
+    complete: int  # See `Counters`.
     options: ReadOptions
     removed: list[str]
     restamped: dict[str, int]  # Touched, with the same content.
@@ -62,23 +64,30 @@ class Planner:
                 with self.store.reading() as db:
                     saved = db.execute("SELECT saved FROM survey").get
                 watch = self._wake is not None and self._workspace.settings.watch
-                self._survey = Survey(self._workspace, saved=saved, watch=watch, wake=self._wake)
+                sweep = None
+                if self._wake:
+                    from codepith.index.refresh.sweepers import SharedSweep
+
+                    sweep = SharedSweep()
+                self._survey = Survey(self._workspace, saved=saved, watch=watch, wake=self._wake, sweep=sweep)
             return self._survey
 
     @property
     def file_table(self) -> FileTable:
         with self._lock, self.store.reading() as db:
             self._dirty.update(self._table.catch_up(db))
-            return self._table
+            return copy(self._table)
 
     @contextmanager
-    def snapshot(self) -> Iterator[IndexView]:
+    def reading(self) -> Iterator[tuple[IndexStore, apsw.Connection, FileTable]]:
+        """A read transaction, and the files as it sees them."""
         with ExitStack() as transaction:
             with self._lock:
-                db = transaction.enter_context(self.store.reading())
+                store = self.store
+                db = transaction.enter_context(store.reading())
                 self._dirty.update(self._table.catch_up(db))
-                view = IndexView(self._workspace, db, self._table)
-            yield view
+                table = copy(self._table)
+            yield store, db, table
 
     def rehash(self, path: str) -> None:
         """Makes the next plan compare this file's content, whatever its stamp says."""

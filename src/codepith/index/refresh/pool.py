@@ -4,14 +4,14 @@ import math
 import os
 import sys
 import threading
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from queue import Empty, Full, Queue
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
 from codepith.index.processes import GONE, Child, usable_cores
-from codepith.index.refresh.entries import Entry, ReadOptions
+from codepith.index.refresh.entries import Entry, Job, Part, ReadOptions
 from codepith.index.refresh.reading import read_entry
 
 _WORKER = "codepith.index.refresh.worker"
@@ -19,30 +19,40 @@ _BATCH_FILES = 48
 _BATCH_BYTES, _LAST_BATCH_BYTES = 400_000, 30_000
 _MOST_WORKERS = 8  # One process commits for all of them, and cannot keep up with more.
 _POLL_SECONDS = 0.05
+_UNPARSED_SHARE = 0.1  # What reading a file's text costs, as a share of parsing it.
 
 
 class Worker(Child):
-    def __init__(self) -> None:
+    def __init__(self, is_idle: bool) -> None:
         super().__init__(_WORKER, {**os.environ, "OPENBLAS_NUM_THREADS": "1"})
+        self._is_idle = is_idle
 
-    def read(self, options: ReadOptions, paths: Sequence[str]) -> list[Entry] | None:
+    def read(self, options: ReadOptions, jobs: Sequence[Job]) -> list[Entry] | None:
         """None if the process died."""
+        wanted = {job.path: job.parts for job in jobs}
         try:
-            return [Entry(*values) for values in self.ask((tuple(options), list(paths)))]
+            return [Entry(*values) for values in self.ask((tuple(options), wanted, self._is_idle))]
         except GONE:
             return None
 
 
 class Pool:
-    def __init__(self, *, keep_warm: bool) -> None:
-        self._spare_limit = int(keep_warm)
+    """Keeps one worker between reads. An idle pool keeps none, and its workers run at low priority."""
+
+    def __init__(self, *, is_idle: bool = False) -> None:
+        self._is_idle, self._spare_limit = is_idle, int(not is_idle)
         self._spare: list[Worker] = []
         self._busy: dict[Worker, threading.Event] = {}
         self._lock = threading.Lock()
 
-    def read(self, options: ReadOptions, sizes: Mapping[str, int]) -> Generator[list[Entry], None, None]:
-        """Yields batches of entries, roughly in the order given. Closing the generator stops the work."""
-        batches = list(_batches(sizes))
+    def read(
+        self, options: ReadOptions, jobs: Sequence[Job], give_way: Callable[[], None] | None = None
+    ) -> Generator[list[Entry], None, None]:
+        """Yields batches of entries, roughly in the order given. Closing the generator stops the work.
+
+        `give_way` is called before each batch, and may wait.
+        """
+        batches = list(_batches(jobs))
         todo = iter(batches)
         # Bounded, so that memory stays flat when committing is the slower side.
         done: Queue[list[Entry] | Exception] = Queue(maxsize=4 * _MOST_WORKERS)
@@ -52,6 +62,8 @@ class Pool:
             worker = _Slot(self, stop)
             try:
                 for batch in todo:
+                    if give_way:
+                        give_way()
                     _offer(done, self._read_batch(worker, options, batch), stop)
             except Exception as error:
                 with suppress(InterruptedError):
@@ -60,7 +72,9 @@ class Pool:
                 worker.give_back()
 
         # Starting a worker costs about as much as a full batch.
-        full_batches = max(len(sizes) / _BATCH_FILES, sum(sizes.values()) / _BATCH_BYTES)
+        full_batches = max(len(jobs) / _BATCH_FILES, sum(job.size for job in jobs) / _BATCH_BYTES)
+        if all(job.parts == Part.TEXT for job in jobs):
+            full_batches *= _UNPARSED_SHARE
         count = min(usable_cores(), _MOST_WORKERS, len(batches), math.ceil(full_batches / 2))
         feeders = [threading.Thread(target=feed, name="codepith-parse", daemon=True) for _ in range(count)]
         for feeder in feeders:
@@ -78,11 +92,14 @@ class Pool:
     def warm_up(self) -> None:
         with self._lock:
             if len(self._spare) + len(self._busy) < self._spare_limit:
-                self._spare.append(Worker())
+                self._spare.append(Worker(self._is_idle))
 
     def close(self) -> None:
+        self._spare_limit = 0
+        self.end_spare()
+
+    def end_spare(self) -> None:
         with self._lock:
-            self._spare_limit = 0
             while self._spare:
                 self._spare.pop().close()
 
@@ -90,7 +107,7 @@ class Pool:
         with self._lock:
             if stop.is_set():
                 raise InterruptedError
-            worker = self._spare.pop() if self._spare else Worker()
+            worker = self._spare.pop() if self._spare else Worker(self._is_idle)
             self._busy[worker] = stop
             return worker
 
@@ -109,17 +126,17 @@ class Pool:
                 if its_stop is stop:
                     worker.kill()
 
-    def _read_batch(self, slot: "_Slot", options: ReadOptions, paths: Sequence[str]) -> list[Entry]:
+    def _read_batch(self, slot: "_Slot", options: ReadOptions, jobs: Sequence[Job]) -> list[Entry]:
         """A dead worker costs one file: the batch is tried again file by file, to find which."""
-        entries = slot.read(options, paths)
+        entries = slot.read(options, jobs)
         if entries is not None:
             return entries
         if slot.read(options, []) is None:
             raise UserError(f"A parser process cannot start. See why with: {sys.executable} -m {_WORKER}")
         entries = []
-        for path in paths:
-            alone = slot.read(options, [path])
-            entries += alone or [read_entry(options, path, "hung or crashed its parser")]
+        for job in jobs:
+            alone = slot.read(options, [job])
+            entries += alone or [read_entry(options, job.path, job.parts, "hung or crashed its parser")]
         return entries
 
 
@@ -130,9 +147,9 @@ class _Slot:
         self._pool, self._stop = pool, stop
         self._worker: Worker | None = None
 
-    def read(self, options: ReadOptions, paths: Sequence[str]) -> list[Entry] | None:
+    def read(self, options: ReadOptions, jobs: Sequence[Job]) -> list[Entry] | None:
         self._worker = self._worker or self._pool.take(self._stop)
-        entries = self._worker.read(options, paths)
+        entries = self._worker.read(options, jobs)
         if entries is None:
             self.give_back(alive=False)
         return entries
@@ -143,13 +160,13 @@ class _Slot:
             self._worker = None
 
 
-def _batches(sizes: Mapping[str, int]) -> Iterator[list[str]]:
+def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
     """They shrink towards the end, so that the workers finish together."""
-    batch: list[str] = []
-    total, left = 0, sum(sizes.values())
-    for path, size in sizes.items():
-        batch.append(path)
-        total, left = total + size, left - size
+    batch: list[Job] = []
+    total, left = 0, sum(job.size for job in jobs)
+    for job in jobs:
+        batch.append(job)
+        total, left = total + job.size, left - job.size
         enough = min(_BATCH_BYTES, max(left // _MOST_WORKERS, _LAST_BATCH_BYTES))
         if len(batch) >= _BATCH_FILES or total >= enough:
             yield batch

@@ -2,13 +2,12 @@
 
 import faulthandler
 import gc
-import importlib
 import os
 import signal
 import sys
 import time
 
-from codepith.index.processes import pipe_to_parent, receive, send
+from codepith.index.processes import lower_thread_priority, pipe_to_parent, receive, send
 
 _HANG_SECONDS = 20  # Of CPU time, so that a busy machine fails no file.
 _STALL_SECONDS = 120  # By the clock, for a read that never returns, and for Windows, which has no CPU timer.
@@ -19,27 +18,28 @@ def main() -> None:
     replies = pipe_to_parent()
     parent = os.getppid()
 
+    import numpy  # noqa: F401  Now, while the parent may still be listing files.
+
     from codepith.index.refresh.entries import ReadOptions
     from codepith.index.refresh.reading import read_ahead, read_entry
-
-    for name in ("numpy", "codepith.syntax.extract"):  # Now, while the parent may still be listing files.
-        importlib.import_module(name)
 
     gc.freeze()
     gc.disable()
     while True:
-        settings, paths = receive(sys.stdin.buffer)
+        settings, wanted, is_idle = receive(sys.stdin.buffer)
+        if is_idle:
+            lower_thread_priority()
         options = ReadOptions(*settings)
-        read_ahead(options.root, paths)
+        read_ahead(options.root, wanted)
         entries, renew_at = [], 0.0
-        for path in paths:
+        for path, parts in wanted.items():
             # Setting the alarm starts a thread, which is too dear for every file.
             if (now := time.monotonic()) >= renew_at:
                 if os.getppid() != parent:
                     return
                 _set_alarms()
                 renew_at = now + _RENEW_SECONDS
-            entries.append(tuple(read_entry(options, path)))
+            entries.append(tuple(read_entry(options, path, parts)))
         faulthandler.cancel_dump_traceback_later()
         send(replies, entries)
         gc.collect()  # Cycles can hold whole parse trees, whose size the collector cannot see.

@@ -1,13 +1,15 @@
 """Commits changes to the index. Parsing happened before, outside the lock."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import apsw
 
 from codepith.index import terms
 from codepith.index.file_table import FileRow, read_counters, stamp_number
-from codepith.index.refresh.entries import Entry
+from codepith.index.refresh.entries import Entry, Part, ReadOptions
 from codepith.index.schema import FIRST_STORED_FIELD, ORDINAL_BITS, symbol_ids
+from codepith.index.store import IndexStore
 from codepith.model import Symbol
 
 _INSERT_SYMBOL = f"INSERT INTO symbols VALUES (?{', ?' * len(Symbol._fields[FIRST_STORED_FIELD:])})"
@@ -43,18 +45,46 @@ class Commit:
             self._delete(old)
         interface = (entry.interface_hash, entry.language, entry.skipped)
         self._content_moved = True
+        lacking = Part.PARSED & ~entry.parts
         self._interface_moved |= (
-            not old or (old.file.interface_hash, old.file.language, old.skipped) != interface
+            not old
+            or bool(lacking or old.lacking)
+            or (old.interface_hash, old.file.language, old.skipped) != interface
         )
         file_id, self._next_id = self._next_id, self._next_id + 1
         file = (entry.path, entry.language, entry.hash, entry.size, entry.lines, len(entry.symbol_rows))
         record = (stamp_number(entry.stamp), self._serial, entry.skipped, entry.problem, self._options)
         self._db.execute(
-            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (file_id, *file, entry.is_test, entry.interface_hash, *record),
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (file_id, *file, entry.is_test, entry.interface_hash, *record, lacking),
         )
         if not entry.skipped:
-            self._insert_facts(file_id, entry)
+            self._insert(file_id, entry, entry.parts)
+
+    def extend(self, entry: Entry) -> None:
+        """Gives a file the parts that it lacks. It keeps its id, since its content is the same."""
+        file_id = self._seen[entry.path].file.id
+        lacking = self._db.execute("SELECT lacking FROM files WHERE id = ?", (file_id,)).get
+        added = entry.parts & (lacking or 0)
+        if not added:
+            return  # Another writer got there first.
+        self._insert(file_id, entry, added)
+        declares = bool(added & Part.DECLARATIONS)
+        self._db.execute(
+            "UPDATE files SET lacking = ?, serial = ?, problem = ?, symbols = symbols + ?,"
+            " interface_hash = max(interface_hash, ?) WHERE id = ?",
+            (
+                lacking & ~added,
+                self._serial,
+                entry.problem,
+                len(entry.symbol_rows) * declares,
+                entry.interface_hash,
+                file_id,
+            ),
+        )
+        # Its `File` has a new count of symbols, and search has new terms.
+        self._content_moved |= declares
+        self._interface_moved |= declares
 
     def finish(self) -> None:
         self._db.execute(
@@ -69,18 +99,19 @@ class Commit:
         self.has_conflict |= not same
         return same
 
-    def _insert_facts(self, file_id: int, entry: Entry) -> None:
+    def _insert(self, file_id: int, entry: Entry, parts: int) -> None:
         db = self._db
-        if entry.symbol_rows:
+        if parts & Part.TEXT:
+            db.execute("INSERT INTO grams VALUES (?, ?)", (file_id, entry.grams))
+        if parts & Part.DECLARATIONS and entry.terms:
+            terms.insert(db, file_id, entry.terms)
+        if parts & Part.DECLARATIONS and entry.symbol_rows:
             numbered = enumerate(entry.symbol_rows, file_id << ORDINAL_BITS)
             db.executemany(_INSERT_SYMBOL, [(symbol_id, *fields) for symbol_id, fields in numbered])
-        if entry.uses:
+        if parts & Part.USES and entry.uses:
             db.execute("INSERT INTO uses VALUES (?, ?)", (file_id, entry.uses))
-        if entry.mentions:
+        if parts & Part.USES and entry.mentions:
             db.execute("INSERT INTO mentions(rowid, names) VALUES (?, ?)", (file_id, entry.mentions))
-        db.execute("INSERT INTO grams VALUES (?, ?)", (file_id, entry.grams))
-        if entry.terms:
-            terms.insert(db, file_id, entry.terms)
 
     def _delete(self, row: FileRow) -> None:
         db, file_id = self._db, row.file.id
@@ -91,3 +122,11 @@ class Commit:
             db.execute("DELETE FROM mentions WHERE rowid = ?", (file_id,))
             db.execute("DELETE FROM grams WHERE file = ?", (file_id,))
         db.execute("DELETE FROM files WHERE id = ?", (file_id,))
+
+
+@contextmanager
+def committing(store: IndexStore, seen: Mapping[str, FileRow], options: ReadOptions) -> Iterator[Commit]:
+    with store.writing() as db:
+        commit = Commit(db, seen, options.digest())
+        yield commit
+        commit.finish()

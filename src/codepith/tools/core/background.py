@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from codepith.cancellation import Cancelled, cancellable
 from codepith.edit.store.snapshots import snapshot_if_due
-from codepith.index.index import Wait
 from codepith.index.vectors import Embedder
 from codepith.tools.core.context import Services
 
@@ -47,7 +46,9 @@ class BackgroundWork:
         self._abandoned.set()
 
     def _refresh(self) -> None:
-        self._services.index.refresh(Wait.TO_THE_END)
+        self._services.index.work_at_idle(self._on_declared)
+
+    def _on_declared(self) -> None:
         self._vectors_wanted.set()
         if time.monotonic() >= self._next_snapshot_check:  # On a clean tree, each check runs git.
             self._next_snapshot_check = time.monotonic() + _IDLE_SECONDS - 1

@@ -77,6 +77,7 @@ class Call:
         self.workspace: Workspace = services.index.workspace
         self.notices: list[str] = []  # Lines that go above the reply.
         self.only_reads = False  # Then a path from another machine is looked for in the project.
+        self.by_name = False  # Then the index need not have parsed every file.
         self.has_written = False  # Set before writing source, so that the call is never run again.
         self.edited: Edited | None = None  # Set afterwards, for the journal.
         self.files_pending = 0  # What the snapshot lacks, because a first index is running.
@@ -91,14 +92,31 @@ class Call:
 
     def open_index(self, wait: Wait) -> IndexView:
         if self._view is None:
-            pending = self.files_pending = self.services.index.refresh(wait).pending
+            index, self.files_pending = self.services.index, 0
+            pending = index.refresh(wait, by_name=self.by_name).pending
             while not self.services.turn.acquire(timeout=0.05):
                 checkpoint()
             self._held.callback(self.services.turn.release)
-            self._view = self._held.enter_context(self.services.index.snapshot())
+            on_partial = self._note_partial if self.only_reads else None
+            self._view = self._held.enter_context(index.snapshot(by_name=self.by_name, on_partial=on_partial))
             if pending:
-                self.notice(f"partial: the first index is still running, with {pending} files to go")
+                self._note_partial(pending)
         return self._view
+
+    def _note_partial(self, files_pending: int) -> None:
+        if not self.files_pending:
+            self.files_pending = files_pending
+            self.notice(f"partial: the first index is still running, with {files_pending} files to go")
+
+    def begin(self, *, only_reads: bool, by_name: bool) -> None:
+        """Starts on a tool. In a batch, a snapshot that was opened on other terms may not do for it."""
+        if (
+            self._view
+            and not self._view.is_whole
+            and (only_reads, by_name) != (self.only_reads, self.by_name)
+        ):
+            self.release_index()
+        self.only_reads, self.by_name = only_reads, by_name
 
     @property
     def relations(self) -> "Relations":

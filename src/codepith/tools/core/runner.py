@@ -10,7 +10,7 @@ import apsw
 from codepith.cancellation import checkpoint
 from codepith.errors import CodepithError, UserError
 from codepith.index.store import DAMAGE
-from codepith.index.view import ChangedMeanwhile
+from codepith.index.view import ChangedMeanwhile, NeedsDeclarations
 from codepith.tools.core import journaling
 from codepith.tools.core.arguments import parse_arguments
 from codepith.tools.core.columns import aligned
@@ -59,7 +59,7 @@ def run(services: Services, session: Session, name: str, given: Mapping[str, Any
 def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
     if tool.effect is Effect.WRITES_SOURCE and call.session.read_only:
         raise UserError(f"{tool.name} writes to source, and codepith was started read-only.")
-    call.only_reads = tool.effect is Effect.READS
+    call.begin(only_reads=tool.effect is Effect.READS, by_name=tool.by_name)
     try:
         args = parse_arguments(tool.arguments, given, tool.name)
         result = _handle(call, tool, args)
@@ -86,6 +86,9 @@ def _handle(call: Call, tool: Tool, args: Any) -> Any:
         with _turn(call) if attempt or tool.effect is Effect.WRITES_SOURCE else nullcontext():
             try:
                 return tool.handler(call, args)
+            except NeedsDeclarations:
+                call.begin(only_reads=call.only_reads, by_name=False)
+                continue
             except (ChangedMeanwhile, *DAMAGE) as error:
                 if attempt == _RETRIES:
                     raise
