@@ -85,6 +85,24 @@ def unique_functions(root: Path, count: int) -> list[Symbol]:
         return [each for each in candidates[: count * 3] if len(view.symbols_named(each.name)) == 1][:count]
 
 
+def likeliest_definition(root: Path, name: str) -> Symbol:
+    """The one in the longest source file."""
+    with closing(Index(Workspace(root))) as index, index.view() as view:
+        return max(view.symbols_named(name), key=lambda symbol: (not symbol.is_test, symbol.file.lines))
+
+
+def is_parsed(index: Index) -> bool:
+    """Whether idle work has nothing left to parse."""
+    table = index.planner.file_table
+    return bool(table.counters.complete) and not table.lacking
+
+
+def wait_until_parsed(root: Path) -> None:
+    with closing(Index(Workspace(root))) as index:
+        while not is_parsed(index):
+            time.sleep(0.2)
+
+
 class Table:
     """Prints Markdown rows as they are measured."""
 

@@ -16,6 +16,7 @@ from benchmarks.measuring import (
     compile_package,
     copy_tree,
     folder_bytes,
+    is_parsed,
     median_seconds,
     run_quietly,
     seconds,
@@ -27,7 +28,8 @@ from codepith.workspace.workspace import Workspace
 
 
 class Figures(NamedTuple):
-    index_seconds: float
+    index_seconds: float  # Until idle work has parsed every file.
+    first_answer: float  # Until a lookup by name is complete.
     files: int
     text_bytes: int
     code_bytes: int
@@ -46,15 +48,20 @@ def measure(root: Path, ripgrep: str) -> Figures:
     shutil.rmtree(root / ".codepith", ignore_errors=True)
     readme = next(root.glob("README*")).name
     peak, reads, searches = 0, [], []
-    with client.codepith(root) as server:
-        started, is_partial = time.perf_counter(), True
-        while is_partial:
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        client.codepith(root, CODEPITH_CACHE_DIR=cache) as server,
+        closing(Index(Workspace(root))) as index,
+    ):
+        started, elapsed, first_answer = time.perf_counter(), 0.0, 0.0
+        while not is_parsed(index):
             peak = max(peak, server.memory())
             reads.append(seconds(lambda: server.call("read_lines", path=readme, start=1, end=5)))
             asked = time.perf_counter()
             is_partial = server.call("find_definition", name="main").startswith("partial")
             searches.append(time.perf_counter() - asked)
             elapsed = time.perf_counter() - started
+            first_answer = first_answer or (0.0 if is_partial else elapsed)
             time.sleep(min(2, elapsed / 100))  # Short enough not to blur the time of a small tree.
         symbols = unique_functions(root, 220)
         names = [symbol.name for symbol in symbols]
@@ -74,7 +81,9 @@ def measure(root: Path, ripgrep: str) -> Figures:
         sizes = [(file.size, file.language in code) for file in view.files.values()]
     counts = len(sizes), sum(size for size, _ in sizes), sum(size for size, is_code in sizes if is_code)
     latencies = definition, body, text_search, peer, question
-    return Figures(elapsed, *counts, peak, reads, searches, *latencies, folder_bytes(root / ".codepith"))
+    return Figures(
+        elapsed, first_answer, *counts, peak, reads, searches, *latencies, folder_bytes(root / ".codepith")
+    )
 
 
 def main() -> None:
@@ -101,7 +110,8 @@ def main() -> None:
     table.add("Text search for a rare word", huge.text_search, "ripgrep", huge.ripgrep, 0.2)
     print(
         f"\n{huge.files} files, {huge.text_bytes / 1e6:.0f} MB, indexed in {huge.index_seconds:.0f} s into "
-        f"{huge.disk / 1e6:.0f} MB. code_search on words: {huge.question * 1000:.0f} ms."
+        f"{huge.disk / 1e6:.0f} MB. A lookup by name was complete after {huge.first_answer:.0f} s. "
+        f"code_search on words: {huge.question * 1000:.0f} ms."
     )
     for tool, times in (("read_lines", huge.reads_meanwhile), ("find_definition", huge.searches_meanwhile)):
         print(f"{tool} while indexing: median {statistics.median(times):.3f} s, slowest {max(times):.1f} s.")

@@ -24,10 +24,12 @@ from benchmarks.measuring import (
     copy_tree,
     folder_bytes,
     git,
+    likeliest_definition,
     median_seconds,
     run_quietly,
     seconds,
     unique_functions,
+    wait_until_parsed,
 )
 from codepith.index.index import Index
 from codepith.index.vectors import Embedder, VectorStatus
@@ -56,7 +58,7 @@ class Run:
         return client.slimdex(self.options.slimdex, self.theirs)
 
     def first_index(self) -> None:
-        """From the handshake to the reply of index_repo."""
+        """From the handshake to the reply of index_repo, with nothing cached. It leaves uses to idle work."""
         times: dict[str, list[float]] = {".codepith": [], ".slimdex": []}
         for _ in range(self.options.rounds):
             for folder in (self.ours / ".codepith", self.theirs / ".slimdex"):
@@ -64,7 +66,9 @@ class Run:
                 with (
                     self.slimdex()
                     if folder.name == ".slimdex"
-                    else self.codepith(CODEPITH_MODEL="none") as server
+                    else self.codepith(
+                        CODEPITH_MODEL="none", CODEPITH_CACHE_DIR=tempfile.mkdtemp(dir=self.scratch)
+                    ) as server
                 ):
                     times[folder.name].append(seconds(lambda: server.call("index_repo")))
         ours, self.slimdex_index = map(statistics.median, times.values())
@@ -154,6 +158,7 @@ class Run:
             reply = ours.call("find_definition", name=name, limit=1000)
             elapsed = time.perf_counter() - started
             assert reply.count(f"function {name}:") == count, reply
+            wait_until_parsed(self.ours)
             time.sleep(1)
             return elapsed
 
@@ -173,7 +178,7 @@ class Run:
             git(self.ours, "commit", "--all", "--message", branch)
         visible(branches.pop(), len(paths))
         switches = []
-        for branch in branches:
+        for branch in branches:  # The server has seen none of them.
             git(self.ours, "switch", branch)
             switches.append(visible(branch, len(paths)))
         switched = statistics.median(switches)
@@ -198,12 +203,6 @@ class Run:
             lambda symbol: run_quietly(self.options.ripgrep, "-n", symbol.name, self.ours),
         )
         self.table.add("A CLI lookup, whole process", mine, "ripgrep", peer, 2.5)
-
-
-def likeliest_definition(root: Path, name: str) -> Symbol:
-    """The one in the longest source file."""
-    with closing(Index(Workspace(root))) as index, index.view() as view:
-        return max(view.symbols_named(name), key=lambda symbol: (not symbol.is_test, symbol.file.lines))
 
 
 def embed(root: Path) -> tuple[float, float]:
@@ -244,10 +243,12 @@ def main() -> None:
         os.environ["CODEPITH_DATA_DIR"] = f"{scratch}/data"
         run = Run(options, Path(scratch))
         run.first_index()
+        if not options.warm_vectors:
+            os.environ["CODEPITH_CACHE_DIR"] = f"{scratch}/cache"
+        subprocess.run([*CODEPITH, "-C", run.ours, "index-repo"], check=True, capture_output=True)
         if options.warm_vectors:
             embed(run.ours)
         else:
-            os.environ["CODEPITH_CACHE_DIR"] = f"{scratch}/cache"
             run.vectors()
         symbols = unique_functions(run.ours, 5 * SAMPLE)
         run.start_up(symbols)

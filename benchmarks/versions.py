@@ -59,7 +59,9 @@ def main() -> None:
     parser.add_argument("pythons", nargs="+")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-        os.environ.update(CODEPITH_MODEL="none", CODEPITH_DATA_DIR=f"{scratch}/data")
+        os.environ.update(
+            CODEPITH_MODEL="none", CODEPITH_DATA_DIR=f"{scratch}/data", CODEPITH_CACHE_DIR=f"{scratch}/cache"
+        )
         roots = [copy_tree(options.repository, Path(scratch, str(n))) for n in range(len(options.pythons))]
         commands = [
             [python, "-P", "-m", "codepith", "-C", str(root)]
