@@ -317,7 +317,7 @@ def test_a_hit_can_be_sent_back_as_it_was_printed(root, project, hit):
 def test_long_lines_of_context_do_not_crowd_out_the_symbol(root, project):
     long_line = f'print("{"x" * 3500}")'
     write(root, {"a.py": f"{long_line}\n{long_line}\ndef f(): ...\n"})
-    found = project.call("get_symbol_context", name="f", maxLines=10)
+    found = project.call("get_symbol_context", name="f", maxLines=10, before=2)
     assert code_of(found) == ["a.py:3-3 function f", f"2: {long_line}", "3: def f(): ..."]
 
 
