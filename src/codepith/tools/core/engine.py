@@ -8,7 +8,6 @@ from codepith.edit.store.recovery import recover
 from codepith.index.index import Index, Progress
 from codepith.tools.core.context import Services, Session
 from codepith.tools.core.runner import Reply, run
-from codepith.tools.core.shown import log_files
 from codepith.workspace.workspace import Workspace
 
 
@@ -39,8 +38,6 @@ class Engine:
         return run(self.services, self.session, tool, arguments)
 
     def close(self) -> None:
-        if not self.session.is_conversation:
-            log_files(self.workspace, self.session.shown)
         if self._background:
             self._background.stop()
         self.services.close()
