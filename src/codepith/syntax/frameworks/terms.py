@@ -112,7 +112,8 @@ class Match(NamedTuple):
         """The capture of that name, or else the argument that the option of that name selects.
 
         `(#set! path "0 rule")` selects the first argument of the call that the pattern captures outermost, or else
-        its keyword `rule`. `-1` is the last, `1.method` an entry of the second, and `=GET` is that text itself.
+        its keyword `rule`. `-1` is the last, `*` a list of all, `1.method` an entry of the second, and `=GET` is
+        that text itself.
         """
         if part in self.captures:
             return self.captures[part].term
@@ -136,7 +137,9 @@ def selected(term: Term | None, selector: str) -> Term | None:
     for key in selector.split("."):
         while isinstance(term, Name) and term.value:
             term = term.value
-        if key.lstrip("-").isdigit():
+        if key == "*":
+            term = Items(term.span, term.arguments) if isinstance(term, Call) else None
+        elif key.lstrip("-").isdigit():
             items = (
                 term.arguments if isinstance(term, Call) else term.items if isinstance(term, Items) else ()
             )

@@ -41,7 +41,6 @@ _SAME_STRING = (
     "toString",
     "encodeURI",
     "url",
-    "base_path",
     "rstrip",
     "freeze",
 )

@@ -3,6 +3,7 @@
 import re
 
 from codepith.graph.frameworks.routes.evaluator import HOLE
+from codepith.graph.frameworks.routes.registrations import Registration
 from codepith.graph.frameworks.routes.spec import RoutesSpec
 
 UNKNOWN_PART = "{?}"  # A part of a path that is worked out at run time.
@@ -65,8 +66,9 @@ def _from_regex(pattern: str) -> str:
     return re.sub(r"(\{value\})+", r"\1", "".join(part for _, part, _ in groups))
 
 
-def joined(prefix: str, path: str, spec: RoutesSpec) -> str:
-    if spec.absolute and (start := re.match(spec.absolute, path)):
+def joined(prefix: str, path: str, registration: Registration) -> str:
+    spec, absolute = registration.spec, registration.match.options.get("absolute")
+    if absolute and (start := re.match(absolute, path)):
         return path[start.end() :]
     if spec.concatenates or not path:
         return prefix + path

@@ -13,7 +13,6 @@ from codepith.graph.frameworks.routes.table import Route
 from codepith.graph.frameworks.routes.urls import UrlMatcher, is_foreign
 from codepith.model import File
 from codepith.syntax.frameworks.terms import Capture, Joined, Match, Term, Text
-from codepith.syntax.source_file import Span
 
 Found = tuple[RequestsSpec, Match]
 
@@ -36,9 +35,7 @@ class Requests:
 
     def in_file(self, file: File, found: Sequence[Found]) -> Iterator[Request]:
         links = {
-            match.captures["link"].term.span: (spec, match)
-            for spec, match in found
-            if "link" in match.captures
+            match.captures["link"].start: (spec, match) for spec, match in found if "link" in match.captures
         }
         requests = {
             match.captures["request"].term.span: match for _, match in found if "request" in match.captures
@@ -49,7 +46,7 @@ class Requests:
             if url is None or (file, span.end) in self._registered:
                 continue
             place = match.captures.get("method") or match.captures["request"]
-            if link := self._link_in(file, url, links):
+            if (link := self._link_in(file, url, links)) is not None:
                 followed.add(link)
                 yield from _nearest(file, place, self._named(file, *links[link], method), Reason.NONE)
             else:
@@ -67,12 +64,12 @@ class Requests:
         )
         return methods[0] if len(methods) == 1 else ""
 
-    def _link_in(self, file: File, url: Term, links: dict[Span, Found]) -> Span | None:
+    def _link_in(self, file: File, url: Term, links: dict[int, Found]) -> int | None:
         """The link that a URL starts with, as in `reverse("books") + "?page=2"`."""
         home, term = self._evaluator.value(file, url)
         while isinstance(term, Joined) and term.parts and home == file:
             home, term = self._evaluator.value(file, term.parts[0])
-        return term.span if home == file and term.span in links else None
+        return term.span.start if home == file and term.span.start in links else None
 
     def _for_url(self, file: File, place: Capture, url: Term, method: str) -> Iterator[Request]:
         is_literal = isinstance(self._evaluator.value(file, url).term, Text)

@@ -35,7 +35,10 @@ class Routers:
         self._sites: dict[Term, list[Site]] = {}
         self._registered = {each.site for each in registrations if "router" not in each.parts}
         self.groups: defaultdict[Site, list[Registration]] = defaultdict(list)
+        self._labelled: defaultdict[str | None, list[Registration]] = defaultdict(list)
         for each in registrations:
+            if "label" in each.parts:
+                self._labelled[evaluator.string(each.file, each.parts["label"])].append(each)
             if each.role in (Role.GROUP, Role.RESOURCE):
                 self.groups[each.site].append(each)
 
@@ -76,6 +79,8 @@ class Routers:
         return not (router and spec.receivers) or bool(re.search(spec.receivers, router.text))
 
     def _children(self, mount: Registration, file: File, child: Term) -> Iterator[Site]:
+        labels = self._evaluator.strings(file, child) if self._labelled else []
+        yield from (each.site for label in labels for each in self._labelled.get(label, ()))
         file, value = self._evaluator.value(file, child)
         first = value.items[0] if isinstance(value, Items) and value.items else None
         named = first if isinstance(first, Text) else value  # Django's `("shop.urls", "shop")`.

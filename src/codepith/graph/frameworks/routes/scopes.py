@@ -48,6 +48,8 @@ class Scopes:
         """Its own, with no prefix."""
         written = self._evaluator.strings(registration.file, registration.parts.get("path")) or [""]
         is_regex = "regex" in registration.match.options
+        if "optional_path" in registration.match.options:
+            written = [each for each in written if "/" in each] or [""]
         return [form for each in written for form in forms_of(each, registration.spec, is_regex=is_regex)]
 
     def of(self, registration: Registration) -> list[Scope]:
@@ -76,14 +78,14 @@ class Scopes:
             self._inside[site] = [Scope()]  # What a router that is mounted in itself meets.
             groups = self._groups(site)
             found = [scope for each in groups for scope in self._in_group(site, each)]
-            self._inside[site] = found or self._outside(site, asker)
+            self._inside[site] = found if groups else self._outside(site, asker)
         return self._inside[site]
 
     def _groups(self, site: Site) -> list[Registration]:
         """Its own, or else those of its nearest base class that has any."""
         groups = self.routers.groups.get(site, [])
         if own := [each for each in groups if "base" not in each.parts]:
-            return own
+            return [each for each in own if "unserved" in each.match.options] or own
         bases = (self._handlers.named_by(site.file, each.parts["base"]) for each in groups)
         for base in (each for named in bases for each in self._handlers.ancestry(named)):
             groups = self.routers.groups.get(Site(base.file, Span(base.start, base.end)), [])
@@ -92,6 +94,8 @@ class Scopes:
         return []
 
     def _in_group(self, site: Site, group: Registration) -> Iterator[Scope]:
+        if "unserved" in group.match.options or ("label" in group.parts and site not in self.routers.mounts):
+            return
         if group.role is Role.RESOURCE:
             yield from (self.in_resource(group, each) for each in self.of(group))
         elif mounts := self.routers.mounts.get(site):
@@ -110,7 +114,7 @@ class Scopes:
             scope = self.with_controller(group, scope.on(self.string(group, "on")))
             if name := self.string(group, "name"):
                 scope = replace(scope, name=scope.name_of(name + spec.separator + OWN_NAME))
-            yield from (replace(scope, path=joined(scope.path, each, spec)) for each in self.paths(group))
+            yield from (replace(scope, path=joined(scope.path, each, group)) for each in self.paths(group))
 
     def with_controller(self, registration: Registration, scope: Scope, default: str = "") -> Scope:
         """The scope, with the module and the controller that the registration names."""
@@ -137,16 +141,20 @@ class Scopes:
         names = self.names_of(resource, scope)
         path = scope.path
         for parent in parents:
-            parameter = keys.nested_parameter.format(singular=_singular(parent))
-            path = joined(path, f"{parent}/{{{parameter}}}", spec)
+            parameter = keys.nested_parameter.format(singular=_singular(parent), parameter=keys.parameter)
+            path = joined(path, f"{parent}/{{{parameter}}}", resource)
         given = self.string(resource, "path")
         [segment, *_] = forms_of(
             own if given is None else given, spec, is_regex="regex" in resource.match.options
         )
-        path = joined(path, segment, spec)
+        path = joined(path, segment, resource)
 
-        def one(parameter: str) -> str:
-            return path if is_singular else f"{path}{'/' * bool(segment)}{{{parameter.format(**names)}}}"
+        def one(template: str) -> str:
+            return (
+                path
+                if is_singular
+                else f"{path}{'/' * bool(segment)}{{{template.format(**names, parameter=parameter)}}}"
+            )
 
         fields = (self._field(scope.controller, each) for each in keys.parameter_fields)
         parameter = self.string(resource, "parameter") or next(filter(None, fields), keys.parameter)
@@ -179,7 +187,9 @@ class Scopes:
 
 def _singular(noun: str) -> str:
     """By the regular rules of English."""
-    return re.sub(r"(?:(?<=ss|ch|sh|us)e|(?<=x)e|(?<!s))s$", "", re.sub(r"ies$", "y", noun)).replace("-", "_")
+    return re.sub(
+        r"(?:(?<=ss|ch|sh|us)e|(?<=x)e|(?<!s))s$", "", re.sub(r"ies$", "y", re.sub(r"lves$", "lf", noun))
+    ).replace("-", "_")
 
 
 def _plural(noun: str) -> str:

@@ -13,11 +13,21 @@ Each pattern of `routes.scm` captures one of these, and has some of their parts:
     @option    A call chained to a registration, as in `get(…)->name("x")`. It hands that its parts.
 
 `@router` is the receiver that any of them is called on. Without one, it belongs to the group or the mounted code
-around it. The options `regex` (the path is one), `singular` (a resource with no id) and `whole_file` are flags.
-`file` is a regex whose first group finds the route's path in that of its file. `otherwise` is a function's method
-if the call names none, and `without` the actions that a kind of resource lacks.
+around it. A group with the part `label` counts only where a mount's child is that label. These options are no parts:
 
-Each pattern of `requests.scm` captures a @request, with the parts url and method, or a @link, with the part name.
+    regex          The path is one.
+    optional_path  The argument is a path only if it has a slash.
+    needs_path     It is no route unless it or its group has a path.
+    absolute       A regex for the start of a path that ignores its prefix.
+    file           A regex whose first group finds the route's path in that of its file.
+    otherwise      The HTTP method of a function, if the call names none.
+    singular       The resource has no id.
+    without        The actions that this kind of resource lacks.
+    whole_file     The group is the file.
+    unserved       What the group holds is no route.
+
+Each pattern of `requests.scm` captures a @request, with the parts url and method, or a @link, with the part name
+or a @helper that is named after the route.
 """
 
 from collections.abc import Mapping
@@ -62,7 +72,6 @@ class RoutesSpec(TopicSpec, topic="routes"):
     concatenates: bool = False  # No slash is put between a prefix and a path.
     drops_slash: bool = False  # A final slash means nothing.
     rooted: bool = False  # A call is no route unless its path is empty, or starts with a slash or a star.
-    absolute: Regex = ""  # A path that starts so ignores its prefix.
     class_token: str = ""  # Stands in a path for the handler's class, less `Controller`.
     method_token: str = ""
     file_prefixes: Mapping[str, str] = {}  # By the ending of a file's path, its prefix if nothing mounts it.

@@ -112,10 +112,12 @@ class _Reader:
 
     def entries(self) -> Iterator[_Entry]:
         mounts = {each.site for each in self._registrations if each.role is Role.MOUNT}
-        for each in self._registrations:
+        claimed: dict[Site, RoutesSpec] = {}  # Of two frameworks that read one call, the one that reads more.
+        for each in sorted(self._registrations, key=lambda each: -len(each.parts)):
             checkpoint()
             is_route = each.role is Role.ROUTE and each.site not in mounts
-            if (is_route or each.role is Role.RESOURCE) and self._scopes.routers.is_on_a_router(each):
+            is_served = (is_route or each.role is Role.RESOURCE) and self._scopes.routers.is_on_a_router(each)
+            if is_served and claimed.setdefault(each.site, each.spec) is each.spec:
                 for scope in self._scopes.of(each):
                     yield from self._of_route(each, scope) if is_route else self._of_resource(each, scope)
 
@@ -131,12 +133,14 @@ class _Reader:
                 methods, path = [leading[1]], path[leading.end() :]
             if path == HOLE or (spec.rooted and path[:1] not in ("", "/", "*", HOLE)):
                 continue
+            if "needs_path" in route.match.options and "path" not in route.parts and not scope.path:
+                continue
             handler = self._handler(route, scope, path)
             is_function = not (isinstance(handler, Symbol) and handler.kind in TYPE_KINDS)
             methods = methods or (route.match.options.get("otherwise", "").split() if is_function else [])
             for served in self._handlers.served(file, route.parts.get("handler"), handler, methods):
                 for form in forms_of(path, spec, is_regex="regex" in route.match.options):
-                    full = self._with_tokens(joined(scope.path, form, spec), handler, spec)
+                    full = self._with_tokens(joined(scope.path, form, route), handler, spec)
                     yield _Entry(route, finished(full, spec), served, self._name(route, scope, path, handler))
 
     def _handler(self, route: Registration, scope: Scope, path: str) -> Handler:

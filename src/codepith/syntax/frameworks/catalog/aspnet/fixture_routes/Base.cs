@@ -1,0 +1,4 @@
+using Microsoft.AspNetCore.Mvc;
+
+[Route("api/[controller]")]
+public class Base : ControllerBase { }

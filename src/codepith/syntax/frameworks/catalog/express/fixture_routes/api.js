@@ -1,0 +1,4 @@
+import { Router } from 'express'
+import books from './books'
+
+export default Router().use('/books', books)

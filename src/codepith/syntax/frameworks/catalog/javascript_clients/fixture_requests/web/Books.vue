@@ -1,0 +1,3 @@
+<script setup>
+const books = await $fetch('/api/books') // => request books
+</script>

@@ -1,0 +1,1 @@
+export const environment = { api: 'http://localhost:5000/api/' }

@@ -1,0 +1,15 @@
+<?php
+
+use Illuminate\Support\Facades\Route;
+
+class Books
+{
+    public function show() {}
+
+    public function update()
+    {
+        return redirect()->route('books.show', 7); // => request Books.show
+    }
+}
+
+Route::apiResource('books', Books::class);

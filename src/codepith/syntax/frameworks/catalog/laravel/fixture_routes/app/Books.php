@@ -1,0 +1,10 @@
+<?php
+
+namespace App;
+
+class Books
+{
+    public function show() {}
+
+    public function lend() {}
+}

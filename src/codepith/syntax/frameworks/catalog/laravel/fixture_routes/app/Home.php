@@ -1,0 +1,8 @@
+<?php
+
+namespace App;
+
+class Home
+{
+    public function __invoke() {}
+}

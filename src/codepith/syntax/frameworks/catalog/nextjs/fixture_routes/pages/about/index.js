@@ -1,0 +1,2 @@
+function About() {}
+export default About // route GET /about About

@@ -1,0 +1,1 @@
+export default async (req, res) => {} // route ANY /api/files/{path...} inline

@@ -1,0 +1,5 @@
+module Admin
+  class CategoriesController < ApplicationController
+    def new; end
+  end
+end

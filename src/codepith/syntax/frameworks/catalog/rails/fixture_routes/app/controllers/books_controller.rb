@@ -1,0 +1,6 @@
+class BooksController < ApplicationController
+  def index; end
+  def show; end
+  def search; end
+  def lend; end
+end

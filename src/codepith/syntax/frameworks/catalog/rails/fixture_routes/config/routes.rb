@@ -1,0 +1,22 @@
+Rails.application.routes.draw do
+  root "books#index" # route GET / BooksController.index root
+  # route GET /top BooksController.index top
+  # route GET /top/{days} BooksController.index top
+  get "/top(/:days)" => "books#index", :as => "top"
+  post "books/search" # route POST /books/search BooksController.search books_search
+  match "old", to: redirect("/"), via: :all # route ANY /old - old
+
+  concern :flaggable do
+    post :flag # route POST /books/{book_id}/flag BooksController book_flag
+  end
+
+  resources :books, only: %i[show], concerns: :flaggable do # route GET /books/{id} BooksController.show book
+    member { post :lend } # route POST /books/{id}/lend BooksController.lend lend_book
+    get :search, on: :collection # route GET /books/search BooksController.search search_books
+    resource :cover, only: :destroy # route DELETE /books/{book_id}/cover - book_cover
+  end
+
+  namespace :admin do
+    draw :admin
+  end
+end
