@@ -16,6 +16,7 @@ from codepith.syntax.source_file import SourceFile
 
 _SEPARATOR = re.compile(r"::|->|[.#:\\]")
 _PATH_END = re.compile(r"(?<!:):(?!:)|(?<=\.py)::")
+_ROUTE = re.compile(r"(?:[A-Za-z]+ +)?(?:https?://|/)\S*")
 _MOST_PARTS = 8
 _SUGGESTIONS = 5
 _SUGGESTIONS_FOR_A_SIGNATURE = 3
@@ -59,6 +60,11 @@ def _parses(written: str) -> list[_Parse]:
             owner, name = _SEPARATOR.sub(".", rest[: separator.start()]), rest[separator.end() :]
             parses.append(_Parse(path, f"{owner}.{name}" if owner else name, name))
     return parses
+
+
+def is_route(written: str) -> bool:
+    """Whether it is written as a route or a URL is: `GET /books/{id}`, `/books/7`, `http://localhost/books`."""
+    return bool(_ROUTE.fullmatch(written.strip()))
 
 
 def matching(symbols: Sequence[Symbol], written: str) -> list[Symbol]:

@@ -43,6 +43,8 @@ REFERENCES = frozenset({EdgeKind.CALL, *_NOT_CALLS})  # A name in the code makes
 USES = frozenset(EdgeKind) - {EdgeKind.WIRING, EdgeKind.CONTAINS, EdgeKind.POINTER}
 CALLS = USES - _NOT_CALLS
 
+_HOW = {EdgeKind.RENDER: "renders it", EdgeKind.INJECT: "by injection", EdgeKind.EVENT: "by an event"}
+
 
 def is_wiring(file: File) -> bool:
     """Whether it is XML, in which WIRING edges start."""
@@ -133,6 +135,7 @@ class Edge(NamedTuple):
     file: File
     offset: int
     locate: Callable[[int], tuple[int, int, int]]  # An offset's line, column and enclosing ordinal.
+    holder: Symbol | None = None  # Its source, if that is a symbol which the index does not hold.
 
     @classmethod
     def at(
@@ -156,14 +159,19 @@ class Edge(NamedTuple):
     @property
     def source(self) -> Node:
         """The innermost symbol around the location."""
-        return Node(self.file.id, self.locate(self.offset)[2])
+        return Node(self.file.id, self.holder.ordinal if self.holder else self.locate(self.offset)[2])
 
     def source_symbol(self, view: "IndexView") -> Symbol | None:
         """None for code outside every symbol."""
         ordinal = self.source.ordinal
         if ordinal == TEMPLATE_ORDINAL:
             return template_symbol(self.file)
-        return view.symbol(self.file, ordinal) if ordinal >= 0 else None
+        return view.symbol(self.file, ordinal) if ordinal >= 0 else self.holder
+
+    @property
+    def how(self) -> str:
+        """What a framework does here, in the words that replies use. Empty for a reference."""
+        return f"requests {self.name}" if self.kind is EdgeKind.REQUEST else _HOW.get(self.kind, "")
 
     @property
     def confidence(self) -> Confidence:

@@ -16,7 +16,7 @@ from codepith.graph.edges import REFERENCES, Edge, EdgeKind
 from codepith.graph.frameworks import implicit
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.provider import Provider
-from codepith.graph.frameworks.routes import service
+from codepith.graph.frameworks.routes.provider import request_provider
 from codepith.graph.frameworks.wiring import XmlWiring
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.usages.incoming import incoming_edges
@@ -29,7 +29,7 @@ def all_providers(frameworks: Frameworks) -> list[Provider]:
     wiring = XmlWiring()
     return [
         *implicit.providers(frameworks),
-        service.provider(frameworks),
+        request_provider(frameworks),
         Provider(REFERENCES, _references_to, outgoing_edges),
         Provider(frozenset({EdgeKind.WIRING}), wiring.incoming, wiring.outgoing),
         Provider(frozenset({EdgeKind.CONTAINS}), containment.incoming, containment.outgoing),

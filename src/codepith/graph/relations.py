@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from threading import RLock
+from typing import TYPE_CHECKING
 
 from codepith.cancellation import checkpoint
 from codepith.graph.edges import CALLS, RANKS, REFERENCES, USES, Edge, EdgeKind, Neighbour, Node
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.provider import Provider
-from codepith.graph.frameworks.routes.service import Routes
-from codepith.graph.frameworks.routes.table import Route
+from codepith.graph.frameworks.routes.provider import routes_in
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.installed.receivers import settle
 from codepith.graph.providers import all_providers
@@ -25,6 +25,9 @@ from codepith.index.index import Index
 from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
 from codepith.model import File, Kind, Symbol, template_symbol
+
+if TYPE_CHECKING:
+    from codepith.graph.frameworks.routes.table import Route
 
 MAX_REMEMBERED = 200_000  # Edges, over all the answers that are kept.
 MAX_RELATIVES = 2000
@@ -97,15 +100,16 @@ class Relations:
         with self.resolving():
             return [each.title for each in self._frameworks.on(self._view) if each.imports or each.declares]
 
-    def routes(self, written: str | None = None) -> list[Route]:
+    def routes(self, written: str | None = None) -> list["Route"]:
         """All of them, or those that a route's name or a URL means."""
         with self.resolving() as resolver:
-            routes = Routes.of(resolver, self._frameworks)
-            return routes.all if written is None else routes.asked_for(written)
+            routes = routes_in(resolver, self._frameworks)
+            return [] if not routes else routes.all if written is None else routes.asked_for(written)
 
-    def routes_served_by(self, handler: Symbol) -> list[Route]:
+    def routes_served_by(self, handler: Symbol) -> list["Route"]:
         with self.resolving() as resolver:
-            return Routes.of(resolver, self._frameworks).served_by(handler)
+            routes = routes_in(resolver, self._frameworks, handler.file.language)
+            return routes.served_by(handler) if routes else []
 
     # The account of a name. Whatever says who uses a symbol, or that nothing does, reads one of these two.
 
@@ -147,6 +151,8 @@ class Relations:
         """The edges that lead to the targets: certain first, then source before tests, by position."""
         with self.resolving() as resolver:
             found = [edge for each in self._providing(kinds) for edge in each.incoming(resolver, targets)]
+            if routes := found and routes_in(resolver, self._frameworks, targets[0].file.language):
+                found = list(map(routes.with_holder, found))
         return _ranked([edge for edge in found if edge.kind in kinds])
 
     def edges_in(self, file: File, kinds: Collection[EdgeKind], lines: range | None = None) -> list[Edge]:

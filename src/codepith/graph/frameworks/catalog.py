@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
+from codepith.index.filters import Filters
 from codepith.index.grams import gram_hashes
-from codepith.index.text.filters import Filters
 from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
 from codepith.model import File

@@ -30,6 +30,7 @@ class Step:
     callee: str
     code: str
     doubt: str
+    how: str = ""  # What a framework does at this step.
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def render(paths: Paths) -> Iterator[str]:
         if paths.ran_out:
             why = "The budget of work ran out; start nearer the target."
         elif paths.is_exhaustive:
-            why = "Stored callbacks and a framework's calls are not followed; impact lists what reaches the target."
+            why = "Callbacks and some calls by a framework are not followed; impact lists what reaches the target."
         else:
             why = f"Raise depth, now {paths.depth}, to look further."
         yield f"No chain of calls from {ends}, in {counted(paths.searched, 'symbol')} searched. {why}"
@@ -66,17 +67,20 @@ def render(paths: Paths) -> Iterator[str]:
             yield "or"
         for step in chain:
             doubt = f" ? {step.callee}, {step.doubt}" if step.doubt else ""
-            yield f"{step.path}:{step.line} in {step.caller}: {step.code}{doubt}"
+            how = f" ({step.how})" if step.how else ""
+            yield f"{step.path}:{step.line} in {step.caller}: {step.code}{how}{doubt}"
     if paths.total > len(paths.chains):
         yield f"showing {len(paths.chains)} of {paths.total} chains of this length"
 
 
 def _step(call: Call, caller: Symbol, edge: Edge) -> Step:
     site = listed_edge(call, edge)
-    return Step(site.path, site.line, caller.qualified, edge.target.qualified, site.code, site.doubt)
+    return Step(
+        site.path, site.line, caller.qualified, edge.target.qualified, site.code, site.doubt, edge.how
+    )
 
 
-@tool(render=or_choices(render), group=Group.RELATE, example="checkout Cart.total")
+@tool(render=or_choices(render), group=Group.RELATE, by_name=True, example="checkout Cart.total")
 def call_path(call: Call, args: CallPath) -> Paths | Choices:
     from codepith.analysis.call_paths import call_paths
 

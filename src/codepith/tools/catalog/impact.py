@@ -12,7 +12,9 @@ from codepith.tools.render.definitions import or_choices
 from codepith.tools.render.paging import Limit
 from codepith.tools.render.references import UNSEEN, grouped_by_reason, render_implicit, render_unfollowed
 from codepith.tools.render.tests_to_run import Run, render_run, run_of
-from codepith.tools.wording import counted
+from codepith.tools.wording import counted, some_of
+
+_NAMED_ROUTES = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +34,7 @@ class Caller:
     depth: int
     via: str
     doubt: str
+    how: str = ""  # What a framework does between it and the next symbol.
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,16 @@ class Affected:
     depth: int
     goes_deeper: bool
     unfollowed: Sequence[str]
+    routes: Sequence[str] = ()  # Those that it or one of its callers serves.
 
     def __bool__(self) -> bool:
         return bool(
-            self.callers or self.heirs or self.overridden or self.tests.certain or self.tests.possible
+            self.callers
+            or self.routes
+            or self.heirs
+            or self.overridden
+            or self.tests.certain
+            or self.tests.possible
         )
 
 
@@ -64,7 +73,9 @@ def render(affected: Affected) -> Iterator[str]:
         f"{symbol.qualified} {symbol.path}:{symbol.line}, to depth {affected.depth} outside tests: "
         f"{callers}{files}{possible}"
     )
-    if not total:
+    if affected.routes:
+        yield f"runs for {some_of(affected.routes, _NAMED_ROUTES)}"
+    elif not total:
         yield UNSEEN
     yield from grouped_by_reason(affected.callers, _caller_line)
     if len(affected.callers) < total:
@@ -88,12 +99,11 @@ def render(affected: Affected) -> Iterator[str]:
 
 
 def _caller_line(caller: Caller) -> str:
-    return f"{caller.path}:{caller.line} {caller.name or '(top level)'}" + (
-        f" via {caller.via}" if caller.via else ""
-    )
+    via, how = f" via {caller.via}" * bool(caller.via), f" ({caller.how})" * bool(caller.how)
+    return f"{caller.path}:{caller.line} {caller.name or '(top level)'}{via}{how}"
 
 
-@tool(render=or_choices(render), group=Group.RELATE, example="Cart.total --depth 2")
+@tool(render=or_choices(render), group=Group.RELATE, by_name=True, example="Cart.total --depth 2")
 def impact(call: Call, args: Impact) -> Affected | Choices:
     from codepith.analysis.budget import Budget
     from codepith.analysis.callers import walk_callers
@@ -112,11 +122,13 @@ def impact(call: Call, args: Impact) -> Affected | Choices:
             each.depth,
             each.via,
             str(each.edge.reason),
+            each.edge.how,
         )
         for each in walk.callers
         if not (each.symbol or each.edge.file).is_test
     ]
     certain = [each for each in callers if not each.doubt]
+    reached = [symbol, *(each.symbol for each in walk.callers if each.symbol and each.edge.certain)]
     below = relations.descendants(symbol) if symbol.kind in TYPE_KINDS else relations.overrides(symbol)
     return Affected(
         symbol,
@@ -127,8 +139,11 @@ def impact(call: Call, args: Impact) -> Affected | Choices:
         sorted(below, key=likelihood)[: args.limit],
         len(below),
         relations.overridden(symbol),
-        run_of(call, tests_in(view, walk, [symbol])),
+        run_of(call, tests_in(view, walk, [symbol], relations)),
         args.depth,
         walk.goes_deeper,
         [each.qualified for each in walk.unfollowed],
+        list(
+            dict.fromkeys(route.symbol.name for each in reached for route in relations.routes_served_by(each))
+        ),
     )

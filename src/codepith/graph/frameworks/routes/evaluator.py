@@ -141,7 +141,9 @@ class Evaluator:
         for unit in islice(callers, _MAX_CALLERS):
             for occurrence in unit.occurrences.named(function.name):
                 values = self.resolver.resolve(unit, occurrence.path) if occurrence.role is Role.CALL else ()
-                if any(type(each) is Named and decl in each.decls for each in values):
+                named = [each for value in values if type(value) is Named for each in value.decls]
+                # A call on a library's object, such as a router, may not resolve.
+                if decl in named or (values and not named and len(units.named(function.name, family)) == 1):
                     for call in filter(None, (self._call_at(unit.file, at) for at in occurrence.offsets)):
                         # An extension method's first parameter is its receiver.
                         is_extension = decl and Flag.EXTENSION_METHOD in decl.flags and call.receiver

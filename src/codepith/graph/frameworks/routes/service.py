@@ -1,13 +1,13 @@
-"""The provider of REQUEST edges, and the questions about routes. All the work is put off until one is asked."""
+"""The questions about routes, and their REQUEST edges. All the work is put off until one is asked."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from codepith.graph.edges import Edge, EdgeKind
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.names import edge_at
-from codepith.graph.frameworks.provider import Provider
 from codepith.graph.frameworks.routes.evaluator import Evaluator
 from codepith.graph.frameworks.routes.requests import Request, Requests, last_part
 from codepith.graph.frameworks.routes.spec import RequestsSpec, RoutesSpec
@@ -15,20 +15,7 @@ from codepith.graph.frameworks.routes.table import Route, route_files, routes_of
 from codepith.graph.infer.resolver import Resolver
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
 
-_ASKED = re.compile(r"(?:([A-Za-z]+) +)?((?:https?://|/)\S*)")
 _WRITTEN_PARAMETER = re.compile(r"\$?\{[^}]*\}|<[^>]*>|(?<=/):\w+|\[[^\]]*\]")
-
-
-def provider(frameworks: Frameworks) -> Provider:
-    def incoming(resolver: Resolver, targets: Sequence[Symbol]) -> Iterator[Edge]:
-        return Routes.of(resolver, frameworks).incoming(targets)
-
-    def outgoing(
-        resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
-    ) -> Iterator[Edge]:
-        return Routes.of(resolver, frameworks).outgoing(file, lines)
-
-    return Provider(frozenset({EdgeKind.REQUEST}), incoming, outgoing)
 
 
 class Routes:
@@ -37,12 +24,6 @@ class Routes:
     def __init__(self, resolver: Resolver, frameworks: Frameworks) -> None:
         self._resolver, self._frameworks = resolver, frameworks
         self._requests_in: dict[File, list[Request]] = {}
-
-    @staticmethod
-    def of(resolver: Resolver, frameworks: Frameworks) -> "Routes":
-        return frameworks.remembered(
-            resolver.units.view, (Routes, resolver), lambda: Routes(resolver, frameworks)
-        )
 
     @cached_property
     def _evaluator(self) -> Evaluator:
@@ -58,10 +39,8 @@ class Routes:
 
     def asked_for(self, written: str) -> list[Route]:
         """Those that `GET /books/{id}`, `/books/:id` or `http://localhost/books/7` means."""
-        asked = _ASKED.fullmatch(written.strip())
-        if not asked:
-            return []
-        method, url = (asked[1] or "").upper(), asked[2]
+        method, _, url = written.strip().rpartition(" ")
+        method = method.strip().upper()
         exact = [each for each in self.all if each.path == url and method in ("", each.method)]
         url = _WRITTEN_PARAMETER.sub("\0", url)
         return exact or self._requests.urls.match(url, "" if method == "ANY" else method).routes
@@ -91,12 +70,39 @@ class Routes:
                 return True
         return False
 
-    def incoming(self, targets: Sequence[Symbol]) -> Iterator[Edge]:
-        for target in targets:
-            routes = self.served_by(target)
-            for file in self._files_asking_for(routes):
-                found = self._in_file(file)
-                yield from (self._edge(file, each, target) for each in found if each.route in routes)
+    def incoming(self, target: Symbol) -> Iterator[Edge]:
+        routes = self.served_by(target)
+        for file in self._files_asking_for(routes):
+            yield from (
+                self._edge(file, each, target) for each in self._in_file(file) if each.route in routes
+            )
+
+    def with_holder(self, edge: Edge) -> Edge:
+        """An edge that starts in a handler with no name starts at that route, so a walk goes on to its requests."""
+        if edge.file not in self._with_inline_handlers:
+            return edge
+        line = edge.location.line
+        around = (each for each in self._inline[edge.file] if each.start_line <= line <= each.end_line)
+        route, source = next(around, None), edge.source_symbol(self._resolver.units.view)
+        return edge._replace(holder=route) if route and (not source or source.start < route.start) else edge
+
+    @cached_property
+    def _with_inline_handlers(self) -> set[File]:
+        view, frameworks = self._resolver.units.view, self._frameworks
+        return {
+            file
+            for spec in frameworks.topics(view, RoutesSpec)
+            for file in (route_files(frameworks, view, spec) if spec.inline else ())
+            if re.search(spec.inline, frameworks.text(view, file))
+        }
+
+    @cached_property
+    def _inline(self) -> defaultdict[File, list[Symbol]]:
+        found = defaultdict(list)
+        for route in self.all:
+            if route.is_inline:
+                found[route.symbol.file].append(route.symbol)
+        return found
 
     def outgoing(self, file: File, lines: range | None) -> Iterator[Edge]:
         for request in self._in_file(file):

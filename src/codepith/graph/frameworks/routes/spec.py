@@ -88,6 +88,7 @@ class RoutesSpec(TopicSpec, topic="routes"):
     class_methods: Mapping[str, str] = {}  # The HTTP method that each method of a class serves.
     inherited: Mapping[str, Words] = {}  # The methods that each of the library's classes has.
     restriction: Regex = ""  # A decorator whose words are the only HTTP methods that a function serves.
+    inline: Regex = ""  # What a file holds if it may register a function with no name.
     controller_file: str = ""  # How "books#show" names a file, as "controllers/{}_controller.rb".
     resources: Optional[Resources] = None  # noqa: UP045
 
