@@ -47,11 +47,11 @@
 [(func_literal) (function_type)] @function
 [(function_declaration result: (_) @returns) (method_declaration result: (_) @returns) (method_elem result: (_) @returns) (func_literal result: (_) @returns) (function_type result: (_) @returns)]
 [
-  (function_declaration result: (parameter_list (parameter_declaration type: (_) @inner)) @tuple)
-  (method_declaration result: (parameter_list (parameter_declaration type: (_) @inner)) @tuple)
-  (method_elem result: (parameter_list (parameter_declaration type: (_) @inner)) @tuple)
-  (func_literal result: (parameter_list (parameter_declaration type: (_) @inner)) @tuple)
-  (function_type result: (parameter_list (parameter_declaration type: (_) @inner)) @tuple)
+  (function_declaration result: (parameter_list (parameter_declaration type: (_) @argument)) @tuple)
+  (method_declaration result: (parameter_list (parameter_declaration type: (_) @argument)) @tuple)
+  (method_elem result: (parameter_list (parameter_declaration type: (_) @argument)) @tuple)
+  (func_literal result: (parameter_list (parameter_declaration type: (_) @argument)) @tuple)
+  (function_type result: (parameter_list (parameter_declaration type: (_) @argument)) @tuple)
 ]
 (parameter_declaration name: (_) @parameter type: (_) @type)
 (variadic_parameter_declaration name: (_) @bind type: (_) @argument) @list @value

@@ -1,0 +1,4 @@
+public partial class Shelf // => render Shelf.razor
+{
+    void Tidy() { }
+}

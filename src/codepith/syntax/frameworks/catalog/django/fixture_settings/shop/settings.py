@@ -1,0 +1,3 @@
+from shop.defaults import *
+
+LIMIT = 5

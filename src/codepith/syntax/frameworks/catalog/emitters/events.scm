@@ -1,0 +1,5 @@
+((call_expression function: (member_expression property: (_) @sends) arguments: (arguments . (_) @event))
+ (#any-of? @sends "emit" "emitAsync") (#set! on_receiver))
+((call_expression function: (member_expression property: (_) @listens) arguments: (arguments . (_) @event . (_) @receiver))
+ (#any-of? @listens "on" "once" "addListener" "prependListener") (#set! on_receiver))
+((decorator (call_expression function: (_) @listens arguments: (arguments . (_) @event))) (#eq? @listens "OnEvent"))

@@ -1,0 +1,12 @@
+((call function: (_) @_name) @call (#match? @_name "(^|[.])(render|stream)_template$") (#set! template "0") (#set! keywords))
+
+((decorated_definition (decorator (call function: (_) @_name arguments: (_) @_arguments)) definition: (_ name: (_) @key))
+ (#match? @_name "template_filter$") (#eq? @_arguments "()") (#set! space "filter"))
+((decorator (call function: (_) @_name) @call) (#match? @_name "template_filter$") (#set! key "0 name") (#set! space "filter"))
+((decorated_definition (decorator (call function: (_) @_name arguments: (_) @_arguments)) definition: (_ name: (_) @key))
+ (#match? @_name "template_global$") (#eq? @_arguments "()") (#set! space "global"))
+((decorator (call function: (_) @_name) @call) (#match? @_name "template_global$") (#set! key "0 name") (#set! space "global"))
+((assignment left: (subscript value: (_) @_table subscript: (string) @key) right: (_) @value)
+ (#match? @_table "jinja_env[.]filters$") (#set! space "filter"))
+((assignment left: (subscript value: (_) @_table subscript: (string) @key) right: (_) @value)
+ (#match? @_table "jinja_env[.]globals$") (#set! space "global"))

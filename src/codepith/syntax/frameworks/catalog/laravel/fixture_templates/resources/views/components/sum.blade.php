@@ -1,0 +1,1 @@
+<b>{{ $of->total() }}</b> <!-- => use Bill.total -->

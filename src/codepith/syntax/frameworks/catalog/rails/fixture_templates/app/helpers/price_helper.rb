@@ -1,0 +1,4 @@
+module PriceHelper
+  def as_money(cents); end
+  def note; end
+end

@@ -1,0 +1,4 @@
+class Cart
+  LIMIT = 5
+  def total; end
+end
