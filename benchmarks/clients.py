@@ -1,31 +1,23 @@
-"""Has real clients list and call every tool, and read what `codepith install` writes. Exits 1 on a failure.
+"""Has real clients call every tool, and real agents connect after `codepith install`. Exits 1 on a failure.
 
-    npm install --prefix DIR @modelcontextprotocol/inspector@0.15.0 @modelcontextprotocol/sdk @google/gemini-cli
+    npm install --prefix DIR @modelcontextprotocol/inspector@0.15.0 @modelcontextprotocol/sdk @google/gemini-cli \\
+        opencode-ai @anthropic-ai/claude-code @openai/codex @github/copilot @sourcegraph/amp
     python -m benchmarks.clients DIR/node_modules
 
-Each client gets an empty home folder and a bare environment, with usage reports and update checks off.
+No check needs an account or the network. An agent that needs a model gets a scripted one, on this machine.
 """
 
 import argparse
 import json
-import os
-import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from benchmarks.client import CODEPITH
+from benchmarks.clients_agents import AGENTS
+from benchmarks.clients_sandbox import Sandbox, sandbox
 from codepith.tools.core.table import tool_names
 
-SOURCES = {
-    "cart.py": "def total(prices):\n    return sum(prices)\n",
-    "pay.py": "from cart import total\n\n\ndef checkout(prices):\n    return total(prices)\n",
-    "test_pay.py": "from pay import checkout\n\n\ndef test_checkout():\n    assert checkout([]) == 0\n",
-    "codepith-notes.jsonl": '{"id": "aaaa1111", "text": "checkout() is idempotent."}\n',
-}
 NEW_BODY = "def total(prices):\n    return round(sum(prices))"
 
 # In order: each tool, its arguments, and text that its reply must hold.
@@ -50,11 +42,13 @@ CALLS: list[tuple[str, dict[str, Any], str]] = [
     ("impact", {"name": "total"}, "checkout"),
     ("call_path", {"source": "test_checkout", "target": "total"}, "pay.py:5"),
     ("dep_graph", {"mode": "dependents", "target": "cart.py"}, "pay.py"),
+    ("history", {"name": "total"}, "Open the shop"),
     ("replace_symbol", {"edits": [{"name": "total", "body": NEW_BODY}]}, "cart.py:1-2"),
     ("changed_files", {}, "total"),
     ("snapshot", {}, "1 "),
     ("undo_edit", {}, "cart.py"),
     ("rename_symbol", {"name": "total", "newName": "subtotal"}, "subtotal"),
+    ("move_symbol", {"name": "subtotal", "to": "sums.py", "dryRun": True}, "sums.py"),
     ("memory_save", {"text": "subtotal() skips tax.", "tags": ["billing"]}, "tied to cart.py:subtotal"),
     ("memory_search", {"query": "tax", "tag": "billing"}, "current [billing]"),
     ("memory_list", {"full": True}, "stale (checkout changed)"),
@@ -70,51 +64,12 @@ CALLS: list[tuple[str, dict[str, Any], str]] = [
 ]
 
 
-class Sandbox(NamedTuple):
-    root: Path
-    home: Path
-    modules: Path
-
-    def run(self, *command: str | Path, stdin: str = "") -> str:
-        environment = {
-            "PATH": os.environ["PATH"],
-            "HOME": str(self.home),
-            "CODEPITH_MODEL": "none",
-            "CODEPITH_PROFILE": "full",
-            "GEMINI_CLI_TRUST_WORKSPACE": "true",
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-        }
-        done = subprocess.run(
-            command, cwd=self.root, env=environment, input=stdin, capture_output=True, text=True, timeout=120
-        )
-        if done.returncode:
-            raise SystemExit(f"{command} failed:\n{done.stdout}{done.stderr}")
-        return done.stdout or done.stderr
-
-    def program(self, name: str) -> Path:
-        return self.modules / ".bin" / name
-
-
-@contextmanager
-def sandbox(modules: Path) -> Iterator[Sandbox]:
-    with tempfile.TemporaryDirectory() as scratch:
-        box = Sandbox(Path(scratch, "shop"), Path(scratch, "home"), modules)
-        box.root.mkdir()
-        box.home.mkdir()
-        for name, text in SOURCES.items():
-            (box.root / name).write_text(text)
-        for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Open the shop"]):
-            box.run("git", "-c", "user.name=check", "-c", "user.email=check@example.invalid", *command)
-        box.run(*CODEPITH, "memory", "import")
-        yield box
-
-
 def through_sdk(box: Sandbox) -> tuple[list[Any], list[Any]]:
     calls = [[name, arguments] for name, arguments, _ in CALLS]
     plan = {
         "modules": str(box.modules),
         "command": CODEPITH[0],
-        "args": [*CODEPITH[1:], "serve"],
+        "args": [*CODEPITH[1:], "serve", "--profile", "full"],
         "calls": calls,
     }
     reply = json.loads(box.run("node", Path(__file__).with_name("clients_sdk.mjs"), stdin=json.dumps(plan)))
@@ -138,7 +93,9 @@ def through_inspector(box: Sandbox) -> tuple[list[Any], list[Any]]:
         ]
         options = ["--method", "tools/call", "--tool-name", name, *(["--tool-arg", *pairs] if pairs else [])]
         results.append(json.loads(box.run(*inspector, *options)))
-    return json.loads(box.run(*inspector, "--method", "tools/list"))["tools"], results
+    return json.loads(box.run(*inspector, "--method", "tools/list", CODEPITH_PROFILE="full"))[
+        "tools"
+    ], results
 
 
 def faults_in(tools: list[Any], results: list[Any]) -> list[str]:
@@ -152,22 +109,6 @@ def faults_in(tools: list[Any], results: list[Any]) -> list[str]:
     return faults
 
 
-def faults_after_install(box: Sandbox, client: str, program: str, scope: str, sign: str) -> list[str]:
-    quiet = {
-        "privacy": {"usageStatisticsEnabled": False},
-        "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
-    }
-    (box.home / ".gemini").mkdir()
-    (box.home / ".gemini/settings.json").write_text("// A comment.\n" + json.dumps(quiet, indent=2))
-    faults = []
-    for action in ("install", "uninstall"):
-        box.run(*CODEPITH, action, client, "--scope", scope)
-        listing = box.run(box.program(program), "mcp", "list")
-        if any("codepith" in line and sign in line for line in listing.splitlines()) != (action == "install"):
-            faults.append(f"after {action}: {listing}")
-    return faults
-
-
 def report(check: str, faults: list[str]) -> bool:
     print(f"{check}: {'FAILED' if faults else 'ok'}", *faults, sep="\n  ", flush=True)
     return not faults
@@ -176,26 +117,18 @@ def report(check: str, faults: list[str]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("modules", type=Path)
-    checks = ["sdk", "inspector", "gemini", "claude-code", "codex"]
-    parser.add_argument(
-        "--only", nargs="+", choices=checks, default=checks[:3], help="default: the first three"
-    )
+    checks = ["sdk", "inspector", *AGENTS]
+    parser.add_argument("--only", nargs="+", choices=checks, default=checks)
     options = parser.parse_args()
     passed = []
     for name, through in {"sdk": through_sdk, "inspector": through_inspector}.items():
         if name in options.only:
             with sandbox(options.modules.resolve()) as box:
                 passed.append(report(f"{name} lists and calls {len(CALLS)} tools", faults_in(*through(box))))
-    for client, program, scope, sign in [
-        ("gemini", "gemini", "user", "Connected"),
-        ("gemini", "gemini", "project", "Connected"),
-        ("claude-code", "claude", "user", "serve"),  # It connects only in a folder that a person has trusted.
-        ("codex", "codex", "user", "enabled"),
-    ]:
-        if client in options.only:
+    for name, check in AGENTS.items():
+        if name in options.only:
             with sandbox(options.modules.resolve()) as box:
-                faults = faults_after_install(box, client, program, scope, sign)
-                passed.append(report(f"{client}, {scope} scope, lists the entry with {sign!r}", faults))
+                passed.append(report(f"{name}: {check.__doc__.rstrip('.')}", list(check(box))))
     sys.exit(not all(passed))
 
 

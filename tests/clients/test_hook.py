@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -7,22 +8,23 @@ import pytest
 
 from codepith.cli.app import run
 from codepith.clients.hook import advice
-from codepith.clients.hook_settings import hook_command
+from codepith.clients.hook_settings import hook_settings
 from tests.trees import write
 
 needs_sh = pytest.mark.skipif(os.name == "nt", reason="runs the command with sh")
 
+SHELLS = ["sh", "powershell" if os.name == "nt" else "pwsh"]
 FUNCTION = (
     "def total(items):\n    result = 0\n    for item in items:\n        result += item\n    return result\n"
 )
 LARGE = FUNCTION + "".join(f"def f{number}():\n    return {number}\n" for number in range(600))
 READ_ADVICE = (
-    "big.py has 1,205 lines. codepith's get_file_skeleton gives its signatures, "
-    "and get_symbol_context the bodies that you need, in far fewer tokens."
+    "big.py has 1,205 lines. codepith's get_symbol_context reads just the functions that you name, "
+    "and search_code finds them, in far fewer tokens."
 )
 EDIT_ADVICE = (
     "This edit resends all of total only to locate it. "
-    "codepith's replace_symbol name=total takes just the new body, and checks it."
+    "codepith's replace_symbol takes just the new lines, and checks them."
 )
 
 
@@ -46,7 +48,7 @@ def event(root, tool, **arguments):
 
 
 def run_hook(command, stdin):
-    return subprocess.run(["sh", "-c", command], input=stdin, capture_output=True, text=True)
+    return subprocess.run(command, input=stdin, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
@@ -77,15 +79,33 @@ def test_when_it_speaks(root, tool, arguments, expected):
     assert advice(event(root, tool, **arguments)) == expected
 
 
-@needs_sh
-def test_the_installed_command_advises_without_deciding(root, home):
+def command_of(hook, shell):
+    if shell == "none":
+        return [hook["command"], *hook["args"]]
+    if not shutil.which(shell):
+        pytest.skip(f"needs {shell}")
+    return (
+        ["sh", "-c", hook["bash"]] if shell == "sh" else [shell, "-NoProfile", "-Command", hook["powershell"]]
+    )
+
+
+@pytest.mark.parametrize("shell", ["none", *SHELLS])
+def test_the_installed_command_advises_without_deciding(root, home, shell):
     assert run(["hook", "install", "-C", str(root)]) == 0
     [entry] = json.loads((home / ".claude/settings.json").read_text())["hooks"]["PreToolUse"]
-    done = run_hook(
-        entry["hooks"][0]["command"], json.dumps(event(root, "Read", file_path=str(root / "big.py")))
-    )
+    assert "||" not in json.dumps(entry)  # Windows PowerShell 5.1 cannot parse it.
+    stdin = json.dumps(event(root, "Read", file_path=str(root / "big.py")))
+    done = run_hook(command_of(entry["hooks"][0], shell), stdin)
     output = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": READ_ADVICE}}
     assert (done.returncode, json.loads(done.stdout)) == (0, output)
+
+
+def test_a_hook_of_the_first_release_is_replaced(root, home):
+    old = {"type": "command", "command": "/gone/python -P -m codepith.clients.hook 2>/dev/null || true"}
+    write(home, {".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [{"hooks": [old]}]}})})
+    run(["hook", "install", "-C", str(root)])
+    [entry] = json.loads((home / ".claude/settings.json").read_text())["hooks"]["PreToolUse"]
+    assert [hook["args"][-1] for hook in entry["hooks"]] == ["codepith.clients.hook"]
 
 
 @needs_sh
@@ -105,11 +125,12 @@ def test_bad_input_and_files_that_are_not_code_never_block(root):
 
 
 @needs_sh
-def test_a_broken_install_never_blocks(root):
+@pytest.mark.parametrize("shell", SHELLS)
+def test_a_broken_install_never_blocks(root, shell):
     write(root, {"it's broken": "#!/bin/sh\necho oops >&2\nexit 2\n"})
     (root / "it's broken").chmod(0o755)
     for python in ("it's broken", "removed"):
-        done = run_hook(hook_command(str(root / python)), "{}")
+        done = run_hook(command_of(hook_settings(str(root / python), without_shell=True), shell), "{}")
         assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
@@ -129,7 +150,7 @@ def test_other_hooks_are_kept(root, home):
 
 
 def test_a_hook_that_shares_our_group_is_kept(root, home):
-    theirs, ours = {"command": "lint"}, {"command": hook_command("/old/python")}
+    theirs, ours = {"command": "lint"}, hook_settings("/old/python", without_shell=True)
     write(home, {".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [{"hooks": [ours, theirs]}]}})})
     run(["hook", "uninstall", "-C", str(root)])
     assert json.loads((home / ".claude/settings.json").read_text()) == {

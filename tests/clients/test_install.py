@@ -7,12 +7,14 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import yaml
 
 from codepith.cli.app import run
 from codepith.clients import jsonc
 from codepith.clients.catalog import CLIENTS, Host, client_named
 from codepith.clients.guidance import GUIDANCE
 from codepith.clients.state import client_states
+from codepith.tools.core.launcher import launcher
 from tests.systems import posix_only
 from tests.trees import write
 
@@ -26,6 +28,9 @@ OTHERS_JSON = """// My settings.
 """
 OTHERS_TOML = (
     "# Mine.\nmodel = \"é\"  # why\n\n[mcp_servers.other]\ncommand = 'C:\\x'\n\n# Next.\n[tui]\nbell = true\n"
+)
+OTHERS_YAML = (
+    "# Mine.\nextensions:\n  other:\n    args:\n    - é  # why\n    cmd: x\n\n# Next.\nGOOSE_MODEL: 'x'\n"
 )
 SCOPES = [(c, scope) for c in CLIENTS for scope in ("user", "project") if scope == "user" or c.project_file]
 
@@ -46,7 +51,7 @@ def settings_path(client, scope, root):
 
 def parsed(path):
     text = path.read_text("utf-8-sig")
-    return tomllib.loads(text) if path.suffix == ".toml" else jsonc.loads(text)
+    return {".toml": tomllib.loads, ".yaml": yaml.safe_load}.get(path.suffix, jsonc.loads)(text)
 
 
 def files_under(*folders):
@@ -56,7 +61,9 @@ def files_under(*folders):
 @pytest.mark.parametrize(("client", "scope"), SCOPES, ids=lambda value: getattr(value, "name", value))
 def test_only_our_entry_comes_and_goes(codepith, root, home, client, scope):
     path = settings_path(client, scope, root)
-    original = (OTHERS_TOML if client.name == "codex" else OTHERS_JSON % client.container).encode()
+    original = {"codex": OTHERS_TOML, "goose": OTHERS_YAML}.get(
+        client.name, OTHERS_JSON % client.container
+    ).encode()
     write(path.parent, {path.name: original})
     before = parsed(path)
 
@@ -65,8 +72,9 @@ def test_only_our_entry_comes_and_goes(codepith, root, home, client, scope):
     after = parsed(path)
     entry = after[client.container].pop("codepith")
     assert after == before
-    assert Path(entry["command"]).is_absolute() and Path(entry["command"]).is_file()
-    assert "serve" in entry["args"]
+    command, *arguments = client.command_line(entry)
+    assert Path(command).is_absolute() and Path(command).is_file()
+    assert "serve" in arguments
     backup = Path(printed.partition("(backup: ")[2].partition(")\n")[0])
     assert backup.read_bytes() == original and not backup.is_relative_to(root)
 
@@ -92,7 +100,7 @@ def test_the_entry_says_which_folder_only_where_the_client_does_not(codepith, ro
     client = client_named(name)
     codepith("install", name, "--scope", scope)
     arguments = parsed(settings_path(client, scope, root))[client.container]["codepith"]["args"]
-    assert arguments[arguments.index("serve") + 1 :] == [word.replace("ROOT", str(root)) for word in tail]
+    assert arguments[arguments.index("serve") + 1 : -2] == [word.replace("ROOT", str(root)) for word in tail]
 
 
 @pytest.mark.parametrize(
@@ -103,6 +111,9 @@ def test_the_entry_says_which_folder_only_where_the_client_does_not(codepith, ro
         ("zed", ".config/zed", ".config/zed", "AppData/Roaming/Zed"),
         ("cline", *[".cline/data/settings"] * 3),
         ("antigravity", *[".gemini/config"] * 3),
+        ("copilot", *[".copilot"] * 3),
+        ("opencode", *[".config/opencode"] * 3),
+        ("goose", ".config/goose", ".config/goose", "AppData/Roaming/Block/goose/config"),
     ],
 )
 def test_folders_on_each_system(home, name, linux, darwin, win32):
@@ -208,7 +219,7 @@ def test_every_way_to_write_a_toml_table(codepith, home, content):
     expected = parsed(path)
     servers = {name: entry for name, entry in expected.pop("mcp_servers", {}).items() if name != "codepith"}
     assert codepith("install", "codex")[0] == 0
-    assert parsed(path)["mcp_servers"]["codepith"]["args"][-1] == "serve"
+    assert parsed(path)["mcp_servers"]["codepith"]["args"].count("serve") == 1
     assert codepith("uninstall", "codex")[0] == 0
     left = parsed(path)
     assert (left.pop("mcp_servers", {}), left) == (servers, expected)
@@ -290,6 +301,126 @@ def test_the_registered_command_serves_with_no_path_variable(codepith, root, hom
 def test_installing_again_keeps_a_pinned_root_until_told_otherwise(codepith, root, home):
     def served(*words):
         codepith("install", "claude-code", *words)
-        return parsed(home / ".claude.json")["mcpServers"]["codepith"]["args"][-1]
+        return parsed(home / ".claude.json")["mcpServers"]["codepith"]["args"][-3]
 
     assert [served("--pin"), served("--hook"), served("--no-pin")] == [str(root), str(root), "serve"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "container", "entry"),
+    [
+        ("opencode", ".config/opencode/opencode.json", "mcp", {"type": "local", "command": ["CMD", "ARGS"]}),
+        (
+            "copilot",
+            ".copilot/mcp-config.json",
+            "mcpServers",
+            {"type": "local", "tools": ["*"], "command": "CMD", "args": ["ARGS"]},
+        ),
+        ("kiro", ".kiro/settings/mcp.json", "mcpServers", {"command": "CMD", "args": ["ARGS"]}),
+        ("amp", ".config/amp/settings.json", "amp.mcpServers", {"command": "CMD", "args": ["ARGS"]}),
+        (
+            "goose",
+            ".config/goose/config.yaml",
+            "extensions",
+            {"name": "codepith", "description": "", "type": "stdio", "enabled": True, "timeout": 300}
+            | {"cmd": "CMD", "args": ["ARGS"]},
+        ),
+    ],
+)
+def test_each_clients_own_shape(codepith, home, name, file, container, entry):
+    codepith("install", name)
+    command, *arguments = [*launcher(), "serve", "--profile", "core"]
+    expected = json.dumps(entry).replace('"ARGS"', json.dumps(arguments)[1:-1])
+    assert parsed(home / file) == {
+        container: {"codepith": json.loads(expected.replace('"CMD"', json.dumps(command)))}
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [("windsurf", ".config/devin/mcp_config.json"), ("opencode", ".config/opencode/opencode.jsonc")],
+)
+def test_the_file_in_use_is_the_one_written(codepith, home, name, file):
+    write(home, {file: "{}", ".codeium/windsurf/mcp_config.json": "{}"})
+    codepith("install", name)
+    assert [path for path, content in files_under(home).items() if b"serve" in content] == [home / file]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "A: 1  # note",
+        "# note\nextensions:\nB: 2\n",
+        "extensions: {}\n# note\n",
+        "extensions: {other: {cmd: x}}\n# note\n",
+        "extensions:\n    other:\n        text: |\n            a\n\n# note\nB: 2",
+        "extensions:\r\n  codepith:\r\n    cmd: old\r\n    envs: {}\r\n  # note\r\n  other:\r\n    cmd:",
+    ],
+)
+def test_every_way_to_write_a_yaml_table(codepith, home, content):
+    path = home / ".config/goose/config.yaml"
+    write(path.parent, {path.name: content.encode()})
+    expected = parsed(path) or {}
+    servers = {
+        name: entry for name, entry in (expected.pop("extensions", 0) or {}).items() if name != "codepith"
+    }
+    assert codepith("install", "goose")[0] == 0
+    assert "serve" in parsed(path)["extensions"]["codepith"]["args"]
+    assert codepith("uninstall", "goose")[0] == 0
+    assert parsed(path) == {**expected, "extensions": servers}
+    assert path.read_text().count("# note") == content.count("# note")
+
+
+@pytest.mark.parametrize("content", ["extensions: [a]", "token: hunter2: [", "{A: 1}"])
+def test_yaml_that_cannot_be_edited_is_left_alone(codepith, home, content):
+    write(home, {".config/goose/config.yaml": content})
+    status, printed = codepith("install", "goose")
+    assert (status, list(files_under(home).values())) == (2, [content.encode()])
+    assert "Nothing was changed" in printed and "hunter2" not in printed
+
+
+@pytest.mark.parametrize(
+    ("files", "servers", "words", "tail"),
+    [
+        ({}, {}, [], ["--profile", "core"]),
+        ({}, {}, ["--profile", "full"], ["--profile", "full"]),
+        ({"codepith.toml": 'profile = "lean"'}, {}, [], []),
+        ({".slimdex.json": "{}"}, {}, [], []),
+        ({}, {"code": {"command": "npx", "args": ["slimdex-mcp"]}}, [], []),
+        ({}, {"codepith": {"command": "old", "args": ["serve"]}}, [], []),
+    ],
+)
+def test_a_new_entry_lists_the_core_tools_unless_something_says_otherwise(
+    codepith, root, home, files, servers, words, tail
+):
+    write(root, files)
+    write(home, {".claude.json": json.dumps({"mcpServers": servers})})
+    codepith("install", "claude-code", *words)
+    arguments = parsed(home / ".claude.json")["mcpServers"]["codepith"]["args"]
+    assert arguments[arguments.index("serve") + 1 :] == tail
+
+
+def test_installing_again_keeps_further_roots_and_a_choice_of_tools(codepith, root, home):
+    ours = {"command": "old", "args": ["serve", str(root), "/b", "--profile=lean"], "tools": ["read_lines"]}
+    write(home, {".copilot/mcp-config.json": json.dumps({"mcpServers": {"codepith": ours}})})
+    codepith("install", "copilot")
+    entry = parsed(home / ".copilot/mcp-config.json")["mcpServers"]["codepith"]
+    assert entry["args"][-5:] == ["--path", str(root), "/b", "--profile", "lean"]
+    assert entry["tools"] == ["read_lines"]
+
+
+@pytest.mark.parametrize(
+    ("name", "present", "written"),
+    [
+        ("claude-code", ["AGENTS.md"], "AGENTS.md"),
+        ("claude-code", ["AGENTS.md", "CLAUDE.md"], "CLAUDE.md"),
+        ("claude-code", [], "CLAUDE.md"),
+        ("opencode", ["CLAUDE.md"], "CLAUDE.md"),
+    ],
+)
+def test_guidance_never_hides_the_projects_own(codepith, root, name, present, written):
+    write(root, dict.fromkeys(present, "# Rules\n"))
+    codepith("install", name, "--guidance", "--scope", "project")
+    assert {path.name for path in root.glob("*.md")} == {*present, written}
+    assert GUIDANCE in (root / written).read_text()

@@ -33,6 +33,11 @@ class Host:
             return self.path("APPDATA", self.home / "AppData/Roaming")
         if self.platform == "darwin":
             return self.home / "Library/Application Support"
+        return self.dot_config
+
+    @property
+    def dot_config(self) -> Path:
+        """Some clients use this on every system."""
         return self.path("XDG_CONFIG_HOME", self.home / ".config")
 
     @property
@@ -42,6 +47,10 @@ class Host:
     @property
     def codex_folder(self) -> Path:
         return self.path("CODEX_HOME", self.home / ".codex")
+
+    @property
+    def copilot_folder(self) -> Path:
+        return self.path("COPILOT_HOME", self.home / ".copilot")
 
     @property
     def gemini_folder(self) -> Path:
@@ -62,19 +71,37 @@ class Client:
     title: str
     user_files: Callable[[Host], list[Path]]  # The first is written. The rest are earlier homes of the entry.
     project_file: str = ""
+    reads_jsonc: bool = False  # The project's file may end in .jsonc instead.
     container: str = "mcpServers"
-    fields: Mapping[str, Any] = field(default_factory=dict)
+    command_key: str = "command"
+    arguments_key: str = "args"  # Empty if the command is one list, with its arguments.
+    fields: Mapping[str, Any] = field(default_factory=dict)  # What else an entry needs.
     user_rooting: Rooting = Rooting.AUTOMATIC
     project_rooting: Rooting = Rooting.AUTOMATIC
     servers_only: bool = False  # The file is nothing but servers, and is expected to keep its container.
     program: str = ""
-    guidance_file: str = "AGENTS.md"
+    guidance_files: tuple[str, ...] = ("AGENTS.md",)  # It reads only the first of these that exists.
     user_guidance_folder: Callable[[Host], Path] | None = None
+    skills_parent: str = ".agents"  # Holds `skills`, in the home folder and in a project.
     aliases: tuple[str, ...] = ()
+    remark: str = ""
+
+    def command_line(self, entry: Mapping[str, Any]) -> list[str]:
+        parts = (entry.get(self.command_key, ""), entry.get(self.arguments_key, []))
+        return [str(word) for part in parts for word in (part if isinstance(part, list) else [part])]
+
+    def command_fields(self, words: list[str]) -> dict[str, Any]:
+        if not self.arguments_key:
+            return {self.command_key: words}
+        return {self.command_key: words[0], self.arguments_key: words[1:]}
 
 
 def _in_use_first(*paths: Path) -> list[Path]:
     return sorted(paths, key=lambda path: (not os.path.exists(path), not os.path.isdir(path.parent)))
+
+
+def json_or_jsonc(path: Path) -> list[Path]:
+    return _in_use_first(path, path.with_suffix(".jsonc"))
 
 
 def _claude_desktop_files(host: Host) -> list[Path]:
@@ -104,6 +131,25 @@ def _antigravity_files(host: Host) -> list[Path]:
     return _in_use_first(folder / "config/mcp_config.json", folder / "antigravity/mcp_config.json")
 
 
+def _windsurf_files(host: Host) -> list[Path]:
+    """Windsurf has become Devin Desktop. Until that has made its own file, the old one is written."""
+    folder = host.application_settings if host.platform == "win32" else host.dot_config
+    old, new = host.home / ".codeium/windsurf/mcp_config.json", folder / "devin/mcp_config.json"
+    return [new, old] if os.path.exists(new) else _in_use_first(old, new)
+
+
+def _amp_files(host: Host) -> list[Path]:
+    usual = host.dot_config / "amp/settings.json"
+    named = host.path("AMP_SETTINGS_FILE", usual)
+    return json_or_jsonc(usual) if named == usual else [named]
+
+
+def _goose_files(host: Host) -> list[Path]:
+    if host.platform == "win32":
+        return [host.application_settings / "Block/goose/config/config.yaml"]
+    return [host.dot_config / "goose/config.yaml"]
+
+
 CLIENTS = (
     Client(
         name="claude-code",
@@ -112,8 +158,9 @@ CLIENTS = (
         project_file=".mcp.json",
         fields={"type": "stdio"},
         program="claude",
-        guidance_file="CLAUDE.md",
+        guidance_files=("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", ".claude/AGENTS.md"),
         user_guidance_folder=lambda host: host.claude_folder,
+        skills_parent=".claude",
         aliases=("claude",),
     ),
     Client(
@@ -144,10 +191,11 @@ CLIENTS = (
     Client(
         name="windsurf",
         title="Windsurf",
-        user_files=lambda host: [host.home / ".codeium/windsurf/mcp_config.json"],
+        user_files=_windsurf_files,
         user_rooting=Rooting.PINNED,
         servers_only=True,
         program="windsurf",
+        aliases=("devin-desktop",),
     ),
     Client(
         name="vscode",
@@ -159,7 +207,7 @@ CLIENTS = (
         project_rooting=Rooting.VARIABLE,
         servers_only=True,
         program="code",
-        aliases=("vs-code", "code", "copilot"),
+        aliases=("vs-code", "code"),
     ),
     Client(
         name="cline",
@@ -183,7 +231,7 @@ CLIENTS = (
         user_files=lambda host: [host.gemini_folder / "settings.json"],
         project_file=".gemini/settings.json",
         program="gemini",
-        guidance_file="GEMINI.md",
+        guidance_files=("GEMINI.md",),
         user_guidance_folder=lambda host: host.gemini_folder,
         aliases=("gemini-cli",),
     ),
@@ -195,6 +243,57 @@ CLIENTS = (
         servers_only=True,
         program="agy",
         aliases=("agy",),
+    ),
+    Client(
+        name="opencode",
+        title="opencode",
+        user_files=lambda host: json_or_jsonc(host.dot_config / "opencode/opencode.json"),
+        project_file="opencode.json",
+        reads_jsonc=True,
+        container="mcp",
+        arguments_key="",
+        fields={"type": "local"},
+        program="opencode",
+        guidance_files=("AGENTS.md", "CLAUDE.md"),
+    ),
+    Client(
+        name="copilot",
+        title="Copilot CLI",
+        user_files=lambda host: [host.copilot_folder / "mcp-config.json"],
+        project_file=".github/mcp.json",
+        fields={"type": "local", "tools": ["*"]},
+        servers_only=True,
+        program="copilot",
+        aliases=("copilot-cli",),
+        remark="For Copilot in VS Code, the client is vscode.",
+    ),
+    Client(
+        name="kiro",
+        title="Kiro",
+        user_files=lambda host: [host.home / ".kiro/settings/mcp.json"],
+        project_file=".kiro/settings/mcp.json",
+        servers_only=True,
+        program="kiro-cli",
+        skills_parent=".kiro",
+        aliases=("kiro-cli",),
+    ),
+    Client(
+        name="amp",
+        title="Amp",
+        user_files=_amp_files,
+        project_file=".amp/settings.json",
+        reads_jsonc=True,
+        container="amp.mcpServers",
+        program="amp",
+        guidance_files=("AGENTS.md", "AGENT.md", "CLAUDE.md"),
+    ),
+    Client(  # No program: a database tool has the same name.
+        name="goose",
+        title="Goose",
+        user_files=_goose_files,
+        container="extensions",
+        command_key="cmd",
+        fields={"name": "codepith", "description": "", "type": "stdio", "enabled": True, "timeout": 300},
     ),
 )
 

@@ -1,4 +1,4 @@
-"""One way to read and edit a client's settings, whether they are JSON or TOML."""
+"""One way to read and edit a client's settings, whether they are JSON, TOML or YAML."""
 
 import json
 import re
@@ -13,14 +13,12 @@ from codepith.clients.change import UserFile, refusal
 
 def table_at(file: UserFile, keys: Sequence[str]) -> dict[str, Any]:
     """The table under `keys`, empty if there is none. Refuses a file that is invalid or of another shape."""
-    try:
-        value = tomllib.loads(file.text) if _is_toml(file) else jsonc.loads(file.text)
-    except (json.JSONDecodeError, tomllib.TOMLDecodeError) as error:
-        raise refusal(file.path, f"is not valid {'TOML' if _is_toml(file) else 'JSON'} ({error})") from error
+    value = _loaded(file)
     if not isinstance(value, dict):
         raise refusal(file.path, "does not hold an object")
     for key in keys:
         value = value.get(key, {})
+        value = {} if value is None and _is_yaml(file) else value  # A key with nothing under it.
         if not isinstance(value, dict):
             raise refusal(file.path, f'has a "{key}" that is not a table of settings')
     return value
@@ -34,6 +32,8 @@ def with_fields(file: UserFile, keys: Sequence[str], fields: Mapping[str, Any]) 
         return file.text
     if _is_toml(file):
         return _with_toml_fields(file, keys, fields)
+    if _is_yaml(file):
+        return _with_yaml_entry(file, keys[0], keys[1], {**present, **fields})
     text = file.text
     for name, value in fields.items():
         text = jsonc.put(text, [*keys, name], value)
@@ -46,7 +46,38 @@ def without(file: UserFile, container: str, name: str, *, prune: bool) -> str:
         return file.text
     if _is_toml(file):
         return _without_toml_table(file, container, name)
+    if _is_yaml(file):
+        return _with_yaml_entry(file, container, name, None)
     return jsonc.remove(file.text, [container, name], prune=prune)
+
+
+def _loaded(file: UserFile) -> Any:
+    if _is_yaml(file):
+        import yaml
+
+        try:
+            return yaml.safe_load(file.text) or {}
+        except (yaml.YAMLError, ValueError) as error:
+            # Its whole message quotes the line, which may hold a token.
+            where = f" (line {mark.line + 1})" if (mark := getattr(error, "problem_mark", None)) else ""
+            raise refusal(file.path, f"is not valid YAML{where}") from error
+    try:
+        return tomllib.loads(file.text) if _is_toml(file) else jsonc.loads(file.text)
+    except (json.JSONDecodeError, tomllib.TOMLDecodeError) as error:
+        raise refusal(file.path, f"is not valid {'TOML' if _is_toml(file) else 'JSON'} ({error})") from error
+
+
+def _is_yaml(file: UserFile) -> bool:
+    return file.path.suffix == ".yaml"
+
+
+def _with_yaml_entry(file: UserFile, container: str, name: str, entry: Mapping[str, Any] | None) -> str:
+    from codepith.clients import yaml_text
+
+    try:
+        return yaml_text.put(file.text, container, name, entry)
+    except ValueError as error:
+        raise refusal(file.path, f"cannot be edited: {error}") from error
 
 
 def _is_toml(file: UserFile) -> bool:

@@ -1,5 +1,6 @@
 """A short block for an agent's instruction file, between marks so that it can be renewed or removed."""
 
+import os
 import re
 from pathlib import Path
 
@@ -9,23 +10,28 @@ from codepith.clients.registration import Scope
 
 _BEGIN, _END = "<!-- codepith:begin -->", "<!-- codepith:end -->"
 
+# Clients with different profiles can share one file, so this names only the tools that every profile lists.
 GUIDANCE = f"""{_BEGIN}
 ## Working with codepith
 
-- Start with `brief`. Check a note marked `stale` before you rely on it.
-- Find code by meaning with `code_search`, by exact text with `search_code`, a whole topic with `context_pack`.
-- Read `get_file_skeleton`, then `get_symbol_context`, instead of whole files.
+- Find code by meaning with `code_search`, and by exact text with `search_code`.
+- Read functions by name with `get_symbol_context`, and ranges with `read_lines`, instead of whole files.
 - Before changing a symbol, ask `find_references`. Hits under `possible` are guesses.
-- Rewrite with `replace_symbol`, rename with `rename_symbol`, and review with `changed_files`.
-- Keep decisions and traps with `memory_save`. Name the symbols and files that they are about.
+- Edit with `replace_symbol`, which reports what the edit broke.
+- `batch` reaches the other tools, which find tests, review a diff and keep notes between conversations.
+- In another git worktree, pass its path as `project`.
 {_END}"""
 
 
 def guidance_path(client: Client | None, scope: Scope, host: Host, root: Path) -> Path:
-    """The user's own file if the client has one, else the project's."""
+    """The user's own file if the client has one, else the project's.
+
+    That is the one which the client reads today: a new CLAUDE.md would hide the project's AGENTS.md.
+    """
+    names = client.guidance_files if client else ("AGENTS.md",)
     if client and scope == "user" and client.user_guidance_folder:
-        return client.user_guidance_folder(host) / client.guidance_file
-    return within(root, client.guidance_file if client else "AGENTS.md")
+        return client.user_guidance_folder(host) / names[0]
+    return within(root, next((name for name in names if os.path.lexists(root / name)), names[0]))
 
 
 def plan_guidance(path: Path) -> Change:

@@ -55,8 +55,8 @@ def _advise_on_read(path: str) -> str:
     if not language:
         return ""
     return (
-        f"{os.path.basename(path)} has {len(text.splitlines()):,} lines. codepith's get_file_skeleton gives "
-        "its signatures, and get_symbol_context the bodies that you need, in far fewer tokens."
+        f"{os.path.basename(path)} has {len(text.splitlines()):,} lines. codepith's get_symbol_context reads "
+        "just the functions that you name, and search_code finds them, in far fewer tokens."
     )
 
 
@@ -76,7 +76,7 @@ def _advise_on_edit(path: str, resent: list[str]) -> str:
             if is_whole and symbol.end_line - symbol.start_line + 1 >= RESENT_SYMBOL_LINES:
                 return (
                     f"This edit resends all of {symbol.qualified} only to locate it. codepith's "
-                    f"replace_symbol name={symbol.qualified} takes just the new body, and checks it."
+                    "replace_symbol takes just the new lines, and checks them."
                 )
     return ""
 

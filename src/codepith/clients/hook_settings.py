@@ -1,5 +1,6 @@
 """Plans adding our PreToolUse hook to the settings of Claude Code or VS Code, and taking it out."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -29,19 +30,24 @@ def hook_path(client: Client, scope: HookScope, host: Host, root: Path) -> Path:
     return host.claude_folder / "settings.json" if scope == "user" else within(root, ".claude/settings.json")
 
 
-def hook_command(python: str) -> str:
-    # Status 2 would block the agent's call, and any failure would be shown on every call.
-    return f"{shlex.quote(python)} -P -m {_MODULE} 2>/dev/null || true"
+def hook_settings(python: str, *, without_shell: bool) -> dict[str, Any]:
+    """Claude Code can start the hook with no shell. Copilot CLI and VS Code read the same files, cannot, and
+    may deny the agent's call if a hook fails. They get a command for each shell, which always exits with 0."""
+    arguments = ["-P", "-m", _MODULE]
+    posix = f"{shlex.join([python, *arguments])} 2>/dev/null; exit 0"
+    quoted = re.sub("['‘’‚‛]", r"\g<0>\g<0>", python)
+    powershell = f"try {{ & '{quoted}' {' '.join(arguments)} 2>$null }} catch {{}}; exit 0"
+    plain = (
+        {"command": python, "args": arguments} if without_shell else {"command": posix, "windows": powershell}
+    )
+    return {"type": "command", **plain, "bash": posix, "powershell": powershell, "timeout": _TIMEOUT_SECONDS}
 
 
 def plan_hook(path: Path) -> Change:
     file = read(path)
-    python = Path(sys.executable).as_posix()
-    hook = {"type": "command", "command": hook_command(python), "timeout": _TIMEOUT_SECONDS}
-    entry: dict[str, Any] = {"matcher": "Read|Edit|MultiEdit", "hooks": [hook]}
-    if path.parent.name == "hooks":  # VS Code's own files list commands directly, and use PowerShell.
-        quoted = python.replace("'", "''")
-        entry = hook = {**hook, "windows": f"& '{quoted}' -P -m {_MODULE} 2>$null; exit 0"}
+    is_claudes = path.parent.name != "hooks"  # VS Code's own files list commands directly.
+    hook = hook_settings(Path(sys.executable).as_posix(), without_shell=is_claudes)
+    entry = {"matcher": "Read|Edit|MultiEdit", "hooks": [hook]} if is_claudes else hook
     entries = _entries(file)
     if ours := _our_places(entries):
         return Change("the hook", file, jsonc.put(file.text, [*_EVENT, *ours[0]], hook))
@@ -75,4 +81,4 @@ def _our_places(entries: list[Any]) -> list[list[jsonc.Key]]:
 
 
 def _is_ours(hook: Any) -> bool:
-    return isinstance(hook, dict) and f"-m {_MODULE}" in str(hook.get("command"))
+    return isinstance(hook, dict) and f"-m {_MODULE}" in f"{hook.get('command')} {hook.get('bash')}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from codepith.clients import formats
 from codepith.clients.catalog import CLIENTS, Client, Host
 from codepith.clients.change import read
-from codepith.clients.registration import SERVER_NAME, Scope, settings_files
+from codepith.clients.registration import SERVER_NAME, Scope, choices_in, settings_files
 from codepith.errors import UserError
 
 
@@ -38,20 +38,17 @@ def _state(client: Client, root: Path, host: Host) -> ClientState:
         if not entry:
             continue
         installed.append(scope)
-        if missing := _missing_part(entry.get("command"), entry.get("args"), host):
+        if missing := _missing_part(client.command_line(entry) or [""], host):
             problems.append(f"{path} names {missing}. Run: codepith install {client.name} --scope {scope}")
     found = bool(installed or problems) or _is_present(client, root, host)
     return ClientState(client.name, client.title, found, tuple(installed), tuple(problems))
 
 
-def _missing_part(command: object, arguments: object, host: Host) -> str:
-    if not isinstance(command, str) or not shutil.which(command, path=host.environ.get("PATH", "")):
-        return f"a command that is not there, {command}"
-    if isinstance(arguments, list) and "--path" in arguments[:-1]:
-        folder = str(arguments[arguments.index("--path") + 1])
-        if os.path.isabs(folder) and not os.path.isdir(folder):
-            return f"a folder that is not there, {folder}"
-    return ""
+def _missing_part(words: list[str], host: Host) -> str:
+    if not shutil.which(words[0], path=host.environ.get("PATH", "")):
+        return f"a command that is not there, {words[0]}"
+    gone = [each for each in choices_in(words).roots[:1] if os.path.isabs(each) and not os.path.isdir(each)]
+    return f"a folder that is not there, {gone[0]}" if gone else ""
 
 
 def _is_present(client: Client, root: Path, host: Host) -> bool:

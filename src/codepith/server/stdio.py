@@ -78,7 +78,9 @@ class _Connection:
 
         with self._opening:
             if self._pool is None:
-                new_session = partial(Session, read_only=self._read_only, is_conversation=True)
+                new_session = partial(
+                    Session, read_only=self._read_only, is_conversation=True, profile=self._profile
+                )
                 self._pool = ProjectPool(new_session, self._choice.environ, background=True)
             return self._pool
 

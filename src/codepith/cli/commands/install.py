@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import click
@@ -7,10 +8,11 @@ from codepith.cli.options import named_root, resolve_root, root_option
 from codepith.clients.catalog import CLIENTS, Host, client_named
 from codepith.clients.guidance import guidance_path, plan_guidance
 from codepith.clients.hook_settings import hook_path, plan_hook
-from codepith.clients.registration import Scope, earlier_folder, plan_install, served_folder
+from codepith.clients.registration import Scope, earlier_choices, plan_install, served_folder
 from codepith.clients.state import client_states
 from codepith.errors import UserError
 from codepith.tools.core.launcher import launcher
+from codepith.tools.core.profiles import PROFILES
 from codepith.workspace.root import is_too_broad
 
 _EPILOG = f"""Clients: {", ".join(client.name for client in CLIENTS)}.
@@ -33,6 +35,9 @@ Examples:
     default=None,
     help="Always serve this root. The default for clients that do not say which folder is open.",
 )
+@click.option(
+    "--profile", type=click.Choice(PROFILES), default=None, help="Which tools to list. For a new entry: core."
+)
 @dry_run_option
 @root_option
 def command(
@@ -41,6 +46,7 @@ def command(
     guidance: bool,
     hook: bool,
     pin: bool | None,
+    profile: str | None,
     dry_run: bool,
     root: str | None,
 ) -> None:
@@ -59,7 +65,8 @@ def command(
     if client:
         folder = served_folder(client, scope, project, pin)
         is_kept = pin is None and (folder != str(project) or not in_project)
-        if is_kept and (earlier := earlier_folder(client, scope, host, project)) not in ("", folder):
+        earlier = next(iter(earlier_choices(client, scope, host, project).roots), "")
+        if is_kept and earlier != folder and os.path.isdir(os.path.expanduser(earlier)):
             folder = earlier
             remarks.append(f"It still serves {earlier}. --no-pin undoes that.")
         elif folder == str(project) and not in_project:
@@ -69,9 +76,10 @@ def command(
             )
         elif folder == str(project):
             remarks.append(f"It serves {project}. Run this in another project to serve that instead.")
-        changes.append(plan_install(client, scope, host, project, folder))
+        changes.append(plan_install(client, scope, host, project, folder, profile or ""))
         if changes[0].is_needed and not dry_run:
             remarks.append(f"Restart {client.title} to load it.")
+        remarks += filter(None, [client.remark])
     if hook:
         changes.append(plan_hook(hook_path(client or client_named("claude-code"), scope, host, project)))
     if advice:

@@ -4,14 +4,13 @@ from pathlib import Path
 import click
 
 from codepith.cli.options import named_root, root_option
+from codepith.tools.core.profiles import PROFILES
 
 
 @click.command("serve", epilog="\b\nExample:\n  codepith serve ~/code/shop ~/code/billing --profile full")
 @click.argument("folders", metavar="[ROOT]...", nargs=-1)
 @click.option("--path", metavar="ROOT", help="The same as a first ROOT.")
-@click.option(
-    "--profile", type=click.Choice(["core", "lean", "full"]), help="Which tools to list. Default: lean."
-)
+@click.option("--profile", type=click.Choice(PROFILES), help="Which tools to list. Default: lean.")
 @click.option("--read-only", is_flag=True, help="Offer no tool that writes to source.")
 @root_option
 def command(

@@ -34,6 +34,8 @@ def command(
     carry_out(changes, project, removing=True, dry_run=dry_run)
     if not any(change.is_needed for change in changes):
         print(f"Nothing of codepith is in {changes[0].file.path}.")
+        if client and client.remark:
+            print(client.remark)
     for other in installed.get(client.name, ()) if client else ():
         if other != scope:
             print(f"It is still installed with --scope {other}.")
