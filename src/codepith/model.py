@@ -67,7 +67,6 @@ class File(NamedTuple):
     lines: int = 0
     symbols: int = 0
     is_test: bool = False
-    interface_hash: int = 0  # See `FileFacts`.
     origin: Origin = Origin.PROJECT
 
 

@@ -93,7 +93,7 @@ class Relations:
 
     def is_resolved(self, file: File) -> bool:
         """False for a language whose occurrences are not indexed."""
-        return bool(self._view.uses(file))
+        return self._view.has_uses(file)
 
     def frameworks(self) -> list[str]:
         """The titles of the frameworks that the project imports or declares."""

@@ -103,7 +103,7 @@ def _caller_line(caller: Caller) -> str:
     return f"{caller.path}:{caller.line} {caller.name or '(top level)'}{via}{how}"
 
 
-@tool(render=or_choices(render), group=Group.RELATE, by_name=True, example="Cart.total --depth 2")
+@tool(render=or_choices(render), group=Group.RELATE, example="Cart.total --depth 2")
 def impact(call: Call, args: Impact) -> Affected | Choices:
     from codepith.analysis.budget import Budget
     from codepith.analysis.callers import walk_callers

@@ -146,7 +146,7 @@ class Evaluator:
                 if decl in named or (values and not named and len(units.named(function.name, family)) == 1):
                     for call in filter(None, (self._call_at(unit.file, at) for at in occurrence.offsets)):
                         # An extension method's first parameter is its receiver.
-                        is_extension = decl and Flag.EXTENSION_METHOD in decl.flags and call.receiver
+                        is_extension = "(this " in function.signature
                         given = [call.receiver] * bool(is_extension) + list(call.arguments)
                         if argument := call.keywords.get(parameter.name) or _at(given, parameter.position):
                             yield Located(unit.file, argument)
