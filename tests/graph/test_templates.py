@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from codepith import Project
-from codepith.graph.edges import EdgeKind
+from codepith.graph.edges import REFERENCES, EdgeKind
 from codepith.syntax.frameworks.spec import CATALOG
 from tests.graph.marks import opened
 from tests.trees import write
 
 FIXTURES = sorted([*Path(CATALOG).glob("*/fixture_templates"), *Path(CATALOG).glob("*/fixture_settings")])
 MARK = re.compile(r"=>(\??) use ([\w.]+)")
-CODE = (".py", ".ts", ".go", ".rb", ".cs", "Shop.php")
+CODE = (".vue", ".svelte", ".py", ".ts", ".go", ".rb", ".cs", "Shop.php")
 
 
 def copied(name, root):
@@ -44,16 +44,12 @@ def test_every_name_is_as_marked_from_both_ends(folder, root):
         def marked(edges):
             before = (each for each in edges if "=>" not in relations.line_of(each)[: each.location.column])
             found, lines = set(map(described, before)), {each[:2] for each in expected}
-            return {each for each in found if each[:2] in lines or not each[0].endswith(CODE)}
+            return {each for each in found if each[:2] in lines or not each[0].endswith(CODE[2:])}
 
         symbols = [each for file in files if file.path.endswith(CODE) for each in view.symbols_in(file)]
         observed = marked(edge for each in symbols for edge in relations.account(each).uses)
         assert (sorted(observed - expected), sorted(expected - observed)) == ([], []), "(unmarked, not found)"
-        outgoing = (
-            edge
-            for file in files
-            for edge in relations.edges_in(file, (EdgeKind.CALL, EdgeKind.READ, EdgeKind.WRITE))
-        )
+        outgoing = (edge for file in files for edge in relations.edges_in(file, REFERENCES))
         assert marked(outgoing) == {each for each in expected if not each[2]}
 
 

@@ -7,14 +7,14 @@ from codepith.graph.frameworks.events.direct import Direct
 from codepith.graph.frameworks.events.pointers import Pointers
 from codepith.graph.frameworks.events.signals import Signals
 from codepith.graph.frameworks.provider import Provider
-from codepith.graph.frameworks.templates.provider import KINDS, Templates
+from codepith.graph.frameworks.templates.provider import provider
 
 
 def providers(frameworks: Frameworks) -> list[Provider]:
-    templates, direct, signals = Templates(frameworks), Direct(frameworks), Signals(frameworks)
+    direct, signals = Direct(frameworks), Signals(frameworks)
     read, pointers = settings.Settings(frameworks), Pointers(frameworks)
     return [
-        Provider(KINDS, templates.incoming, templates.outgoing, templates.disproved),
+        provider(frameworks),
         Provider(frozenset({EdgeKind.EVENT, EdgeKind.INJECT}), direct.incoming, direct.outgoing),
         Provider(frozenset({EdgeKind.EVENT}), signals.incoming, signals.outgoing),
         Provider(settings.KINDS, read.incoming, read.outgoing, read.disproved),

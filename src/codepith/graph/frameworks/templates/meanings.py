@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from codepith.facts.paths import UNKNOWN, AccessPath, Call, DeclarationRef, Member, SelfRef
+from codepith.facts.paths import UNKNOWN, AccessPath, Call, DeclarationRef, Member, Name, SelfRef, Space
 from codepith.facts.records import dotted
 from codepith.graph.frameworks.catalog import Frameworks, source_of
 from codepith.graph.frameworks.templates.reading import CONTEXT, DECLARED, LOCAL, OPAQUE, Expression
@@ -14,7 +14,7 @@ from codepith.graph.frameworks.templates.spec import TemplatesSpec
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, family_of
 from codepith.graph.values import Named
-from codepith.model import File, Kind, Symbol
+from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
 from codepith.syntax.frameworks import terms
 from codepith.syntax.frameworks.terms import Match, Term
 from codepith.syntax.values import FileValues
@@ -99,6 +99,11 @@ class Meanings:
         return any(unit and Named in map(type, self._resolver.resolve(unit, each)) for each in paths)
 
     def _in_context(self, template: Template, part: str, name: str) -> Iterator[Meaning]:
+        if template.spec.has_script:
+            matches = self._frameworks.matches(self._view, template.file, template.spec)
+            members = [self._registered(template.file, each) for each in matches if _key_of(each) == name]
+            yield from members or [Meaning(template.file, Name(name, Space.VALUE))]
+            return
         inclusions = [each for each in self.renderings.including(template) if each.link.part == part]
         for other, include, _ in inclusions:
             if name in include.keys:
@@ -136,14 +141,14 @@ class Meanings:
         return [
             each
             for each in (self._frameworks.matches(self._view, file, spec) if handler else ())
-            if handler and "space" not in each.options and key_of(each) == name
+            if handler and "space" not in each.options and _key_of(each) == name
             if handler.start <= min(capture.start for capture in each.captures.values()) < handler.end
         ]
 
     def _value_of(self, file: File, match: Match) -> AccessPath:
         if "variable" in match.options:  # PHP's `compact("cart")`.
             key = match.captures["key"]
-            return self._values(file).at(key.term.span, match.options["variable"] + key_of(match))
+            return self._values(file).at(key.term.span, match.options["variable"] + _key_of(match))
         if instance := match.term("instance"):
             return Call(self._values(file).at(instance.span))
         value = match.term("value")
@@ -155,6 +160,27 @@ class Meanings:
         )
 
     # Names that every template sees.
+
+    def aliases(self, spec: TemplatesSpec, symbol: Symbol) -> Iterator[str]:
+        """The names that may be registered for a symbol, by its own file or in a table."""
+        if symbol.kind not in CALLABLE_KINDS | TYPE_KINDS:
+            return
+        files = {each for word in spec.aliases for each in self._frameworks.holding(self._view, word)}
+        for file in (each for each in files if each.language in spec.languages):
+            if file != symbol.file and not (
+                spec.has_tables and file in self._frameworks.holding(self._view, symbol.name)
+            ):
+                continue
+            for match in (
+                each for each in self._frameworks.matches(self._view, file, spec) if "space" in each.options
+            ):
+                if value := match.captures.get("value"):
+                    is_meant = value.text.endswith(symbol.name)
+                else:
+                    holder = self._view.enclosing(file, min(each.start for each in match.captures.values()))
+                    is_meant = holder == symbol or match.options.get("member") == symbol.name
+                if is_meant:
+                    yield _key_of(match)
 
     def _named(self, template: Template, space: str, name: str) -> list[Meaning]:
         spec = template.spec
@@ -171,7 +197,7 @@ class Meanings:
                 for file in files
                 if re.search(spec.spaces.get(space, ""), file.path) and not file.is_test
                 for match in self._frameworks.matches(self._view, file, spec)
-                if match.options.get("space") == space and key_of(match) == name
+                if match.options.get("space") == space and _key_of(match) == name
             ]
 
         return self._frameworks.remembered(self._view, ("named", spec, space, name), find)
@@ -210,7 +236,7 @@ class Meanings:
         return Meaning(file, path, is_alias=(symbol.line, symbol.column) != (key.line, key.column))
 
 
-def key_of(match: Match) -> str:
+def _key_of(match: Match) -> str:
     key = match.term("key")
     return key.value if isinstance(key, terms.Text) else key.name if isinstance(key, terms.Name) else ""
 

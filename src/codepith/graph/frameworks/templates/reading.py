@@ -64,6 +64,7 @@ class Reading:
     uses: defaultdict[str, list[Use]] = field(default_factory=lambda: defaultdict(list))  # By name.
     includes: list[Include] = field(default_factory=list)
     parts: dict[str, int] = field(default_factory=dict)  # The offset of each name.
+    line_starts: Sequence[int] = ()  # Of the whole file.
 
 
 def read(spec: TemplatesSpec, text: str, start: int, end: int) -> Reading:
@@ -88,6 +89,7 @@ class _Block(NamedTuple):
 class _Reader:
     def __init__(self, spec: TemplatesSpec, text: str) -> None:
         self._spec, self._text, self._reading = spec, text, Reading()
+        self._reading.line_starts = [0, *(each.end() for each in re.finditer("\n", text))]
         self._blocks = [_Block("", dict.fromkeys("$.", Expression(CONTEXT)))]
         self._shadowed: set[str] = set()
         self._include: Include | None = None

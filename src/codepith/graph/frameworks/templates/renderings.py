@@ -216,7 +216,7 @@ class Renderings:
 
     def _words(self, template: Template) -> list[str]:
         """What a file must hold to render it."""
-        if template.inline:
+        if template.inline or template.spec.has_script:
             return []
         spelt = re.search(template.spec.spelt, template.file.path)
         reading = self.reading(template) if template.spec.has_parts else Reading()

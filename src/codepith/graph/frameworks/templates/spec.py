@@ -63,11 +63,14 @@ class TemplatesSpec(TopicSpec, topic="templates"):
     files: Regex  # The paths of its templates.
     needs_renderer: bool = False  # Such a file is a template only if some code renders it.
     inline: str = ""  # A file of code that has a template in a string holds this text.
+    has_script: bool = (
+        False  # The file's own script is its context, and has most of its names as occurrences.
+    )
     has_parts: bool = False  # A name can also lead to a part that some template defines.
     # Regexes for the end of the path that a template's name leads to. The first that fits a file counts. `{name}`
     # is `{head}{tail}`, split after its last slash, `{beside}` is it taken from the file that names it, and `{owner}`
     # is the group of `owner` in that file's path.
-    lookup: Strings
+    lookup: Strings = ()
     owner: Regex = ""
     separator: str = "/"  # What a template's name has between its folders.
     spelt: Regex = r"([^/]+)$"  # The part of a template's path that a file must hold to render it.
@@ -79,7 +82,8 @@ class TemplatesSpec(TopicSpec, topic="templates"):
     calls_methods: bool = False  # Naming a method calls it.
     exposes: Regex = ""  # Which members of a handler's `@data` the template can name.
     globals: Words = frozenset()  # The spaces of a name that the context lacks.
-    tables: Strings = ()  # A file that registers names for another file's functions holds one of these.
+    aliases: Strings = ()  # A file that registers a symbol under another name holds one of these.
+    has_tables: bool = False  # That may be another file's symbol.
     spaces: Mapping[str, Regex] = {}
     # With these, a type can be named without its namespace. They are the files that import for their whole folder.
     imports: Strings = ()

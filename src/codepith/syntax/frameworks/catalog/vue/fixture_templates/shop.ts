@@ -1,0 +1,3 @@
+export interface Line { price: number }
+export interface Gift { price: number }
+export function focus() {}
