@@ -91,6 +91,19 @@ def test_a_dry_run_shows_the_diff_and_writes_nothing(root, project):
     assert contents(root) == files
 
 
+def test_the_reply_names_what_else_the_move_did(root, project):
+    helpers = "const rate = 2;\nconst round = () => 1;\n"
+    write(
+        root,
+        {"a.js": f"{helpers}export const total = () => round(rate);\nexport const f = () => total(rate);\n"},
+    )
+    assert project.call("move_symbol", name="total", to="b.js").text.splitlines()[2:5] == [
+        "taken along: round",
+        "now public: rate",
+        "warning: new import cycle, harmless as it loads: a.js -> b.js -> a.js",
+    ]
+
+
 def test_skip_moves_it_and_lists_what_is_left(root, project):
     write(
         root, {"app/a.py": "def total(): ...\n", "jobs.yml": "run: app.a.total\n", "c.py": "import app.a\n"}

@@ -62,11 +62,11 @@ def check_cycles(mover: ModuleMover, after: ModuleMover, changed: Collection[str
     for importer in sorted(closed.keys() & modules, key=lambda each: (not closed[each], each)):
         # Any file of its cycle may be imported first. Even outside one, it decides where another is entered.
         tangle = [each for each in sorted(modules & reach(importer).keys()) if importer in reach(each)]
-        for first in tangle if len(tangle) > 1 or importer != mover.target or not mover.is_new else ():
-            if faults := new_faults(first):
-                raise (
-                    _refusal(mover, closed[importer]) if closed[importer] else _reordered(first, min(faults))
-                )
+        if tangle == [mover.target] and mover.is_new:
+            continue  # Only the files that import it can lead there.
+        if first := next(filter(new_faults, tangle), None):
+            cycle = closed[importer]
+            raise _refusal(mover, cycle) if cycle else _reordered(first, min(new_faults(first)))
 
 
 def _taken(mover: ModuleMover, path: str) -> set[Meaning]:

@@ -52,7 +52,10 @@ class SymbolMover(Rewriter):
         self.claim(name, None)
 
     def plan(self) -> None:
-        self.take_along(self.is_private)
+        declared = self.outline(
+            self.origin
+        ).declared  # Without `const fs = require("fs")`, which is an import.
+        self.take_along(lambda name: name in declared and self.is_private(name))
         cut_out(self, self.symbols)
         cut_out_additions(self)
         self.check_movable()
