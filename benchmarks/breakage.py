@@ -127,7 +127,7 @@ def report(rows: list[dict]) -> None:
 
 
 # Files are parsed in this process. A worker would compile every query again for each step, which takes longer.
-@mock.patch.multiple("codepith.index.index", _BULK_FILES=10**9, _LARGE_FILE_BYTES=10**9)
+@mock.patch.multiple("codepith.index.refresh.dispatch", _IN_PLACE_FILES=10**9, _IN_PLACE_FILE_BYTES=10**9)
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter

@@ -226,6 +226,9 @@ def _first_import(source: SourceFile, preamble: Preamble, text: bytes) -> TextEd
 
 def _above_comments(source: SourceFile, offset: int) -> int:
     """Where the comments that lead straight to this code start. Those that open the file are the file's own."""
+    inline = source.comment_at(line := source.line_start(offset))
+    if inline and inline.start == line and not is_header(source.text[line:offset]):
+        offset = inline.start  # It is part of the code's line, as in `/* @internal */ export …`.
     start = offset
     while (above := source.line_start(start) - 1) > 0 and (comment := source.comment_at(above - 1)):
         is_cell_mark = source.text.startswith(_CELL_MARK, comment.start)

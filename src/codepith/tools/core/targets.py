@@ -92,6 +92,10 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
     if not name and not line:
         advice = " get_file_skeleton lists a file's symbols." if path else ""
         raise UserError(f"Give a symbol's name, or a path and a line inside it.{advice}")
+    if not path and call.only_reads and lookup.is_route(name) and (routes := call.relations.routes(name)):
+        for each in routes[:_NAMED_FILES]:
+            call.notice(f"{each.symbol.name} is registered at {each.symbol.path}:{each.symbol.line}")
+        return list(dict.fromkeys(each.handler for each in routes))
     if not path:
         found = lookup.definitions(call.index, name, under=prefix)
         warn_of_unparsed(call, name)  # After the lookup, which may be the first to parse a file.

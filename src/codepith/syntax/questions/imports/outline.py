@@ -16,6 +16,7 @@ from codepith.syntax.spec import spec_of
 _MEMBER = re.compile(rb"\s*\??\.\s*([\w$\x80-\xff]+)")
 _UPDATE = re.compile(rb" *(?:\+\+|--|(?:[-+*/%&|^@?]{1,2}|<<|>>>?)=)")
 _FUNCTION = re.compile(r"lambda|(?:\w+_)?func(?:tion)?(?:_\w+)?|method_\w+")
+_GLOBAL = re.compile(rb"declare\s+global\b")
 _CALLS = ("call", "call_expression", "new_expression", "decorator")
 _TYPES = ("type_identifier", "nested_type_identifier", "type_query")
 
@@ -71,9 +72,18 @@ class Outline:
         own = {each.name for each in top if each.kind != IMPORT_KIND and not each.flags & _NOT_TOP_LEVEL}
         if self.source.spec.modules.namespaces:
             return own
+        own -= self._augmented
         # An import in a form that cannot be rewritten counts too: `const a = require("a"), b = require("b")`.
         imported = {each.name for each in top if each.kind == IMPORT_KIND}
         return own | (imported - {each.binding.local for each in self.imports})
+
+    @property
+    def _augmented(self) -> set[str]:
+        """The names in TypeScript's `declare global { … }`, which are none of the file's."""
+        blocks = [
+            each for each in self.statements if _GLOBAL.match(self.text, self.source.code_after(each.start))
+        ]
+        return {each.name for block in blocks for each in self.source.defined_in(*block)}
 
     @cached_property
     def uses(self) -> list[NameUse]:

@@ -47,6 +47,8 @@ class Mover(Modules, SymbolMover):
             each.name for each in self.symbols if _DECLARATION.match(origin.text, self.keyword_place(each))
         }
         for name in sorted(self.names):
+            if name not in origin.declared and name != DEFAULT_EXPORT:
+                raise refusal(f"{name} is an import or a global", "Move it with an ordinary edit")
             if name not in declared or not re.fullmatch(r"[\w$]+", name) or WHOLE_EXPORT in self.offered:
                 cause = f"{name} is the module's own value, or has no declaration of its own"
                 raise refusal(cause, "Move the file instead")
