@@ -19,6 +19,7 @@ from codepith.analysis.breakage.symbol_diff import (
 )
 from codepith.analysis.budget import Budget
 from codepith.analysis.reaching_tests import ReachingTest, ReachingTests, tests_reaching
+from codepith.analysis.rendered import as_template
 from codepith.graph.edges import Location
 from codepith.graph.unresolved.find import unresolved_in
 from codepith.graph.unresolved.revision import Edited, Fault, Unresolved
@@ -43,7 +44,6 @@ class Breakage(NamedTuple):
 
 def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -> Breakage:
     """The new versions in `diffs` must be those that `code` holds. `test_work` is the budget for finding tests."""
-    changes = [change for diff in diffs for change in diff.changes]
     of_code = [each for each in diffs if each.new.language and each.new.spec.is_code]
     lines = {each.new.path: diff_lines(each.old, each.new) for each in diffs}
     written = {path: each.written for path, each in lines.items()}
@@ -54,7 +54,7 @@ def find_breakage(code: Codebase, diffs: Sequence[SymbolDiff], test_work: int) -
     unresolved, are_names_judged = unresolved_in(code.relations, edited)
     unresolved = _listed_once(damages, misfits, unresolved)
     damages += misfits
-    tests = _tests_to_run(code, changes, damages, test_work)
+    tests = _tests_to_run(code, diffs, damages, test_work)
     return Breakage(
         damages, unresolved, unchecked, unchecked_calls, _checked(of_code, are_names_judged), tests
     )
@@ -217,11 +217,12 @@ def _dangling_uses(code: Codebase, gone: Symbol) -> list[Break]:
 
 
 def _tests_to_run(
-    code: Codebase, changes: Sequence[SymbolChange], damages: Sequence[Damage], work: int
+    code: Codebase, diffs: Sequence[SymbolDiff], damages: Sequence[Damage], work: int
 ) -> ReachingTests | None:
     """The tests that changed, then those that reach code which changed or is certainly broken."""
     view = code.view
-    touched = [change.new.symbol for change in changes if change.new]
+    touched = [change.new.symbol for diff in diffs for change in diff.changes if change.new]
+    touched += filter(None, (as_template(code.relations, diff.new.file) for diff in diffs))
     broken = (each.edge for damage in damages for each in damage.breaks if each.certain)
     touched += filter(None, (edge.source_symbol(view) for edge in broken))
     symbols = dict.fromkeys(each for each in touched if each.kind not in OUTLINE_KINDS)

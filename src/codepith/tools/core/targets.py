@@ -41,10 +41,18 @@ def choose_symbol(
     call: Call, name: str, *, path: str = "", line: int = 0, prefix: str = ""
 ) -> Symbol | Choices:
     """The indexed symbol that a reader means, or the definitions to choose from."""
-    found = find_indexed(call, name, path=path, line=line, prefix=prefix)
+    found = template_named(call, name) or find_indexed(call, name, path=path, line=line, prefix=prefix)
     if choice := choose_among(call, found):
         return choice.implementation
     return Choices(name or f"{path}:{line}", found[:_LISTED], len(found))
+
+
+def template_named(call: Call, name: str) -> list[Symbol]:
+    """The template that a name is the path of, if something renders it."""
+    from codepith.analysis.rendered import as_template
+
+    path = file_named(call, name) if "." in name else ""
+    return list(filter(None, [as_template(call.relations, call.index.files.get(path)) if path else None]))
 
 
 def choose_among(call: Call, found: Sequence[Symbol], *, strict: bool = False) -> Choice | None:
