@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from codepith.index.grams import gram_hashes, gram_part, word_hashes, word_part
@@ -14,7 +15,7 @@ _BY_COLUMN = 6  # This many bits leave so few files that the other bits are test
 
 
 class Filters:
-    """Each answer has every file that fits, and rarely one more."""
+    """Each answer has every file that fits, and rarely one more. Thread-safe."""
 
     def __init__(self) -> None:
         self._grams, self._words = _Table(gram_part), _Table(word_part)
@@ -53,16 +54,17 @@ class _Table:
     """One kind of filter. Those of files that are gone stay until they are a tenth of all."""
 
     def __init__(self, part: Callable[[bytes], bytes]) -> None:
-        self._part, self._revision = part, -1
+        self._part, self._revision, self._lock = part, -1, Lock()
         self._ids: set[int] = set()
         self._shelves: dict[int, _Shelf] = {}
 
     def holding(self, view: "IndexView", alternatives: Sequence[Sequence[int]]) -> list[File]:
-        if view.revision != self._revision:
-            self._catch_up(view)
-        shelves, files = self._shelves.values(), view.files_by_id
-        ids = {each for hashes in alternatives for shelf in shelves for each in shelf.holding_all(hashes)}
-        return [files[each] for each in ids if each in files]
+        with self._lock:
+            if view.revision != self._revision:
+                self._catch_up(view)
+            shelves = self._shelves.values()
+            ids = {each for hashes in alternatives for shelf in shelves for each in shelf.holding_all(hashes)}
+        return [view.files_by_id[each] for each in ids if each in view.files_by_id]
 
     def _catch_up(self, view: "IndexView") -> None:
         missing = view.files_by_id.keys() - self._ids

@@ -46,10 +46,8 @@ class Run(NamedTuple):
 
 
 class TextSearch:
-    """Holds the gram filters of a project in memory."""
-
     def __init__(self, index: Index | None) -> None:
-        self._filters = Filters()
+        self._filters = index.filters if index else Filters()
 
     def search(
         self, view: IndexView, pattern: Pattern, inside: Callable[[str], bool], offset: int, limit: int

@@ -29,13 +29,13 @@ class WordSearch:
     """Keeps the texts that it reads, since the names that are asked for together share their files."""
 
     def __init__(self, index: Index | None) -> None:
-        self._filters, self._skipped = Filters(), SkippedFiles(index)
+        self.filters, self._skipped = index.filters if index else Filters(), SkippedFiles(index)
         self._texts: dict[int, str] = {}
         self._kept, self._revision = 0, -1
 
     def candidates(self, view: IndexView, word: str) -> list[File]:
         """The indexed files that `find` must read."""
-        return self._filters.with_word(view, word)
+        return self.filters.with_word(view, word)
 
     def find(self, view: IndexView, word: str) -> WordsFound:
         """As `rg -w`, but an end of the word that is no letter, as in `empty?`, needs no boundary."""

@@ -5,8 +5,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from codepith.analysis.choice import principal
+from codepith.analysis.lookup import is_route
 from codepith.index.view import file_hash
-from codepith.model import Symbol
+from codepith.model import Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Letter, Range
 from codepith.tools.core.table import Group, tool
@@ -89,7 +90,7 @@ def render_references(found: References) -> Iterator[str]:
     assert symbol is not None and args is not None
     scope = (f" as {args.role}" if args.role else "") + under(found.path_prefix)
     yield f"{symbol.qualified} {symbol.path}:{symbol.line}, {found.certain} certain, {found.possible} possible{scope}"
-    if not found.is_resolved:
+    if not found.is_resolved and symbol.kind != Kind.TEMPLATE:
         yield f"uses are not resolved for {symbol.file.language}, so these come from its spelling alone"
     elif not found.certain + found.possible:
         yield UNSEEN
@@ -136,12 +137,17 @@ def _render_places(references: Sequence[Reference]) -> Iterator[str]:
 
 @tool(render=render_references, group=Group.RELATE, lean=True, by_name=True, example="Cart.total")
 def find_references(call: Call, args: FindReferences) -> References:
-    found = find_indexed(call, args.name, path=args.path, line=args.line)
-    choice = choose_among(call, found, strict=True)
-    if choice is None:
-        return References((), 0, candidates=args.page(principal(found)))
-    symbol, relations = choice.declarations[0], call.relations
-    account, is_under = relations.account(symbol), call.workspace.prefix(args.path_prefix)
+    if symbols := _routes_asked_for(call, args):
+        if also := dict.fromkeys(each.name for each in symbols if each.name != symbols[0].name):
+            call.notice(f"also {some_of(list(also), _FOLDED_FILES)}")
+    else:
+        found = find_indexed(call, args.name, path=args.path, line=args.line)
+        choice = choose_among(call, found, strict=True)
+        if choice is None:
+            return References((), 0, candidates=args.page(principal(found)))
+        symbols = choice.declarations[:1]
+    symbol, relations = symbols[0], call.relations
+    account, is_under = relations.account(*symbols), call.workspace.prefix(args.path_prefix)
 
     def wanted(edges: Sequence["Edge"]) -> list["Edge"]:
         return [each for each in edges if is_under(each.file.path) and _may_have_role(each, args.role)]
@@ -177,6 +183,12 @@ def find_references(call: Call, args: FindReferences) -> References:
         _folded=Counter(each.file.path for each in uses[max(printed, certain) :] if is_folded),
         _args=args,
     )
+
+
+def _routes_asked_for(call: Call, args: FindReferences) -> list[Symbol]:
+    """A URL can mean several, one for each method."""
+    is_asked = not args.path and is_route(args.name)
+    return [each.symbol for each in call.relations.routes(args.name)] if is_asked else []
 
 
 def _worth_printing(doubtful: Sequence["Edge"]) -> int:

@@ -63,7 +63,8 @@ def listed_edge(
     (file, line, column), source = edge.location, edge.source_symbol(call.index)
     code, _ = window(call.relations.line_of(edge), column, max_chars)
     doubt = str(edge.reason) if doubt is None else doubt
-    return ListedEdge(file.path, line, column, source.qualified if source else "", code, doubt)
+    enclosing = source.qualified if source and source.kind != Kind.TEMPLATE else ""
+    return ListedEdge(file.path, line, column, enclosing, code, doubt)
 
 
 def edge_line(edge: ListedEdge) -> str:
