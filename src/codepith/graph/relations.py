@@ -115,7 +115,7 @@ class Relations:
 
     def account(self, *symbols: Symbol) -> Account:
         """Every place that spells the name. Several symbols, such as a method and its overrides, count as one."""
-        if symbols[0].kind == Kind.ROUTE:  # No code spells its name.
+        if symbols[0].kind in (Kind.ROUTE, Kind.TEMPLATE):  # No code spells its name.
             return Account([], self.edges_to(symbols, USES), 0, [], [], [])
         with self.resolving() as resolver:
             edges = self.edges_to(symbols, USES) if len(symbols) > 1 else self.incoming(symbols[0])

@@ -150,6 +150,7 @@ def changed_files(call: Call, args: ChangedFiles) -> Review:
 
 def _versions(code: "Codebase", files: Sequence["FileDiff"]) -> "Iterator[tuple[SourceFile, SourceFile]]":
     """Both versions of each file that can be compared. The others gain a remark."""
+    from codepith.analysis.rendered import as_template
     from codepith.syntax.parsing import ParseTimeout
 
     view, room = code.view, _MOST_BYTES_PARSED
@@ -159,7 +160,7 @@ def _versions(code: "Codebase", files: Sequence["FileDiff"]) -> "Iterator[tuple[
         file = view.files.get(diff.path)
         if diff.new and (file is None or file.path in view.problems):
             diff.remark = "not indexed"
-        elif file is None or file.language:
+        elif file is None or file.language or as_template(code.relations, file):
             if (room := room - len(diff.old)) < 0 and diff.old:
                 diff.remark = "symbols not compared, the diff is too large"
                 continue

@@ -100,7 +100,9 @@ def render(affected: Affected) -> Iterator[str]:
 
 def _caller_line(caller: Caller) -> str:
     via, how = f" via {caller.via}" * bool(caller.via), f" ({caller.how})" * bool(caller.how)
-    return f"{caller.path}:{caller.line} {caller.name or '(top level)'}{via}{how}"
+    is_template = caller.path.endswith(f"/{caller.name}")  # Its path has named it.
+    name = "" if is_template else f" {caller.name or '(top level)'}"
+    return f"{caller.path}:{caller.line}{name}{via}{how}"
 
 
 @tool(render=or_choices(render), group=Group.RELATE, example="Cart.total --depth 2")
