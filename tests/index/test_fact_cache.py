@@ -152,3 +152,19 @@ def test_several_processes_at_once(root, monkeypatch):
     cached = dump(root)
     monkeypatch.setenv("CODEPITH_FACT_CACHE_MB", "0")
     assert cached == dump(clone(root))
+
+
+def test_a_large_clone_is_indexed_from_the_cache_alone(root, monkeypatch):
+    others = {
+        "notes.txt": "words",
+        "de.po": "msgid",
+        "a.md": "# A",
+        "data": b"\0\1\2" * 9,
+        "b.js": "x;" * 9000,
+    }
+    write(root, {**modules(120), **others})
+    expected = dump(root)
+    assert expected["skipped"] == {"b.js": "minified", "data": "binary"}
+    monkeypatch.setattr(reading, "read_entry", None)
+    monkeypatch.setattr("codepith.index.refresh.pool.Worker", None)
+    assert dump(clone(root)) == expected

@@ -137,6 +137,13 @@ class Index:
         finally:
             self._dispatcher.rest()
 
+    def read_new_files(self) -> None:
+        """Only the first pass, and only of a large change, so that no parser runs."""
+        plan = self.planner.plan()
+        self.planner.save_survey()
+        if _BULK_FILES < len(plan.to_read) <= MOST_FILES and self._read_in_bulk(plan, force=False)[1]:
+            self._finish(plan)
+
     def work_at_idle(self, on_declared: Callable[[], None]) -> None:
         """Brings the index up to date, and then parses what no question has needed yet."""
         self._refresh(Part.DECLARATIONS, Wait.TO_THE_END, Manner(give_way=self._traffic.give_way))
@@ -183,10 +190,7 @@ class Index:
             if is_bulk and may_leave and not plan.complete:
                 return self._while_first_index_runs(plan, len(plan.to_read), parts, wait)
             if is_bulk:
-                with self._lease(plan.store, "bulk") as waited:
-                    plan = self.planner.plan(force=force) if waited else plan
-                    settled = self._apply(plan, Part.TEXT, Manner())
-                plan.store.trim_log()
+                plan, settled = self._read_in_bulk(plan, force=force)
             read, removed, force = read + len(plan.to_read), removed + len(plan.removed), False
             if not settled:
                 continue
@@ -206,6 +210,14 @@ class Index:
                     break
                 # Files may have changed in the time that took, so a server looks again.
         return Refreshed(read, removed)
+
+    def _read_in_bulk(self, plan: Plan, *, force: bool) -> tuple[Plan, bool]:
+        """The plan that it carried out, which is a new one if it had to wait, and the result of `_apply`."""
+        with self._lease(plan.store, "bulk") as waited:
+            plan = self.planner.plan(force=force) if waited else plan
+            settled = self._apply(plan, Part.TEXT, Manner(force=force))
+        plan.store.trim_log()
+        return plan, settled
 
     def _finish(self, plan: Plan) -> None:
         if not plan.complete:

@@ -13,7 +13,7 @@ from typing import Any
 import apsw
 
 from codepith.errors import UserError
-from codepith.index.refresh.entries import FIELDS_OF_PART, Entry, Job, ReadOptions
+from codepith.index.refresh.entries import FIELDS_OF_PART, Entry, Job, Part, ReadOptions
 from codepith.index.schema import version
 from codepith.workspace.workspace import Workspace
 
@@ -35,7 +35,7 @@ CREATE TABLE IF NOT EXISTS facts(id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQU
 
 
 class FactCache:
-    """The parsed parts of entries, by all that they depend on. If it fails, it acts as an empty one.
+    """The parts of entries, by all that they depend on. If it fails, it acts as an empty one.
 
     Only what this user's codepith parsed gets in, under the hash of the very bytes that it parsed. Each value
     has a checksum, so a torn or damaged one is a miss. Past its size, the parts unused for longest make way.
@@ -74,8 +74,9 @@ class FactCache:
         """False if they could not be kept. A failure to parse is never kept, since it may not recur."""
         rows, context = [], _context(options)
         for entry in entries if self._limit else ():
+            is_parsed = (entry.language or entry.terms) and not entry.problem
             for part, fields in FIELDS_OF_PART.items():
-                if entry.parts & part and not entry.skipped and not entry.problem:
+                if entry.parts & part and entry.hash and (is_parsed or part == Part.TEXT):
                     key = _key(context, entry.path, entry.hash, part)
                     packed = marshal.dumps([getattr(entry, name) for name in fields])
                     rows.append((key, _checksum(key, packed) + packed))

@@ -18,6 +18,7 @@ _IN_PLACE_FILES = 40
 _IN_PLACE_FILE_BYTES = 60_000
 _UNPARSED_IN_PLACE_FILES = 1000
 _JOBS_A_LOOKUP = 100
+_SAMPLED_JOBS = 20
 
 Batches = Generator[list[Entry], None, None]
 
@@ -40,17 +41,16 @@ class Dispatcher:
 
     def read(self, options: ReadOptions, jobs: Sequence[Job], manner: Manner) -> Batches:
         """An entry for each job. If the file has changed, its hash is not the job's, and it may lack parts."""
-        if all(job.parts == Part.TEXT for job in jobs):
-            yield from self._read_files(options, jobs, manner)
-            return
         left: list[Job] = []
         cached: dict[str, Entry] = {}  # Of the files of which the cache has only some parts.
+        if manner.force or not self._is_worth_looking_up(options, jobs):
+            left, jobs = list(jobs), []
         for start in range(0, len(jobs), _JOBS_A_LOOKUP):
             checkpoint()
             if manner.give_way:
                 manner.give_way()
-            some = [_with_hash(options, job) for job in jobs[start : start + _JOBS_A_LOOKUP]]
-            found = {} if manner.force else self._cache.get(options, some)
+            some = jobs[start : start + _JOBS_A_LOOKUP]
+            found = self._look_up(options, some)
             for job in some:
                 if missing := job.parts & ~(found[job.path].parts if job.path in found else 0):
                     left.append(job._replace(parts=missing))
@@ -84,6 +84,32 @@ class Dispatcher:
             self._pool.close()
         self._cache.close()
 
+    def _is_worth_looking_up(self, options: ReadOptions, jobs: Sequence[Job]) -> bool:
+        """A file with no hash must be read here first. In a tree that is new, the workers are better at that."""
+        if len(jobs) <= _JOBS_A_LOOKUP or jobs[0].hash:
+            return True
+        sample = jobs[:: len(jobs) // _SAMPLED_JOBS]
+        return 2 * len(self._look_up(options, sample)) >= len(sample)
+
+    def _look_up(self, options: ReadOptions, jobs: Sequence[Job]) -> dict[str, Entry]:
+        """By path, with those of a job's parts that the cache has."""
+        from codepith.index.refresh.reading import empty_parts
+
+        hashed, stamps = [], {}
+        for job in jobs:
+            if job.hash:
+                hashed.append(job)
+                continue
+            with suppress(OSError):  # Reading the file again will say why.
+                raw, stamps[job.path] = read_content(options.root, job.path)
+                hashed.append(Job(job.path, job.size, job.parts, content_hash(raw)))
+        found = self._cache.get(options, hashed)
+        for path, entry in found.items():
+            if entry.parts & Part.TEXT:
+                empty = Part.PARSED if entry.skipped else empty_parts(options, path, entry.language)
+                found[path] = entry._replace(parts=entry.parts | empty, stamp=stamps[path])
+        return found
+
     def _workers(self) -> "Pool":
         from codepith.index.refresh.pool import Pool
 
@@ -106,12 +132,6 @@ class Dispatcher:
             yield from self._workers().read(options, jobs, manner.give_way)
         else:
             yield [read_entry(options, job.path, job.parts) for job in jobs]
-
-
-def _with_hash(options: ReadOptions, job: Job) -> Job:
-    with suppress(OSError):  # Reading the file will say why.
-        return job if job.hash else job._replace(hash=content_hash(read_content(options.root, job.path).raw))
-    return job
 
 
 def _completed(entry: Entry, cached: Entry | None) -> Entry:

@@ -81,14 +81,15 @@ class Entry(NamedTuple):
 
 
 FIELDS_OF_PART = {
+    Part.TEXT: ("size", "skipped", "language", "lines", "is_test", "grams"),
     Part.DECLARATIONS: ("symbol_rows", "terms"),
     Part.USES: ("interface_hash", "mentions", "uses"),
 }
 
 
 def merged(entry: Entry, other: Entry) -> Entry:
-    """`entry`, with the parsed parts that only `other` has. Both are of the same content."""
-    added = other.parts & ~entry.parts & Part.PARSED
+    """`entry`, with the parts that only `other` has. Both are of the same content."""
+    added = other.parts & ~entry.parts
     names = [name for part, fields in FIELDS_OF_PART.items() if part & added for name in fields]
     return entry._replace(parts=entry.parts | added, **{name: getattr(other, name) for name in names})
 

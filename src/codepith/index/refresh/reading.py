@@ -44,9 +44,8 @@ def read_entry(options: ReadOptions, path: str, parts: int, problem: str = "") -
     language = detect_language(path, text, options.languages)
     is_test = is_test_path(path, language)
     has_terms = terms.covers(path, options.search_suffixes)
-    if not language:
-        parts |= Part.USES if has_terms else Part.PARSED
-    elif parts & Part.PARSED and not may_have_uses(language):
+    parts |= empty_parts(options, path, language)
+    if language and parts & Part.PARSED and not may_have_uses(language):
         parts |= Part.USES
     facts = FileFacts()
     if language and parts & Part.PARSED and not problem:
@@ -71,6 +70,13 @@ def read_entry(options: ReadOptions, path: str, parts: int, problem: str = "") -
         grams=gram_filter(text) if parts & Part.TEXT else b"",
         terms=terms.prepare(path, text, language, facts, is_test) if has_terms else None,
     )
+
+
+def empty_parts(options: ReadOptions, path: str, language: str) -> int:
+    """Those that a file has without being parsed, since nothing goes in them."""
+    if language:
+        return 0
+    return Part.USES if terms.covers(path, options.search_suffixes) else Part.PARSED
 
 
 def _extract(path: str, text: bytes, language: str, is_test: bool, with_uses: bool) -> tuple[FileFacts, str]:
