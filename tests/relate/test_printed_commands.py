@@ -83,10 +83,12 @@ FLASK = {
 }
 
 
-@pytest.mark.parametrize("name", ["ping", "version"])
-def test_a_view_that_is_tested_only_over_http(run, name):
+@pytest.mark.parametrize(
+    ("name", "way"), [("ping", "requests GET /api/ping/"), ("version", "via create_app.ping")]
+)
+def test_a_view_that_is_tested_only_over_http(run, name, way):
     lines, output = run(FLASK, name, "-v")
-    assert lines[1].startswith("tests/test_api.py:9 test_alive")
+    assert lines[1] == f"tests/test_api.py:9 test_alive {way}"
     assert passed_in_pytest(output) == ["test_alive"]
 
 
@@ -95,6 +97,39 @@ def test_building_the_router_is_not_called_testing_the_view(run):
     assert lines[0].startswith("warning: no test reaches create_app.quiet")
     assert lines[0].endswith("over HTTP or by reflection may be unseen.")
     assert lines[1] == "possible (only builds the router)"
+
+
+@needs_go
+def test_the_tests_of_a_route_come_before_those_that_build_the_router(run):
+    tests = "".join(
+        f"func Test{name}(t *testing.T) {{ routes().ServeHTTP("
+        f'httptest.NewRecorder(), httptest.NewRequest("GET", {url}, nil)) }}\n'
+        for name, url in [
+            ("A", '"/users"'),
+            ("B", '"/users"'),
+            ("C", '"/books/" + t.Name()'),
+            ("D", '"/books/7"'),
+        ]
+    )
+    files = {
+        "go.mod": "module example.com/shop\n",
+        "shop.go": """
+            package shop
+            import "net/http"
+            func users(w http.ResponseWriter, r *http.Request) {}
+            func book(w http.ResponseWriter, r *http.Request) {}
+            func routes() *http.ServeMux {
+                mux := http.NewServeMux()
+                mux.HandleFunc("/users", users)
+                mux.HandleFunc("/books/{id}", book)
+                return mux
+            }
+        """,
+        "shop_test.go": f'package shop\nimport ("net/http/httptest"; "testing")\n{tests}',
+    }
+    lines, output = run(files, "book", "-v")
+    assert "showing 2 of 4; raise limit for more" in lines
+    assert passed_in_go(output) == ["TestC", "TestD"]
 
 
 @needs_go

@@ -20,6 +20,7 @@ _FILLERS = frozenset(terms_of("test spec src lib app main index init"))
 
 def guessed_tests(view: IndexView, symbol: Symbol) -> list[ReachingTest]:
     """The likeliest first: those that also have the words of its class and path, and few others."""
+    view.require_declarations()
     name, module = _terms(symbol.name), _terms(_stem(symbol.file))
     owner = _terms(symbol.qualified.removesuffix(symbol.name))
     context = owner | _terms(posixpath.splitext(symbol.path)[0])

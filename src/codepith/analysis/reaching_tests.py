@@ -6,15 +6,17 @@ request a handler's route are sought on their own, and those that only pass its 
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codepith.analysis.budget import Budget
 from codepith.analysis.callers import Caller, Walk, parent_of, walk_callers
 from codepith.graph.edges import RANKS, Edge, EdgeKind, Node, Reason
-from codepith.graph.frameworks.routes.table import Route
 from codepith.graph.relations import Relations
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
+
+if TYPE_CHECKING:
+    from codepith.graph.frameworks.routes.table import Route
 
 # What a framework runs around each test of a class, so that no test is seen to call it.
 _FIXTURE = re.compile(r"(?i)^_*(?:set_?up|tear_?down|before|after|init)|^TestMain$")
@@ -29,6 +31,17 @@ class ReachingTest(NamedTuple):
     depth: int = 0
     via: str = ""  # Empty for a direct use.
     reason: Reason = Reason.NONE
+    how: str = ""  # Of a direct use that a framework makes: `requests GET /books`.
+
+    @property
+    def is_likely(self) -> bool:
+        """A URL with an id in it is nearly always built, and is as good a reason to run a test as a call."""
+        return self.reason in (Reason.NONE, Reason.BUILT_URL)
+
+    @property
+    def passes_by(self) -> bool:
+        """Its chain leads to a route's handler, but it makes no request for that route."""
+        return self.reason in (Reason.ROUTER, Reason.LINKED)
 
 
 class ReachingTests(NamedTuple):
@@ -46,18 +59,19 @@ def tests_reaching(
         parents = (parent_of(view, each) for each in symbols if each.kind == Kind.METHOD and not each.is_test)
         owners = list({each: None for each in parents if each and each.kind in TYPE_KINDS})
         by_class = tests_in(view, walk_callers(view, relations, owners, budget, 1), owners, relations)
-        tests = [each._replace(reason=Reason.USES_CLASS) for each in by_class if not each.reason]
+        tests = [each._replace(reason=Reason.USES_CLASS) for each in by_class if each.is_likely]
     return ReachingTests(tests, walk.unfollowed)
 
 
 def tests_in(
-    view: IndexView, walk: Walk, starts: Sequence[Symbol], relations: Relations | None = None
+    view: IndexView, walk: Walk, starts: Sequence[Symbol], relations: Relations
 ) -> list[ReachingTest]:
     found: dict[Node, ReachingTest] = {}
-    for caller in _across_routes(view, relations, walk, starts) if relations else walk.callers:
+    for caller in _across_routes(view, relations, walk, starts):
         for test in _tests_running(view, caller):
             file, line, _ = caller.edge.location
-            reaching = ReachingTest(file, test, line, caller.depth, caller.via, caller.edge.reason)
+            how = "" if caller.via else caller.edge.how
+            reaching = ReachingTest(file, test, line, caller.depth, caller.via, caller.edge.reason, how)
             found.setdefault(Node(file.id, test.ordinal if test else -1), reaching)
     words = _words(
         " ".join(f"{each.qualified} {each.path.rpartition('/')[2].partition('.')[0]}" for each in starts)
@@ -104,7 +118,7 @@ def _across_routes(
     return sorted(callers, key=lambda each: (RANKS[each.edge.reason], each.depth))
 
 
-def _registers(edge: Edge, routes: Sequence[Route]) -> bool:
+def _registers(edge: Edge, routes: Sequence["Route"]) -> bool:
     """A call does so if it stands in the registration, as that of a function which makes the handler."""
     places = (each.symbol for each in routes if each.symbol.file == edge.file)
     return edge.kind is not EdgeKind.CALL or any(

@@ -195,6 +195,7 @@ def _classes_running(relations: Relations, owner: Symbol, position: int) -> list
 
 def suite_commands(view: IndexView) -> list[str]:
     """For each runner and project, the command that runs all its tests. The one for the most files comes first."""
+    view.require_declarations()
     tests = [each for each in view.files.values() if each.is_test and each.symbols and _is_in_suite(each)]
     sample = sorted(tests, key=lambda each: each.path)[:: len(tests) // _MOST_SAMPLED + 1]
     launches = filter(None, (_launch_for(view, each) for each in sample))

@@ -1,27 +1,32 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from codepith.analysis.lookup import definitions
-from codepith.graph.edges import Reason
+from codepith.graph.edges import RANKS, Reason
 from codepith.model import Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.table import Group, tool
 from codepith.tools.core.targets import Choices, Name, choose_symbol
 from codepith.tools.render.definitions import or_choices
 from codepith.tools.render.paging import Limit
-from codepith.tools.render.references import grouped_by_reason, render_implicit, render_unfollowed
+from codepith.tools.render.references import render_implicit, render_unfollowed
 from codepith.tools.render.tests_to_run import (
     ListedTest,
     Run,
-    line_for_test,
+    lines_for_tests,
     listed_test,
     render_commands,
     run_of,
 )
 from codepith.tools.wording import counted, under
 
+if TYPE_CHECKING:
+    from codepith.analysis.reaching_tests import ReachingTest
+
 _LISTED = 20
-_DETOURS = (Reason.ROUTER, Reason.LINKED)
+_NO_USE = (Reason.TEST_NAME, Reason.ROUTER, Reason.LINKED)
 _BESIDE_DIRECT = 5  # Where some tests call it themselves, distant ones add little.
 
 
@@ -54,7 +59,7 @@ def render(found: Reaching) -> Iterator[str]:
     head = f"{found.symbol.qualified} {found.symbol.path}:{found.symbol.line}"
     counts = {"direct": found.direct, "indirect": found.indirect, "possible": found.possible}
     total = sum(counts.values())
-    if total and found.tests[0].doubt not in (Reason.TEST_NAME, *_DETOURS):
+    if total and found.tests[0].doubt not in _NO_USE:
         parts = ", ".join(f"{count} {label}" for label, count in counts.items() if count)
         yield f"{head}, {counted(total, 'test')}{under(found.path_prefix)}: {parts}"
     else:
@@ -62,12 +67,21 @@ def render(found: Reaching) -> Iterator[str]:
             f"warning: no test{under(found.path_prefix)} reaches {head} within {found.depth} calls. "
             "Calls made by a framework, over HTTP or by reflection may be unseen."
         )
-    yield from grouped_by_reason(found.tests, line_for_test)
+    yield from lines_for_tests(found.tests)
     if len(found.tests) < total:
         yield f"showing {len(found.tests)} of {total}; raise limit for more"
     yield from render_commands(found.run)
     yield from render_unfollowed(found.unfollowed)
     yield from render_implicit(found.symbol)
+
+
+def _worth_listing(tests: Sequence["ReachingTest"]) -> int:
+    """Beside requests for its route, a test that only spells a handler's name or passes by it says nothing."""
+    is_requested = any(each.how and each.is_likely for each in tests)
+    weakest = RANKS[Reason.BUILT_URL if is_requested else Reason.TEST_NAME]
+    useful = len(list(takewhile(lambda each: not each.passes_by and RANKS[each.reason] <= weakest, tests)))
+    direct = sum(each.is_likely and each.depth == 1 for each in tests)
+    return min(_LISTED, direct + _BESIDE_DIRECT if direct else _LISTED, useful or _BESIDE_DIRECT)
 
 
 @tool(render=or_choices(render), group=Group.RELATE, example="Cart.total")
@@ -92,18 +106,11 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
     ):
         prefix = ""
     found = tests_reaching(view, call.relations, [symbol], Budget(view))
-    tests = [each for each in found.tests if not prefix or is_under(each.file.path)]
-    if all(each.reason in _DETOURS for each in found.tests):
-        tests = [
-            each for each in guessed_tests(view, symbol) if not prefix or is_under(each.file.path)
-        ] + tests
+    guesses = guessed_tests(view, symbol) if all(each.passes_by for each in found.tests) else []
+    tests = [each for each in (*guesses, *found.tests) if not prefix or is_under(each.file.path)]
     certain = [each for each in tests if not each.reason]
     direct = sum(each.depth == 1 for each in certain)
-    # Tests that only pass by say nothing beside better ones, and a few stand for all.
-    useful = next((position for position, each in enumerate(tests) if each.reason in _DETOURS), len(tests))
-    limit = args.limit or min(
-        _LISTED, direct + _BESIDE_DIRECT if direct else _LISTED, useful or _BESIDE_DIRECT
-    )
+    limit = args.limit or _worth_listing(tests)
     return Reaching(
         symbol,
         [listed_test(each) for each in tests[:limit]],

@@ -1,10 +1,11 @@
 """Tests that reach some code, as the tools list them, and the command that runs them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from codepith.tools.core.context import Call
+from codepith.tools.render.references import grouped_by_reason
 from codepith.tools.wording import counted
 
 if TYPE_CHECKING:
@@ -22,11 +23,12 @@ class ListedTest:
     depth: int
     via: str
     doubt: str
+    how: str
 
 
 @dataclass(frozen=True)
 class Run:
-    """The possible tests are in the commands only if none is certain."""
+    """The commands have the certain tests and those that build a matching URL, or else the other possible ones."""
 
     certain: int
     possible: int
@@ -38,21 +40,36 @@ class Run:
 def listed_test(reaching: "ReachingTest") -> ListedTest:
     name = reaching.test.qualified if reaching.test else ""
     return ListedTest(
-        reaching.file.path, reaching.line, name, reaching.depth, reaching.via, str(reaching.reason)
+        reaching.file.path,
+        reaching.line,
+        name,
+        reaching.depth,
+        reaching.via,
+        str(reaching.reason),
+        reaching.how,
     )
 
 
 def line_for_test(test: ListedTest) -> str:
-    return f"{test.path}:{test.line} {test.name or '(the whole file)'}" + (
-        f" via {test.via}" if test.via else ""
-    )
+    way = f" via {test.via}" if test.via else f" {test.how}" if test.how else ""
+    return f"{test.path}:{test.line} {test.name or '(the whole file)'}{way}"
+
+
+def lines_for_tests(tests: Sequence[ListedTest]) -> Iterator[str]:
+    """A run of tests that request one route names it once."""
+    pairs = zip(tests, [None, *tests], strict=False)
+    shown = (replace(each, how="") if above and above.how == each.how else each for each, above in pairs)
+    return grouped_by_reason(shown, line_for_test)
 
 
 def run_of(call: Call, tests: Sequence["ReachingTest"]) -> Run:
     from codepith.analysis.run_commands import commands_for
 
     certain = [each for each in tests if not each.reason]
-    wanted = [(each.file, each.test) for each in certain or tests]
+    best = (
+        [each for each in tests if each.is_likely] or [each for each in tests if not each.passes_by] or tests
+    )
+    wanted = [(each.file, each.test) for each in best]
     commands = commands_for(
         call.index, call.relations, wanted, _HANDFUL_CHARS if len(wanted) <= _HANDFUL else _COMMAND_CHARS
     )
