@@ -4,6 +4,7 @@ It is downloaded once into pytest's cache, or into CODEPITH_TEST_MODEL_CACHE if 
 """
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ from codepith.embedding.models import download, model_source
 
 
 def model_folder(config):
+    if not find_spec("onnxruntime"):
+        pytest.skip("onnxruntime has no wheel for this platform")
     cache = os.environ.get("CODEPITH_TEST_MODEL_CACHE") or config.cache.mkdir("codepith-model")
     source = model_source("", Path(cache).resolve())
     download(source)

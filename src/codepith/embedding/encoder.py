@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,9 @@ class Encoder:
     """Safe to share between threads. A call runs on the caller's thread alone, at that thread's priority."""
 
     def __init__(self, files: ModelFiles) -> None:
+        if files.usage.obstacle:
+            raise ModelUnavailable(f"{files.weights.parent} cannot be used: {files.usage.obstacle}")
+        self._usage = files.usage
         # Read at import: without it, ONNX Runtime reports usage.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         try:
@@ -47,9 +51,15 @@ class Encoder:
             reason = str(error).strip().partition("\n")[0][-120:]
             raise ModelUnavailable(f"could not load {files.weights}: {reason}") from error
 
-    def encode(self, texts: Sequence[str], max_tokens: int = 128) -> Vectors:
-        """One unit vector for each text, so a dot product is a cosine."""
-        tokens = [self._tokenize(text, max_tokens) for text in texts]
+    def encode(self, texts: Sequence[str], max_tokens: int = 128, *, queries: int = 0) -> Vectors:
+        """One unit vector for each text, so a dot product is a cosine. The first `queries` of them are questions."""
+        prefixes = (
+            self._usage.query_prefix if at < queries else self._usage.document_prefix
+            for at in range(len(texts))
+        )
+        tokens = [
+            self._tokenize(prefix + text, max_tokens) for prefix, text in zip(prefixes, texts, strict=True)
+        ]
         vectors = np.empty((len(texts), self.dimensions), np.float32)
         # Batches hold texts of one length: padding costs time and disturbs a quantised model.
         by_length = sorted(range(len(texts)), key=lambda at: len(tokens[at]))
@@ -81,9 +91,19 @@ class Encoder:
         ids = np.array(batch, np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output: Any = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-        pooled = output.mean(axis=1) if output.ndim == 3 else output
+        pooled = output
+        if output.ndim == 3:
+            pooled = output[:, 0] if self._usage.pools_first_token else output.mean(axis=1)
         unit: Vectors = pooled / np.maximum(np.linalg.norm(pooled, axis=1, keepdims=True), 1e-9)
         return unit
+
+
+_loaded: WeakValueDictionary[ModelFiles, Encoder] = WeakValueDictionary()
+
+
+def shared_encoder(files: ModelFiles) -> Encoder:
+    """The projects of one process use one copy of a model."""
+    return _loaded.get(files) or _loaded.setdefault(files, Encoder(files))
 
 
 class RuntimeMissing(ModelUnavailable):

@@ -5,14 +5,17 @@ import logging
 import os
 import re
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from codepith.embedding import usage
 from codepith.errors import UserError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+_KNOWN_MODELS = (DEFAULT_MODEL, MULTILINGUAL_MODEL)  # Mean-pooled, with no prefix.
 _TOKENIZER = "tokenizer.json"
 # In order of preference: quantised weights are a quarter of the size, and faster.
 _WEIGHTS = (
@@ -44,6 +47,7 @@ class ModelSource(NamedTuple):
 class ModelFiles(NamedTuple):
     weights: Path
     tokenizer: Path
+    usage: usage.Usage
     key: str  # The same on every machine that has these files. Vectors are stored under it.
 
 
@@ -63,7 +67,11 @@ def files_on_disk(source: ModelSource) -> ModelFiles | None:
     weights = next((source.folder / name for name in _WEIGHTS if (source.folder / name).is_file()), None)
     if weights is None or not tokenizer.is_file():
         return None
-    digest = hashlib.blake2b(digest_size=8)
+    if source.on_hub and source.name not in _KNOWN_MODELS and not (source.folder / usage.POOLING).is_file():
+        return None  # An earlier release fetched it without its settings.
+    digest, used = hashlib.blake2b(digest_size=8), usage.usage_of(source.folder)
+    if used != usage.Usage():
+        digest.update(repr(tuple(used)).encode())
     for path in (weights, tokenizer):
         size = path.stat().st_size
         digest.update(str(size).encode())
@@ -71,7 +79,7 @@ def files_on_disk(source: ModelSource) -> ModelFiles | None:
             for eighth in range(8):
                 file.seek(size * eighth // 8)
                 digest.update(file.read(_SAMPLED_BYTES))
-    return ModelFiles(weights, tokenizer, digest.hexdigest())
+    return ModelFiles(weights, tokenizer, used, digest.hexdigest())
 
 
 def download(source: ModelSource) -> ModelFiles:
@@ -83,6 +91,8 @@ def download(source: ModelSource) -> ModelFiles:
             f"CODEPITH_MODEL={source.name} is not a hub name (owner/model), `none`, "
             f"or a folder with {_TOKENIZER} and model.onnx"
         )
+    if not find_spec("onnxruntime"):
+        raise ModelUnavailable("onnxruntime is not available on this platform")
     from filelock import FileLock
 
     try:
@@ -110,22 +120,51 @@ def discard(source: ModelSource) -> None:
 def _fetch(name: str, folder: Path) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub import is_offline_mode
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    pinned = name == DEFAULT_MODEL
+    if not _fetch_file(name, _TOKENIZER, folder):
+        raise ModelUnavailable(
+            f"{name} is not in the hub's cache, and HF_HUB_OFFLINE is set"
+            if is_offline_mode()
+            else f"{name} has no {_TOKENIZER}"
+        )
+    if name not in _KNOWN_MODELS:
+        _fetch_usage(name, folder)
+    if not any(_fetch_file(name, file, folder) for file in _WEIGHTS):
+        raise ModelUnavailable(
+            f"{name} has no ONNX weights; export it, and set CODEPITH_MODEL to that folder"
+        )
 
-    def fetch(file: str) -> None:
-        path = hf_hub_download(name, file, revision=_DEFAULT_REVISION if pinned else None, local_dir=folder)
-        if pinned and hashlib.sha256(Path(path).read_bytes()).hexdigest() != _DEFAULT_SHA256.get(file):
-            shutil.rmtree(folder)
-            raise ModelUnavailable(f"the download of {name} was damaged: {file} has the wrong checksum")
 
-    fetch(_TOKENIZER)
-    for file in _WEIGHTS:
+def _fetch_usage(name: str, folder: Path) -> None:
+    found = [file for file in usage.FILES if _fetch_file(name, file, folder)]
+    if usage.POOLING not in found and (base := usage.base_model(folder)):
+        found = [file for file in usage.FILES if _fetch_file(base, file, folder)]
+    obstacle = usage.usage_of(folder).obstacle if usage.POOLING in found else "it does not say how it pools"
+    if obstacle:
+        raise ModelUnavailable(f"{name} cannot be used: {obstacle}. Name a sentence-transformers model")
+
+
+def _fetch_file(name: str, file: str, folder: Path) -> bool:
+    """Whether the model has the file. Offline, only the hub's own cache is looked in."""
+    from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_cache
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    revision = _DEFAULT_REVISION if name == DEFAULT_MODEL else None
+    path = folder / file
+    if is_offline_mode():
+        cached = try_to_load_from_cache(name, file, revision=revision) or try_to_load_from_cache(name, file)
+        if not isinstance(cached, str):
+            return False
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(cached, path)
+    else:
         try:
-            return fetch(file)
+            hf_hub_download(name, file, revision=revision, local_dir=folder)
         except RemoteEntryNotFoundError:
-            continue
-    raise ModelUnavailable(f"{name} has no ONNX weights; export it, and set CODEPITH_MODEL to that folder")
+            return False
+    if revision and hashlib.sha256(path.read_bytes()).hexdigest() != _DEFAULT_SHA256.get(file):
+        shutil.rmtree(folder)
+        raise ModelUnavailable(f"the download of {name} was damaged: {file} has the wrong checksum")
+    return True
