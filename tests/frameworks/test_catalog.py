@@ -68,7 +68,7 @@ def test_every_edge_is_as_marked_from_both_ends(folder, root):
         ({"a.py": "from flask import Flask\n"}, ["Flask"]),
         ({"a.py": "import os, django.db\n"}, ["Django"]),
         ({"a.py": "import flask_like\nfrom .django import x\nprint('flask')  # import flask\n"}, []),
-        ({"a.js": "const app = require('express')()\n"}, ["Express"]),
+        ({"a.js": "const express = require('express')\n"}, ["Express"]),
         ({"a.ts": "import {\n  Get,\n} from '@nestjs/common'\n"}, ["NestJS"]),
         ({"a.js": "next()\n", "package.json": '{"dependencies": {"next": "15"}}'}, ["Next.js"]),
         ({"a.js": "next()\n", "package.json": '{"dependencies": {"next-tick": "1"}}'}, []),

@@ -6,18 +6,19 @@ question first needs them. So a project that uses no framework pays only for a l
 
 import re
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
-from codepith.index.filters import Filters
 from codepith.index.grams import gram_hashes
 from codepith.index.text.words import WordSearch
 from codepith.index.view import IndexView
 from codepith.model import File
 from codepith.syntax.frameworks.spec import FrameworkSpec, T, TopicSpec, frameworks, topic_of
-from codepith.syntax.frameworks.terms import Match
 from codepith.syntax.source_file import SourceFile
+
+if TYPE_CHECKING:
+    from codepith.syntax.frameworks.terms import Match
 
 _MANIFESTS = (
     "package.json",
@@ -34,6 +35,7 @@ _IMPORT = (
     r"""[ \t]*(?:(?:global |export )?(?:from|import|using|use|require)\b(?:.*[\s"'\\])?|\} from ["']"""
     r"""|.*\brequire\(["'])|\t(?:[\w.]+ )?\""""
 )
+_LINE_CHARS = 1000
 _V = TypeVar("_V")
 
 
@@ -41,7 +43,7 @@ class Frameworks:
     """Shared by the providers. Every answer is kept, by file id or for one revision."""
 
     def __init__(self, words: WordSearch) -> None:
-        self._words, self._filters = words, Filters()
+        self._words = words
         self._revision = -1
         self._of_revision: dict[Hashable, Any] = {}
         self._of_files: dict[int, dict[Hashable, Any]] = {}
@@ -83,7 +85,9 @@ class Frameworks:
     def holding(self, view: IndexView, text: str) -> set[File]:
         """The files that may hold a text. All of them may, if it is under four bytes."""
         grams = [gram_hashes([text.encode()], ascii_only=False)]
-        return self.remembered(view, ("holding", text), lambda: set(self._filters.with_grams(view, grams)))
+        return self.remembered(
+            view, ("holding", text), lambda: set(self._words.filters.with_grams(view, grams))
+        )
 
     def spelling(self, view: IndexView, words: str) -> list[File]:
         """The files that may hold all these whole words, in any case."""
@@ -107,10 +111,10 @@ class Frameworks:
     def text(self, view: IndexView, file: File) -> str:
         return self._words.text(view, file)
 
-    def matches(self, view: IndexView, file: File, topic: TopicSpec) -> list[Match]:
+    def matches(self, view: IndexView, file: File, topic: TopicSpec) -> list["Match"]:
         """What the topic's query finds in a file, by position."""
 
-        def run() -> list[Match]:
+        def run() -> list["Match"]:
             from codepith.syntax.frameworks.matches import matches_in
 
             checkpoint()
@@ -147,9 +151,17 @@ class Frameworks:
         """Whether a file has a line with the name, between texts that fit two regexes."""
 
         def names(file: File) -> bool:
-            lines = self.text(view, file).split("\n") if name in self.text(view, file) else ()
-            splits = (line.partition(name) for line in lines if name in line)
-            return any(re.fullmatch(before, start) and re.match(after, rest) for start, _, rest in splits)
+            text, end = self.text(view, file), 0
+            while (start := text.find(name, end)) >= 0:
+                line, end = text.rfind("\n", max(start - _LINE_CHARS, 0), start) + 1, start + len(name)
+                is_short = start - line < _LINE_CHARS
+                if (
+                    is_short
+                    and re.fullmatch(before, text[line:start])
+                    and re.match(after, text[end : end + 1])
+                ):
+                    return True
+            return False
 
         return any(self.remembered(view, (name, before), lambda: names(each), each) for each in files)  # noqa: B023
 

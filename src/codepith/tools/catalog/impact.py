@@ -99,7 +99,7 @@ def render(affected: Affected) -> Iterator[str]:
 
 
 def _caller_line(caller: Caller) -> str:
-    via, how = f" via {caller.via}" * bool(caller.via), f" ({caller.how})" * bool(caller.how)
+    via, how = f" via {caller.via}" * (caller.via not in caller.how), f" ({caller.how})" * bool(caller.how)
     is_template = caller.path.endswith(f"/{caller.name}")  # Its path has named it.
     name = "" if is_template else f" {caller.name or '(top level)'}"
     return f"{caller.path}:{caller.line}{name}{via}{how}"

@@ -7,6 +7,8 @@ from codepith.graph.frameworks.routes.registrations import Registration
 from codepith.graph.frameworks.routes.spec import RoutesSpec
 
 UNKNOWN_PART = "{?}"  # A part of a path that is worked out at run time.
+# What a typed parameter takes. It is `{id#int}` in a path, until `shown` leaves that out.
+TYPES = {"int": r"-?\d+", "uuid": r"[\da-f-]{32,36}"}
 _MAX_FORMS = 8
 # Marks that no path has. They stand round an optional part, and for the braces of a parameter that has been read.
 _OPEN, _CLOSE, _LEFT, _RIGHT = "\1\2\3\4"
@@ -30,7 +32,8 @@ def forms_of(written: str, spec: RoutesSpec, *, is_regex: bool = False) -> list[
 def _parameter(match: re.Match[str]) -> str:
     groups = match.groupdict()
     slash = "/" * match[0].startswith("/")
-    written = f"{slash}{_LEFT}{groups.get('name') or 'path'}{'...' * bool(groups.get('rest'))}{_RIGHT}"
+    kind = "..." if groups.get("rest") else next((f"#{each}" for each in TYPES if groups.get(each)), "")
+    written = f"{slash}{_LEFT}{groups.get('name') or 'path'}{kind}{_RIGHT}"
     return f"{_OPEN}{written}{_CLOSE}" if groups.get("optional") else written
 
 
@@ -53,8 +56,9 @@ def _from_regex(pattern: str) -> str:
         if text == ")" and len(groups) > 1:
             opening, inside, start = groups.pop()
             if opening != "(?:" or "|" in inside:
-                takes_slashes = re.search(r"(?<!\\)\.[*+]", pattern[start : token.start()])
-                inside = f"{{{opening[3:-1].lstrip('<') or 'value'}{'...' * bool(takes_slashes)}}}"
+                takes = pattern[start : token.start()]
+                kind = "..." if re.search(r"(?<!\\)\.[*+]", takes) else "#int" * (takes in (r"\d+", "[0-9]+"))
+                inside = f"{{{opening[3:-1].lstrip('<') or 'value'}{kind}}}"
             part = f"{_OPEN}{inside}{_CLOSE}" if repeat == "?" else inside
         elif text in ("^", "$", r"\Z", r"\A") or repeat == "?":
             part = "/" if (text, repeat) == ("/", "?") and pattern[token.end() :] not in ("", "$") else ""
@@ -77,3 +81,7 @@ def joined(prefix: str, path: str, registration: Registration) -> str:
 
 def finished(path: str, spec: RoutesSpec) -> str:
     return "/" + (path.strip("/") if spec.drops_slash else path.lstrip("/"))
+
+
+def shown(path: str) -> str:
+    return re.sub(r"#\w+(?=\})", "", path)

@@ -13,6 +13,7 @@ from codepith.graph.frameworks.routes.table import Route
 from codepith.graph.frameworks.routes.urls import UrlMatcher, is_foreign
 from codepith.model import File
 from codepith.syntax.frameworks.terms import Capture, Joined, Match, Term, Text
+from codepith.syntax.source_file import Span
 
 Found = tuple[RequestsSpec, Match]
 
@@ -56,6 +57,17 @@ class Requests:
             routes = self._named(file, spec, match, "GET") or self._named(file, spec, match, "")
             yield from _nearest(file, match.captures["link"], routes, Reason.NONE)
 
+    def in_template(self, file: File, text: str, spec: RequestsSpec) -> Iterator[Request]:
+        """A template's links. Whether one is followed, or is a form's action, is not known."""
+        for match in re.finditer(spec.template_link, text):
+            at, name = match.start(1), match[1]
+            line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+            place = Capture(name, 0, 0, line, column, at, Term(Span(0, 0)))
+            routes = self._called(name, spec, "GET") or self._called(name, spec, "")
+            yield from (
+                each._replace(reason=Reason.TEMPLATE) for each in _nearest(file, place, routes, Reason.NONE)
+            )
+
     def _method(self, file: File, match: Match) -> str:
         """Empty if it is not known."""
         named = match.captures.get("method")
@@ -87,7 +99,10 @@ class Requests:
             if helper
             else self._evaluator.string(file, link.term("name"))
         )
-        routes = self._by_name.get(last_part(name), []) if name else []
+        return self._called(name, spec, method) if name else []
+
+    def _called(self, name: str, spec: RequestsSpec, method: str) -> list[Route]:
+        routes = self._by_name.get(last_part(name), []) if last_part(name) else []
         routes = [each for each in routes if each.symbol.file.language in spec.languages]
         # A name may leave out the namespace that it is asked from, or give an instance's in place of it.
         exact = [each for each in routes if each.name == name]

@@ -5,15 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from codepith.graph.edges import Edge, EdgeKind
+from codepith.graph.edges import Edge, EdgeKind, Reason
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.names import edge_at
 from codepith.graph.frameworks.routes.evaluator import Evaluator
+from codepith.graph.frameworks.routes.paths import shown
 from codepith.graph.frameworks.routes.requests import Request, Requests, last_part
 from codepith.graph.frameworks.routes.spec import RequestsSpec, RoutesSpec
 from codepith.graph.frameworks.routes.table import Route, route_files, routes_of
 from codepith.graph.infer.resolver import Resolver
-from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol
+from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol, template_symbol
 
 _WRITTEN_PARAMETER = re.compile(r"\$?\{[^}]*\}|<[^>]*>|(?<=/):\w+|\[[^\]]*\]")
 
@@ -41,7 +42,7 @@ class Routes:
         """Those that `GET /books/{id}`, `/books/:id` or `http://localhost/books/7` means."""
         method, _, url = written.strip().rpartition(" ")
         method = method.strip().upper()
-        exact = [each for each in self.all if each.path == url and method in ("", each.method)]
+        exact = [each for each in self.all if shown(each.path) == url and method in ("", each.method)]
         url = _WRITTEN_PARAMETER.sub("\0", url)
         return exact or self._requests.urls.match(url, "" if method == "ANY" else method).routes
 
@@ -110,52 +111,58 @@ class Routes:
                 yield self._edge(file, request, request.route.handler)
 
     def _edge(self, file: File, request: Request, target: Symbol) -> Edge:
-        edge = edge_at(
-            self._resolver.units.view, file, request.place, target, EdgeKind.REQUEST, request.reason
-        )
-        return edge._replace(name=request.route.symbol.name)
+        place, route, reason = request
+        edge = edge_at(self._resolver.units.view, file, place, target, EdgeKind.REQUEST, reason)
+        holder = template_symbol(file) if reason is Reason.TEMPLATE else None
+        return edge._replace(name=route.symbol.name, holder=holder)
 
     def _files_asking_for(self, routes: Sequence[Route]) -> list[File]:
-        """Those that spell the last word of a path, or of a name."""
-        view, found = self._resolver.units.view, set[File]()
-        words = {(["", *re.findall(r"[\w-]+", re.sub(r"\{.*?\}", "/", each.path))])[-1] for each in routes}
-        spellings = {
-            word: rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w-])""" if word else r"""/["'`?]""" for word in words
-        }
-        for word, pattern in [
-            *spellings.items(),
-            *((last_part(each.name), None) for each in routes if each.name),
-        ]:
-            pattern = pattern or rf"""["':.]{re.escape(word)}["']|\b{re.escape(word)}_(?:path|url)\b"""
-            specs = self._frameworks.topics(view, RequestsSpec)
-            for file in self._frameworks.holding(view, word) - found:
-                is_client = any(self._frameworks.may_match(view, file, spec) for spec in specs)
-                if is_client and re.search(pattern, self._frameworks.text(view, file)):
+        """Those that spell the last word of a route's path or name, where a URL or a link would have it."""
+        view, frameworks, found = self._resolver.units.view, self._frameworks, set[File]()
+        specs = frameworks.topics(view, RequestsSpec) if routes else []
+        for word, pattern in {spelling for each in routes for spelling in _spellings(each)}:
+            for file in frameworks.holding(view, word) - found:
+                may_ask = (
+                    file.path.endswith(x.templates) or frameworks.may_match(view, file, x) for x in specs
+                )
+                if any(may_ask) and re.search(pattern, frameworks.text(view, file)):
                     found.add(file)
         return sorted(found, key=lambda each: each.path)
 
     def _in_file(self, file: File) -> list[Request]:
         if file not in self._requests_in:
-            view, frameworks = self._resolver.units.view, self._frameworks
-            is_served = any(
-                route_files(frameworks, view, each) for each in frameworks.topics(view, RoutesSpec)
-            )
-            specs = frameworks.topics(view, RequestsSpec, file.language) if is_served else []
-            found = [(spec, match) for spec in specs for match in frameworks.matches(view, file, spec)]
-            is_wanted = found and not self._builds_its_own(file)
-            self._requests_in[file] = (
-                list(dict.fromkeys(self._requests.in_file(file, found))) if is_wanted else []
-            )
+            self._requests_in[file] = list(dict.fromkeys(self._read(file)))
         return self._requests_in[file]
+
+    def _read(self, file: File) -> Iterator[Request]:
+        view, frameworks = self._resolver.units.view, self._frameworks
+        if not any(route_files(frameworks, view, each) for each in frameworks.topics(view, RoutesSpec)):
+            return
+        specs = frameworks.topics(view, RequestsSpec)
+        found = [(spec, match) for spec in specs for match in frameworks.matches(view, file, spec)]
+        if found and not self._builds_its_own(file):
+            yield from self._requests.in_file(file, found)
+        for spec in (each for each in specs if file.path.endswith(each.templates)):
+            yield from self._requests.in_template(file, frameworks.text(view, file), spec)
 
     def _builds_its_own(self, file: File) -> bool:
         """Whether it is a test that registers routes, and so sends its requests to those."""
         view = self._resolver.units.view
         specs = self._frameworks.topics(view, RoutesSpec, file.language) if file.is_test else []
-        matches = (
+        makers = (
             match for spec in specs if not spec.files for match in self._frameworks.matches(view, file, spec)
         )
         return any(
-            "route" in each.captures and ("function" in each.captures or each.term("handler"))
-            for each in matches
+            "route" in each.captures and (each.term("function") or each.term("handler")) for each in makers
         )
+
+
+def _spellings(route: Route) -> Iterator[tuple[str, str]]:
+    """A word that a request for the route holds, with a regex for it."""
+    words = re.findall(r"[\w-]+", re.sub(r"\{.*?\}", "/", route.path))
+    if words:
+        yield words[-1], rf"""(?i)[/"'`}}]{re.escape(words[-1])}(?![\w-])"""
+    else:
+        yield "", r"""/["'`?]"""
+    if name := last_part(route.name):
+        yield name, rf"""["':.]{re.escape(name)}["']|\b{re.escape(name)}_(?:path|url)\b"""

@@ -33,7 +33,7 @@ or a @helper that is named after the route.
 from collections.abc import Mapping
 from typing import Literal, Optional
 
-from codepith.syntax.frameworks.spec import TopicSpec
+from codepith.syntax.frameworks.spec import Strings, TopicSpec
 from codepith.syntax.schema import Regex, Table, Words
 
 
@@ -53,7 +53,7 @@ class Resources(Table):
     actions: tuple[Action, ...]
     parameter: str  # The name of a member's id.
     nested_parameter: str = ""  # Its name in the routes that are nested in the resource.
-    parameter_fields: tuple[str, ...] = ()  # The fields by which a controller renames it.
+    parameter_fields: Strings = ()  # The fields by which a controller renames it.
     name_field: str = ""  # The field whose value starts with the resource's default name.
     ending: str = ""  # Of every path.
     only_defined: bool = False  # An action that the controller lacks has no route.
@@ -65,7 +65,7 @@ class RoutesSpec(TopicSpec, topic="routes"):
     files: Regex = ""  # Only a file whose path has this can register routes.
 
     # Paths.
-    # Each finds a parameter. Its groups: `name`; `rest`, if it takes slashes too; `optional`.
+    # Each finds a parameter. Its groups: `name`, `optional`, `int`, `uuid`, and `rest` if it takes slashes too.
     parameters: tuple[Regex, ...] = ()
     hidden: Regex = ""  # What is written in a path and is no part of the URL.
     optional_brackets: bool = False  # What stands in round brackets may be left out.
@@ -100,3 +100,5 @@ class RoutesSpec(TopicSpec, topic="routes"):
 class RequestsSpec(TopicSpec, topic="requests"):
     link_suffix: Regex = ""  # What follows the route's name in that of a helper, as in `books_path`.
     loose_names: bool = False  # A name that no route has in full is matched by its last part.
+    templates: Strings = ()  # The endings of the files in which `template_link` is sought.
+    template_link: Regex = ""  # Its first group is the name of a route.

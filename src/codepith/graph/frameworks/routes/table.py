@@ -10,7 +10,7 @@ from codepith.cancellation import checkpoint
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.routes.evaluator import HOLE, Evaluator
 from codepith.graph.frameworks.routes.handlers import Handler, Handlers, Served, methods_of
-from codepith.graph.frameworks.routes.paths import finished, forms_of, joined
+from codepith.graph.frameworks.routes.paths import finished, forms_of, joined, shown
 from codepith.graph.frameworks.routes.registrations import Registration, Role, Site, registrations_of
 from codepith.graph.frameworks.routes.scopes import Scope, Scopes
 from codepith.graph.frameworks.routes.spec import RoutesSpec
@@ -24,7 +24,7 @@ _LEADING_METHOD = re.compile(r"([A-Z]+) +(?=\S*/)")  # As in Go's "GET /books".
 class Route(NamedTuple):
     symbol: Symbol  # At its registration, and named `GET /books/{id}`.
     method: str  # Or `ANY`.
-    path: str
+    path: str  # With the types of its parameters.
     # The route's own symbol stands for a function with no name, and for a handler that the project does not have.
     handler: Symbol
     name: str  # By which a link asks for it, or "".
@@ -77,7 +77,7 @@ def _route(view: IndexView, entry: _Entry, ordinal: int) -> Route:
     if isinstance(handler, Site) and not is_inline:
         handler = view.enclosing(handler.file, handler.span.start)
     name, end_line = (
-        f"{method} {entry.path}",
+        f"{method} {shown(entry.path)}",
         place.line + view.text(file).count(b"\n", place.start, span.end),
     )
     written = entry.registration.parts.get("handler") or entry.registration.parts.get("controller")

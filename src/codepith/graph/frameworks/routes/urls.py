@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codepith.graph.frameworks.routes.evaluator import HOLE
 from codepith.graph.frameworks.routes.handlers import ANY
-from codepith.graph.frameworks.routes.paths import UNKNOWN_PART
+from codepith.graph.frameworks.routes.paths import TYPES, UNKNOWN_PART
 from codepith.graph.frameworks.routes.table import Route
 
 _ORIGIN = re.compile(rf"(?:[\w{HOLE}]+:)?//([^/]*)")
@@ -114,6 +114,10 @@ def _fit(url: list[str], path: list[str]) -> Fit | None:
                 if not _pattern(_PARAMETER.sub(HOLE, wanted)).fullmatch(given):
                     return None
                 literals += 0.5
+            elif (takes := TYPES.get(wanted[:-1].partition("#")[2])) and not re.search(f"[{HOLE}{{]", given):
+                if not re.fullmatch(takes, given):
+                    return None
+                literals += 0.01 * bool(literals)  # It fits better than a parameter that takes anything.
         elif given == wanted or given.rstrip(HOLE) == wanted:
             literals += 1
         elif HOLE in given and _pattern(given).fullmatch(wanted):

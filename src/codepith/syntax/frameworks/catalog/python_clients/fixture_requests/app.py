@@ -7,7 +7,7 @@ app = Flask(__name__)
 def home(): ...
 
 
-@app.get("/api/books/<id>")
+@app.get("/api/books/<int:id>")
 def book(id): ...
 
 

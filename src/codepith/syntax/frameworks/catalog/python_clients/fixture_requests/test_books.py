@@ -21,5 +21,6 @@ def test_parts(client, id, base):
 def test_none(client, url, cache):
     client.delete("/api/books/7")
     client.get(url)
+    client.get("/api/books/seven")
     cache.get("/api/books/7")
     requests.get("https://books.invalid/api/books/7")

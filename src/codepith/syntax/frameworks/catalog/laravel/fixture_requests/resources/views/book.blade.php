@@ -1,0 +1,1 @@
+<a href="{{ route('books.show', 7) }}">Read</a> {{-- =>? request Books.show --}}
