@@ -57,13 +57,22 @@ class _Table:
         self._part, self._revision, self._lock = part, -1, Lock()
         self._ids: set[int] = set()
         self._shelves: dict[int, _Shelf] = {}
+        self._last: tuple[object, set[int]] = (
+            None,
+            set(),
+        )  # Each step of a usage search asks for the same word.
 
     def holding(self, view: "IndexView", alternatives: Sequence[Sequence[int]]) -> list[File]:
         with self._lock:
             if view.revision != self._revision:
                 self._catch_up(view)
-            shelves = self._shelves.values()
-            ids = {each for hashes in alternatives for shelf in shelves for each in shelf.holding_all(hashes)}
+            asked, ids = self._last
+            if asked != alternatives:
+                shelves = self._shelves.values()
+                ids = {
+                    each for hashes in alternatives for shelf in shelves for each in shelf.holding_all(hashes)
+                }
+                self._last = alternatives, ids
         return [view.files_by_id[each] for each in ids if each in view.files_by_id]
 
     def _catch_up(self, view: "IndexView") -> None:
@@ -78,4 +87,4 @@ class _Table:
                 shelf.bits += bits
                 shelf.ids.append(file_id)
                 self._ids.add(file_id)
-        self._revision = view.revision
+        self._revision, self._last = view.revision, (None, set())

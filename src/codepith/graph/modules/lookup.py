@@ -98,6 +98,8 @@ class Tree:
         return {each.partition(".")[0] for each in unknown} - {""}
 
     def has_same_settings(self, view: "IndexView") -> bool:
+        if view is self.view:  # A request asks many times, and the disk is looked at once.
+            return True
         for folder, names in self._left_out.items():
             is_touched = stamp_at(f"{view.workspace.root}/{folder}") != self._stamps[folder]
             if is_touched and self._list_left_out(folder) != names:
