@@ -84,19 +84,26 @@ class Frameworks:
 
     def holding(self, view: IndexView, text: str) -> set[File]:
         """The files that may hold a text. All of them may, if it is under four bytes."""
-        grams = [gram_hashes([text.encode()], ascii_only=False)]
-        return self.remembered(
-            view, ("holding", text), lambda: set(self._words.filters.with_grams(view, grams))
-        )
+
+        def find() -> set[File]:
+            return set(self._words.filters.with_grams(view, [gram_hashes([text.encode()], ascii_only=False)]))
+
+        return self.remembered(view, ("holding", text), find)
 
     def spelling(self, view: IndexView, words: str) -> list[File]:
         """The files that may hold all these whole words, in any case."""
         return self._words.candidates(view, words)
 
     def files(self, view: IndexView, topic: TopicSpec, *also: str) -> list[File]:
-        """The files of the topic's languages that hold one of its words, and all of `also`. By path."""
-        files = set().union(*(self.holding(view, word) for word in topic.words or [""]))
-        files = files.intersection(*(self.holding(view, word) for word in also))
+        """The files of the topic's languages that hold one of its words, and all of `also` as whole words. By path."""
+
+        def of_topic() -> set[File]:
+            holders = set().union(*(self.holding(view, word) for word in topic.words or [""]))
+            return {each for each in holders if each.language in topic.languages}
+
+        files = self.remembered(view, ("files", topic), of_topic)
+        for word in also:
+            files = files and files.intersection(self.spelling(view, word))
         found = [each for each in files if self.may_match(view, each, topic)]
         found = [each for each in found if all(word in self.text(view, each) for word in also)]
         return sorted(found, key=lambda each: each.path)

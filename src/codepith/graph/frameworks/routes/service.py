@@ -15,7 +15,9 @@ from codepith.graph.frameworks.routes.spec import RequestsSpec, RoutesSpec
 from codepith.graph.frameworks.routes.table import Route, route_files, routes_of
 from codepith.graph.infer.resolver import Resolver
 from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol, template_symbol
+from codepith.syntax.spec import spec_of
 
+_HANDLER_KINDS = CALLABLE_KINDS | TYPE_KINDS | {Kind.CONSTANT, Kind.VARIABLE}
 _WRITTEN_PARAMETER = re.compile(r"\$?\{[^}]*\}|<[^>]*>|(?<=/):\w+|\[[^\]]*\]")
 
 
@@ -46,28 +48,35 @@ class Routes:
         url = _WRITTEN_PARAMETER.sub("\0", url)
         return exact or self._requests.urls.match(url, "" if method == "ANY" else method).routes
 
+    @cached_property
+    def _by_symbol(self) -> dict[Symbol, list[Route]]:
+        found = defaultdict(list)
+        for route in self.all:
+            for symbol in {route.symbol, route.handler}:
+                found[symbol].append(route)
+        return dict(found)
+
     def served_by(self, symbol: Symbol) -> list[Route]:
-        if symbol.kind == Kind.ROUTE:
-            return [each for each in self.all if each.symbol == symbol]
-        return [each for each in self.all if each.handler == symbol] if self._may_serve(symbol) else []
+        """The routes of a handler. A route's own symbol gives that route."""
+        is_known = symbol.kind == Kind.ROUTE or "all" in vars(self)
+        return self._by_symbol.get(symbol, []) if is_known or self._may_serve(symbol) else []
 
     def _may_serve(self, symbol: Symbol) -> bool:
         """Going by text alone, so that a question about other code does not have to build the table."""
-        view = self._resolver.units.view
-        if symbol.is_test or symbol.kind not in {*CALLABLE_KINDS, *TYPE_KINDS, Kind.CONSTANT, Kind.VARIABLE}:
+        view, frameworks = self._resolver.units.view, self._frameworks
+        if symbol.is_test or symbol.kind not in _HANDLER_KINDS:
             return False
-        for spec in self._frameworks.topics(view, RoutesSpec, symbol.file.language):
-            files = route_files(self._frameworks, view, spec)
+        naming = set(frameworks.spelling(view, symbol.name)) | {symbol.file}
+        if spec_of(
+            symbol.file.language
+        ).modules.explicit_exports:  # A default export is imported under any name.
+            naming |= frameworks.holding(view, "/" + symbol.path.rpartition("/")[2].partition(".")[0])
+        for spec in frameworks.topics(view, RoutesSpec, symbol.file.language):
             actions = [each.handler for each in spec.resources.actions] if spec.resources else []
-            if "all" in vars(self) or symbol.file in files or symbol.name in (*spec.class_methods, *actions):
-                return True
-            if spec.controller_file and spec.controller_file.partition("{")[0] in symbol.path:
-                return True
-            stem = symbol.path.rpartition("/")[2].partition(".")[
-                0
-            ]  # A default export is imported under any name.
-            word = re.compile(rf"\b{re.escape(symbol.name)}\b|/{re.escape(stem)}\b")
-            if any(word.search(self._frameworks.text(view, each)) for each in files):
+            is_standard = symbol.kind == Kind.METHOD and symbol.name in (*spec.class_methods, *actions)
+            is_controller = spec.controller_file and spec.controller_file.partition("{")[0] in symbol.path
+            files = route_files(frameworks, view, spec)
+            if files and (is_standard or is_controller or not naming.isdisjoint(files)):
                 return True
         return False
 
