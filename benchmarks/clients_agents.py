@@ -56,23 +56,24 @@ def amp(box: Sandbox) -> Iterator[str]:
         yield listing
 
 
-def _run_claude(box: Sandbox, model: Model, *options: str) -> None:
+def _run_claude(box: Sandbox, model: Model, *options: str) -> str:
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    command = [box.program("claude"), "-p", "Go.", *options]
-    box.run(*command, ANTHROPIC_BASE_URL=model.address, ANTHROPIC_API_KEY="none", PATH=path)
+    command = [box.program("claude"), "-p", "Go.", "--output-format", "stream-json", "--verbose", *options]
+    return box.run(*command, ANTHROPIC_BASE_URL=model.address, ANTHROPIC_API_KEY="none", PATH=path)
 
 
 def claude_code(box: Sandbox) -> Iterator[str]:
-    """Says Connected, calls a tool, runs the hook, and still reads AGENTS.md."""
+    """Says connected, calls a tool, runs the hook, and still reads AGENTS.md."""
     (box.root / "AGENTS.md").write_text("Prices are in florins.\n")
     box.run(*CODEPITH, "install", "claude-code", "--hook")
     box.run(*CODEPITH, "install", "claude-code", "--guidance", "--scope", "project")
     box.run(*CODEPITH, "uninstall", "claude-code", "--scope", "project")
-    if "Connected" not in (listing := box.run(box.program("claude"), "mcp", "list")):
-        yield listing
     calls = ToolCall("mcp__codepith__search_code", _SEARCH), ToolCall("Read", {"file_path": _big_file(box)})
     with scripted_model(*calls) as model:
-        _run_claude(box, model, "--allowedTools", "mcp__codepith")
+        events = _run_claude(box, model, "--allowedTools", "mcp__codepith")
+    # `claude mcp list` starts no server in a folder that no person has trusted.
+    if '"name":"codepith","status":"connected"' not in events:
+        yield events[:1500]
     yield from _untold(model, _FOUND, _ADVICE, "body999", "Prices are in florins", "Working with codepith")
 
 

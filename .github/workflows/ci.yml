@@ -39,5 +39,5 @@ jobs:
       - run: python -m pip install --no-deps -e .
       - run: python -m mypy
       # With CI unset, the tests that need an outside judge skip. The job above runs those.
-      - run: CI= python -m pytest -n auto --dist loadgroup
+      - run: CI= python -m pytest -n auto
         shell: bash

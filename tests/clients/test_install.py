@@ -424,3 +424,9 @@ def test_guidance_never_hides_the_projects_own(codepith, root, name, present, wr
     codepith("install", name, "--guidance", "--scope", "project")
     assert {path.name for path in root.glob("*.md")} == {*present, written}
     assert GUIDANCE in (root / written).read_text()
+
+
+def test_a_file_of_servers_keeps_its_table(codepith, root):
+    for action in ("install", "uninstall"):
+        codepith(action, "claude-code", "--scope", "project")
+    assert parsed(root / ".mcp.json") == {"mcpServers": {}}

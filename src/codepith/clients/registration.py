@@ -64,7 +64,8 @@ def plan_install(client: Client, scope: Scope, host: Host, root: Path, folder: s
 
 def plan_uninstall(client: Client, scope: Scope, host: Host, root: Path) -> list[Change]:
     files = [read(path) for path in settings_files(client, scope, host, root)]
-    prune = not client.servers_only
+    # Claude Code calls a .mcp.json without its table an error.
+    prune = not (client.servers_only or files[0].path.name == ".mcp.json")
     return [
         Change("the server", f, formats.without(f, client.container, SERVER_NAME, prune=prune)) for f in files
     ]

@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -21,6 +22,9 @@ def command(
 
     # The SDK builds hundreds of classes on import, and none of them is garbage.
     gc.disable()
+    environ = {**os.environ, "CODEPITH_PROFILE": profile} if profile else dict(os.environ)
+    named = [path or "", *folders] if path or folders else [named_root(root) or ""]
+    _begin_reading(next(filter(None, named), ""), environ)
     from codepith.server.roots import RootChoice
     from codepith.server.stdio import serve
 
@@ -28,6 +32,17 @@ def command(
     # Requests build many small objects and few cycles. At the default, collecting is a large part of their time.
     gc.set_threshold(20_000)
     gc.enable()
-    environ = {**os.environ, "CODEPITH_PROFILE": profile} if profile else dict(os.environ)
-    named = [path or "", *folders] if path or folders else [named_root(root) or ""]
     serve(RootChoice(named, Path.cwd(), environ), read_only=read_only)
+
+
+def _begin_reading(named: str, environ: dict[str, str]) -> None:
+    """Starts on a new tree before the SDK has loaded, if the root does not depend on the client."""
+    from codepith.errors import UserError
+    from codepith.index import head_start
+    from codepith.workspace import root as roots
+    from codepith.workspace.git import repository_at
+
+    with suppress(UserError):  # The first call reports it.
+        found = roots.find_root(Path.cwd(), {"CODEPITH_ROOT": named} if named else environ)
+        if named or roots.named_root(environ) or (repository_at(found) and not roots.is_too_broad(found)):
+            head_start.begin(found, environ)
