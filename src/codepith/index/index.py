@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
@@ -13,27 +13,23 @@ import apsw
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
 from codepith.index.document import Document
-from codepith.index.file_table import FileRow, FileTable
 from codepith.index.filters import Filters
 from codepith.index.on_demand import OnDemand, Patience
-from codepith.index.refresh.dispatch import Batches, Dispatcher, Manner
-from codepith.index.refresh.entries import Entry, Job, Part, ReadOptions
+from codepith.index.refresh.dispatch import Dispatcher, Manner
+from codepith.index.refresh.entries import Entry, Part, ReadOptions
+from codepith.index.refresh.passes import Passes, jobs_lacking, mark_complete
+from codepith.index.refresh.passes import Progress as Progress
 from codepith.index.refresh.planning import Plan, Planner
 from codepith.index.store import DAMAGE, IndexStore
 from codepith.index.traffic import Traffic
 from codepith.index.view import ChangedMeanwhile, IndexView
-from codepith.syntax.registry import is_test_path
 from codepith.workspace.workspace import Workspace
 
 MOST_FILES = 500_000
 
-Progress = Callable[[str, int, int], None]  # What is being done, how much of it is done, and the total.
-
 # Past either of these a change is bulk work: it takes a lease, and its files are parsed in later passes.
 _BULK_FILES = 40
 _BULK_BYTES = 400_000
-_COMMIT_SECONDS = 0.4
-_COMMIT_BYTES = 8_000_000
 _ROUNDS = 5
 # A request waits for a first index until it is this old. From then on it waits briefly, and only near the end.
 _FIRST_INDEX_PATIENCE = 8.0
@@ -42,7 +38,7 @@ _FILES_WORTH_A_BRIEF_WAIT = 500
 # How long a server's request may parse what it needs, since clients give up after a minute.
 _PARSING_PATIENCE = 30.0
 _PARSING_PATIENCE_IF_PARTIAL = 2.0
-_STALLED_SECONDS = 60.0
+_IDLE_SLICE_SECONDS = 60.0  # Then idle work looks at the disk again, and the server's other jobs get a turn.
 _EPOCH = 1 << 40  # More than a revision or generation ever counts.
 
 
@@ -79,6 +75,7 @@ class Index:
         self.progress = progress
         self.wake = wake
         self._dispatcher = Dispatcher(workspace, is_server=wake is not None)
+        self._passes = Passes(self.planner, self._dispatcher, progress)
         self._traffic = Traffic()
         self.filters = Filters()
         self._small_change = threading.Lock()
@@ -112,7 +109,7 @@ class Index:
                 is_partial = not table.counters.complete & (Part.TEXT if by_name else Part.DECLARATIONS)
                 seconds = _PARSING_PATIENCE_IF_PARTIAL if is_partial else _PARSING_PATIENCE
                 patience = Patience(seconds, partial(self._give_up, on_partial))
-            parse = partial(self._parse_for_view, store, table.rows, options)
+            parse = partial(self._passes.parse_for_view, store, table.rows, options)
             on_demand = OnDemand(options, table, parse, patience)
             view = IndexView(self.workspace, db, table, on_demand, self.filters.with_word, by_name)
             # What was worked out from a partial answer must not be taken for whole later.
@@ -149,10 +146,16 @@ class Index:
         self._refresh(Part.DECLARATIONS, Wait.TO_THE_END, Manner(give_way=self._traffic.give_way))
         on_declared()
         if self.planner.file_table.lacking and (lease := self.store.lease("idle")).try_acquire():
+            options, manner = (
+                ReadOptions.of(self.workspace),
+                Manner(is_idle=True, give_way=self._traffic.give_way),
+            )
             try:
-                self._fill(Part.PARSED, Manner(is_idle=True, give_way=self._traffic.give_way))
+                is_done = self._passes.fill(options, Part.PARSED, manner, _IDLE_SLICE_SECONDS)
             finally:
                 lease.release()
+            if self.wake and not is_done:
+                self.wake()
 
     def document(self, path: str) -> Document:
         return Document(self.workspace, path, self.snapshot, self._read_one)
@@ -181,7 +184,7 @@ class Index:
             with self._small_change:
                 plan = self.planner.plan(force=force)
                 is_bulk = _is_bulk([stamp[0] for stamp in plan.to_read.values()])
-                settled = not is_bulk and self._apply(plan, Part.ALL, manner._replace(give_way=None))
+                settled = not is_bulk and self._passes.apply(plan, Part.ALL, manner._replace(give_way=None))
             if len(plan.to_read) > MOST_FILES:
                 raise UserError(
                     f"{self.workspace.root} has {len(plan.to_read)} files to index, and the limit is "
@@ -197,31 +200,31 @@ class Index:
             self._finish(plan)
             if parts == Part.TEXT:
                 break
-            sizes = [job.size for job in _jobs_lacking(self.planner.file_table, parts)]
+            sizes = [job.size for job in jobs_lacking(self.planner.file_table, parts)]
             is_bulk, is_first = _is_bulk(sizes), not plan.complete & Part.DECLARATIONS
             if is_bulk and may_leave and is_first:
                 return self._while_first_index_runs(plan, len(sizes), parts, wait)
-            with self._lease(plan.store, "parse") if is_bulk else nullcontext():
-                settled = not sizes or self._fill(parts, manner)
+            with self._passes.lease(plan.store, "parse") if is_bulk else nullcontext():
+                settled = not sizes or self._passes.fill(plan.options, parts, manner)
             if settled:
                 if is_first:
-                    _mark_complete(plan.store, Part.DECLARATIONS)
+                    mark_complete(plan.store, Part.DECLARATIONS)
                 if not is_bulk or not self.wake:
                     break
                 # Files may have changed in the time that took, so a server looks again.
         return Refreshed(read, removed)
 
     def _read_in_bulk(self, plan: Plan, *, force: bool) -> tuple[Plan, bool]:
-        """The plan that it carried out, which is a new one if it had to wait, and the result of `_apply`."""
-        with self._lease(plan.store, "bulk") as waited:
+        """The plan that it carried out, which is a new one if it had to wait, and the result of `Passes.apply`."""
+        with self._passes.lease(plan.store, "bulk") as waited:
             plan = self.planner.plan(force=force) if waited else plan
-            settled = self._apply(plan, Part.TEXT, Manner(force=force))
+            settled = self._passes.apply(plan, Part.TEXT, Manner(force=force))
         plan.store.trim_log()
         return plan, settled
 
     def _finish(self, plan: Plan) -> None:
         if not plan.complete:
-            _mark_complete(plan.store, Part.TEXT)
+            mark_complete(plan.store, Part.TEXT)
         if not self._first_refresh.is_set():
             self._first_refresh.set()
             self.planner.save_survey()
@@ -242,113 +245,9 @@ class Index:
         # What is indexed already must still be fresh.
         changed = {path: stamp for path, stamp in plan.to_read.items() if path in plan.rows}
         is_bulk = _is_bulk([stamp[0] for stamp in changed.values()])
-        self._apply(plan._replace(to_read=changed), Part.TEXT if is_bulk else Part.ALL, Manner())
+        self._passes.apply(plan._replace(to_read=changed), Part.TEXT if is_bulk else Part.ALL, Manner())
         unparsed = sum(1 for lacking in self.planner.file_table.lacking.values() if lacking & parts)
         return Refreshed(len(changed), len(plan.removed), len(plan.to_read) - len(changed) + unparsed)
-
-    @contextmanager
-    def _lease(self, store: IndexStore, purpose: str) -> Iterator[bool]:
-        """Yields whether it waited. A lease only saves work, so a holder that stops committing is ignored."""
-        lease = store.lease(purpose)
-        serial, moved_at, waited = -1, time.monotonic(), False
-        while not (held := lease.try_acquire()) and time.monotonic() - moved_at < _STALLED_SECONDS:
-            checkpoint()
-            time.sleep(0.02)
-            waited = True
-            if serial != (latest := self.planner.file_table.counters.serial):
-                serial, moved_at = latest, time.monotonic()
-        try:
-            yield waited
-        finally:
-            if held:
-                lease.release()
-
-    def _apply(self, plan: Plan, parts: int, manner: Manner) -> bool:
-        """False if another writer got to some file first, or it changed again, so that it needs another look."""
-        if not (plan.removed or plan.restamped or plan.to_read):
-            return True
-        from codepith.index.refresh.writing import committing
-
-        settled = True
-        if plan.removed or plan.restamped:
-            with committing(plan.store, plan.rows, plan.options) as commit:
-                for path in plan.removed:
-                    commit.remove(path)
-                for path, stamp in plan.restamped.items():
-                    commit.restamp(path, stamp)
-            settled = not commit.has_conflict
-        order = sorted(plan.to_read, key=lambda path: (is_test_path(path, ""), path))
-        jobs = [Job(path, plan.to_read[path][0], parts) for path in order]
-        with closing(self._in_commits(plan.options, jobs, manner, "Reading files")) as groups:
-            for entries in groups:
-                with committing(plan.store, plan.rows, plan.options) as commit:
-                    for entry in entries:
-                        commit.put(entry)
-                settled &= not commit.has_conflict
-        return settled
-
-    def _fill(self, parts: int, manner: Manner) -> bool:
-        """Gives the files those of these parts that they lack. False if one has changed since it got its row."""
-        with self.planner.reading() as (store, _, table):
-            jobs = sorted(
-                _jobs_lacking(table, parts), key=lambda job: (table.files[job.path].is_test, job.path)
-            )
-        options, settled = ReadOptions.of(self.workspace), True
-        with closing(self._in_commits(options, jobs, manner, "Indexing files")) as groups:
-            for entries in groups:
-                if not store.is_current():
-                    return False
-                settled &= self._extend(store, table.rows, options, entries)
-        if len(jobs) > _BULK_FILES:
-            store.trim_log()
-        return settled
-
-    def _extend(
-        self, store: IndexStore, rows: Mapping[str, FileRow], options: ReadOptions, entries: Sequence[Entry]
-    ) -> bool:
-        from codepith.index.refresh.writing import committing
-
-        changed = {entry.path for entry in entries if entry.hash != rows[entry.path].file.hash}
-        with committing(store, rows, options) as commit:
-            for entry in entries:
-                if entry.path not in changed:
-                    commit.extend(entry)
-        for path in changed:
-            self.planner.rehash(path)
-        return not changed
-
-    def _in_commits(self, options: ReadOptions, jobs: Sequence[Job], manner: Manner, title: str) -> Batches:
-        """The jobs' entries, in groups that are worth a transaction."""
-        waiting: list[Entry] = []
-        sizes = {job.path: job.size for job in jobs}
-        done, size, committed_at = 0, 0, time.monotonic()
-        with closing(self._dispatcher.read(options, jobs, manner)) as batches:
-            for batch in batches:
-                waiting += batch
-                done, size = done + len(batch), size + sum(sizes[entry.path] for entry in batch)
-                if (
-                    time.monotonic() - committed_at > _COMMIT_SECONDS
-                    or done == len(jobs)
-                    or size > _COMMIT_BYTES
-                ):
-                    yield waiting
-                    waiting, size, committed_at = [], 0, time.monotonic()
-                if self.progress and len(jobs) > _BULK_FILES:
-                    self.progress(title, done, len(jobs))
-
-    def _parse_for_view(
-        self, store: IndexStore, rows: Mapping[str, FileRow], options: ReadOptions, jobs: Sequence[Job]
-    ) -> Batches:
-        """A server leaves the commit to its idle work, which will find these in the cache."""
-        with (
-            self._traffic.request(),
-            closing(self._in_commits(options, jobs, Manner(), "Indexing files")) as groups,
-        ):
-            for entries in groups:
-                if not (self.wake and self._dispatcher.is_caching):
-                    with suppress(apsw.Error):  # The answer does not depend on it.
-                        self._extend(store, rows, options, entries)
-                yield entries
 
     def _give_up(self, on_partial: Callable[[int], None], files_left: int) -> None:
         self._times_given_up += 1
@@ -360,15 +259,3 @@ class Index:
 
 def _is_bulk(sizes: Sequence[int]) -> bool:
     return len(sizes) > _BULK_FILES or (len(sizes) > 1 and sum(sizes) > _BULK_BYTES)
-
-
-def _jobs_lacking(table: FileTable, parts: int) -> Iterator[Job]:
-    for file_id, lacking in table.lacking.items():
-        if lacking & parts:
-            file = table.files_by_id[file_id]
-            yield Job(file.path, file.size, lacking & parts, file.hash)
-
-
-def _mark_complete(store: IndexStore, part: int) -> None:
-    with store.writing() as db:
-        db.execute("UPDATE state SET complete = complete | ?", (part,))

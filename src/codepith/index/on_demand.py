@@ -9,7 +9,7 @@ from codepith.cancellation import checkpoint
 from codepith.index.file_table import ChangedMeanwhile, FileTable
 from codepith.index.refresh.entries import Entry, Job, Part, ReadOptions, merged
 from codepith.model import File
-from codepith.syntax.possible_names import PossibleName, may_have_uses
+from codepith.syntax.possible_names import PossibleName, may_have_uses, may_imply_names
 from codepith.workspace.stamps import read_regular
 from codepith.workspace.text import content_hash, decode_file
 
@@ -42,6 +42,7 @@ class OnDemand:
         self.problems = dict(table.problems)
         self._entries: dict[int, Entry] = {}
         self._unparsed: dict[int, dict[int, File]] = {}  # By part, then by id.
+        self._implying: dict[int, list[File]] = {}  # By part: those that can have a name without spelling it.
         self._holders: dict[tuple[str, int], list[File]] = {}
         self._texts: dict[int, bytes] = {}
         self._kept_bytes, self._seconds_spent = 0, 0.0
@@ -111,8 +112,11 @@ class OnDemand:
                 if lacking & part and (file := self._files_by_id[file_id]).language
                 if part != Part.USES or may_have_uses(file.language)
             }
+            self._implying[part] = [
+                each for each in self._unparsed[part].values() if may_imply_names(each.language)
+            ]
         unparsed = self._unparsed[part]
-        found = set(name.implied_by(unparsed.values()))
+        found = set(name.implied_by(self._implying[part]))
         for file in spelling(name.word) if name.word and unparsed else unparsed.values():
             checkpoint()
             if file.id in unparsed and (

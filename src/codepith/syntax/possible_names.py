@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
-from codepith.facts.records import DEFAULT_EXPORT, module_key
 from codepith.model import File
 from codepith.syntax.spec import LANGUAGES_FOLDER, spec_of
 
@@ -22,7 +21,10 @@ class PossibleName:
     """
 
     def __init__(self, name: str) -> None:
+        from codepith.facts.records import DEFAULT_EXPORT, module_key  # Most terminal calls need neither.
+
         self._name = name
+        self._is_default = name == DEFAULT_EXPORT  # `import Cart from "./cart"` uses it.
         spelt = name.encode(errors="replace")
         words = _WORD.findall(spelt[:_WHOLE_BYTES])[: -1 if len(spelt) > _WHOLE_BYTES else None]
         # A whole word that the text must hold, in any case. Empty if nothing is known.
@@ -36,10 +38,9 @@ class PossibleName:
 
     def implied_by(self, files: Iterable[File]) -> Iterator[File]:
         """Those that may have the name without spelling it."""
-        is_default = self._name == DEFAULT_EXPORT  # `import Cart from "./cart"` uses it.
         for file in files:
             spec = spec_of(file.language)
-            if is_default and (spec.modules.explicit_exports or spec.parsing.injections):
+            if self._is_default and (spec.modules.explicit_exports or spec.parsing.injections):
                 yield file
             elif spec.symbols.component:
                 from codepith.syntax.symbols.names import component_name
@@ -70,6 +71,13 @@ def possible_in(file: File, text: bytes, names: Iterable[str]) -> Iterator[str]:
 
 
 _possible_name = lru_cache(10_000)(PossibleName)
+
+
+@cache
+def may_imply_names(language: str) -> bool:
+    """Whether `PossibleName.implied_by` can ever give a file of this language."""
+    spec = spec_of(language)
+    return bool(spec.modules.explicit_exports or spec.parsing.injections or spec.symbols.component)
 
 
 @cache

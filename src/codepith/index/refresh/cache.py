@@ -3,6 +3,7 @@
 import marshal
 import os
 import sys
+import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,6 +21,7 @@ from codepith.workspace.workspace import Workspace
 FILE_NAME = "facts-1.db"
 
 _BUSY_MILLISECONDS = 2000
+_REST_FACTOR = 10  # After a failure it is left alone for this many times as long as that took.
 _CHECK_BYTES = 4
 _KEPT_SHARE = 0.8  # Of the limit, after making room.
 # A row's id is its place in the queue for eviction.
@@ -34,6 +36,10 @@ CREATE TABLE IF NOT EXISTS facts(id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQU
 """
 
 
+class _Unused(Exception):
+    """The cache is off, or resting."""
+
+
 class FactCache:
     """The parts of entries, by all that they depend on. If it fails, it acts as an empty one.
 
@@ -46,6 +52,7 @@ class FactCache:
         self._lock = Lock()
         self._db: apsw.Connection | None = None
         self._path = ""
+        self._resting_until = 0.0
 
     def get(self, options: ReadOptions, jobs: Sequence[Job]) -> dict[str, Entry]:
         """By path. An entry has only its path, its hash and the parts that were found."""
@@ -67,7 +74,8 @@ class FactCache:
                     fields = dict(zip(FIELDS_OF_PART[part], marshal.loads(packed), strict=True))
                     found[job.path] = entry._replace(parts=entry.parts | part, **fields)
             if rows and _bytes_used(db) > self._limit / 2:
-                _renew(db, [row[0] for row in rows])
+                with suppress(apsw.BusyError):  # Another process is writing.
+                    _renew(db, [row[0] for row in rows])
         return found
 
     def put(self, options: ReadOptions, entries: Iterable[Entry]) -> bool:
@@ -99,9 +107,13 @@ class FactCache:
     @contextmanager
     def _trying(self) -> Iterator[None]:
         with self._lock:
+            started = time.monotonic()
             try:
                 yield
+            except _Unused:
+                pass
             except (apsw.Error, OSError, UserError, TypeError) as error:
+                self._resting_until = time.monotonic() + _REST_FACTOR * (time.monotonic() - started)
                 self._disconnect()
                 if isinstance(error, apsw.CorruptError | apsw.NotADBError | apsw.SQLError | TypeError):
                     for suffix in ("", "-wal", "-shm"):
@@ -109,8 +121,8 @@ class FactCache:
                             os.unlink(self._path + suffix)
 
     def _connected(self) -> apsw.Connection:
-        if not self._limit:
-            raise UserError("The cache of facts is off.")
+        if not self._limit or time.monotonic() < self._resting_until:
+            raise _Unused
         if self._db is not None and not os.path.exists(self._path):
             self._disconnect()
         if self._db is None:

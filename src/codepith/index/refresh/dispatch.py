@@ -33,7 +33,7 @@ class Dispatcher:
     """Thread-safe. In a server no file is parsed in this process, since a grammar can hang or crash."""
 
     def __init__(self, workspace: Workspace, *, is_server: bool) -> None:
-        self._is_server = is_server
+        self.is_server = is_server
         self._cache = FactCache(workspace)
         self.is_caching = True  # As of the last attempt.
         self._pool: Pool | None = None
@@ -76,7 +76,7 @@ class Dispatcher:
 
     def rest(self) -> None:
         """Only a server keeps a worker between requests."""
-        if self._pool and not self._is_server:
+        if self._pool and not self.is_server:
             self._pool.end_spare()
 
     def close(self) -> None:
@@ -128,7 +128,7 @@ class Dispatcher:
             from codepith.index.refresh.pool import Pool
 
             yield from Pool(is_idle=True).read(options, jobs, manner.give_way)
-        elif self._is_server or not is_small or len(jobs) > _UNPARSED_IN_PLACE_FILES:
+        elif self.is_server or not is_small or len(jobs) > _UNPARSED_IN_PLACE_FILES:
             yield from self._workers().read(options, jobs, manner.give_way)
         else:
             yield [read_entry(options, job.path, job.parts) for job in jobs]

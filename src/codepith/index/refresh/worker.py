@@ -11,6 +11,7 @@ from codepith.index.processes import lower_thread_priority, pipe_to_parent, rece
 
 _HANG_SECONDS = 20  # Of CPU time, so that a busy machine fails no file.
 _STALL_SECONDS = 120  # By the clock, for a read that never returns, and for Windows, which has no CPU timer.
+_IDLE_STALL_FACTOR = 30  # At low priority, a busy machine gives a worker very little time.
 _RENEW_SECONDS = 0.1
 
 
@@ -37,7 +38,7 @@ def main() -> None:
             if (now := time.monotonic()) >= renew_at:
                 if os.getppid() != parent:
                     return
-                _set_alarms()
+                _set_alarms(_STALL_SECONDS * (_IDLE_STALL_FACTOR if is_idle else 1))
                 renew_at = now + _RENEW_SECONDS
             entries.append(tuple(read_entry(options, path, parts)))
         faulthandler.cancel_dump_traceback_later()
@@ -45,9 +46,9 @@ def main() -> None:
         gc.collect()  # Cycles can hold whole parse trees, whose size the collector cannot see.
 
 
-def _set_alarms() -> None:
+def _set_alarms(stall_seconds: float) -> None:
     """A grammar can loop for ever while holding the GIL, so both alarms end the process from outside Python."""
-    faulthandler.dump_traceback_later(_STALL_SECONDS, exit=True)
+    faulthandler.dump_traceback_later(stall_seconds, exit=True)
     if sys.platform != "win32":
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_PROF, _HANG_SECONDS)
