@@ -97,6 +97,15 @@ def _import_path() -> str:
     return os.pathsep.join(inherited if is_installed else [package_home, *inherited])
 
 
+def return_free_memory() -> None:
+    """glibc keeps each thread's heap at the most that it ever held, so a server's size would only creep up."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(OSError, AttributeError):  # musl has no such function, and no need of one.
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 def lower_thread_priority() -> None:
     """Cannot be undone, so it is for threads that do nothing else."""
     with suppress(OSError, AttributeError):  # Priority is a courtesy; a sandbox may refuse it.

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from codepith.cancellation import Cancelled, cancellable
 from codepith.edit.store.snapshots import snapshot_if_due
+from codepith.index.processes import return_free_memory
 from codepith.index.vectors import Embedder
 from codepith.tools.core.context import Services
 
@@ -15,6 +16,7 @@ _SETTLE_SECONDS = 0.2  # Lets a burst of saves end before any of them is parsed.
 _IDLE_SECONDS = 300.0
 _RETRY_SECONDS = 5.0
 _STOP_SECONDS = 1.0
+_TRIM_SECONDS = 10.0
 
 _log = logging.getLogger("codepith")
 
@@ -27,7 +29,7 @@ class BackgroundWork:
         self._refresh_wanted, self._vectors_wanted = refresh_wanted, threading.Event()
         self._stop = threading.Event()
         self._abandoned = threading.Event()
-        self._next_snapshot_check = 0.0
+        self._next_snapshot_check = self._next_trim = 0.0
         refresh_wanted.set()
         self._threads = [
             threading.Thread(target=self._work, args=(job, wanted), name="codepith-background", daemon=True)
@@ -56,6 +58,9 @@ class BackgroundWork:
 
     def _embed(self) -> None:
         status = self._services.get(Embedder).embed_pending(self._stop, background=True)
+        if time.monotonic() >= self._next_trim:
+            self._next_trim = time.monotonic() + _TRIM_SECONDS
+            return_free_memory()
         if status.problem or not status.complete:  # The network may come back, or the lease's holder die.
             self._stop.wait(_RETRY_SECONDS)
             self._vectors_wanted.set()
