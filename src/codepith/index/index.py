@@ -23,6 +23,7 @@ from codepith.index.refresh.planning import Plan, Planner
 from codepith.index.store import DAMAGE, IndexStore
 from codepith.index.traffic import Traffic
 from codepith.index.view import ChangedMeanwhile, IndexView
+from codepith.model import Symbol
 from codepith.workspace.workspace import Workspace
 
 MOST_FILES = 500_000
@@ -39,6 +40,7 @@ _FILES_WORTH_A_BRIEF_WAIT = 500
 _PARSING_PATIENCE = 30.0
 _PARSING_PATIENCE_IF_PARTIAL = 2.0
 _IDLE_SLICE_SECONDS = 60.0  # Then idle work looks at the disk again, and the server's other jobs get a turn.
+_MOST_KEPT_SYMBOLS = 20_000
 _EPOCH = 1 << 40  # More than a revision or generation ever counts.
 
 
@@ -78,6 +80,7 @@ class Index:
         self._passes = Passes(self.planner, self._dispatcher, progress)
         self._traffic = Traffic()
         self.filters = Filters()
+        self._symbols: dict[int, list[Symbol]] = {}
         self._small_change = threading.Lock()
         self._first_refresh = threading.Event()
         self._times_given_up = 0
@@ -111,7 +114,11 @@ class Index:
                 patience = Patience(seconds, partial(self._give_up, on_partial))
             parse = partial(self._passes.parse_for_view, store, table.rows, options)
             on_demand = OnDemand(options, table, parse, patience)
-            view = IndexView(self.workspace, db, table, on_demand, self.filters.with_word, by_name)
+            if sum(map(len, list(self._symbols.values()))) > _MOST_KEPT_SYMBOLS:
+                self._symbols = {}
+            view = IndexView(
+                self.workspace, db, table, on_demand, self.filters.with_word, self._symbols, by_name
+            )
             # What was worked out from a partial answer must not be taken for whole later.
             view.revision += self._times_given_up * _EPOCH
             view.generation += self._times_given_up * _EPOCH

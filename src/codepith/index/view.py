@@ -38,6 +38,7 @@ class IndexView:
         table: FileTable,
         on_demand: OnDemand,
         with_word: Callable[["IndexView", str], list[File]],
+        stored_symbols: dict[int, list[Symbol]],
         by_name: bool,
     ) -> None:
         self.workspace = workspace
@@ -51,6 +52,7 @@ class IndexView:
         self._on_demand, self._with_word, self._by_name = on_demand, with_word, by_name
         self._rows = table.rows
         self._symbols: dict[int, list[Symbol]] = {}
+        self._stored_symbols = stored_symbols  # By file id. Other views of the index share them.
         self._users: dict[str, list[File]] = {}
         self._texts: dict[int, bytes] = {}
         self._lines: dict[int, list[str]] = {}
@@ -90,18 +92,20 @@ class IndexView:
         return [make((files[row[0] >> ORDINAL_BITS], row[0] & ORDINAL_MASK, *row[1:])) for row in rows]
 
     def symbols_in(self, file: File) -> list[Symbol]:
-        """In the file's order, so that `ordinal` and `parent` are positions in the list."""
+        """In the file's order, so that `ordinal` and `parent` are positions in the list. Do not change it."""
         if file.id not in self._symbols:
             if entry := self._on_demand.entry(file, Part.DECLARATIONS):
                 file = self.files_by_id[file.id]
                 found = [Symbol(file, ordinal, *fields) for ordinal, fields in enumerate(entry.symbol_rows)]
-            else:
+            elif not (found := self._stored_symbols.get(file.id, [])):
                 found = self._select_symbols("id BETWEEN ? AND ? ORDER BY id", symbol_ids(file.id))
+                if found:
+                    self._stored_symbols[file.id] = found
             self._symbols[file.id] = found
         return self._symbols[file.id]
 
     def symbol(self, file: File, ordinal: int) -> Symbol:
-        if self._on_demand.lacks(file, Part.DECLARATIONS):
+        if file.id in self._stored_symbols or self._on_demand.lacks(file, Part.DECLARATIONS):
             return self.symbols_in(file)[ordinal]
         return self._select_symbols("id = ?", (file.id << ORDINAL_BITS | ordinal,))[0]
 
