@@ -80,7 +80,7 @@ def _run(call: Call, step: Step) -> tuple[bool, Any, str]:
         # As a client shows it (`mcp__codepith__brief`), or as a terminal does.
         chosen = find_tool(step.tool.rpartition("__")[2].replace("-", "_"))
         writes = chosen.effect is Effect.WRITES_SOURCE
-        profile = call.workspace.settings.profile
+        profile = call.session.profile or call.workspace.settings.profile
         # Elsewhere a client has been told that batch leaves source alone, and may not ask its user.
         if chosen.runs_others or (writes and profile != "core"):
             raise UserError(f"{step.tool} cannot run inside batch. Call it directly.")

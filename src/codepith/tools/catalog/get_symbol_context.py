@@ -16,6 +16,7 @@ from codepith.tools.render.bodies import Body, body_of, focused_body, render_bod
 from codepith.tools.render.dependencies import dependency_line, look_in_libraries, shown_path, shown_symbols
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.references import usage_line
+from codepith.tools.render.rendered import rendered_line
 from codepith.tools.render.short_paths import completed
 from codepith.tools.render.skeleton import render_skeleton, skeleton_of
 from codepith.tools.wording import definition_lines, some_of
@@ -136,7 +137,8 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     call.session.shown[chosen[0].path] = chosen[0].file.hash
     for body in bodies:
         call.note_shown(body.symbol, body.hash)
-    remarks = [*filter(None, [usage_line(call, chosen[0])]), *note_lines(call, chosen)]
+    wiring = [usage_line(call, chosen[0]), rendered_line(call, chosen[0])]
+    remarks = [*filter(None, wiring), *note_lines(call, chosen)]
     others = [symbol for symbol in found if symbol not in chosen]
     return Reading(name, bodies, others[:_ALSO_LISTED], len(found), remarks)
 
