@@ -23,10 +23,11 @@ _CLOSING = (
     "Name a symbol as name, Class.method or path:Class.method. pathPrefix narrows to a folder."
 )
 _CORE = (
-    "Use in place of grep, cat and sed: fewer characters, always fresh. Ask for several names or ranges at once. "
-    "A file's unique ending serves as its path when reading."
+    "Cheaper than grep, cat and sed if you ask narrowly: unsure where, code_search first; read functions, not "
+    "files, with focus unless you need every line. A path may be just its unique ending. Edits are checked, so need "
+    "no diff."
 )
-_PROJECT = "In another worktree, pass its path as project."
+_PROJECT = "project is another worktree."
 _UNLISTED = "More tools, through batch. Most take name, path or query, and a wrong call lists the arguments:"
 
 

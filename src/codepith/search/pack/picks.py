@@ -31,6 +31,7 @@ _LEADERS = 8  # How many pass some of their score on.
 _EMBEDDED, _EMBEDDED_TOKENS, _READ_CHARS = 16, 64, 4000
 _DECLARING_LEADERS, _USERS_WORK, _FEW_USERS = 2, 100, 4
 _ENOUGH_LINES = 40
+_BY_A_FRAMEWORK = (EdgeKind.REQUEST, EdgeKind.INJECT, EdgeKind.EVENT)
 
 # In units of the search's score.
 _NAMED = 2.5  # The question spells its name.
@@ -63,10 +64,21 @@ Picks = dict[Symbol, Pick]
 
 
 def picks_for(
-    view: IndexView, relations: Relations, encoder: Encoder | None, answer: Answer, count: int
+    view: IndexView,
+    relations: Relations,
+    encoder: Encoder | None,
+    answer: Answer,
+    count: int,
+    handlers: Sequence[Symbol] = (),
 ) -> list[Pick]:
-    """Frames come first, from the innermost, and may alone be more than `count`. Then the best."""
+    """Frames come first, from the innermost, and may alone be more than `count`. Then the best.
+
+    `handlers` serve the URLs in the question, and count as much as the best hit.
+    """
     picks = _of_hits(answer.hits, set(_IDENTIFIER.findall(answer.title)))
+    top = max((pick.score for pick in picks.values()), default=0.0)
+    for handler in handlers:
+        picks.setdefault(handler, Pick(handler, top)).score = top
     if answer.verbosity < _FOLLOWS_EDGES_BELOW:
         _share_with_users(view, relations, picks)
         _share_along_calls(view, relations, picks)
@@ -148,12 +160,12 @@ def _share_along_calls(view: IndexView, relations: Relations, picks: Picks) -> N
     pulls: dict[Symbol, float] = {}
     for file in filter(relations.is_resolved, dict.fromkeys(each.file for each in leaders)):
         symbols = view.symbols_in(file)
-        for edge in relations.certain_edges_in(file, (EdgeKind.CALL, EdgeKind.READ)):
+        for edge in relations.certain_edges_in(file, (EdgeKind.CALL, EdgeKind.READ, *_BY_A_FRAMEWORK)):
             target, ordinal = edge.target, edge.source.ordinal
             user = symbols[ordinal] if ordinal >= 0 else target
             for leader, other in ((user, target), (target, user)):
                 # A callee elsewhere that the search passed over is most often a general helper.
-                is_near = other.file == file or other in picks
+                is_near = other.file == file or other in picks or edge.kind in _BY_A_FRAMEWORK
                 if leader in leaders and other != leader and other.kind in CALLABLE_KINDS and is_near:
                     pulls[other] = max(pulls.get(other, -math.inf), leaders[leader])
     for symbol, score in pulls.items():

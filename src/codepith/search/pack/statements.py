@@ -4,7 +4,7 @@ It reads brackets and indentation, and no grammar, so it serves any language and
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 _LONGEST = 12  # Lines. A longer statement, such as a table of data, is taken in pieces.
@@ -45,6 +45,19 @@ def statements_in(code: Mapping[int, str]) -> list[Statement]:
             headers.pop()
         found.append(Statement(lines, headers[-1][1] if headers else -1))
         headers.append((indent, len(found) - 1))
+    return found
+
+
+def with_surroundings(statements: Sequence[Statement], lines: Set[int]) -> set[int]:
+    """The whole statements of these lines, and the first line of each block round them."""
+    found: set[int] = set()
+    for statement in statements:
+        if not lines.isdisjoint(statement.lines):
+            found.update(range(statement.lines[0], statement.lines[-1] + 1))
+            parent = statement.parent
+            while parent >= 0:
+                found.add(statements[parent].lines[0])
+                parent = statements[parent].parent
     return found
 
 

@@ -10,6 +10,8 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, IsPath, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.searching import Query, ask, caveats, nothing_found
+from codepith.tools.render.served_urls import route_lines, routes_mentioned
+from codepith.tools.render.short_names import short_name
 from codepith.tools.wording import clipped, window
 
 if TYPE_CHECKING:
@@ -61,7 +63,7 @@ class Matches:
 def render_matches(found: Matches) -> Iterator[str]:
     yield from found.notes
     for hit in found.hits:
-        title = f"{hit.kind} {hit.name}" if hit.name else hit.kind
+        title = f"{hit.kind} {short_name(hit.name)}" if hit.name else hit.kind
         yield f"{hit.path}:{hit.start_line}-{hit.end_line} {'in ' * hit.is_part}{title} ({hit.score:.1f})"
         for number, line in hit.snippet.items():
             yield f"{number}: {line}"
@@ -80,7 +82,7 @@ def code_search(call: Call, args: CodeSearch) -> Matches:
     hits = [
         _match(call, hit, answer.terms, _snippet_lines(answer, rank)) for rank, hit in enumerate(answer.hits)
     ]
-    notes = caveats(call, answer)
+    notes = [*caveats(call, answer), *route_lines(routes_mentioned(call, args.query))]
     if not hits:
         filters = {
             "pathFilter": args.path_filter,

@@ -10,6 +10,7 @@ from codepith.tools.core.table import Group, tool
 from codepith.tools.render.excerpts import Cutter, Excerpt, render_excerpt
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.searching import Query, ask, caveats, nothing_found
+from codepith.tools.render.served_urls import route_lines, routes_mentioned
 from codepith.tools.wording import counted, size_of, span_of, truncated
 
 if TYPE_CHECKING:
@@ -98,8 +99,11 @@ def context_pack(call: Call, args: ContextPack) -> Pack:
     from codepith.search.pack.picks import HITS, picks_for
 
     answer = ask(call, args.query, HITS, Scope(), spread=False)
-    picks = picks_for(call.index, call.relations, call.service(Embedder).encoder(), answer, args.symbols)
-    warnings = caveats(call, answer)
+    routes = routes_mentioned(call, args.query)
+    handlers = [each.handler for each in routes if each.handler != each.symbol]
+    encoder = call.service(Embedder).encoder()
+    picks = picks_for(call.index, call.relations, encoder, answer, args.symbols, handlers)
+    warnings = [*caveats(call, answer), *route_lines(routes)]
     if not picks:
         return Pack(truncated([*warnings, nothing_found(args.query, answer, "")], args.budget))
     if outer := len(picks[args.symbols :]):

@@ -2,10 +2,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated
 
+from codepith.analysis import lookup
 from codepith.analysis.choice import Choice, choose
 from codepith.errors import SymbolNotFound, UserError
 from codepith.index.index import Wait
 from codepith.model import NOT_INDEXED, Symbol
+from codepith.syntax.registry import detect_language
 from codepith.syntax.source_file import split_lines
 from codepith.tools.core.context import Call
 from codepith.tools.core.failures import explain
@@ -17,8 +19,8 @@ from codepith.tools.render.dependencies import dependency_line, look_in_librarie
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.references import usage_line
 from codepith.tools.render.rendered import rendered_line
-from codepith.tools.render.short_paths import completed
-from codepith.tools.render.skeleton import render_skeleton, skeleton_of
+from codepith.tools.render.short_paths import completed, completed_path
+from codepith.tools.render.skeleton import file_heading, render_skeleton, skeleton_of
 from codepith.tools.wording import definition_lines, some_of
 
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 
 _LISTED, _ALSO_LISTED = 20, 5
 _REPLY_CHARS = 60_000
-_ROUND_A_LINE, _ROUND_A_MATCH = 20, 5  # Lines on each side.
+_ROUND_A_LINE, _ROUND_A_MATCH = 20, 2  # Lines on each side.
 _MODULE_CHARS = 3000
 _FOCUSED_LINES = 80
 _ALWAYS_WHOLE_LINES = 25
@@ -69,7 +71,7 @@ class Readings:
     not_read: list[str] = field(default_factory=list)  # Names past the cap on a reply's size.
 
     def __bool__(self) -> bool:
-        return any(reading.total for reading in self.items)
+        return any(reading.total or reading.remarks for reading in self.items)
 
 
 def render(readings: Readings) -> Iterator[str]:
@@ -115,6 +117,10 @@ def get_symbol_context(call: Call, args: GetSymbolContext) -> Readings:
 def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     if hit := location_in(call, completed(call, name)):
         name, args = "", replace(args, path=hit[0], line=hit[1])
+    elif not args.path and (path := _file_meant(call, name)):
+        document = call.document(path)
+        outline = render_skeleton(skeleton_of(document.symbols, _MODULE_CHARS), "name a class")
+        return Reading(name, remarks=[file_heading(document), *outline])
     written, _, within = name.partition(":")
     if within and not args.path and (path := file_named(call, written)) and path not in call.index.files:
         name, args = within.lstrip(":"), replace(args, path=path)  # An ignored file can still be read.
@@ -141,6 +147,13 @@ def _read(call: Call, args: GetSymbolContext, name: str) -> Reading:
     remarks = [*filter(None, wiring), *note_lines(call, chosen)]
     others = [symbol for symbol in found if symbol not in chosen]
     return Reading(name, bodies, others[:_ALSO_LISTED], len(found), remarks)
+
+
+def _file_meant(call: Call, name: str) -> str:
+    """The path, if the name is a file's and no symbol's."""
+    if ":" in name or not detect_language(name, b"", {}) or lookup.definitions(call.index, name):
+        return ""
+    return file_named(call, completed_path(call, name))
 
 
 def _read_library(call: Call, args: GetSymbolContext, name: str, absence: SymbolNotFound) -> list[Reading]:
@@ -179,6 +192,7 @@ def _focused(call: Call, args: GetSymbolContext, body: Body, text: bytes) -> Bod
     if not (args.focus or args.line) or (body.is_whole and len(body.lines) <= _ALWAYS_WHOLE_LINES):
         return body
     from codepith.analysis import focus
+    from codepith.search.pack.statements import statements_in, with_surroundings
 
     lines = split_lines(text)
     head = focus.signature_lines(symbol, lines)
@@ -195,6 +209,8 @@ def _focused(call: Call, args: GetSymbolContext, body: Body, text: bytes) -> Bod
     if missed := sorted(set(matches) - numbers):
         listed = some_of(list(map(str, missed)), _LISTED_MATCHES)
         call.notice(f"focus also matches lines {listed} of {symbol.qualified}")
+    code = {n: lines[n - 1] for n in range(symbol.line, symbol.end_line + 1) if lines[n - 1].strip()}
+    numbers |= with_surroundings(statements_in(code), numbers.intersection(matches))
     return focused_body(symbol, text, numbers)
 
 

@@ -17,7 +17,7 @@ from codepith.tools.core.parameters import Help, Longest, MayBeEmpty, Positional
 from codepith.tools.core.runner import FAILURES
 from codepith.tools.core.shown import logged_places
 from codepith.tools.core.table import Effect, Group, tool
-from codepith.tools.render.consequences import Consequences, consequences_of, render_consequences
+from codepith.tools.render.consequences import Consequences, consequences_of, render_after_edit
 from codepith.tools.render.edit_forms import TEXT, Edit, requests_of
 from codepith.tools.render.edits import (
     carry_out,
@@ -29,6 +29,7 @@ from codepith.tools.render.edits import (
     worktree_of,
 )
 from codepith.tools.render.nearby_notes import note_lines
+from codepith.tools.render.short_names import short_name
 from codepith.tools.wording import some_names, some_of
 from codepith.workspace.text import NotText
 
@@ -94,17 +95,17 @@ def render(edits: Edits) -> Iterator[str]:
         yield f"showing {_LISTED} of {len(lines)} edits; all were written"
     yield from (f"warning: {warning}" for warning in edits.warnings)
     if edits.undo:
-        yield render_undo(edits.undo, edits.worktree)
+        yield from render_after_edit(render_undo(edits.undo, edits.worktree), edits.consequences)
     yield from edits.notes
-    if edits.consequences:
-        yield from render_consequences(edits.consequences)
 
 
 def _file_lines(items: Sequence[Outcome]) -> Iterator[str]:
     """One line for each declaration, and one for all the edits of text."""
     for item in items:
         span = f"{item.start_line}" if item.action == Action.DELETE else f"{item.start_line}-{item.end_line}"
-        defined = ", ".join(f"{name} hash={digest}" for name, digest in list(item.hashes.items())[:5])
+        defined = ", ".join(
+            f"{short_name(name)} hash={digest}" for name, digest in list(item.hashes.items())[:5]
+        )
         if item.action == Action.REMOVE:
             yield f"{item.path} removed"
         elif item.action == Action.CREATE:
@@ -115,7 +116,7 @@ def _file_lines(items: Sequence[Outcome]) -> Iterator[str]:
     if texts := [item for item in items if item.action == Action.EDIT]:
         spans = ("-".join(map(str, sorted({each.start_line, each.end_line}))) for each in texts)
         first, *others = dict.fromkeys(spans)
-        names = some_names(each.target for each in texts if each.target)
+        names = some_names(short_name(each.target) for each in texts if each.target)
         also = f" (and {some_of(others, _LISTED_PLACES)})" if others else ""
         yield f"{texts[0].path}:{first} edited{also}{f' in {names}' if names else ''}"
 

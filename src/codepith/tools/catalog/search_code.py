@@ -16,6 +16,8 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Letter, Longest, Positional, Range
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.paging import Page, Paged, render_rest
+from codepith.tools.render.served_urls import route_lines, routes_mentioned
+from codepith.tools.render.short_names import short_name
 from codepith.tools.wording import clipped, counted, numbered, some_of, under, window
 from codepith.workspace import skips
 
@@ -72,6 +74,7 @@ class Matches(Page[TextMatch]):
     skipped_matches: Sequence[FileCount]  # In files that are too large or minified. They are not in `total`.
     _printed: Sequence[TextMatch]  # The first of `items`, or with `filesOnly` each file's first match.
     _files_left: int
+    _routes: Sequence[str]  # What serves the pattern, if it is a URL.
     _args: SearchCode
 
 
@@ -91,6 +94,7 @@ def render(found: Matches) -> Iterator[str]:
         if found.files:
             yield f"{sum(each.matches for each in found.files)} outside source, by file: {_by_file(found.files)}"
         yield from render_rest(Page(found._printed, found.total, found.offset))
+    yield from found._routes
     if found.skipped_matches:
         yield f"also in files too large or minified to list: {_by_file(found.skipped_matches)}"
     if found.files_unread:
@@ -147,7 +151,7 @@ def _render_blocks(blocks: Sequence[Block]) -> Iterator[str]:
 
 
 def _heading(match: TextMatch) -> str:
-    within = f" in {clipped(match.within, _WITHIN_CHARS)}" if match.within else ""
+    within = f" in {clipped(short_name(match.within), _WITHIN_CHARS)}" if match.within else ""
     return f"{match.path}:{match.line}:{match.column}{within}"
 
 
@@ -218,6 +222,7 @@ def search_code(call: Call, args: SearchCode) -> Matches:
         skipped_matches=[FileCount(path, count) for path, count in skipped.items() if count],
         _printed=printed,
         _files_left=files_left,
+        _routes=[] if offset else route_lines(routes_mentioned(call, args.pattern)),
         _args=args,
     )
 

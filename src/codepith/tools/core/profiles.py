@@ -18,28 +18,25 @@ class Abridged(NamedTuple):
 
 # An agent pays for these in every conversation, so each word must change what it does.
 CORE = {
-    "code_search": Abridged(
-        "Find code by meaning, when you know no exact name. Paste the task or trace.", "query limit"
-    ),
+    "code_search": Abridged("Find code by meaning: paste the task or trace.", "query"),
     "search_code": Abridged(
-        "grep. Names each match's function; source first.",
-        "pattern regex ignoreCase glob before after filesOnly",
+        "grep. Source first, with each match's function.", "pattern regex ignoreCase glob before after"
     ),
     "get_symbol_context": Abridged(
-        "Read functions by name, with their callers. Also routes and libraries.",
+        "Read functions, with their callers. A file gives its outline.",
         "names focus",
-        {"names": "f, Class.f, file:f or file:line", "focus": "Only lines near these words"},
+        {"names": "f, Class.f, file:line, file, or a URL", "focus": "Only statements with these words"},
     ),
-    "read_lines": Abridged("Read ranges of files.", "ranges", {"ranges": "file:10-20,40-45"}),
-    "find_references": Abridged("Uses of a symbol, without its namesakes.", "name"),
+    "read_lines": Abridged("Read ranges.", "ranges", {"ranges": "file:10-20,40-45"}),
+    "find_references": Abridged("Uses of a symbol, without namesakes.", "name"),
     "replace_symbol": Abridged(
-        "Edit files, all or nothing; reports what broke. Cheapest: the file's hash (no path), start, end, new. "
-        "Numbers are as read; hash carries on; end=start-1 inserts. Or path, old, new.",
-        "edits edits.hash edits.start edits.end edits.new edits.path edits.old edits.all edits.imports",
+        "Edit, and be told what broke. Send path, old, new; or the hash you read (no path), start, end, new. "
+        "end=start-1 inserts. edits: several, numbered as read; path and hash carry on.",
+        "path old new all hash start end edits edits.path edits.old edits.new edits.hash edits.start edits.end",
     ),
     "batch": Abridged(
-        "Other tools: rename_symbol(name,newName), move_symbol(name|path,to), undo_edit, changed_files, "
-        "find_tests(name), history(name), get_file_skeleton(path), memory_save(text), memory_search(query).",
+        "Other tools: rename_symbol(name,newName), move_symbol(name,to), undo_edit, changed_files, "
+        "find_tests(name), history(name), memory_save(text), memory_search(query).",
         "calls calls.tool calls.args",
     ),
 }

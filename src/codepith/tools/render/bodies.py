@@ -8,6 +8,7 @@ from itertools import groupby
 from codepith.index.view import symbol_hash
 from codepith.model import CALLABLE_KINDS, Symbol
 from codepith.syntax.source_file import split_lines
+from codepith.tools.render.short_names import short_name
 from codepith.tools.render.skeleton import Skeleton, render_skeleton, skeleton_of
 from codepith.tools.wording import clipped, numbered, size_of, span_of, truncated
 
@@ -80,6 +81,8 @@ def focused_body(symbol: Symbol, text: bytes, numbers: Collection[int]) -> Body:
     """Only these lines of the symbol."""
     lines = split_lines(text)
     passages = []
+    # A line costs less than the mark that would stand for it.
+    numbers = {*numbers, *(each + 1 for each in numbers if each + 2 in numbers)}
     for _, run in groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0]):
         neighbours = [number for _, number in run]
         passages.append(
@@ -91,7 +94,9 @@ def focused_body(symbol: Symbol, text: bytes, numbers: Collection[int]) -> Body:
 
 def render_body(body: Body) -> Iterator[str]:
     symbol = body.symbol
-    yield f"{span_of(symbol)} {symbol.kind} {symbol.qualified}" + (f" hash={body.hash}" if body.hash else "")
+    yield f"{span_of(symbol)} {symbol.kind} {short_name(symbol.qualified)}" + (
+        f" hash={body.hash}" if body.hash else ""
+    )
     if body.passages is not None:
         following = symbol.start_line
         for passage in (Passage(body.first_line, body.lines), *body.passages):

@@ -1,7 +1,7 @@
 """The wording of what a change breaks and which tests to run, for the reply to an edit and for a diff."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +9,7 @@ from codepith.errors import UserError
 from codepith.index.view import ChangedMeanwhile
 from codepith.tools.core.context import Call
 from codepith.tools.render.references import ListedEdge, edge_line, listed_edge, render_unfollowed
+from codepith.tools.render.short_names import short_name
 from codepith.tools.render.tests_to_run import Run, render_run, run_of
 from codepith.tools.wording import counted, some_names, some_of, window
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 _EDIT_SITES, _EDIT_WORK = 12, 600
 _LEAST_SITES_EACH, _POSSIBLE_SITES_EACH = 3, 5
+_EDIT_COMMAND_CHARS = 160
+_NO_BREAK = "no break found"
 _MOST_GROUPS, _CODE_CHARS = 40, 100
 
 
@@ -158,7 +161,7 @@ def render_consequences(result: Consequences) -> Iterator[str]:
     """When all is well, one line and the command that runs the tests."""
     findings = [*_render_breaks(result), *_render_gaps(result)]
     yield from findings
-    summary = [f"no break found in {_either(result.checked)}"] if result.checked and not findings else []
+    summary = [f"{_NO_BREAK} in {_either(result.checked)}"] if result.checked and not findings else []
     if result.still_fit:
         fit = "1 call still fits" if result.still_fit == 1 else f"{result.still_fit} calls still fit"
         summary.append(f"{fit}, by number and names of arguments")
@@ -167,6 +170,17 @@ def render_consequences(result: Consequences) -> Iterator[str]:
     yield from summary if findings or not summary else ["; ".join(summary)]
     yield from tests[1:]
     yield from render_unfollowed(result.unfollowed)
+
+
+def render_after_edit(undo: str, result: Consequences | None) -> Iterator[str]:
+    """Most edits are steps of a larger change, so a long command for their tests is left to `changed_files`."""
+    if result and (run := result.tests):
+        if sum(map(len, (*run.commands, *run.files))) > _EDIT_COMMAND_CHARS:
+            run = replace(run, commands=(), files=(), files_left_out=0)
+        result = replace(result, tests=run if run.certain + run.possible else None)
+    lines = [*render_consequences(result)] if result else []
+    is_well = bool(lines) and lines[0].startswith((_NO_BREAK, "tests:"))
+    yield from [f"{undo}; {lines[0]}", *lines[1:]] if is_well else [undo, *lines]
 
 
 def _either(words: Sequence[str]) -> str:
@@ -181,7 +195,8 @@ def _render_breaks(result: Consequences) -> Iterator[str]:
         verb = "broken" if broken.certain else "possible breaks"
         uses = counted(broken.total, "use")
         shown = f", showing {len(broken.sites)}" if len(broken.sites) < broken.total else ""
-        yield f"{verb}: {uses} of {broken.symbol} ({'; '.join(filter(None, (broken.cause, shared)))}){shown}"
+        causes = "; ".join(filter(None, (broken.cause, shared)))
+        yield f"{verb}: {uses} of {short_name(broken.symbol)} ({causes}){shown}"
         for site in broken.sites:
             yield edge_line(site) + (f" <- {site.doubt}" if site.doubt and not shared else "")
     if rest := [each.symbol for each in result.broken[_MOST_GROUPS:]]:

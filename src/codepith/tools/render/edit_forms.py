@@ -25,7 +25,7 @@ from codepith.tools.core.failures import explain
 from codepith.tools.core.parameters import Longest, MayBeEmpty, Range, Unlisted
 from codepith.tools.core.targets import one_symbol
 from codepith.tools.render.bodies import body_of, render_body
-from codepith.tools.render.short_paths import files_shown_with
+from codepith.tools.render.short_paths import completed_path, files_shown_with
 from codepith.tools.wording import clipped, numbered, some_of
 from codepith.workspace import skips
 
@@ -104,6 +104,10 @@ def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]
 def _with_path(call: Call, edit: Edit, usual: str) -> Edit:
     """A hash stands for the file that it was shown with. `usual` is the file that is meant if it cannot tell."""
     edit = replace(edit, hash=edit.hash.strip().removeprefix("hash="))
+    if edit.path and (
+        edit.old or edit.start
+    ):  # The old text or the hash will prove that it is the file meant.
+        return replace(edit, path=completed_path(call, edit.path))
     if edit.path or edit.symbol or edit.delete or not edit.hash:
         return edit
     paths = files_shown_with(call, edit.hash)

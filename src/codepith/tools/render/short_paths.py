@@ -20,7 +20,7 @@ def completed(call: Call, location: str) -> str:
 
 
 def completed_path(call: Call, written: str) -> str:
-    """The one indexed file whose path ends this way, if no file has just this path. For reading only."""
+    """The one indexed file whose path ends this way, if no file has just this path."""
     if os.path.isabs(written) or os.path.lexists(os.path.join(call.workspace.root, written)):
         return written
     view, ending = call.open_index(Wait.A_WHILE), "/" + written.replace("\\", "/")
