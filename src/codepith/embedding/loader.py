@@ -94,10 +94,10 @@ class ModelLoader:
             self._downloading = False
 
     def _load(self, source: models.ModelSource, files: ModelFiles) -> None:
-        from codepith.embedding.encoder import Encoder, RuntimeMissing
+        from codepith.embedding.encoder import RuntimeMissing, shared_encoder
 
         try:
-            self._encoder, self.problem = Encoder(files), ""
+            self._encoder, self.problem = shared_encoder(files), ""
         except ModelUnavailable as error:
             self._fail(error)
             if not isinstance(error, RuntimeMissing):

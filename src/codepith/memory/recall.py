@@ -89,7 +89,7 @@ def similarities(embedder: Embedder, query: str, texts: Sequence[str]) -> list[f
     embedder.cache.put_many(encoder.key, fresh)
     vectors |= fresh
     matrix = np.frombuffer(b"".join(vectors.values()), np.int8).reshape(len(vectors), -1).astype(np.float32)
-    cosines = matrix @ encoder.encode([query], _NOTE_TOKENS)[0] / np.linalg.norm(matrix, axis=1)
+    cosines = matrix @ encoder.encode([query], _NOTE_TOKENS, queries=1)[0] / np.linalg.norm(matrix, axis=1)
     by_key = dict(zip(vectors, cosines.tolist(), strict=True))
     return [by_key.get(key) for key in keys]
 

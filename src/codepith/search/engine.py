@@ -175,5 +175,5 @@ def _embedded(encoder: Encoder, question: Question, lexicon: Lexicon) -> Vectors
     texts = question.for_model
     for word, correction in lexicon.corrections.items():
         texts = [text.replace(word, correction) for text in texts]
-    summed: Vectors = encoder.encode(texts).sum(axis=0)
+    summed: Vectors = encoder.encode(texts, queries=len(texts)).sum(axis=0)
     return summed / np.linalg.norm(summed)

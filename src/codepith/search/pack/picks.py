@@ -186,7 +186,7 @@ def _weigh_meaning(view: IndexView, encoder: Encoder, query: str, finalists: Seq
         code = " ".join(view.lines(symbol.file)[symbol.doc_line - 1 : symbol.end_line])
         words = split_words(f"{symbol.qualified} {code[:_READ_CHARS]}")
         texts.append(" ".join(dict.fromkeys(word for word in words if word not in _KEYWORDS)))
-    question, *bodies = encoder.encode([query, *texts], _EMBEDDED_TOKENS)
+    question, *bodies = encoder.encode([query, *texts], _EMBEDDED_TOKENS, queries=1)
     for pick, body in zip(finalists, bodies, strict=True):
         pick.score += _MEANING * max(0, float(question @ body))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from codepith.embedding.loader import ModelState
 from codepith.index.index import Wait
+from codepith.index.refresh.entries import Part
 from codepith.index.team.store import StoreStatus
 from codepith.index.vectors import Embedder
 from codepith.tools.core.context import Call
@@ -97,13 +98,14 @@ class Status:
     team_store: str
     in_background: bool
     index: Health
+    _files_parsed: int
 
 
 def render_status(status: Status) -> Iterator[str]:
     has_model = status.model_state not in (ModelState.OFF, ModelState.FAILED)
     yield f"Index Status: {status.state}{'' if has_model else ' (search runs on words only)'}"
     yield f"Progress: {status.percent}%{' of files' * bool(status.files_pending)}"
-    yield f"Files: {status.index.files} / {status.index.files + status.files_pending} indexed"
+    yield f"Files: {status._files_parsed} / {status._files_parsed + status.files_pending} indexed"
     if has_model:
         over = f"; {status.cards_over_limit} more are over max_cards" * bool(status.cards_over_limit)
         yield f"Cards: {status.cards_embedded} / {status.cards} embedded{over}"
@@ -138,11 +140,8 @@ def status_of(call: Call) -> Status:
     health, vectors = health_of(call), call.service(Embedder).status()
     is_ready = vectors.complete and not call.is_partial
     # Files come first, then vectors. The percentage is of the stage under way.
-    done, total = (
-        (health.files, health.files + call.files_pending)
-        if call.is_partial
-        else (vectors.done, vectors.total)
-    )
+    parsed = health.files - call.index.count_lacking(Part.DECLARATIONS)
+    done, total = (parsed, parsed + call.files_pending) if call.is_partial else (vectors.done, vectors.total)
     return Status(
         state="READY" if is_ready else "INDEXING",
         percent=100 if is_ready else min(99, 100 * done // (total or 1)),
@@ -156,4 +155,5 @@ def status_of(call: Call) -> Status:
         team_store=store_line(call.service(Embedder).team.status()),
         in_background=call.has_background_work,
         index=health,
+        _files_parsed=parsed,
     )
