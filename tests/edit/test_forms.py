@@ -129,7 +129,7 @@ def test_any_mix_is_one_call_with_one_undo(root, project):
         "kept/p/q/new.py:1-1 created; file hash=",
         "kept/p/__init__.py:1-1 created; file hash=",
         "c.png removed",
-        "undo=",
+        "undo= (no break found in names, imports or calls)",
     ]
     after = tree_of(root)
     assert (after["kept/p/q/new.py"], after["kept/p/__init__.py"], after["b.txt"]) == (

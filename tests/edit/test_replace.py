@@ -164,7 +164,9 @@ def test_lines_moved_and_the_reply(root, project):
         reply.text.split("; file hash=")[0]
         == f"a.py:3-6 replaced Cart.total hash={hash_of(project, 'total')}"
     )
-    assert f"undo={reply.data['undo']}" in reply.text.split("\n")
+    assert reply.text.split("\n")[1:] == [
+        f"undo={reply.data['undo']} (no break found in names, imports or calls)"
+    ]
 
 
 def test_a_stale_hash_shows_what_is_there(root, project):

@@ -125,3 +125,12 @@ def test_lines_outside_the_named_symbol_are_refused(root, project):
     digest = hash_in(project.call("read_lines", path="cart.py").text)
     with pytest.raises(CodepithError, match="not inside pay"):
         project.call("replace_symbol", name="pay", start=2, new="    return 2", hash=digest)
+
+
+def test_an_ending_names_the_file_of_a_text_edit_and_of_no_new_file(root, project):
+    write(root, {"shop/cart.py": CART, "a/x.py": CART, "b/x.py": CART})
+    assert project.call("replace_symbol", path="cart.py", old="1", new="2").text.startswith("shop/cart.py:2 ")
+    with pytest.raises(CodepithError, match="Give more of its path"):
+        project.call("replace_symbol", path="x.py", old="1", new="2")
+    project.call("replace_symbol", path="cart.py", body="A = 1\n", create=True)
+    assert (root / "cart.py").read_text() == "A = 1\n"

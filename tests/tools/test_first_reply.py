@@ -192,8 +192,51 @@ def test_focus(root, project, focus):
         1,
         2,
         3,
-        *range(245, 256),
+        *range(248, 253),
     ]
+
+
+def test_focus_keeps_whole_statements_and_the_blocks_round_them(root, project):
+    steps = [f"        step_{number}()" for number in range(30)]
+    call = [
+        "        send(",
+        *(f"            part_{number}," for number in range(8)),
+        "            needle,",
+        "        )",
+    ]
+    write(root, {"a.py": "\n".join(["def run():", "    if ready:", *steps, *call, *steps, ""])})
+    shown = numbers_of(lines_of(project, "get_symbol_context", name="run", focus="needle"))
+    assert shown == [1, 2, *range(33, 45)]
+
+
+def test_a_long_namespace_is_left_to_the_path(root, project):
+    code = "namespace Acme.Storefront.Checkout.Baskets;\nclass Cart {\n  int Total() { return 1; }\n}\n"
+    write(root, {"Cart.cs": code})
+    assert lines_of(project, "search_code", pattern="return")[0].startswith("Cart.cs:3:17 in Cart.Total: ")
+    found = project.call("get_symbol_context", name="Cart.Total")
+    assert found.text.startswith("Cart.cs:3-3 method Cart.Total hash=")
+    assert "Acme.Storefront" in str(found.data)
+
+
+@pytest.mark.parametrize("tool", ["search_code", "code_search", "context_pack"])
+def test_a_url_leads_to_its_handler(root, project, tool):
+    app = """
+        from flask import Blueprint, Flask
+        app, api = Flask(__name__), Blueprint("api", __name__)
+        @api.get("/books/<int:number>")
+        def show(number): ...
+        @app.get("/<path:anything>")
+        def fallback(anything): ...
+        app.register_blueprint(api, url_prefix="/api")
+    """
+    write(root, {"app.py": app, "other.py": "def books(): ...\n"})
+
+    def served(text):
+        lines = lines_of(project, tool, **{"pattern" if tool == "search_code" else "query": text})
+        return [line for line in lines if " serves " in line]
+
+    assert served("/api/books/7") == ["app.py:4 show serves GET /api/books/{number}"]
+    assert served("/srv/site/books.py") == served("/tmp/books") == []
 
 
 def test_focus_says_what_it_left_out(root, project):

@@ -362,7 +362,9 @@ def test_a_name_sent_with_its_trimmings_is_offered_bare(shop, tool, name):
 
 
 def test_a_file_sent_as_a_name_and_a_blank_name(shop):
-    assert failure(shop, "get_symbol_context", name="shop/cart.py") == (
+    outline = shop.call("get_file_skeleton", path="shop/cart.py").text
+    assert shop.call("get_symbol_context", name="shop/cart.py").text == outline
+    assert failure(shop, "find_references", name="shop/cart.py") == (
         "shop/cart.py is a file, not a symbol. get_file_skeleton lists its symbols."
     )
     assert shop.call("find_definition", name=" ").data["total"] == 0

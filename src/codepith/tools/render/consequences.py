@@ -180,7 +180,7 @@ def render_after_edit(undo: str, result: Consequences | None) -> Iterator[str]:
         result = replace(result, tests=run if run.certain + run.possible else None)
     lines = [*render_consequences(result)] if result else []
     is_well = bool(lines) and lines[0].startswith((_NO_BREAK, "tests:"))
-    yield from [f"{undo}; {lines[0]}", *lines[1:]] if is_well else [undo, *lines]
+    yield from [f"{undo} ({lines[0]})", *lines[1:]] if is_well else [undo, *lines]
 
 
 def _either(words: Sequence[str]) -> str:
