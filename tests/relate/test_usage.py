@@ -20,7 +20,12 @@ def test_a_symbols_code_comes_with_its_callers(root, project):
 
 def test_a_common_name_is_not_counted_and_says_so(root, project):
     write(root, FILES | {f"m{n}.py": "def g(x): x.get()\n" for n in range(40)})
-    assert last_line(project, "Box.get") == "callers not counted: 41 files use this name; see find_references"
+    assert last_line(project, "Box.get") == "callers: see find_references"
+
+
+def test_recursion_is_no_caller(root, project):
+    write(root, FILES)
+    assert last_line(project, "b.py:never").startswith("no caller found but itself, no direct test")
 
 
 def test_a_folders_most_used_symbols(root, project):

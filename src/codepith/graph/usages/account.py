@@ -13,7 +13,7 @@ Text search is the floor, and leaving a place out needs proof. So a gap in the r
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from codepith.facts.records import Position
 from codepith.graph.edges import RANKS, Edge, Location
@@ -22,6 +22,8 @@ from codepith.graph.usages.places import SIGILS, NotUse, Places
 from codepith.graph.usages.proofs import Prover
 from codepith.index.text.words import WordMatches, WordSearch
 from codepith.model import Symbol
+
+_Key: TypeAlias = tuple[int, int, int]  # A file's id, a line and a column: quicker to hash than a `Location`.
 
 
 class Account(NamedTuple):
@@ -66,15 +68,15 @@ def account_of(
     found, unread = words.find(view, symbol.name) if symbol.name.strip() else ([], [])
     for matches in found:
         file, text, _ = matches
-        places = None
-        for offset, location in _unknown(matches, known[file.id]):
-            key = file.id, location.line, location.column
-            # A name's position can be that of its sigil or its quote.
-            other_key = (*key[:2], location.column - 1) if offset and text[offset - 1] in SIGILS else key
-            if key in located or other_key in located:
-                continue
-            places = places or Places(prover, file, text)
-            kind, verdict = places.judge(offset, namesakes.get(key) or namesakes.get(other_key))
+        unknown = [each for each in _unknown(matches, known[file.id]) if located.isdisjoint(each[-1])]
+        if not unknown:
+            continue
+        places = Places(prover, file, text)
+        if shared := places.of_all:
+            not_uses[shared] += [location for _, location, _ in unknown]
+            continue
+        for offset, location, keys in unknown:
+            kind, verdict = places.judge(offset, namesakes.get(keys[0]) or namesakes.get(keys[-1]))
             if isinstance(verdict, NotUse):
                 not_uses[verdict].append(location)
             else:
@@ -85,8 +87,7 @@ def account_of(
     return Account(declarations, ranked, doubtful, not_uses[NotUse.OTHER], not_uses[NotUse.PROSE], unread)
 
 
-def _key(place: Location | Symbol) -> tuple[int, int, int]:
-    """Quicker to hash than a `Location`."""
+def _key(place: Location | Symbol) -> _Key:
     return place.file.id, place.line, place.column
 
 
@@ -99,8 +100,8 @@ def _distinct(edges: Sequence[Edge], declarations: Sequence[Location]) -> list[E
     return list(found.values())
 
 
-def _unknown(matches: WordMatches, known: set[int]) -> Iterator[tuple[int, Location]]:
-    """The matches at which the resolver has no edge."""
+def _unknown(matches: WordMatches, known: set[int]) -> Iterator[tuple[int, Location, tuple[_Key, ...]]]:
+    """The matches at which the resolver has no edge, each with the keys of a symbol that is named there."""
     file, text, offsets = matches
     line, line_start, reached = 1, 0, 0
     for offset in offsets:
@@ -109,4 +110,11 @@ def _unknown(matches: WordMatches, known: set[int]) -> Iterator[tuple[int, Locat
         if ends := text.count("\n", reached, offset):
             line, line_start = line + ends, text.rfind("\n", reached, offset) + 1
         reached = offset
-        yield offset, Location(file, line, offset - line_start + 1)
+        column = offset - line_start + 1
+        # A name's position can be that of its sigil or its quote.
+        key, is_marked = (file.id, line, column), offset and text[offset - 1] in SIGILS
+        yield (
+            offset,
+            Location(file, line, column),
+            (key, (file.id, line, column - 1)) if is_marked else (key,),
+        )

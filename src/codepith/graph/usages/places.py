@@ -56,15 +56,18 @@ class Places:
         self._paragraph = range(0)
         self._code: list[int] = []  # The start and the end of each passage of code in it, in turn.
 
+    @property
+    def of_all(self) -> NotUse | None:
+        """The class of every word, if the file alone decides it."""
+        if self._subject.is_bound and not self._is_seen:
+            return NotUse.OTHER
+        return NotUse.PROSE if self._is_document and not self._file.path.endswith(".mdx") else None
+
     def enclosing(self, offset: int) -> int:
         return self._unit.layout.locate(offset).enclosing if self._unit else FILE_SCOPE
 
     def judge(self, offset: int, namesake: Symbol | None) -> tuple[EdgeKind, Standing]:
-        """`namesake` is another symbol that is declared there."""
-        if self._subject.is_bound and not self._is_seen:
-            return EdgeKind.MENTION, NotUse.OTHER
-        if self._is_document and not self._file.path.endswith(".mdx"):
-            return EdgeKind.MENTION, NotUse.PROSE
+        """For a file with no `of_all`. `namesake` is another symbol that is declared there."""
         if self._unit is None:
             standing = self._without_facts(offset, namesake)
             is_output = isinstance(standing, Reason) and is_snapshot(self._file.path)

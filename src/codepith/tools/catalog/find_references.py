@@ -11,9 +11,10 @@ from codepith.model import Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Letter, Range
 from codepith.tools.core.table import Group, tool
-from codepith.tools.core.targets import Name, choose_among, find_indexed
+from codepith.tools.core.targets import Name, choose_among, find_indexed, template_named
 from codepith.tools.render.paging import Page, Paged, render_rest
 from codepith.tools.render.references import UNSEEN, listed_edge, render_implicit, render_unread
+from codepith.tools.render.short_names import short_name
 from codepith.tools.wording import clipped, definition_line, numbered, some_of, under, window
 
 if TYPE_CHECKING:
@@ -125,7 +126,9 @@ def _render_places(references: Sequence[Reference]) -> Iterator[str]:
         if doubt:
             yield f"{'not uses' if doubt in _NOT_USES.values() else 'possible'} ({doubt})"
         for each in group:
-            head = f"{each.path}:{each.line}:{each.column}" + (f" in {each.within}" if each.within else "")
+            head = f"{each.path}:{each.line}:{each.column}" + (
+                f" in {short_name(each.within)}" if each.within else ""
+            )
             if not (context := each.context):
                 yield f"{head}: {each.text}"
                 continue
@@ -141,7 +144,8 @@ def find_references(call: Call, args: FindReferences) -> References:
         if also := dict.fromkeys(each.name for each in symbols if each.name != symbols[0].name):
             call.notice(f"also {some_of(list(also), _FOLDED_FILES)}")
     else:
-        found = find_indexed(call, args.name, path=args.path, line=args.line)
+        found = [] if args.line else template_named(call, args.name)
+        found = found or find_indexed(call, args.name, path=args.path, line=args.line)
         choice = choose_among(call, found, strict=True)
         if choice is None:
             return References((), 0, candidates=args.page(principal(found)))

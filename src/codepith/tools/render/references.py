@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, Kind, Symbol
 from codepith.syntax.constructors import is_constructor
 from codepith.tools.core.context import Call
+from codepith.tools.render.short_names import short_name
 from codepith.tools.wording import counted, some_names, some_of, window
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def listed_edge(
 
 
 def edge_line(edge: ListedEdge) -> str:
-    inside = f" in {edge.enclosing}" if edge.enclosing else ""
+    inside = f" in {short_name(edge.enclosing)}" if edge.enclosing else ""
     return f"{edge.path}:{edge.line}{inside}: {edge.code}"
 
 
@@ -107,24 +108,27 @@ def usage_line(call: Call, symbol: Symbol) -> str:
     relations = call.relations
     routes = [each.symbol.name for each in relations.routes_served_by(symbol)]
     parts = [f"serves {some_of(routes, _NAMED_CALLERS)}"] if routes else []
-    if not (budget := Budget(view, _USAGE_LINE_WORK)).spend(symbol):
-        parts.append(
-            f"callers not counted: {budget.cost(symbol) - 1} files use this name; see find_references"
-        )
-        return ", ".join(parts)
+    if not Budget(view, _USAGE_LINE_WORK).spend(symbol):
+        return ", ".join([*parts, "callers: see find_references"])
     is_searched = relations.files_to_read(symbol.name) <= _USAGE_LINE_TEXTS
     found = relations.account(symbol).uses if is_searched else relations.incoming(symbol)
     by_source = {each.source: each for each in found if each.certain and each.kind.runs}
-    users = [each.source_symbol(view) or each.file for each in by_source.values()]
+    sources = [each.source_symbol(view) or each.file for each in by_source.values()]
+    users = [each for each in sources if each != symbol]
     callers = [
-        each.qualified if isinstance(each, Symbol) else each.path for each in users if not each.is_test
+        short_name(each.qualified) if isinstance(each, Symbol) else each.path
+        for each in users
+        if not each.is_test
     ]
     tests, possible = len(users) - len(callers), [each for each in running_uses(found) if not each.certain]
     noun = "caller" if symbol.kind in CALLABLE_KINDS else "user"
     if callers:
-        parts.append(f"{counted(len(callers), noun)} ({some_of(callers, _NAMED_CALLERS)})")
+        parts.append(
+            f"{counted(len(callers), noun)} ({some_of(list(dict.fromkeys(callers)), _NAMED_CALLERS)})"
+        )
     elif not routes:
-        parts.append(f"no certain {noun}" if possible or not is_searched else f"no {noun} found")
+        none = f"no certain {noun}" if possible or not is_searched else f"no {noun} found"
+        parts.append(f"{none} but itself" if symbol in sources else none)
     parts.append(counted(tests, "direct test") if tests else "no direct test")
     if possible:
         likeliest = "" if callers else f" (first {possible[0].file.path}:{possible[0].location.line})"
