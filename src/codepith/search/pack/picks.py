@@ -1,7 +1,7 @@
 """Chooses the symbols of a context pack: a trace's frames, then the best of the search's hits.
 
 A search ranks by likeness to the question. A pack also needs the code that does the work, what that code is
-tied to, and no two symbols that say the same. Rerun `benchmarks.tokens.packs` and `benchmarks.search_tasks`
+tied to, and no two symbols that say the same. Rerun `benchmarks.packs` and `benchmarks.search_tasks`
 after a change.
 """
 

@@ -1,6 +1,6 @@
 """How often one `context_pack` call on Django holds all the lines that answer a question.
 
-python -m benchmarks.tokens.packs DJANGO
+python -m benchmarks.packs DJANGO
 """
 
 import argparse
@@ -9,18 +9,19 @@ import subprocess
 from pathlib import Path
 
 from benchmarks import client
-from benchmarks.tokens.tasks import HALVES
+
+QUESTIONS = Path(__file__).with_name("data") / "pack_questions.json"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("django", type=Path, help="a copy of Django 5.2's source")
-    parser.add_argument("--half", choices=HALVES, default="held_out")
+    parser.add_argument("--half", choices=("tuning", "held_out"), default="held_out")
     parser.add_argument("--slimdex", help="measure slimdex-mcp, started by this command, instead")
     parser.add_argument("--show", action="store_true", help="print the packs that fall short")
     options = parser.parse_args()
     root = options.django.resolve()
-    questions = json.loads(Path(__file__).with_name("pack_questions.json").read_text("utf-8"))[options.half]
+    questions = json.loads(QUESTIONS.read_text("utf-8"))[options.half]
     if not options.slimdex:
         subprocess.run([*client.CODEPITH, "-C", str(root), "index"], check=True, capture_output=True)
     answered = characters = 0
