@@ -59,7 +59,13 @@ def amp(box: Sandbox) -> Iterator[str]:
 def _run_claude(box: Sandbox, model: Model, *options: str) -> str:
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command = [box.program("claude"), "-p", "Go.", "--output-format", "stream-json", "--verbose", *options]
-    return box.run(*command, ANTHROPIC_BASE_URL=model.address, ANTHROPIC_API_KEY="none", PATH=path)
+    return box.run(
+        *command,
+        ANTHROPIC_BASE_URL=model.address,
+        ANTHROPIC_API_KEY="none",
+        PATH=path,
+        MCP_CONNECTION_NONBLOCKING="false",
+    )
 
 
 def claude_code(box: Sandbox) -> Iterator[str]:

@@ -47,8 +47,8 @@ class Project:
 
         No call leaves the root, unless its `project` names another worktree of the same repository.
         """
-        request = replace(Request.read(tool, arguments), paths=[])
         with self._running():
+            request = replace(Request.read(tool, arguments), paths=[])
             reply = self._pool.run(Roots(self.root), request)
         return Result(reply.text, reply.data())
 
