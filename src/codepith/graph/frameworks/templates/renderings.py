@@ -75,15 +75,20 @@ class Renderings:
 
         return self._frameworks.remembered(self._view, ("templates", file.id), find)
 
-    def spelling(self, word: str) -> Iterator[Template]:
-        """The templates that hold a text."""
-        for file in sorted(self._frameworks.holding(self._view, word)):
-            is_likely = any(
-                re.search(each.files, file.path)
-                or (each.inline and file in self._frameworks.holding(self._view, each.inline))
-                for each in self.specs
+    def spelling(self, text: str, *, is_word: bool = False) -> Iterator[Template]:
+        """The templates that hold a text, or a whole word."""
+        frameworks, view = self._frameworks, self._view
+
+        def likely() -> set[File]:
+            hosts = (
+                file for each in self.specs if each.inline for file in frameworks.holding(view, each.inline)
             )
-            if is_likely and word in self._frameworks.text(self._view, file):
+            named = (file for each in self.specs for files in self._by_stem(each).values() for file in files)
+            return {*hosts, *named}
+
+        holders = frameworks.spelling(view, text) if is_word else frameworks.holding(view, text)
+        for file in sorted(frameworks.remembered(view, "likely templates", likely).intersection(holders)):
+            if text in frameworks.text(view, file):
                 yield from self.templates_in(file)
 
     def reading(self, template: Template) -> Reading:
