@@ -7,6 +7,7 @@ from codepith.graph.edges import Edge, EdgeKind, Location, Reason
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.events.spec import EventsSpec
 from codepith.graph.frameworks.names import values_of
+from codepith.graph.frameworks.provider import Provider
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl
 from codepith.graph.usages.incoming import incoming_edges
@@ -19,7 +20,12 @@ from codepith.syntax.frameworks import terms
 from codepith.syntax.frameworks.terms import Match, Term
 
 
-class Direct:
+def provider(frameworks: Frameworks, kinds: frozenset[EdgeKind]) -> Provider:
+    found = _Direct(frameworks)
+    return Provider(kinds, found.incoming, found.outgoing)
+
+
+class _Direct:
     def __init__(self, frameworks: Frameworks) -> None:
         self._frameworks = frameworks
 

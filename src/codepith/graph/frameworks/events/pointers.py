@@ -10,6 +10,7 @@ from codepith.facts.records import Role
 from codepith.graph.edges import Edge, EdgeKind, Reason
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.events.direct import declared
+from codepith.graph.frameworks.provider import Provider
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
 from codepith.graph.usages.incoming import incoming_edges
@@ -21,7 +22,12 @@ _STORE = r"[ \t]*(?:=\{?|:)[ \t]*&?(?:\w+(?:\.|::|->))*"
 _REACH = 120
 
 
-class Pointers:
+def provider(frameworks: Frameworks, kinds: frozenset[EdgeKind]) -> Provider:
+    found = _Pointers(frameworks)
+    return Provider(kinds, found.incoming, found.outgoing)
+
+
+class _Pointers:
     def __init__(self, frameworks: Frameworks) -> None:
         self._frameworks = frameworks
 

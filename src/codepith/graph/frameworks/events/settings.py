@@ -8,6 +8,7 @@ from codepith.facts.records import Occurrence, Role
 from codepith.graph.edges import Edge, EdgeKind, Reason
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.events.spec import SettingsSpec
+from codepith.graph.frameworks.provider import Provider
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Unit
 from codepith.graph.usages.verdicts import Verdict, edges_at
@@ -15,10 +16,13 @@ from codepith.graph.values import ExternalName, Named
 from codepith.index.view import IndexView
 from codepith.model import VALUE_KINDS, File, Symbol
 
-KINDS = frozenset({EdgeKind.READ, EdgeKind.WRITE})
+
+def provider(frameworks: Frameworks, kinds: frozenset[EdgeKind]) -> Provider:
+    found = _Settings(frameworks)
+    return Provider(kinds, found.incoming, found.outgoing, found.disproved)
 
 
-class Settings:
+class _Settings:
     def __init__(self, frameworks: Frameworks) -> None:
         self._frameworks = frameworks
 

@@ -10,6 +10,7 @@ from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.events.direct import called_back, declared
 from codepith.graph.frameworks.events.spec import EventsSpec
 from codepith.graph.frameworks.names import values_of
+from codepith.graph.frameworks.provider import Provider
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
 from codepith.graph.values import ExternalName, Instance, OwnType
@@ -38,7 +39,12 @@ class _Listener(NamedTuple):
     is_inline: bool  # The target only holds the function that listens.
 
 
-class Signals:
+def provider(frameworks: Frameworks, kinds: frozenset[EdgeKind]) -> Provider:
+    found = _Signals(frameworks)
+    return Provider(kinds, found.incoming, found.outgoing)
+
+
+class _Signals:
     def __init__(self, frameworks: Frameworks) -> None:
         self._frameworks = frameworks
 

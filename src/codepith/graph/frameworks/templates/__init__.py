@@ -9,7 +9,7 @@
 2. `renderings` finds that `show` renders it, which is a RENDER edge, and what it passes.
 3. `meanings` puts the handler's own path for `cart` in the place of the key. What results is an access path of
    views.py, which the resolver answers as it does any other.
-4. `finder` makes a certain edge of that, or proves the word to be something else.
+4. `provider` makes a certain edge of that, or proves the word to be something else.
 
 A word that a step cannot follow gets no edge here, and stays a possible use by its text.
 """

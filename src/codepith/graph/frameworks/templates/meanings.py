@@ -165,12 +165,15 @@ class Meanings:
         """The names that may be registered for a symbol, by its own file or in a table."""
         if symbol.kind not in CALLABLE_KINDS | TYPE_KINDS:
             return
-        files = {each for word in spec.aliases for each in self._frameworks.holding(self._view, word)}
-        for file in (each for each in files if each.language in spec.languages):
-            if file != symbol.file and not (
-                spec.has_tables and file in self._frameworks.holding(self._view, symbol.name)
-            ):
-                continue
+
+        def registering() -> set[File]:
+            holders = (each for word in spec.aliases for each in frameworks.holding(view, word))
+            return {each for each in holders if each.language in spec.languages}
+
+        frameworks, view = self._frameworks, self._view
+        files = frameworks.remembered(view, ("registering", spec), registering)
+        naming = frameworks.spelling(view, symbol.name) if files and spec.has_tables else [symbol.file]
+        for file in files.intersection(naming):
             for match in (
                 each for each in self._frameworks.matches(self._view, file, spec) if "space" in each.options
             ):

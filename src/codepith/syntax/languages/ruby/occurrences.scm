@@ -35,6 +35,12 @@
 (element_reference object: (_) @object) @index
 ((call receiver: (self) method: (identifier) @_name) @self.type (#eq? @_name "class"))
 ((call receiver: (_) @inner method: (identifier) @_name) @same (#any-of? @_name "dup" "clone" "freeze" "tap"))
+; A model's finders.
+((call receiver: (constant) @argument method: (identifier) @_name arguments: (_)) @same
+ (#match? @_name "^(find|find_(sole_)?by\\w*!?|find_or_\\w+_by!?|create!)$") (#match? @argument "^[A-Z]\\w*[a-z]"))
+((call receiver: (call receiver: (constant) @argument method: (identifier) @_scope) method: (identifier) @_name) @same
+ (#any-of? @_scope "where" "includes" "joins" "order") (#match? @_name "^(find|find_by!?|first!?|last!?|take!?)$")
+ (#not-match? @same "(first|last|take)[(]\\d"))
 
 ; Types.
 (superclass (_) @base)
