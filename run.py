@@ -1,6 +1,6 @@
 """Runs a command of this clone with nothing but Python, from a virtual environment that it keeps in .venv.
 
-python3 run.py codepith search "skip files that hold secrets"
+python3 run.py codepith --help
 python3 run.py pytest -n auto
 """
 

@@ -176,6 +176,17 @@ def test_a_hash_leads_to_the_project_that_showed_it(main, call):
     assert prices(main, tree) == ["0", "1"]
 
 
+def test_a_hash_that_two_projects_showed_needs_a_project(main, call):
+    tree = worktree(main, main.parent / "tree")
+    call("read_lines", path="shop.py")
+    digest = call("read_lines", path="shop.py", project="tree").split("hash=")[1].split()[0]
+    edit = {"hash": digest, "start": 2, "end": 2, "new": "    return 1"}
+    with pytest.raises(CodepithError, match="Give project"):
+        call("replace_symbol", edits=[edit])
+    call("replace_symbol", edits=[edit], project=".")
+    assert prices(main, tree) == ["1", "0"]
+
+
 def test_a_root_below_the_top_is_the_same_folder_in_a_worktree(main, call):
     tree = worktree(main, main.parent / "tree")
     assert "app.py:1" in call("find_definition", default=main / "api", name="serve", project=str(tree))

@@ -106,17 +106,17 @@ class ProjectPool:
             self._engines.pop(root).close()
 
     def _continued(self, roots: Roots, request: Request) -> Path | None:
-        """For a write that names no project: the one that gave its hash or id, or that has an edit to undo."""
-        sessions = self._sessions.copy()
-        if request.tokens:
-            fitting = [
-                root for root, session in sessions.items() if _tokens_given(session) & {*request.tokens}
-            ]
-            if roots.default in fitting:
-                return None
-        else:
-            fitting = [root for root, each in sessions.items() if each.edits and "undo_edit" in request.tools]
-        fitting = [root for root in fitting if root in roots.allowed]
+        """For a write that names no project: the one that gave its hash or id, or that has an edit to undo.
+
+        Worktrees hold many identical files, so a hash can fit several. To guess would be to edit the wrong tree.
+        """
+        is_undo = "undo_edit" in request.tools and not request.tokens
+        fitting = [
+            root
+            for root, session in self._sessions.copy().items()
+            if (session.edits if is_undo else request.tokens and _tokens_given(session) & {*request.tokens})
+            and root in roots.allowed
+        ]
         if len(fitting) > 1:
             raise UserError(
                 f"This could mean {fitting[0]} or {fitting[1]}, so nothing was changed. Give project."

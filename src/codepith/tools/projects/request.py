@@ -9,7 +9,7 @@ from codepith.tools.core.arguments import from_json, spelling
 
 # Arguments that may start with a path, as `name` does in `path:Class.method`. Any other may hold mere text.
 PLACES = frozenset(
-    {"path", "pathprefix", "pathfilter", "ranges", "covers", "scope", "root", "to"}
+    {"path", "pathprefix", "pathfilter", "glob", "ranges", "covers", "scope", "root", "to"}
     | {"name", "names", "source", "target", "after", "before"}
 )
 _NESTING = frozenset({"edits", "calls", "args"})
