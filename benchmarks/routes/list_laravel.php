@@ -30,7 +30,10 @@ foreach (['web' => '', 'api' => 'api'] as $name => $prefix) {
 foreach ($router->getRoutes() as $route) {
     [$class, $action] = explode('@', $route->getAction('uses') instanceof Closure ? '@' : $route->getAction('uses'));
     $file = lcfirst(str_replace('\\', '/', ltrim($class, '\\'))) . '.php';
-    $handler = $class === '' ? "\t*\t" : (is_file($file) ? "\t$file\t$action" : '');
+    if (is_file($file) && !str_contains(file_get_contents($file), "function $action(")) {
+        [$file, $action] = ['*', '']; // It is inherited.
+    }
+    $handler = $class === '' ? "\t*\t" : ($file === '*' || is_file($file) ? "\t$file\t$action" : '');
     $methods = count($route->methods()) > 5 ? ['ANY'] : array_diff($route->methods(), ['HEAD']);
     for ($path = $route->uri(); ; $path = $shorter) {
         foreach ($methods as $method) {

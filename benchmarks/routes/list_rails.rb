@@ -33,7 +33,7 @@ ROUTES.routes.each do |route|
   file = "app/controllers/#{controller}_controller.rb"
   # An action that the file does not define is inherited, only a template, or missing.
   handler = File.exist?(file) ? (File.read(file).match?(/^\s*def #{action}\b/) ? [file, action] : ["*", ""]) : []
-  (route.verb.empty? ? ["ANY"] : route.verb.split("|")).product(forms(route.path.spec.to_s.sub("(.:format)", ""))) do |row|
+  (route.verb.empty? ? ["ANY"] : route.verb.split("|")).product(forms(route.path.spec.to_s.sub(/\(?\.:format\)?$/, ""))) do |row|
     puts (row + handler).join("\t")
   end
 end

@@ -59,6 +59,7 @@ _LITERAL_FUNCTIONS = _types(
 _FUNCTIONS = _LITERAL_FUNCTIONS | _types(
     "function_definition function_declaration method_definition method_declaration method constructor_declaration"
 )
+_LOOPS = _types("for_statement for_in_statement")
 _CLASSES = _types("class_definition class_declaration abstract_class_declaration class")
 _ASSIGNMENT = re.compile(
     r"assignment|declarator$|^(?:var|const)_spec|short_var|field_definition|^const_element"
@@ -133,6 +134,8 @@ class Expressions:
             return terms.Text(span, self._written(node).strip(':@"'))
         if kind in _NAMES:
             return self._name(node, node, None)
+        if kind == "composite_literal" and children[0].type == "slice_type":
+            return terms.Items(span, self._split(_children(children[-1]))[0])
         if kind in _CALLS or (kind == "attribute" and not node.child_by_field_name("object")):
             return self._call(node)
         if kind in _FUNCTIONS or (kind == "block" and node.parent and node.parent.type in _CALLS):
@@ -184,8 +187,26 @@ class Expressions:
         if owner is None or isinstance(owner, terms.Name):
             key = f"{owner.name}.{written}" if owner else written
             found = (self._bound_in(scope, key, whole.start_byte) for scope in _scopes_around(whole))
-            term.value = next(filter(None, found), None)
+            term.value = (None if owner else self._element(whole, written)) or next(filter(None, found), None)
         return term
+
+    def _element(self, node: Node, name: str) -> Term | None:
+        """The loop around a name whose variable that is."""
+        start = node.start_byte
+        while node.parent:
+            node = node.parent
+            field = node.child_by_field_name
+            variable, listed = (field("left"), field("right")) if node.type in _LOOPS else (None, None)
+            callee = node.prev_sibling if node.type == "arguments" else None
+            if callee and self._written(callee).endswith(".forEach") and (callback := node.named_child(0)):
+                variable, listed = next(_parameters(callback), None), callee.named_child(0)
+            if variable and listed and listed.end_byte <= start:
+                names = [self._written(each) for each in _children(variable)]
+                if name in names or name == self._written(variable):
+                    return terms.Element(
+                        _span(listed), self.term(listed), names.index(name) if names else None
+                    )
+        return None
 
     def _call(self, node: Node) -> Term | None:
         field = node.child_by_field_name

@@ -55,6 +55,14 @@ class Parameter(Term):
 
 
 @dataclass(slots=True, eq=False)
+class Element(Term):
+    """The variable of a loop, or of `forEach`."""
+
+    of: Term
+    position: int | None = None  # Set if each element is unpacked.
+
+
+@dataclass(slots=True, eq=False)
 class Call(Term):
     """A call, a construction, an annotation or an attribute."""
 

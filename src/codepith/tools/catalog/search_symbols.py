@@ -27,6 +27,7 @@ def search_symbols(call: Call, args: SearchSymbols) -> Listing:
     index, kind, query = call.index, kind_named(args.kind), args.query.strip() or args.query
     if kind is Kind.ROUTE:
         return _routes(call, args)
+    call.workspace.prefix(args.path_prefix)  # A path outside the root is the first thing to refuse.
     if not query:
         raise UserError("Give a query: part of a name. Only kind=route can be listed without one.")
     page = args.page(names.resembling(index, _as_stored(index, query), kind=kind, under=args.path_prefix))

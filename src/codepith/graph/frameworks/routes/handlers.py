@@ -76,7 +76,10 @@ class Handlers:
             ending = "/" + spec.controller_file.format(name)
             paths = self._resolver.units.tree.named(ending.rpartition("/")[2])
             files = [self._view.files[path] for path in paths if f"/{path}".endswith(ending)]
-            found = [each for file in files for each in self._view.symbols_in(file)]
+            own = ending.rpartition("/")[2].partition(".")[0].replace("_", "")
+            found = [
+                each for file in files for each in self._view.symbols_in(file) if each.name.lower() == own
+            ]
         else:
             found = self._view.symbols_named(name.rpartition("/")[2])
             found = [each for each in found if each.path.rpartition(".")[0].endswith(name)] or found
@@ -87,11 +90,15 @@ class Handlers:
         """A class's own or inherited member."""
         decl = self._resolver.units.decl_of(owner) if isinstance(owner, Symbol) else None
         found = self._resolver.members.lookup(decl, name, True) if decl and decl.is_type else ()
-        return next(iter(self._resolver.units.symbols_of(found)), None)
+        nearest = sorted(found, key=lambda each: each.container is not decl)
+        return next(iter(self._resolver.units.symbols_of(nearest)), None)
 
     def action(self, owner: Handler, name: str) -> Handler:
         """The class itself stands for a method that it has from a library, or that the framework supplies."""
         return self.member(owner, name) or owner
+
+    def text_of(self, symbol: Symbol) -> str:
+        return self._view.text(symbol.file)[symbol.start : symbol.end].decode(errors="replace")
 
     def ancestry(self, owner: Handler) -> list[Symbol]:
         decl = self._resolver.units.decl_of(owner) if isinstance(owner, Symbol) else None
@@ -113,8 +120,7 @@ class Handlers:
             return [Served(each, handler) for each in methods or [ANY]]
         specs = [each for each in self._specs if handler.file.language in each.languages]
         if handler.kind not in TYPE_KINDS:
-            head = self._view.text(handler.file)[handler.start : handler.end].decode(errors="replace")
-            head = "\n".join(head.split("\n", handler.line - handler.start_line)[:-1])
+            head = "\n".join(self.text_of(handler).split("\n", handler.line - handler.start_line)[:-1])
             limits = [
                 match[0]
                 for each in specs
@@ -129,7 +135,13 @@ class Handlers:
             }
         else:
             known = [(method, name) for each in specs for name, method in each.class_methods.items()]
-            known = [each for each in known if self.has(handler, each[1])]
+            fields = filter(
+                None, (self.member(handler, each.methods_field) for each in specs if each.methods_field)
+            )
+            allowed = methods_in(self.text_of(each) for each in fields)
+            known = [
+                each for each in known if self.has(handler, each[1]) and each[0] in (allowed or each[:1])
+            ]
             known.sort(
                 key=lambda each: self.member(handler, each[1]) is None
             )  # The project's own come first.

@@ -13,6 +13,7 @@ from codepith.model import VALUE_KINDS, File
 from codepith.syntax.frameworks.terms import (
     Call,
     Choice,
+    Element,
     Function,
     Items,
     Joined,
@@ -81,6 +82,7 @@ class Routers:
     def _children(self, mount: Registration, file: File, child: Term) -> Iterator[Site]:
         labels = self._evaluator.strings(file, child) if self._labelled else []
         yield from (each.site for label in labels for each in self._labelled.get(label, ()))
+        routers = self.sites(file, child)
         file, value = self._evaluator.value(file, child)
         first = value.items[0] if isinstance(value, Items) and value.items else None
         named = first if isinstance(first, Text) else value  # Django's `("shop.urls", "shop")`.
@@ -94,7 +96,7 @@ class Routers:
             if offered := self._evaluator.top_level(module, mount.spec.child_variable):
                 yield from (each for each in self.sites(*offered) if each.file != module)
         if not modules:
-            yield from self.sites(file, value)
+            yield from routers
 
     def _files_named(self, mount: Registration, spelling: str) -> list[File]:
         if not mount.spec.child_file:
@@ -122,6 +124,8 @@ class Routers:
                 else term.arms
             )
             yield from (site for each in listed for site in self.sites(file, each, depth))
+        elif isinstance(term, Element):
+            yield from self.sites(file, term.of, depth)
         elif isinstance(term, Function):
             yield Site(file, term.span)
         elif isinstance(term, Parameter):
@@ -135,7 +139,13 @@ class Routers:
             yield from self._of_call(file, term, depth)
 
     def _of_name(self, file: File, name: Name, depth: int) -> list[Site]:
-        if found := self._evaluator.definition(file, name):
+        found = self._evaluator.definition(file, name)
+        if (
+            found and isinstance(found.term, Function) and name.receiver
+        ):  # A router of the project's own class.
+            routers = [each for each in self.sites(file, name.receiver, depth) if each in self.groups]
+            return routers or self.sites(*found, depth)
+        if found:
             return self.sites(*found, depth)
         fields = [
             each for each in symbols_at(self._evaluator.resolver, file, name) if each.kind in VALUE_KINDS

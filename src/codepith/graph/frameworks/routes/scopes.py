@@ -22,6 +22,7 @@ class Scope:
     name: str = OWN_NAME  # A template for the names of its routes.
     module: str = ""  # What the names of its controllers start with.
     controller: Handler = None
+    action: str = ""  # The default for its routes.
     collection: "Scope | None" = None  # These two are set inside a resource.
     member: "Scope | None" = None
 
@@ -112,6 +113,7 @@ class Scopes:
         spec = group.spec
         for scope in outer:
             scope = self.with_controller(group, scope.on(self.string(group, "on")))
+            scope = replace(scope, action=self.string(group, "action") or scope.action)
             if name := self.string(group, "name"):
                 scope = replace(scope, name=scope.name_of(name + spec.separator + OWN_NAME))
             yield from (replace(scope, path=joined(scope.path, each, group)) for each in self.paths(group))
@@ -170,7 +172,7 @@ class Scopes:
         keys, name = resource.spec.resources, self.string(resource, "name")
         if not name and keys and keys.name_field:
             field = self._handlers.member(scope.controller, keys.name_field)
-            start = field and re.search(r"=[\s(]*(?:\w+\.)*?([A-Z]\w*)", self._text_of(field))
+            start = field and re.search(r"=[\s(]*(?:\w+\.)*?([A-Z]\w*)", self._handlers.text_of(field))
             name = start[1].lower() if start else None
         name = name or self.string(resource, "noun") or ""
         one = name if "singular" in resource.match.options else _singular(name.rpartition(".")[2])
@@ -178,11 +180,8 @@ class Scopes:
 
     def _field(self, owner: Handler, name: str) -> str | None:
         field = self._handlers.member(owner, name)
-        value = field and re.search(r"""["'](\w+)["']""", self._text_of(field))
+        value = field and re.search(r"""["'](\w+)["']""", self._handlers.text_of(field))
         return value[1] if value else None
-
-    def _text_of(self, symbol: Symbol) -> str:
-        return self._evaluator.resolver.units.view.text(symbol.file)[symbol.start : symbol.end].decode()
 
 
 def _singular(noun: str) -> str:

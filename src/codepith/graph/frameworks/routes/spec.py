@@ -5,7 +5,7 @@ Each pattern of `routes.scm` captures one of these, and has some of their parts:
 
     @route     One path. Parts: path, method, name, and handler or @function (the name in its declaration).
     @group     A router, or a block or class, whose routes share a prefix. Parts: path, name, module, controller,
-               on ("member" or "collection"), base (a class whose group it has, if it has none itself).
+               action, on ("member" or "collection"), base (a class whose group it has, if it has none itself).
     @mount     Puts the router `child` under a prefix. Parts: child, path, name.
     @root      A prefix for every route of the framework. Parts: path.
     @resource  A controller's standard routes. Parts: noun, controller, module, path, name, parameter, only, except.
@@ -84,10 +84,11 @@ class RoutesSpec(TopicSpec, topic="routes"):
     )
     child_variable: str = "default"  # The name under which a mounted module offers its router.
 
-    # Handlers. The first three are shared by all the frameworks of a language, since one may extend another.
+    # Handlers. The first four are shared by all the frameworks of a language, since one may extend another.
     class_methods: Mapping[str, str] = {}  # The HTTP method that each method of a class serves.
     inherited: Mapping[str, Words] = {}  # The methods that each of the library's classes has.
     restriction: Regex = ""  # A decorator whose words are the only HTTP methods that a function serves.
+    methods_field: str = ""  # The field in which a class lists the only HTTP methods that it serves.
     inline: Regex = ""  # What a file holds if it may register a function with no name.
     controller_file: str = ""  # How "books#show" names a file, as "controllers/{}_controller.rb".
     resources: Optional[Resources] = None  # noqa: UP045

@@ -11,7 +11,13 @@ from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.routes.evaluator import HOLE, Evaluator
 from codepith.graph.frameworks.routes.handlers import Handler, Handlers, Served, methods_of
 from codepith.graph.frameworks.routes.paths import finished, forms_of, joined, shown
-from codepith.graph.frameworks.routes.registrations import Registration, Role, Site, registrations_of
+from codepith.graph.frameworks.routes.registrations import (
+    Registration,
+    Role,
+    Site,
+    registrations_of,
+    unrolled,
+)
 from codepith.graph.frameworks.routes.scopes import Scope, Scopes
 from codepith.graph.frameworks.routes.spec import RoutesSpec
 from codepith.graph.units import family_of
@@ -58,9 +64,8 @@ def routes_of(evaluator: Evaluator) -> list[Route]:
     by_family: defaultdict[str, list[Registration]] = defaultdict(list)
     for spec in specs:
         for file in route_files(frameworks, view, spec):
-            by_family[family_of(file.language)] += registrations_of(
-                file, spec, frameworks.matches(view, file, spec)
-            )
+            for each in registrations_of(file, spec, frameworks.matches(view, file, spec)):
+                by_family[family_of(file.language)] += unrolled(each, evaluator)
     entries = [entry for each in by_family.values() for entry in _Reader(evaluator, specs, each).entries()]
     entries.sort(key=lambda each: (each.registration.file.path, each.registration.place.start))
     distinct: dict[object, _Entry] = {}
@@ -82,7 +87,11 @@ def _route(view: IndexView, entry: _Entry, ordinal: int) -> Route:
     )
     written = entry.registration.parts.get("handler") or entry.registration.parts.get("controller")
     text = view.text(file)[slice(*written.span)].decode(errors="replace") if written and not is_inline else ""
-    signature = handler.qualified if isinstance(handler, Symbol) else " ".join(text.split())[:80]
+    signature = (
+        ".".join(handler.qualified.split(".")[-2:])
+        if isinstance(handler, Symbol)
+        else " ".join(text.split())[:80]
+    )
     lines = place.line, place.column, place.line, end_line, place.line
     symbol = Symbol(
         file, ordinal, name, name, Kind.ROUTE, -1, *lines, place.start, span.end, place.start, signature, ""
@@ -151,8 +160,9 @@ class _Reader:
             return handler
         written = self._scopes.string(route, "handler")
         if not term and route.spec.default_name == "path":  # `get "books/search"` stands for "books#search".
+            path = self._scopes.string(route, "action") or path
             controller, _, action = re.sub(r"\(.*", "", path).strip("/").replace("-", "_").rpartition("/")
-            written = f"{controller}#{action}" if controller else action
+            written = scope.action or (f"{controller}#{action}" if controller else action)
         if not written:
             return None
         controller, action = (["", *re.split("[#@]", written)])[-2:]

@@ -1,5 +1,5 @@
 ((call function: [(identifier) @_f (attribute attribute: (identifier) @_f)]) @group
- (#match? @_f "Router$"))
+ (#match? @_f "^[A-Z]\\w*Router"))
 
 ((call function: (attribute object: (_) @router attribute: (identifier) @_f) arguments: (argument_list . (string) (_))) @resource
  (#eq? @_f "register")

@@ -32,7 +32,23 @@
  (#set! path "0 rule") (#set! handler "view_func 2") (#set! method "methods") (#set! name "endpoint 1 view_func.0")
  (#set! otherwise "GET"))
 
-; Flask-RESTful.
+; Flask-RESTful and Flask-RESTX.
 ((call function: (attribute object: (_) @router attribute: (identifier) @_f)) @route
  (#eq? @_f "add_resource")
  (#set! handler "0") (#set! path "1") (#set! name "endpoint"))
+
+((call function: [(identifier) @_f (attribute attribute: (identifier) @_f)]) @group
+ (#eq? @_f "Api")
+ (#set! router "0 app") (#set! path "prefix"))
+
+((call function: [(identifier) @_f (attribute attribute: (identifier) @_f)]) @group
+ (#eq? @_f "Namespace")
+ (#set! path "path 0"))
+
+((call function: (attribute object: (_) @router attribute: (identifier) @_f)) @group
+ (#eq? @_f "namespace")
+ (#set! path "path 0"))
+
+((call function: (attribute object: (_) @router attribute: (identifier) @_f)) @mount
+ (#eq? @_f "add_namespace")
+ (#set! child "0") (#set! path "1 path"))

@@ -5,7 +5,8 @@
 
 ((call !receiver method: (_) @method arguments: (argument_list . [(string) (simple_symbol)])) @route
  (#any-of? @method "get" "post" "put" "patch" "delete" "options")
- (#set! path "path 0") (#set! handler "to action") (#set! name "as") (#set! on "on") (#set! controller "controller"))
+ (#set! path "path 0") (#set! handler "to action") (#set! name "as") (#set! on "on") (#set! controller "controller")
+ (#set! action "0"))
 
 ((call !receiver method: (_) @_f
    arguments: (argument_list . [(pair key: (string) @path value: (_) @handler) (string) @path (simple_symbol) @path])) @route
@@ -32,7 +33,8 @@
 
 ((call !receiver method: (_) @_f) @group
  (#eq? @_f "scope")
- (#set! path "path 0") (#set! module "module") (#set! name "as") (#set! controller "controller"))
+ (#set! path "path 0") (#set! module "module") (#set! name "as") (#set! controller "controller")
+ (#set! action "action"))
 
 ((call !receiver method: (_) @_f) @group
  (#eq? @_f "controller")

@@ -3,7 +3,14 @@ from rest_framework.routers import DefaultRouter
 
 from views import Books, Search, Tags, status
 
-router = DefaultRouter()
+
+class ShopRouter(DefaultRouter):
+    @property
+    def urls(self):
+        return super().urls
+
+
+router = ShopRouter()
 # route GET /api/books/ Books book-list
 # route GET /api/books/{isbn}/ Books.retrieve book-detail
 router.register(r"books", Books)

@@ -6,7 +6,8 @@ from settings import settings
 api = APIRouter()
 api.include_router(books.router)
 app = FastAPI()
-app.include_router(api, prefix=settings.API)
+for prefix, router in [(settings.API, api)]:
+    app.include_router(router, prefix=prefix)
 
 
 @app.api_route("/files/{name:path}", methods=["HEAD"])  # route HEAD /files/{name...} files files

@@ -11,7 +11,10 @@ class Book(Deleting):
     def get(self, request, id): ...
 
 
-class Books(ListView): ...
+class Books(ListView):
+    http_method_names = ["get"]
+
+    def post(self, request): ...
 
 
 @require_GET

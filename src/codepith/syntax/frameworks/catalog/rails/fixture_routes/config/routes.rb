@@ -6,6 +6,10 @@ Rails.application.routes.draw do
   post "books/search" # route POST /books/search BooksController.search books_search
   match "old", to: redirect("/"), via: :all # route ANY /old - old
 
+  scope controller: :books, action: :index, format: false do
+    get "all/books" # route GET /all/books BooksController.index all_books
+  end
+
   concern :flaggable do
     post :flag # route POST /books/{book_id}/flag BooksController book_flag
   end

@@ -1,3 +1,5 @@
+class Overdue < StandardError; end
+
 class BooksController < ApplicationController
   def index; end
   def show; end
