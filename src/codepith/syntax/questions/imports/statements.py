@@ -105,6 +105,8 @@ def _read(source: SourceFile, layer: Layer) -> Preamble:
     imports = [each for each in statements if not each.is_aside]
     # One under an attribute, such as `#[cfg(test)]`, is not always there.
     conditional = {source.code_after(end) for end in source.attributes.values()} if imports else set()
+    if source.spec.edits.macro_input:  # Nor is one inside a macro call, which a mask has brought to the top.
+        conditional |= {each.span.start for each in imports if source.indent_at(each.span.start)}
     return Preamble(
         layer.language,
         [each for each in imports if each.span.start not in conditional],
