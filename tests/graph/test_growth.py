@@ -1,4 +1,4 @@
-"""The work of a request follows the size of its input. Work is counted in Python's function calls."""
+"""The work of a request follows the size of its input. This counts calls, so only the benchmark sees work inside C."""
 
 import cProfile
 
