@@ -119,9 +119,9 @@ def _across_routes(
 
 
 def _registers(edge: Edge, routes: Sequence["Route"]) -> bool:
-    """A call does so if it stands in the registration, as that of a function which makes the handler."""
+    """Whether it only hands the handler on. So does a call inside the registration, which makes the handler."""
     places = (each.symbol for each in routes if each.symbol.file == edge.file)
-    return edge.kind is not EdgeKind.CALL or any(
+    return edge.kind in (EdgeKind.READ, EdgeKind.MENTION, EdgeKind.CONTAINS) or any(
         x.start_line <= edge.location.line <= x.end_line for x in places
     )
 

@@ -190,7 +190,8 @@ def _classes_running(relations: Relations, owner: Symbol, position: int) -> list
             re.search(runner.collected, "\n".join(x.signature for x in (each, *relations.ancestors(each))))
         )
 
-    return list(filter(is_collected, concrete)) or concrete if runner.collected else concrete
+    collected = list(filter(is_collected, concrete)) if runner.collected else []
+    return collected or concrete
 
 
 def suite_commands(view: IndexView) -> list[str]:
