@@ -19,9 +19,11 @@ from benchmarks.measuring import git
 def first_index_seconds(root: Path) -> float:
     shutil.rmtree(root / ".codepith", ignore_errors=True)
     before = os.times()
-    subprocess.run(
-        [sys.executable, "-m", "codepith", "-C", root, "index-repo"], check=True, capture_output=True
-    )
+    with tempfile.TemporaryDirectory() as cache:  # Or the facts of an earlier run would serve.
+        command = [sys.executable, "-m", "codepith", "-C", str(root), "index-repo"]
+        subprocess.run(
+            command, check=True, capture_output=True, env=os.environ | {"CODEPITH_CACHE_DIR": cache}
+        )
     after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
 

@@ -95,8 +95,8 @@ def test_a_view_that_is_tested_only_over_http(run, name, way):
 def test_building_the_router_is_not_called_testing_the_view(run):
     lines, _ = run(FLASK, "quiet")
     assert lines[0].startswith("warning: no test reaches create_app.quiet")
-    assert lines[0].endswith("over HTTP or by reflection may be unseen.")
-    assert lines[1] == "possible (only builds the router)"
+    assert lines[1].startswith("not seen: ")
+    assert lines[2] == "possible (only builds the router)"
 
 
 @needs_go
@@ -230,5 +230,5 @@ def test_with_no_edge_tests_are_guessed_from_names(run, name, guess):
     }
     lines, _ = run(files, name)
     assert lines[0].startswith("warning: no test reaches")
-    assert lines[1:3] == ["possible (a guess from names; no use was found)", guess]
-    assert len(lines) == 4
+    assert lines[2:4] == ["possible (a guess from names; no use was found)", guess]
+    assert len(lines) == 5
