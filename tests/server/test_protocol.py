@@ -128,3 +128,11 @@ def test_the_server_and_its_workers_go_with_the_client(root, leave):
         server.process.communicate(timeout=10)
         server.process.stdin = None
         assert psutil.wait_procs(workers, timeout=10)[1] == []
+
+
+@pytest.mark.parametrize("profile", ["core", "full"])
+def test_a_tool_that_writes_says_that_it_stays_on_this_machine(root, profile):
+    """Codex asks for approval otherwise."""
+    with Server(root, "--profile", profile) as server:
+        hints = [tool["annotations"] for tool in server.request("tools/list")["result"]["tools"]]
+    assert {each["openWorldHint"] for each in hints if not each["readOnlyHint"]} == {False}
