@@ -9,7 +9,7 @@ from typing import Final
 from codepith.model import Symbol
 
 FORMAT = 1
-_READERS = ("tree_sitter", "chardet", "pystemmer")
+_READERS = ("tree_sitter", "chardet", "pystemmer", "snowballstemmer")
 
 # A symbol's id is its file's id followed by its position in the file, so a file's symbols are one range.
 ORDINAL_BITS = 20
