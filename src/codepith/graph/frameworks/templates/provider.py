@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from codepith.cancellation import checkpoint
 from codepith.facts.records import Occurrence, Position, Role
@@ -108,7 +109,8 @@ class _Finder:
                 if each.file
                 for value in self._resolver.resolve(self._units.at(each.file.path), each.path)
             )
-            for symbol in self._units.symbols_of(each.decls[0] for each in values if type(each) is Named):
+            named = (self._units.symbols_of(each.decls)[:1] for each in values if type(each) is Named)
+            for symbol in dict.fromkeys(chain.from_iterable(named)):
                 edges += self._edges(template, use, symbol)
         return edges
 
