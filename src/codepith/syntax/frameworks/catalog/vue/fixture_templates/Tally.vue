@@ -10,3 +10,6 @@ export default {
   methods: { bump() {} },
 };
 </script>
+<style>
+b { color: red; }
+</style>
