@@ -53,16 +53,17 @@ def measure(root: Path, ripgrep: str) -> Figures:
         client.codepith(root, CODEPITH_CACHE_DIR=cache) as server,
         closing(Index(Workspace(root))) as index,
     ):
-        started, elapsed, first_answer = time.perf_counter(), 0.0, 0.0
-        while not is_parsed(index):
+        started, first_answer = time.perf_counter(), 0.0
+        while not (first_answer and is_parsed(index)):
             peak = max(peak, server.memory())
             reads.append(seconds(lambda: server.call("read_lines", path=readme, start=1, end=5)))
-            asked = time.perf_counter()
-            is_partial = server.call("find_definition", name="main").startswith("partial")
-            searches.append(time.perf_counter() - asked)
             elapsed = time.perf_counter() - started
-            first_answer = first_answer or (0.0 if is_partial else elapsed)
+            if not first_answer or len(reads) % 10 == 0:  # Idle work gives way to each of these.
+                is_partial = server.call("find_definition", name="main").startswith("partial")
+                searches.append(time.perf_counter() - started - elapsed)
+                first_answer = first_answer or (0.0 if is_partial else elapsed + searches[-1])
             time.sleep(min(2, elapsed / 100))  # Short enough not to blur the time of a small tree.
+        elapsed = time.perf_counter() - started
         symbols = unique_functions(root, 220)
         names = [symbol.name for symbol in symbols]
         [definition] = median_seconds(names[:100], lambda name: server.call("find_definition", name=name))
@@ -94,7 +95,9 @@ def main() -> None:
     options = parser.parse_args()
     compile_package()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(CODEPITH_MODEL="none", CODEPITH_DATA_DIR=f"{scratch}/data")
+        os.environ.update(
+            CODEPITH_MODEL="none", CODEPITH_DATA_DIR=f"{scratch}/data", CODEPITH_CACHE_DIR=f"{scratch}/cache"
+        )
         baseline = copy_tree(options.baseline, Path(scratch, "baseline"))
         # The machine's speed drifts over a long run, so the baseline is taken on both sides of it.
         runs = [measure(root, options.ripgrep) for root in (baseline, options.huge.resolve(), baseline)]

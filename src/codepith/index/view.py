@@ -111,8 +111,9 @@ class IndexView:
 
     def symbols_named(self, name: str) -> list[Symbol]:
         found = self._select_symbols("name = ?", (name,))
-        for file, _ in self._on_demand.holding(name, Part.DECLARATIONS, self._spelling):
-            found += [each for each in self.symbols_in(file) if each.name == name]
+        for file, entry in self._on_demand.holding(name, Part.DECLARATIONS, self._spelling):
+            rows = enumerate(entry.symbol_rows)  # Each starts with its name.
+            found += [Symbol(file, ordinal, *fields) for ordinal, fields in rows if fields[0] == name]
         return sorted(found, key=lambda symbol: (symbol.file.path, symbol.ordinal))
 
     def files_using(self, name: str) -> Sequence[File]:
