@@ -63,7 +63,7 @@ def render(found: Reaching) -> Iterator[str]:
         parts = ", ".join(f"{count} {label}" for label, count in counts.items() if count)
         yield f"{head}, {counted(total, 'test')}{under(found.path_prefix)}: {parts}"
     else:
-        yield f"warning: no test{under(found.path_prefix)} reaches {head} within {found.depth} calls"
+        yield f"warning: no test{under(found.path_prefix)} reaches {head} within {found.depth} calls."
         yield "not seen: calls by reflection, by a framework that is not known, or to a URL made at run time"
     yield from lines_for_tests(found.tests)
     if len(found.tests) < total:
