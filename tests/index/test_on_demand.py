@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -114,6 +115,20 @@ def test_a_server_parses_the_rest_at_idle(root):
     write(root, SHOP)
     with Project(root, background=True):
         until(lambda: len(parsed_paths(root)) == len(SHOP))
+
+
+def test_a_server_takes_over_the_idle_work_that_another_gave_up(root, monkeypatch):
+    monkeypatch.setattr("codepith.tools.core.background._RETRY_SECONDS", 0.1)
+    write(root, SHOP)
+    with opened(root) as other:
+        lease = other.store.lease("idle")
+        assert lease.try_acquire()
+        with Project(root, background=True) as project:
+            project.call("index_repo")
+            time.sleep(0.5)
+            assert parsed_paths(root) == []
+            lease.release()
+            until(lambda: len(parsed_paths(root)) == len(SHOP))
 
 
 def test_a_file_that_changes_before_it_is_parsed(root, project):

@@ -148,21 +148,25 @@ class Index:
         if _BULK_FILES < len(plan.to_read) <= MOST_FILES and self._read_in_bulk(plan, force=False)[1]:
             self._finish(plan)
 
-    def work_at_idle(self, on_declared: Callable[[], None]) -> None:
-        """Brings the index up to date, and then parses what no question has needed yet."""
-        self._refresh(Part.DECLARATIONS, Wait.TO_THE_END, Manner(give_way=self._traffic.give_way))
+    def work_at_idle(self, on_declared: Callable[[], None]) -> bool:
+        """Brings the index up to date, and then parses what no question has needed yet.
+
+        False if it left that to another process, which may die before it is done.
+        """
+        manner = Manner(give_way=self._traffic.give_way)
+        self._refresh(Part.DECLARATIONS, Wait.TO_THE_END, manner)
         on_declared()
-        if self.planner.file_table.lacking and (lease := self.store.lease("idle")).try_acquire():
-            options, manner = (
-                ReadOptions.of(self.workspace),
-                Manner(is_idle=True, give_way=self._traffic.give_way),
-            )
-            try:
-                is_done = self._passes.fill(options, Part.PARSED, manner, _IDLE_SLICE_SECONDS)
-            finally:
-                lease.release()
-            if self.wake and not is_done:
+        if not self.planner.file_table.lacking:
+            return True
+        if not (lease := self.store.lease("idle")).try_acquire():
+            return False
+        try:
+            options, manner = ReadOptions.of(self.workspace), manner._replace(is_idle=True)
+            if not self._passes.fill(options, Part.PARSED, manner, _IDLE_SLICE_SECONDS) and self.wake:
                 self.wake()
+        finally:
+            lease.release()
+        return True
 
     def document(self, path: str) -> Document:
         return Document(self.workspace, path, self.snapshot, self._read_one)

@@ -48,7 +48,9 @@ class BackgroundWork:
         self._abandoned.set()
 
     def _refresh(self) -> None:
-        self._services.index.work_at_idle(self._on_declared)
+        if not self._services.index.work_at_idle(self._on_declared):
+            self._refresh_wanted.wait(_RETRY_SECONDS)
+            self._refresh_wanted.set()
 
     def _on_declared(self) -> None:
         self._vectors_wanted.set()
