@@ -187,6 +187,30 @@ def test_a_hash_that_two_projects_showed_needs_a_project(main, call):
     assert prices(main, tree) == ["1", "0"]
 
 
+def test_a_stale_hash_does_not_lead_to_the_tree_where_it_still_fits(main, call):
+    tree = worktree(main, main.parent / "tree")
+    call("read_lines", path="shop.py")
+    digest = call("read_lines", path="shop.py", project="tree").split("hash=")[1].split()[0]
+    call("replace_symbol", name="price", body=price(1), project="tree")
+    with pytest.raises(CodepithError, match="Give project"):
+        call("replace_symbol", hash=digest, start=2, end=2, new="    return 2")
+    assert prices(main, tree) == ["0", "1"]
+
+
+def test_one_call_of_a_batch_does_not_take_a_write_to_its_project(main):
+    tree = worktree(main, main.parent / "tree")
+    there = {"tool": "read_lines", "args": {"path": "shop.py", "project": "tree"}}
+    read = {"tool": "read_lines", "args": {"path": "shop.py"}}
+    edit = {"tool": "replace_symbol", "args": {"name": "price", "body": price(1)}}
+    with Server(main, "--profile", "core") as server:
+        assert server.call("batch", calls=[there, read]).startswith(f"in project={tree}\n")
+        failed, text = server.attempt("batch", calls=[there, edit])
+        assert failed and "replace_symbol names no project" in text
+        assert prices(main, tree) == ["0", "0"]
+        assert server.call("batch", calls=[there, edit], project="tree").startswith("[1] read_lines")
+    assert prices(main, tree) == ["0", "1"]
+
+
 def test_a_root_below_the_top_is_the_same_folder_in_a_worktree(main, call):
     tree = worktree(main, main.parent / "tree")
     assert "app.py:1" in call("find_definition", default=main / "api", name="serve", project=str(tree))

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -36,6 +36,8 @@ class ProjectPool:
         self._new_session, self._environ = new_session, environ
         self._background, self._progress = background, progress
         self._sessions: dict[Path, Session] = {}
+        # A session keeps each file's latest hash. An older one must still lead to its own project.
+        self._hashes: dict[Path, set[bytes]] = {}
         self._engines: dict[Path, Engine] = {}  # The least recently used comes first.
         self._users: Counter[Path] = Counter()
         self._state = threading.Condition()
@@ -43,18 +45,25 @@ class ProjectPool:
 
     def run(self, roots: Roots, request: Request) -> Reply:
         """A reply names its project whenever the caller could take it for another's."""
-        tools = (find_tool(name) for name in request.tools if name in tool_names())
-        writes = any(tool.effect is Effect.WRITES_SOURCE for tool in tools)
+        writes = bool(_writers(request.tools))
         root = roots.choose(request) or (self._continued(roots, request) if writes else None) or roots.default
         if root is None:
             raise UserError(roots.problem)
+        if root != roots.default and request.names_a_place and (strays := _writers(request.unplaced)):
+            raise UserError(
+                f"A call in this batch names {root}, and {strays[0]} names no project, so nothing was run. "
+                "Give project to the batch, or make a call for each."
+            )
         with self._in_use(root, roots.default) as engine:
-            reply = engine.run(request.tool, request.arguments)
+            try:
+                reply = engine.run(request.tool, request.arguments)
+            finally:
+                self._hashes[root].update(engine.session.shown.copy().values())
         is_unsure = root != (self._assumed or roots.default)
         is_unsure |= writes and not request.paths and len(roots.allowed) > 1
         if root == roots.default:
             self._assumed = root
-        if is_unsure and not request.projects and f" {root})" not in reply.text:
+        if is_unsure and (request.unplaced or not request.projects) and f" {root})" not in reply.text:
             notice = f"in project={root}"
             return reply._replace(text=f"{notice}\n{reply.text}", notices=(notice, *reply.notices))
         return reply
@@ -98,6 +107,7 @@ class ProjectPool:
 
     def _start(self, root: Path) -> Engine:
         workspace = Workspace(root, self._environ)
+        self._hashes.setdefault(root, set())
         session = self._sessions.setdefault(root, self._new_session())
         return Engine(workspace, session, background=self._background, progress=self._progress)
 
@@ -114,7 +124,7 @@ class ProjectPool:
         fitting = [
             root
             for root, session in self._sessions.copy().items()
-            if (session.edits if is_undo else request.tokens and _tokens_given(session) & {*request.tokens})
+            if (session.edits if is_undo else request.tokens and self._given(root) & {*request.tokens})
             and root in roots.allowed
         ]
         if len(fitting) > 1:
@@ -123,7 +133,12 @@ class ProjectPool:
             )
         return fitting[0] if fitting else None
 
+    def _given(self, root: Path) -> set[str]:
+        """Every hash that this project has printed, and the ids of its edits."""
+        session = self._sessions[root]
+        symbols = (digest for _, digest in session.shown_symbols.copy())
+        return {*session.edits, *map(file_hash, self._hashes[root].copy()), *symbols}
 
-def _tokens_given(session: Session) -> set[str]:
-    symbols = (digest for _, digest in session.shown_symbols.copy())
-    return {*session.edits, *map(file_hash, session.shown.copy().values()), *symbols}
+
+def _writers(tools: Iterable[str]) -> list[str]:
+    return [name for name in tools if name in tool_names() and find_tool(name).effect is Effect.WRITES_SOURCE]

@@ -25,11 +25,17 @@ class Request:
     projects: list[str] = field(default_factory=list)
     paths: list[str] = field(default_factory=list)  # Only absolute ones.
     tokens: list[str] = field(default_factory=list)  # Hashes and ids, which some earlier reply gave.
+    unplaced: list[str] = field(default_factory=list)  # The tools of a batch's calls that name no place.
 
     @classmethod
     def read(cls, tool: str, given: Mapping[str, Any]) -> "Request":
         request = cls(tool, tools=[tool])
         request.arguments = request._take(given)
+        is_placed = any(spelling(str(name)) == "project" and value for name, value in given.items())
+        for step in () if is_placed else _steps(given):
+            alone = cls(tool)
+            alone._take(step)
+            request.unplaced += () if alone.names_a_place else alone.tools
         return request
 
     @property
@@ -62,3 +68,10 @@ class Request:
             self.tokens.append(str(value).strip().rpartition("=")[2])
         elif key == "tool":
             self.tools.append(str(value).rpartition("__")[2].replace("-", "_"))
+
+
+def _steps(given: Mapping[str, Any]) -> list[Any]:
+    calls = next(
+        (from_json(value, "[") for name, value in given.items() if spelling(str(name)) == "calls"), ()
+    )
+    return [from_json(each, "{") for each in calls] if isinstance(calls, list | tuple) else []
