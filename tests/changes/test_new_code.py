@@ -229,7 +229,7 @@ def test_when_all_is_well_the_check_takes_two_lines(root, project):
     write(root, PYTHON | {"test_lib.py": "from lib import f\ndef test_f():\n    f(1)\n"})
     reply = project.call("replace_symbol", name="f", body="def f(x):\n    return S([], x)")
     assert reply.text.split("\n")[-2:] == [
-        "no break found in names, imports or calls; tests: 1",
+        f"undo={reply.data['undo']} (no break found in names, imports or calls; tests: 1)",
         "run: pytest test_lib.py::test_f",
     ]
 

@@ -20,7 +20,7 @@ from codepith.tools.wording import counted, size_of, some_of, truncated
 
 @dataclass(frozen=True, kw_only=True)
 class Brief:
-    """Call first: the repository, work in progress, and notes, marked current or stale."""
+    """Call first: the repository, work in progress, and notes."""
 
     limit: JournalLimit = 200
     detail: Literal["compact", "full"] = "compact"

@@ -29,7 +29,7 @@ _SIGNATURE_CHARS = 160
 class ChangedFiles:
     """Review the git diff by symbol: what changed, what it breaks, tests to run."""
 
-    base: Annotated[str, Help("Branch or commit; default HEAD"), Positional] = ""
+    base: Annotated[str, Help("Default HEAD"), Positional] = ""
     limit: Limit = 30
 
 

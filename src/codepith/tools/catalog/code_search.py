@@ -26,13 +26,13 @@ _LINE_WIDTH = 160
 
 @dataclass(frozen=True, kw_only=True)
 class CodeSearch:
-    """Find code by what it does. Takes plain words, an identifier, or a whole bug report or trace."""
+    """Find code by what it does: plain words, a name, or a whole bug report or trace."""
 
     query: Query
     limit: Annotated[int, Range(most=100)] = 10
     path_filter: Annotated[str, Help("Folder, glob or part of a path"), IsPath] = ""
     language: str = ""
-    code_only: Annotated[bool, Help("No docs or data files")] = False
+    code_only: Annotated[bool, Help("No docs or data files", for_agents=False)] = False
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ _LEFT_OUT_CHARS = 42 + len(_PROSE_NOTE)
 
 @dataclass(frozen=True, kw_only=True)
 class ContextPack:
-    """The code for a topic, bug report or stack trace: ranked symbols, their calls, best bodies, notes."""
+    """The code for a topic, bug report or trace: symbols, calls, bodies, notes."""
 
     query: Query
     budget: Annotated[int, Help("Characters"), Range(least=500, most=60_000)] = 6000

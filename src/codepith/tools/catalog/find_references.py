@@ -29,12 +29,12 @@ _NOT_USES = {_OTHER: "of other things", _PROSE: "in prose"}
 
 @dataclass(frozen=True, kw_only=True)
 class FindReferences(Paged):
-    """Uses of a symbol: certain ones, then every other place that may be one, templates and strings too."""
+    """Uses of a symbol: certain, then possible, in templates and strings too."""
 
     name: Name = ""
-    path: Annotated[str, Help("With line, picks the definition")] = ""
+    path: Annotated[str, Help("With line, picks the definition", for_agents=False)] = ""
     line: int = 0
-    path_prefix: Annotated[str, Help("Only uses under this path")] = ""
+    path_prefix: Annotated[str, Help("Only uses under this path", for_agents=False)] = ""
     role: Literal["call", "read", "write", "import", "type"] | None = None
     before: Annotated[int, Letter("B"), Range(least=0, most=100)] = 0
     after: Annotated[int, Letter("A"), Range(least=0, most=100)] = 0

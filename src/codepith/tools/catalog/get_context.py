@@ -42,7 +42,7 @@ _SENTENCE_END = re.compile(r"(?<=[^.\s]{3}\.)\s")
 
 @dataclass(frozen=True, kw_only=True)
 class GetContext:
-    """A symbol and what surrounds it. By default: definition, signature, callers, imports."""
+    """A symbol's definition, callers and imports, or other parts."""
 
     name: Name = ""
     path: str = ""

@@ -13,7 +13,7 @@ _LEAST_CHARS, _MOST_CHARS = 8000, 24_000
 
 @dataclass(frozen=True, kw_only=True)
 class GetFileSkeleton:
-    """A file's nested signatures with line numbers, no bodies. Use it before reading."""
+    """A file's signatures with line numbers, no bodies."""
 
     path: FilePath
     max_chars: MaxChars = 0

@@ -39,7 +39,7 @@ Context = Annotated[int, Range(least=0, most=1000)]
 
 @dataclass(frozen=True, kw_only=True)
 class GetSymbolContext:
-    """Read functions or classes by name, or by path and line: code, hash, callers, notes. Also from libraries."""
+    """Read functions or classes, a library's too, by name or by path and line."""
 
     name: Name = ""
     names: Annotated[tuple[str, ...], Longest(50), Positional] = ()

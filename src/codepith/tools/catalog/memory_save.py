@@ -21,7 +21,7 @@ _CONTEXT_CALLS = 8
 
 @dataclass(frozen=True, kw_only=True)
 class MemorySave:
-    """Keep a decision or trap for later. Name its symbols and files: it goes stale with them."""
+    """Keep a decision or trap. Name its symbols: it goes stale with them."""
 
     text: Annotated[str, Longest(MAX_NOTE_CHARS), NotBlank, Positional]
     tags: Annotated[tuple[str, ...], Longest(50)] = ()

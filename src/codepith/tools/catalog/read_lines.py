@@ -21,13 +21,13 @@ _FURTHER_SPANS = re.compile(r"(?:,\s*\d{1,9}(?:-\d{1,9})?)+$")
 
 @dataclass(frozen=True, kw_only=True)
 class ReadLines:
-    """Numbered lines of one file or of many ranges, with each file's hash."""
+    """Numbered lines of a file, or of many ranges."""
 
     path: Annotated[str, Positional] = ""
     start: Annotated[int, Positional] = 1
     end: Annotated[int, Positional] = 0
     ranges: Annotated[tuple[str, ...], Help("Each path:start-end"), IsPath, Longest(100)] = ()
-    max_chars: Annotated[int, Help("Default 6000 a range"), Range(most=1_000_000)] = 0
+    max_chars: Annotated[int, Help("Default 6000 a range", for_agents=False), Range(most=1_000_000)] = 0
 
 
 class LineRange(NamedTuple):

@@ -18,7 +18,7 @@ from codepith.tools.core.runner import FAILURES
 from codepith.tools.core.shown import logged_places
 from codepith.tools.core.table import Effect, Group, tool
 from codepith.tools.render.consequences import Consequences, consequences_of, render_after_edit
-from codepith.tools.render.edit_forms import TEXT, Edit, requests_of
+from codepith.tools.render.edit_forms import MOST_EDITS, TEXT, Edit, requests_of
 from codepith.tools.render.edits import (
     carry_out,
     diff_of,
@@ -29,6 +29,7 @@ from codepith.tools.render.edits import (
     worktree_of,
 )
 from codepith.tools.render.nearby_notes import note_lines
+from codepith.tools.render.patches import edits_in, is_patch
 from codepith.tools.render.short_names import short_name
 from codepith.tools.wording import some_names, some_of
 from codepith.workspace.text import NotText
@@ -41,7 +42,7 @@ _DONE = {Action.REPLACE: "replaced", Action.DELETE: "deleted"}
 
 @dataclass(frozen=True, kw_only=True)
 class ReplaceSymbol:
-    """Edit any file: a symbol's body, old to new text, lines, imports, create, delete. Checked; can be undone."""
+    """Edit any file: a symbol, text or lines. Checked; can be undone."""
 
     name: Annotated[str, Positional] = ""
     body: Annotated[str, Help("The whole declaration, or new file"), TEXT] = ""
@@ -52,15 +53,17 @@ class ReplaceSymbol:
     all: bool = False
     start: int = 0
     end: Annotated[int | None, Help("start-1 inserts"), Range(0)] = None
-    imports: Annotated[tuple[str, ...], Help("Statements to add")] = ()
+    imports: Annotated[tuple[str, ...], Help("Statements to add", for_agents=False)] = ()
     after: Annotated[str, Help("Insert after this symbol")] = ""
     before: str = ""
     path_prefix: str = ""
-    hash: Annotated[str, Help("As last read; needed for lines and to delete a file")] = ""
+    hash: Annotated[str, Help("As read; needed for lines")] = ""
     create: bool = False
     delete: bool = False
     edits: Annotated[
-        tuple[Edit, ...], Help("Several, all or nothing; lines as read; path and hash carry on"), Longest(200)
+        tuple[Edit, ...],
+        Help("Several; lines as read; path and hash carry on"),
+        Longest(MOST_EDITS),
     ] = ()
     dry_run: bool = False
     allow_syntax_errors: bool = False
@@ -129,9 +132,11 @@ def _file_lines(items: Sequence[Outcome]) -> Iterator[str]:
     example='Cart.total --old "self.net" --new "self.gross" --dry-run',
 )
 def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
-    requests = requests_of(
-        call, Edit(**{each.name: getattr(args, each.name) for each in fields(Edit)}), args.edits
-    )
+    outer = Edit(**{each.name: getattr(args, each.name) for each in fields(Edit)})
+    if outer == Edit(body=args.body) and not args.edits and is_patch(args.body):
+        requests = requests_of(call, Edit(), edits_in(args.body))
+    else:
+        requests = requests_of(call, outer, args.edits)
     if call.is_partial:
         raise UserError("Until then a name may match more than is known. Give its path too, or call again.")
     call.release_index()

@@ -16,7 +16,7 @@ _FOLDERS, _FILES, _SYMBOLS = 40, 20, 10
 
 @dataclass(frozen=True, kw_only=True)
 class RepoMap:
-    """Files, lines and symbols per folder. With path: that folder's largest files and most used symbols."""
+    """Size by folder. With path: its largest files and most used symbols."""
 
     path: Annotated[str, Positional] = ""
     depth: Annotated[int, Range(most=20)] = 0

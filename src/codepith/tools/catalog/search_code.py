@@ -33,7 +33,7 @@ _IDENTIFIER = re.compile(r"(?:\\b)?([\w$]+)(?:\\b|\\?\()?")
 
 @dataclass(frozen=True, kw_only=True)
 class SearchCode(Paged):
-    """Exact text or an RE2 regex in any text file, with each match's symbol. Definitions first."""
+    """Exact text or an RE2 regex in any text file, with each match's symbol."""
 
     pattern: Annotated[str, Positional]
     regex: Annotated[bool, Letter("E")] = False

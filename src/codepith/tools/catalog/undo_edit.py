@@ -12,9 +12,9 @@ from codepith.tools.wording import counted
 
 @dataclass(frozen=True, kw_only=True)
 class UndoEdit:
-    """Take back an edit, rename or move. Refuses if the files have changed since."""
+    """Take back your last edit, rename or move, or the one with id."""
 
-    id: Annotated[str, Help("Default: your last edit"), Positional] = ""
+    id: Annotated[str, Help("Default: your last edit", for_agents=False), Positional] = ""
 
 
 @dataclass(frozen=True)

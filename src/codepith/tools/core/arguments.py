@@ -25,7 +25,7 @@ def parse_arguments(kind: type, given: Mapping[str, Any], owner: str) -> Any:
             raise UserError(f"{parameter.name} was given twice, with different values. Send one.")
     for parameter in known.values():
         if parameter.required and parameter.field not in values:
-            hint = f": {parameter.help}" if parameter.help else ""
+            hint = f": {parameter.help.text}" if parameter.help.text else ""
             raise UserError(f"{owner} needs a non-empty {parameter.name}{hint}. {_names(kind)}")
     return kind(**values)
 

@@ -46,6 +46,7 @@ class Help(NamedTuple):
     """Shown to agents and in `--help`. Every character is paid for on every turn."""
 
     text: str
+    for_agents: bool = True  # Otherwise they are told only if the argument is required.
 
 
 class Range(NamedTuple):
@@ -94,7 +95,7 @@ class Parameter(NamedTuple):
     choices: tuple[str, ...]
     is_list: bool
     default: Any
-    help: str
+    help: Help
     range: Range
     longest: int | None
     positional: bool
@@ -106,7 +107,7 @@ class Parameter(NamedTuple):
 
     @property
     def meaning(self) -> str:
-        return self.help or _USUAL_MEANINGS.get(self.name, "")
+        return self.help.text or _USUAL_MEANINGS.get(self.name, "")
 
     @property
     def is_nested(self) -> bool:
@@ -151,7 +152,7 @@ def _parameter(field: dataclasses.Field[Any], hint: Any) -> Parameter:
         choices=choices,
         is_list=is_list,
         default=field.default if field.default_factory is dataclasses.MISSING else field.default_factory(),
-        help=by_type[Help].text if Help in by_type else "",
+        help=by_type.get(Help, Help("", for_agents=False)),
         range=by_type.get(Range, Range()),
         longest=by_type[Longest].length if Longest in by_type else None,
         positional=Positional in marks,
@@ -181,6 +182,6 @@ def _property(parameter: Parameter) -> dict[str, Any]:
         schema["enum"] = list(parameter.choices)
     if parameter.is_list:
         schema = {"type": "array", "items": schema}
-    if description := parameter.meaning if parameter.required else parameter.help:
-        schema["description"] = description
+    if parameter.required or parameter.help.for_agents:
+        schema["description"] = parameter.meaning
     return schema

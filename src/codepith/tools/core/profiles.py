@@ -30,9 +30,12 @@ CORE = {
     "read_lines": Abridged("Read ranges.", "ranges", {"ranges": "file:10-20,40-45"}),
     "find_references": Abridged("Uses of a symbol, without namesakes.", "name"),
     "replace_symbol": Abridged(
-        "Edit, and be told what broke. Send path, old, new; or the hash you read (no path), start, end, new. "
-        "end=start-1 inserts. edits: several, numbered as read; path and hash carry on.",
-        "path old new all hash start end edits edits.path edits.old edits.new edits.hash edits.start edits.end",
+        "Edit: shorter than sed, and says what broke. Send only body, one patch for all files:\n"
+        "HASH:12-14\n+replaces those lines, numbered as read\n"
+        "20+\n+goes after line 20, same file\n"
+        "FILE\n-any unique text\n+its replacement\n"
+        "FILE:import\n+added if missing",
+        "body path old new",
     ),
     "batch": Abridged(
         "Other tools: rename_symbol(name,newName), move_symbol(name,to), undo_edit, changed_files, "

@@ -19,7 +19,7 @@ from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
 from codepith.tools.wording import counted, some_of
 
-Name = Annotated[str, Help("name, Class.method or path:Class.method"), Positional]
+Name = Annotated[str, Help("name, Class.method or path:Class.method", for_agents=False), Positional]
 FilePath = Annotated[str, Positional]
 
 _LISTED = 20

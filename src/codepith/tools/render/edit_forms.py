@@ -30,6 +30,7 @@ from codepith.tools.wording import clipped, numbered, some_of
 from codepith.workspace import skips
 
 TEXT = Longest(2_000_000)
+MOST_EDITS = 200
 _PLACE_LINES = 40
 _LINE_CHARS = 400
 
@@ -56,6 +57,10 @@ class Edit:
     @property
     def symbol(self) -> str:
         return self.after or self.before or self.name
+
+
+class Removal(Edit):
+    """Of `old`, and of its lines too if it leaves them empty."""
 
 
 def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]:
@@ -104,9 +109,8 @@ def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]
 def _with_path(call: Call, edit: Edit, usual: str) -> Edit:
     """A hash stands for the file that it was shown with. `usual` is the file that is meant if it cannot tell."""
     edit = replace(edit, hash=edit.hash.strip().removeprefix("hash="))
-    if edit.path and (
-        edit.old or edit.start
-    ):  # The old text or the hash will prove that it is the file meant.
+    # The old text or the hash will prove that it is the file meant. Imports need one that exists.
+    if edit.path and (edit.old or edit.start or (edit.imports and not edit.create)):
         return replace(edit, path=completed_path(call, edit.path))
     if edit.path or edit.symbol or edit.delete or not edit.hash:
         return edit
@@ -125,7 +129,8 @@ def _requests(call: Call, edit: Edit) -> list[Request]:
     if edit.path:
         check_own_worktree(call.workspace, call.workspace.relative(edit.path))
     if edit.imports and not any((edit.body, edit.old, edit.new, edit.start, edit.create, edit.delete)):
-        return [AddImports(_target(call, edit).path if edit.symbol else _text_file(call, edit), edit.imports)]
+        path = _target(call, edit).path if edit.symbol else _text_file(call, edit)
+        return [AddImports(path, edit.imports, edit.hash)]
     request = _request(call, edit)
     return [request, AddImports(request.path, edit.imports)] if edit.imports else [request]
 
@@ -175,7 +180,9 @@ def _text_request(call: Call, edit: Edit) -> Request:
         return ReplaceLines(path, edit.start, end, edit.new, edit.hash)
     if edit.line and edit.all and not within:
         within = _target(call, edit)
-    return ReplaceText(path, edit.old, edit.new, edit.all, within, edit.line, edit.hash)
+    return ReplaceText(
+        path, edit.old, edit.new, edit.all, within, edit.line, edit.hash, isinstance(edit, Removal)
+    )
 
 
 def _target(call: Call, edit: Edit) -> Symbol:

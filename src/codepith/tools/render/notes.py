@@ -16,7 +16,7 @@ PREVIEW_CHARS = 150
 _REASONS_SHOWN = 3
 _TAG_CHARS = 60
 _FULL_REPLY_CHARS, _HEADING_CHARS = 40_000, 200
-JournalLimit = Annotated[int, Help("Recent calls to sum up"), Range(most=KEPT_ENTRIES)]
+JournalLimit = Annotated[int, Help("Recent calls to sum up", for_agents=False), Range(most=KEPT_ENTRIES)]
 
 
 def truncated_notes(notes: Sequence[Note]) -> Sequence[Note]:

@@ -16,7 +16,7 @@ from codepith.edit.refactor.replace.requests import (
     Shown,
     SymbolEdit,
 )
-from codepith.edit.refactor.replace.text import line_edits, text_edits
+from codepith.edit.refactor.replace.text import check_hash, line_edits, text_edits
 from codepith.edit.source_change import FileEdit, SourceChange, TextEdit, WholeFile
 from codepith.edit.store import files
 from codepith.errors import UserError
@@ -58,6 +58,9 @@ def _plan_file(workspace: Workspace, path: str, requests: Sequence[Request], sho
         raise UserError(f"{path} has just been deleted.")
     source, warnings = _source(workspace, path, workspace.decode(path, raw).text)
     file = Current(source, content_hash(raw))
+    for each in requests:
+        if isinstance(each, AddImports):
+            check_hash(file, each.hash, range(1, 2))
     edits = symbol_edits(file, [each for each in inside if isinstance(each, SymbolEdit)], shown)
     edits += (edit for each in inside if isinstance(each, ReplaceText) for edit in text_edits(file, each))
     edits += line_edits(file, [each for each in inside if isinstance(each, ReplaceLines)], shown)

@@ -26,6 +26,7 @@ class ReplaceText(NamedTuple):
     within: Symbol | None = None
     line: int = 0  # Chooses among several occurrences.
     hash: str = ""
+    takes_empty_lines: bool = False  # Those that it would leave.
 
 
 class ReplaceLines(NamedTuple):
@@ -39,6 +40,7 @@ class ReplaceLines(NamedTuple):
 class AddImports(NamedTuple):
     path: str
     statements: Sequence[str]
+    hash: str = ""
 
 
 class CreateFile(NamedTuple):

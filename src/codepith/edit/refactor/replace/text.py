@@ -33,9 +33,8 @@ def text_edits(file: Current, request: ReplaceText) -> list[TextEdit]:
     starts = _occurrences(source, old, scope, overlapping=not request.everywhere)
     if not starts:
         raise _miss(file, old, scope, where)
-    if not request.within and request.hash not in ("", file.hash) and not _holders(source, request.hash):
-        problem = f"{source.path} has changed since that hash was read. Send its new one, or none."
-        raise Mismatch(problem, file, [_lines_of(source, starts[0], old, _CONTEXT_LINES)])
+    if not request.within:
+        check_hash(file, request.hash, _lines_of(source, starts[0], old, _CONTEXT_LINES))
     if request.line and not request.everywhere:
         starts = [each for each in starts if request.line in _lines_of(source, each, old)] or starts
     count = f"over {MAX_OCCURRENCES}" if len(starts) > MAX_OCCURRENCES else len(starts)
@@ -46,7 +45,24 @@ def text_edits(file: Current, request: ReplaceText) -> list[TextEdit]:
         )
     if len(starts) > MAX_OCCURRENCES:
         raise UserError(f"old occurs {count} times in {where}, the most that one edit replaces.")
-    return [TextEdit(start, start + len(old), new) for start in starts]
+    spans = [Span(start, start + len(old)) for start in starts]
+    if request.takes_empty_lines:
+        spans = [_with_emptied_lines(source, span) for span in spans]
+    return [TextEdit(*span, new) for span in spans]
+
+
+def check_hash(file: Current, digest: str, shown: range) -> None:
+    """For an edit that needs no hash, but may send the file's or a symbol's as a guard."""
+    if digest not in ("", file.hash) and not _holders(file.source, digest):
+        problem = f"{file.source.path} has changed since that hash was read. Send its new one, or none."
+        raise Mismatch(problem, file, [shown])
+
+
+def _with_emptied_lines(source: SourceFile, span: Span) -> Span:
+    start, end = source.line_start(span.start), source.line_end(span.end)
+    if source.text[start : span.start].strip() or source.text[span.end : end].strip():
+        return span
+    return Span(start, end + 1) if end < len(source.text) else Span(max(start - 1, 0), end)
 
 
 def _occurrences(source: SourceFile, old: bytes, scope: Span, *, overlapping: bool) -> list[int]:
