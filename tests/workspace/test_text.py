@@ -59,6 +59,9 @@ def test_coding_lines(text, encoding):
         ("© 2020 Muñoz", "cp1252"),
         ("il totale è già pronto", "cp1252"),
         ("Größe für Zubehör: äöüß", "cp1252"),
+        ("äöüß", "cp1252"),
+        ("[a-zäöüßÄÖÜ] and æøå", "cp1252"),
+        ("цена", "cp1251"),
         ("it’s “5 °C” – ± 2 µs", "cp1252"),
     ],
 )

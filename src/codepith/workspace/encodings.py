@@ -20,6 +20,8 @@ _NOT_CHARSETS = ("utf-7", "utf-8-sig", "unicode-escape", "raw-unicode", "idna", 
 # Other scripts are written in runs of high bytes. In Shift-JIS every second byte may be ASCII,
 # but 0x91 to 0x94 round one letter are Western quotes.
 _RUN = rb"[\x80-\xff]{3}|(?!\x91.\x92|\x93.\x94)[\x81-\x9f].[\x80-\xff]|[\x80-\xff]{2}.[\x81-\x9f]"
+# A list of one Western alphabet's own letters is such a run too, and would pass for a short Cyrillic word.
+_ALPHABETS = [set((each + each.upper()).encode("cp1252")) for each in ("äöüß", "åäöæø", "áéíóúüñ", "àèéìòù")]
 _SAMPLE_WORDS = 2_000
 
 
@@ -56,7 +58,7 @@ def guess_encoding(raw: bytes, candidates: Sequence[str]) -> str:
     share = max(_high_bytes(sound) * 2, _high_bytes(valid) * 1.2)
     if "utf-8" in candidates and share >= _high_bytes(words):
         return "utf-8"
-    runs = [word for word in words if re.search(_RUN, word)]
+    runs = [word for word in words if re.search(_RUN, word) and not _lists_letters(word)]
     others = sorted(candidates, key=lambda codec: (codec == "utf-8", codec not in _WESTERN))
     return (len(runs) * 2 >= len(words) and detect(b" ".join(runs) + b"\n", others)) or others[0]
 
@@ -78,6 +80,11 @@ def _by_family(candidates: tuple[str, ...]) -> dict[str, str]:
     from chardet.registry import lookup_encoding
 
     return {family: codec for codec in reversed(candidates) if (family := lookup_encoding(codec))}
+
+
+def _lists_letters(word: bytes) -> bool:
+    letters = [byte for byte in word if byte >= 0x80]
+    return len(set(letters)) == len(letters) and any(each.issuperset(letters) for each in _ALPHABETS)
 
 
 def _high_bytes(words: Iterable[bytes]) -> int:
