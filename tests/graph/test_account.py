@@ -22,6 +22,11 @@ CASES = {
             "@override_settings(«~»LIMIT=4)\ndef page():\n    return settings.«?»LIMIT, resource.«-»LIMIT\n"
         ),
     }),
+    "a global that a module declares": ("VERSION", {
+        "env.ts": "export {};\ndeclare global { var «=»VERSION: string }\n",
+        "a.ts": "export const all = [«?»VERSION, window.«?»VERSION, globalThis.«?»VERSION];\n",
+        "b.ts": "import { «-»VERSION } from 'node:os';\nexport const own = «-»VERSION;\n",
+    }),
     "strings": ("sweep", {
         "app/tasks.py": '__all__ = ["«!»sweep"]\n\n\ndef «=»sweep():\n    """A «#»sweep of all."""  # «#»sweep\n',
         "app/beat.py": (

@@ -25,6 +25,7 @@ from codepith.graph.unresolved.revision import (
     places_of,
     spelling_of,
 )
+from codepith.graph.usages.target import is_global
 from codepith.graph.values import Absent, ExternalName, Module, Named, Value
 from codepith.model import Kind
 
@@ -149,13 +150,9 @@ def _is_ambient(resolver: Resolver, unit: Unit, name: str) -> bool:
     if not unit.spec.modules.explicit_exports:
         return False
     return any(
-        each.container.is_module if each.container else not _is_module(each.unit)
+        each.container.is_module if each.container else is_global(resolver.units, each)
         for each in resolver.units.decls_named(name, unit.family)
     )
-
-
-def _is_module(unit: Unit) -> bool:
-    return unit.interface.has_exports or bool(unit.interface.includes)
 
 
 def _home_of(resolver: Resolver, unit: Unit, name: str, importers: Sequence[Unit]) -> str:

@@ -24,11 +24,11 @@ from codepith.facts.paths import (
     Overloads,
     Space,
 )
-from codepith.facts.records import Flag, Occurrence
+from codepith.facts.records import Occurrence
 from codepith.graph.edges import Reason
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Unit, Units, family_of
-from codepith.graph.usages.target import alternatives, is_unexported
+from codepith.graph.usages.target import alternatives, is_nested, is_unexported
 from codepith.graph.values import (
     UNKNOWN,
     Absent,
@@ -54,7 +54,7 @@ class Subject(NamedTuple):
     @classmethod
     def of(cls, units: Units, symbol: Symbol, *, exists: bool) -> "Subject":
         decl = units.decl_of(symbol) if exists else None
-        is_bound = decl is not None and (Flag.BOUND in decl.flags or is_unexported(units, decl))
+        is_bound = decl is not None and (is_nested(units, decl) or is_unexported(units, decl))
         is_in_module = decl is not None and decl.namespace is not None and not decl.owner
         owner = "" if is_in_module or is_bound else symbol.qualified.rpartition(".")[0].rpartition(".")[2]
         is_value = symbol.kind not in CALLABLE_KINDS | TYPE_KINDS or (decl is not None and decl.is_getter)

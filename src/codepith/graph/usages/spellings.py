@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from codepith.cancellation import checkpoint
 from codepith.facts.paths import AccessPath, Member, Name, Overloads, Space
-from codepith.facts.records import Flag, Occurrence, Role, Visibility
+from codepith.facts.records import Occurrence, Role, Visibility
 from codepith.graph.edges import Reason
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit, Units
-from codepith.graph.usages.target import Target
+from codepith.graph.usages.target import Target, is_nested
 from codepith.graph.values import Named
 from codepith.syntax.spec import Spelling
 
@@ -25,7 +25,7 @@ def spellings(units: Units, target: Target) -> Iterator[tuple[Unit, str]]:
             )
         return
     # A nested function stays in its file unless it is passed on, as by a hook's `return { save }`.
-    own_uses = decl.unit.occurrences.named(decl.name) if Flag.BOUND in decl.flags else None
+    own_uses = decl.unit.occurrences.named(decl.name) if is_nested(units, decl) else None
     stays = own_uses is not None and all(each.role is not Role.READ for each in own_uses)
     # Each name, with the only file that sees it, if there is one.
     pending: list[tuple[str, Unit | None]] = [(decl.name, decl.unit if stays else None)]

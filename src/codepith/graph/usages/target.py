@@ -36,6 +36,7 @@ from codepith.model import Kind
 
 MAX_ALIASES = 6
 _KEYWORD = re.compile(r"(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)[ *]+[\w$]")
+_GLOBAL_BLOCK = re.compile(rb"\bdeclare\s+global\b")
 
 
 def declarations_of(resolver: Resolver, decl: Decl) -> list[Decl]:
@@ -90,6 +91,26 @@ def is_unexported(units: Units, decl: Decl) -> bool:
     # A declaration file's `declare global` and a CommonJS module's object offer names in other ways.
     is_open = unit.interface.exported(WHOLE_EXPORT) or ".d." in unit.path
     return not (is_passed_on or is_open or unit.interface.exported(decl.name))
+
+
+def is_global(units: Units, decl: Decl) -> bool:
+    """Whether other files may see it with no import: it is in a script that is no module, or in `declare global`."""
+    unit = decl.unit
+    if not unit.spec.modules.explicit_exports or decl.owner:
+        return False
+    is_module = unit.interface.has_exports or unit.interface.includes
+    return not is_module or _is_in_global_block(units, decl)
+
+
+def is_nested(units: Units, decl: Decl) -> bool:
+    """Whether only the function or the block around it can name it."""
+    return Flag.BOUND in decl.flags and not _is_in_global_block(units, decl)
+
+
+def _is_in_global_block(units: Units, decl: Decl) -> bool:
+    """The facts know that block only as one at the top of its file."""
+    is_in_block = Flag.BOUND in decl.flags and decl.parent == FILE_SCOPE
+    return is_in_block and _GLOBAL_BLOCK.search(units.view.text(decl.unit.file)) is not None
 
 
 def alternatives(resolver: Resolver, unit: Unit, path: AccessPath) -> Values:
@@ -256,7 +277,9 @@ class Target:
         is_on_value = name.name.count(".") >= (1 if unit.spec.types.capitalised_members else 2)
         if is_on_value and self._extends_external and not self.decl.is_type:
             return UNPROVED
-        return AMBIGUOUS if name.name == self.decl.full_name and self._is_script_global() else None
+        first, _, rest = name.name.partition(".")
+        spelt = rest if rest and first in unit.spec.library.global_objects else name.name
+        return AMBIGUOUS if spelt == self.decl.full_name and self._is_global else None
 
     def _may_be_in_namespace(self, unit: Unit, name: ExternalName) -> bool:
         spec, namespace = self._spec, self.decl.namespace
@@ -272,11 +295,9 @@ class Target:
             return False
         return namespace.startswith(f"{around}.") if around else self.decl.is_callable
 
-    def _is_script_global(self) -> bool:
-        """A file with no imports or exports may be a script, whose names are seen by all other scripts."""
-        interface = self.decl.unit.interface
-        is_module = interface.has_exports or interface.includes
-        return self._spec.modules.explicit_exports and not self.decl.owner and not is_module
+    @cached_property
+    def _is_global(self) -> bool:
+        return is_global(self._resolver.units, self.decl)
 
 
 def held_by(named: Named) -> AccessPath | None:
