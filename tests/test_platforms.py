@@ -38,3 +38,12 @@ def required(system, python):
 def test_onnxruntime_is_required_only_where_it_has_a_wheel(system, python, newest_wheel):
     versions = required(system, python).get("onnxruntime")
     assert newest_wheel in versions if newest_wheel else versions is None
+
+
+@pytest.mark.parametrize(
+    ("python", "stemmer", "parser"), [("3.14", "PyStemmer", "0.26.1"), ("3.15", "snowballstemmer", "0.27.0")]
+)
+def test_the_stemmer_and_the_parser_are_those_with_a_wheel(python, stemmer, parser):
+    versions = required(LINUX, python)
+    assert [name for name in versions if "stemmer" in name.lower()] == [stemmer]
+    assert parser in versions["tree-sitter"]

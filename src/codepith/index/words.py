@@ -33,8 +33,12 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 @cache
 def _stemmer(language: str) -> Any:
-    import Stemmer
+    try:
+        import Stemmer
+    except ImportError:  # It has no wheel for the newest Python.
+        import snowballstemmer
 
+        return snowballstemmer.stemmer(language)
     return Stemmer.Stemmer(language, 0)
 
 
