@@ -44,7 +44,7 @@ def main():
     except subprocess.CalledProcessError:
         sys.exit("The installation failed, for the reason above.")
     except FileNotFoundError as error:
-        sys.exit(f"There is no {error.filename}.")
+        sys.exit(f"There is no {error.filename}. If this clone or its Python has moved, remove {VENV}.")
     except KeyboardInterrupt:
         sys.exit(130)
 

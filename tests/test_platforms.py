@@ -17,10 +17,11 @@ def mac(machine, darwin):
 
 def required(system, python):
     environment = {**system, "python_version": python, "python_full_version": f"{python}.0"}
-    every = map(Requirement, SETTINGS["project"]["dependencies"])
-    return {
-        each.name: each.specifier for each in every if not each.marker or each.marker.evaluate(environment)
-    }
+    versions = {}
+    for each in map(Requirement, SETTINGS["project"]["dependencies"]):
+        if not each.marker or each.marker.evaluate(environment):
+            versions[each.name] = each.specifier & versions.get(each.name, "")
+    return versions
 
 
 @pytest.mark.parametrize(
@@ -47,3 +48,12 @@ def test_the_stemmer_and_the_parser_are_those_with_a_wheel(python, stemmer, pars
     versions = required(LINUX, python)
     assert [name for name in versions if "stemmer" in name.lower()] == [stemmer]
     assert parser in versions["tree-sitter"]
+
+
+@pytest.mark.parametrize(
+    ("name", "with_wheel", "without"),
+    [("google-re2", "1.1.20251105", "1.1.20261208"), ("cryptography", "48.0.1", "51.0.1")],
+)
+def test_an_old_intel_mac_compiles_nothing(name, with_wheel, without):
+    versions = required(mac("x86_64", 22), "3.13")[name]
+    assert with_wheel in versions and without not in versions
