@@ -1,4 +1,4 @@
-"""Times how soon codepith can answer: from nothing, in a second worktree, after a switch, and with no watcher."""
+"""Times how soon codepith can answer: from nothing, in a second worktree, after a switch, and by meaning."""
 
 import argparse
 import os
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from benchmarks import client
 from benchmarks.client import CODEPITH, Client
+from benchmarks.lifetime import wait_until_ready
 from benchmarks.measuring import (
     Table,
     compile_package,
@@ -57,6 +58,7 @@ class Run:
         subprocess.run([*CODEPITH, "-C", self.ours, "index-repo"], check=True, capture_output=True)
         self.symbols = unique_functions(self.ours, 10 * SWITCHED_FILES)
         self.slimdex = partial(client.slimdex, options.slimdex, self.theirs)
+        self.released = [options.released, "-P", "-m", "codepith"]
         self.peer = Start(0, 0)
 
     def starts(self) -> None:
@@ -104,7 +106,7 @@ class Run:
             self.table.add(f"Cold references to `{target.qualified}`", ours_seconds, "slimdex", peer, 1.5)
 
     def sweeps(self) -> None:
-        released = [self.options.released, "-P", "-m", "codepith"]
+        released = self.released
         subprocess.run([*released, "-C", self.second, "index-repo"], check=True, capture_output=True)
         with (
             client.codepith(self.ours, CODEPITH_WATCH="0") as ours,
@@ -151,17 +153,33 @@ class Run:
         title = f"A switch of {len(paths)} files, to a branch seen before"
         self.table.add(title, statistics.median(times), "slimdex's index", self.peer.after_handshake, 0.05)
 
+    def vectors(self, model: str) -> None:
+        """Each version starts on a new copy, with the model on disk and nothing else cached."""
+        times = []
+        for name, command in (("today", CODEPITH), ("released", self.released)):
+            root = copy_tree(self.options.repository, self.scratch / name)
+            env = {"CODEPITH_MODEL": model, "CODEPITH_CACHE_DIR": f"{root}-cache"}
+            started = time.perf_counter()
+            with Client([*command, "serve", str(root)], root, env) as server:
+                wait_until_ready(server)
+                times.append(time.perf_counter() - started)
+                status = server.call("code_search_status")
+                assert "words only" not in status, status
+        self.table.add("Start of a server to `READY`", times[0], "the release", times[1], 0.35)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path, help="Django's source distribution, unpacked")
     parser.add_argument("--slimdex", required=True, help="The command that starts its server")
     parser.add_argument(
-        "--released", help="A Python that has the last release. Without it, its row is left out"
+        "--released", help="A Python that has the last release. Without it, its rows are left out"
     )
+    parser.add_argument("--no-vectors", action="store_true", help="Leave out the row that takes minutes")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     compile_package()
+    model = subprocess.check_output([*CODEPITH, "model"], text=True).strip()
     with tempfile.TemporaryDirectory() as scratch:
         folders = {"CODEPITH_DATA_DIR": f"{scratch}/data", "CODEPITH_CACHE_DIR": f"{scratch}/cache"}
         os.environ.update(folders, CODEPITH_MODEL="none")
@@ -171,6 +189,8 @@ def main() -> None:
         if options.released:
             run.sweeps()
         run.switches()
+        if options.released and not options.no_vectors:
+            run.vectors(model)
 
 
 if __name__ == "__main__":

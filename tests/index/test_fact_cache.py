@@ -10,8 +10,11 @@ import apsw
 import pytest
 
 from codepith import Project
+from codepith.index import dependencies
 from codepith.index.refresh import reading
 from codepith.index.refresh.cache import FILE_NAME
+from codepith.model import NOT_INDEXED, File
+from codepith.workspace.workspace import Workspace
 from tests.index.dumps import dump
 from tests.index.test_faults import FOUND, modules
 from tests.servers import COMMAND
@@ -168,3 +171,15 @@ def test_a_large_clone_is_indexed_from_the_cache_alone(root, monkeypatch):
     monkeypatch.setattr(reading, "read_entry", None)
     monkeypatch.setattr("codepith.index.refresh.pool.Worker", None)
     assert dump(clone(root)) == expected
+
+
+def test_the_facts_of_libraries_keep_to_their_size_too(root, cache, monkeypatch):
+    monkeypatch.setattr(dependencies, "_MOST_BYTES", 2500)
+    folder = cache.parent / "dependencies"
+    write(folder, dict.fromkeys("abcd", "x" * 1000))
+    for age, name in enumerate("dcba"):
+        os.utime(folder / name, (0, 1000 - age))
+    library = File(NOT_INDEXED, "/library/new.py", "python")
+    assert dependencies.dependency_facts(Workspace(root), library, b"def never_parsed_before(): ...")
+    assert sorted(each.name for each in folder.iterdir() if len(each.name) == 1) == ["c", "d"]
+    assert len(list(folder.iterdir())) == 3

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from codepith.embedding.encoder import Encoder
 
 RETRY_SECONDS = 60
-_GRACE_SECONDS = 2.0  # From the start of a load. Most are done in a quarter of it.
 
 
 class ModelState(StrEnum):
@@ -70,14 +69,13 @@ class ModelLoader:
                     self._load(self._source, self._files)
             return self._encoder
 
-    def encoder_if_prompt(self) -> "Encoder | None":
-        """`encoder`, but a slow load goes on in a thread of its own, and until it ends there is none."""
+    def encoder_if_loaded(self) -> "Encoder | None":
+        """Never waits: it starts the load in a thread of its own, and until that ends there is none."""
         if self._source and self._source.on_hub and not self.key:
             return None
         if self._encoder is None and self._source and self.state != ModelState.LOADING:
             self._loading_aside = Thread(target=self.encoder, name="codepith-model", daemon=True)
             self._loading_aside.start()
-            self._loading_aside.join(_GRACE_SECONDS)
         return self._encoder
 
     def download(self, *, insist: bool = False) -> None:

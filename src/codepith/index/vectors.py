@@ -76,7 +76,7 @@ class Embedder:
 
     def encoder(self) -> "Encoder | None":
         """The model, if it is on disk and loads. Never uses the network. A server does without it meanwhile."""
-        return self.model.encoder_if_prompt() if self._index.wake else self.model.encoder()
+        return self.model.encoder_if_loaded() if self._index.wake else self.model.encoder()
 
     def ask_for(self, roles: Iterable[Role]) -> None:
         """These kinds of file are embedded too, from now on."""
@@ -86,6 +86,8 @@ class Embedder:
                 self._index.wake()
 
     def status(self) -> VectorStatus:
+        if self._index.wake:
+            self.model.encoder_if_loaded()  # So that a server is not called ready before a search can use it.
         return self._take_stock()[0]
 
     def embed_pending(

@@ -76,7 +76,8 @@ def near_duplicate(text: str, alike: list[tuple[Note, float]], embedder: Embedde
 
 def similarities(embedder: Embedder, query: str, texts: Sequence[str]) -> list[float | None]:
     """The query's cosine with each text. None without the model, or if there was no time to embed the text."""
-    encoder = embedder.encoder() if texts else None
+    # It waits for a server's model, since notes are read first of all, and a reply does not say that it did without.
+    encoder = embedder.model.encoder() if texts else None
     if encoder is None:
         return [None] * len(texts)
     import numpy as np
