@@ -1,16 +1,20 @@
 """Scores `code_search` and `context_pack` on real bug reports and commit messages, beside BM25.
 
-    python -m benchmarks.search_tasks TASKS MIRRORS --work FOLDER [--weights FILE] [--model none]
+    python -m benchmarks.search_tasks TASKS MIRRORS --work FOLDER [--weights FILE] [--model none] [--embed KIND...]
 
 The shipped weights were fitted on these tasks. With the file that `benchmarks.search_fit --save` writes, each
-repository is ranked with weights fitted on the others.
+repository is ranked with weights fitted on the others. With `--embed`, the tasks are also scored with the cards of
+source alone, and with those of each KIND beside them.
 """
 
 import argparse
 import json
 import os
 import re
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.search_bm25 import Bm25
 from benchmarks.search_cases import Results
@@ -23,8 +27,8 @@ from benchmarks.search_task_cases import (
     read_tasks,
 )
 from codepith import Project
+from codepith.index import vectors
 from codepith.index.roles import Role
-from codepith.index.vectors import ALWAYS_EMBEDDED
 from codepith.search.ranking import weights
 
 _HEADING_OR_CODE = re.compile(r"^(?:(\d+): |(.+?):\d+-\d+ )", re.MULTILINE)
@@ -45,6 +49,25 @@ def shows_a_change(pack: str, task: Task) -> bool:
     return False
 
 
+def embedding(roles: Iterable[Role]) -> AbstractContextManager[object]:
+    """Exactly these kinds of file and source, however few cards the others have."""
+    return patch.multiple(vectors, ALWAYS_EMBEDDED={Role.SOURCE, *roles}, UNASKED_CARDS=0)
+
+
+def score_kinds(folder: Path, tasks: list[Task], roles: list[Role], model: str, results: Results) -> None:
+    with embedding(roles), indexed(folder, tasks[0].base, model) as index, index.view() as view:
+        cards = dict(view.db.execute("SELECT role, sum(cards) FROM term_files GROUP BY role"))
+    scored: dict[Role, list[dict[str, bool]]] = {}
+    for role in dict.fromkeys([Role.SOURCE, *roles]):
+        if cards.get(role):
+            with embedding([role]), Project(folder) as project:
+                scored[role] = [score(project, task) for task in tasks]
+        label = "source alone" if role is Role.SOURCE else f"with {role.name.lower()}"
+        results.add(tasks[0].repository, {f"{label}, cards": cards.get(role, 0)})
+        for task, figures in zip(tasks, scored.get(role, scored[Role.SOURCE]), strict=True):
+            results.add(task.repository, {f"{label}, {name}": value for name, value in figures.items()})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -55,11 +78,8 @@ def main() -> None:
     parser.add_argument("--model", default="", help="a value for CODEPITH_MODEL")
     parser.add_argument("--only", nargs="+", help="the repositories to run, as owner/name")
     kinds = [role.name.lower() for role in Role]
-    parser.add_argument(
-        "--embed", nargs="+", choices=kinds, default=[], help="kinds of file to embed beside source"
-    )
+    parser.add_argument("--embed", nargs="+", choices=kinds, default=[], help="kinds of file to try")
     given = parser.parse_args()
-    ALWAYS_EMBEDDED.update(Role[kind.upper()] for kind in given.embed)
     os.environ["CODEPITH_MODEL"] = given.model
     left_out = json.loads(given.weights.read_text("utf-8")) if given.weights else None
     tasks = read_tasks(given.tasks, given.mirrors, given.work)
@@ -81,6 +101,8 @@ def main() -> None:
                 results.add(
                     task.repository, {f"{task.kind}, {name}": value for name, value in figures.items()}
                 )
+        if given.embed:
+            score_kinds(folder, at_base, [Role[kind.upper()] for kind in given.embed], given.model, results)
     print(*results.lines(), sep="\n")
 
 

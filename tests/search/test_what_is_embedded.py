@@ -20,7 +20,7 @@ FILES = {
 
 
 def test_tests_are_embedded_only_once_a_question_asks_for_them(root, project, monkeypatch):
-    monkeypatch.setattr(vectors, "_UNASKED_CARDS", 0)
+    monkeypatch.setattr(vectors, "UNASKED_CARDS", 0)
     write(root, FILES)
     assert embed(root).total == 2
     before = project.call("code_search", query="price of a refund").data

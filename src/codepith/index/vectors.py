@@ -29,7 +29,7 @@ _MOST_CARDS_A_STEP = 16  # Between checks on whether to stop.
 _MOST_THREADS = 8
 _FEW_CARDS = 1000  # A search embeds this many without waiting for the lease: they are the latest edits.
 ALWAYS_EMBEDDED = {Role.SOURCE}
-_UNASKED_CARDS = 1000  # Other kinds of file are embedded unasked while they come to no more.
+UNASKED_CARDS = 1000  # Other kinds of file are embedded unasked while they come to no more.
 
 
 class VectorStatus(NamedTuple):
@@ -254,7 +254,7 @@ class Embedder:
 
 
 def _usual_roles(cards: dict[int, int]) -> frozenset[Role]:
-    usual, room = set(ALWAYS_EMBEDDED), _UNASKED_CARDS
+    usual, room = set(ALWAYS_EMBEDDED), UNASKED_CARDS
     for role in Role:
         if role not in usual and cards.get(role, 0) <= room:
             usual.add(role)
