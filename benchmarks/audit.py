@@ -23,9 +23,12 @@ from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, TYPE_KINDS, Symbol
 from codepith.syntax.extract import extract
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.spec import spec_of
-from codepith.workspace.text import NotText, decode, skip_reason
+from codepith.workspace.encodings import DEFAULT_ENCODINGS
+from codepith.workspace.notebooks import is_notebook
+from codepith.workspace.text import NotText, decode, decode_file, skip_reason
 
 MAX_FILE_BYTES = 2_000_000
+NOTEBOOK = "notebook"  # Reported as a language of its own.
 _COMPARED_KINDS = TYPE_KINDS | OUTLINE_KINDS | {"function", "method"}
 
 
@@ -66,7 +69,9 @@ def read_folder(folder: Path) -> dict[str, dict[str, bytes]]:
                 text = decode(raw).text
             except NotText:
                 continue
-            if (language := detect_language(path, text)) and not skip_reason(path, raw):
+            if is_notebook(path):
+                texts[NOTEBOOK][path] = text
+            elif (language := detect_language(path, text)) and not skip_reason(path, raw):
                 texts[language][path] = text
     return texts
 
@@ -75,6 +80,8 @@ def ask_oracle(language: str, texts: Texts, programs: Programs) -> tuple[str, Li
     modules = programs.node_modules
     if language == "python":
         return "ast", oracles.by_ast(texts)
+    if language == NOTEBOOK:
+        return "json+ast", oracles.by_cells(texts)
     if language == "markdown":
         return "markdown-it", oracles.by_markdown_it(texts)
     if language in ("json", "yaml", "toml"):
@@ -102,6 +109,9 @@ def ask_oracle(language: str, texts: Texts, programs: Programs) -> tuple[str, Li
 def audit(language: str, texts: Texts, programs: Programs) -> Audit:
     oracle, listing = ask_oracle(language, texts, programs)
     result = Audit(language, oracle, files=len(texts))
+    if language == NOTEBOOK:
+        language = "python"
+        texts = {path: decode_file(path, text, DEFAULT_ENCODINGS).text for path, text in texts.items()}
     for path, text in texts.items():
         facts = extract(text, language, is_test=is_test_path(path, language))
         result.symbols += len(facts.symbols)

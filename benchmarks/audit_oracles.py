@@ -121,6 +121,22 @@ def by_ast(texts: Texts) -> Listing:
     return listing
 
 
+def by_cells(texts: Texts) -> Listing:
+    """`ast` on each code cell of a notebook, at the lines that the cell has in the JSON text."""
+    listing: Listing = {}
+    for path, text in texts.items():
+        lines = text.split(b"\n")
+        starts = [number for number, line in enumerate(lines, 1) if line.startswith(b'   "source": [')]
+        cells = json.loads(text)["cells"]
+        if len(starts) == len(cells):  # It is laid out as Jupyter saves it.
+            listing[path] = []
+            for start, cell in zip(starts, cells, strict=True):
+                code = "\n" * start + re.sub(r"(?m)^( *)[%!](?=[\w%]).*", r"\1pass", "".join(cell["source"]))
+                if cell["cell_type"] == "code" and not "".join(cell["source"]).startswith("%%writefile"):
+                    listing[path] += by_ast({path: code.encode()}).get(path, [])
+    return listing
+
+
 def _outside_functions(node: ast.AST) -> Iterator[Declared]:
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):

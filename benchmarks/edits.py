@@ -19,6 +19,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.audit import NOTEBOOK
 from benchmarks.edit_damage import damaged
 from benchmarks.edit_judges import JUDGES, accepted, has_judge
 from codepith.edit.apply import apply
@@ -34,8 +35,10 @@ from codepith.model import CALLABLE_KINDS, File, Kind, Symbol
 from codepith.syntax.registry import detect_language, is_test_path
 from codepith.syntax.source_file import SourceFile
 from codepith.syntax.spec import spec_of
+from codepith.workspace.encodings import DEFAULT_ENCODINGS
+from codepith.workspace.notebooks import is_notebook
 from codepith.workspace.survey import Survey
-from codepith.workspace.text import content_hash, decode, skip_reason
+from codepith.workspace.text import content_hash, decode_file, skip_reason
 from codepith.workspace.workspace import Workspace
 
 MOST_REFUSED = 0.005
@@ -54,7 +57,8 @@ def files_by_language(folders: Sequence[Path]) -> dict[str, list[Path]]:
     for folder in folders:
         for path in sorted(Survey(Workspace(folder)).poll()):
             with open(folder / path, "rb") as file:
-                found[detect_language(path, file.read(65536))].append(folder / path)
+                language = NOTEBOOK if is_notebook(path) else detect_language(path, file.read(65536))
+                found[language].append(folder / path)
     found.pop("", None)
     return found
 
@@ -63,14 +67,14 @@ def sample(paths: Sequence[Path], language: str, wanted: int, kinds: frozenset[s
     """Symbols from shuffled files, with a cap for each so that no long file is most of the sample."""
     rng = random.Random(language)
     cap = max(10, 3 * wanted // len(paths))
+    language = "python" if language == NOTEBOOK else language
     for path in rng.sample(paths, len(paths)):
         raw = path.read_bytes()
-        if skip_reason(path.name, raw):
+        if skip_reason(path.name, raw) and not is_notebook(path.name):
             continue
         is_test = is_test_path(path.as_posix(), language)
-        source = SourceFile(
-            File(0, path.name, language, content_hash(raw), is_test=is_test), decode(raw).text
-        )
+        text = decode_file(path.name, raw, DEFAULT_ENCODINGS).text
+        source = SourceFile(File(0, path.name, language, content_hash(raw), is_test=is_test), text)
         symbols = [each for each in source.symbols if kinds is None or each.kind in kinds]
         for symbol in rng.sample(symbols, min(cap, len(symbols), wanted)):
             wanted -= 1
@@ -118,9 +122,9 @@ def as_sent(source: SourceFile, symbol: Symbol, place: int, marker: bytes, form:
     return b"\n".join(line.removeprefix(indent) if line.strip() else line for line in lines)
 
 
-def is_old_plus_marker(old: bytes, new: bytes, place: int, marker: bytes) -> bool:
-    decoded = decode(old)
-    in_place = decode(new).text == decoded.text[:place] + marker + decoded.text[place:]
+def is_old_plus_marker(name: str, old: bytes, new: bytes, place: int, marker: bytes) -> bool:
+    decoded, changed = (decode_file(name, each, DEFAULT_ENCODINGS) for each in (old, new))
+    in_place = changed.text == decoded.text[:place] + marker + decoded.text[place:]
     stored = [marker.decode().replace("\n", end).encode(decoded.encoding) for end in ("\n", "\r\n", "\r")]
     same = len(os.path.commonprefix([old, new]))  # noqa: RUF071
     starts = range(max(0, same - len(stored[1])), same + 1)
@@ -150,7 +154,7 @@ def run_markers(cases: Iterator[Case]) -> Counter[str]:
                 print(f"refused {where}: {str(error).splitlines()[0]}", file=sys.stderr)
                 is_sound = True
             else:
-                is_sound = is_old_plus_marker(raw, copy.read_bytes(), place, marker)
+                is_sound = is_old_plus_marker(symbol.path, raw, copy.read_bytes(), place, marker)
                 if undo_id:
                     undo(workspace, undo_id)
             if not is_sound or copy.read_bytes() != raw:
@@ -247,7 +251,7 @@ def main() -> int:
             total += counts
             cells = [str(counts[key]) for key in ("symbols", "refused", "corrupted")]
         else:
-            is_code = spec_of(language).is_code
+            is_code = language == NOTEBOOK or spec_of(language).is_code
             cases = list(sample(paths, language, args.symbols or 300, CALLABLE_KINDS if is_code else None))
             counts = run_broken(cases, language, args.show)
             judge = JUDGES[language].command[0] if counts["broken"] else ""

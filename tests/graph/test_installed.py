@@ -264,6 +264,29 @@ def test_a_rename_asks_if_a_library_needs_the_name(root, project, name, place):
     assert project.call("rename_symbol", name="Home.own", newName="fresh").data["status"] == "renamed"
 
 
+def test_a_rename_asks_if_a_distant_file_hands_the_object_to_a_library(root, project):
+    files = {
+        "codec.py": "import webkit\nclass Codec:\n    def encode_all(self): ...\n",
+        "other.py": "import webkit\nclass Other:\n    def encode_all(self): ...\n",
+        "app.py": "from codec import Codec\nclass App:\n    coder: Codec\n",
+        "run.py": "from app import App\ndef run(page, app: App):\n    page.codec = app.coder\n",
+    }
+    write(root, PYTHON | files)
+    asked = project.call("rename_symbol", name="Codec.encode_all", newName="fresh")
+    assert asked.data["status"] == "undecided" and "views.py:7" in asked.text
+    assert project.call("rename_symbol", name="Other.encode_all", newName="fresh").data["status"] == "renamed"
+
+
+def test_a_required_library_is_not_a_plain_folder_of_its_name(root, project):
+    files = {
+        "samples/webkit/requirements.txt": "webkit==2.1\n",
+        "samples/webkit/run.py": "from webkit import View\n",
+        "app.py": "",
+    }
+    write(root, PYTHON | files)
+    assert "class View(Base)" in project.call("get_symbol_context", name="View").text
+
+
 def test_a_declared_return_type_settles_a_call(root, project):
     code = """
         import webkit

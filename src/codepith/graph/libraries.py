@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import cache, reduce
 from itertools import islice
 from typing import NamedTuple
 
 from codepith.facts.paths import AccessPath, Member, ModuleRef
 from codepith.facts.records import Flag, Role
+from codepith.graph.edges import Reason
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.installed.declarations import DECLARATION_ENDINGS
 from codepith.graph.installed.installation import Package, bytes_of
@@ -17,6 +18,7 @@ from codepith.graph.installed.units import INSTALLATIONS, InstalledUnits, OverBu
 from codepith.graph.relations import Relations
 from codepith.graph.units import Decl, Unit, Units, family_of
 from codepith.graph.usages.overrides import overridden
+from codepith.graph.usages.target import Target
 from codepith.graph.values import Module, Named, Values
 from codepith.model import File, Symbol
 
@@ -187,6 +189,7 @@ def _caller_by_name(units: InstalledUnits, decl: Decl, near: Sequence[Unit]) -> 
     call = re.compile(rb"""\.(\w+)\.%b\(|\b(?:has|get)attr\([\w.]+, ['"]%b['"]""" % (name, name))
     imported = dict.fromkeys(path for unit in near for path in _imported_paths(unit))
     tops = {installation.top_of(path): path for path in imported if path in installation.packages}
+    is_hook = cache(lambda hook: _is_set(near, hook) or _is_handed_over(units, decl, hook))
     room = MAX_SCANNED_BYTES
     for path in tops.values():
         for source in installation.sources_of(path) if not installation.is_standard(path) else ():
@@ -194,7 +197,7 @@ def _caller_by_name(units: InstalledUnits, decl: Decl, near: Sequence[Unit]) -> 
             if room < 0:
                 return None
             for found in call.finditer(text) if decl.name.encode() in text else ():
-                if _is_set(near, found[1].decode()) if found[1] else decl.container is not None:
+                if is_hook(found[1].decode()) if found[1] else decl.container is not None:
                     line = text.count(b"\n", 0, found.start()) + 1
                     return LibraryCaller(installation.package_of(source), source, line, False)
     return None
@@ -214,3 +217,17 @@ def _is_set(units: Sequence[Unit], member: str) -> bool:
     return any(
         not field.is_callable for unit, each in subtypes for field in unit.members(each.ordinal, member)
     )
+
+
+def _is_handed_over(units: InstalledUnits, decl: Decl, hook: str) -> bool:
+    """Whether a line of any file sets `hook` to what has this member, as `request.json_module = app.json` does."""
+    target = Target(Resolver(units), decl)
+    files = (each for each in units.view.files_using(hook) if family_of(each.language) == decl.unit.family)
+    for unit in (units.at(each.path) for each in islice(files, _MOST_NEAR_FILES)):
+        writes = (each for each in unit.occurrences.named(hook) if each.role is Role.WRITE)
+        for line in {unit.layout.locate(at).line for each in writes for at in each.offsets}:
+            for value in unit.occurrences.all(span=unit.layout.span(range(line, line + 1))):
+                verdict = target.judge(unit, Member(value.path, decl.name))
+                if verdict and verdict.reason is not Reason.UNKNOWN_RECEIVER:
+                    return True
+    return False

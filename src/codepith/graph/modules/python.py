@@ -58,7 +58,8 @@ class Lookup(ModuleLookup):
         if found := self._anywhere(relative, importer):
             return found
         for root in roots:
-            if _under(root, relative) in self.tree.folders:
+            # A plain folder is a namespace package, which gives way to a library of its name.
+            if _under(root, relative) in self.tree.folders and not self._is_required(first, importer):
                 return Found((_under(root, relative),))
         # A link or a generated module is not indexed, and may pass on any of the project's names.
         own_roots = {*roots, *(each for each in self._roots if _project_of(each) in above)}
