@@ -74,7 +74,8 @@ def sample(paths: Sequence[Path], language: str, wanted: int, kinds: frozenset[s
             continue
         is_test = is_test_path(path.as_posix(), language)
         text = decode_file(path.name, raw, DEFAULT_ENCODINGS).text
-        source = SourceFile(File(0, path.name, language, content_hash(raw), is_test=is_test), text)
+        name = f"tests/{path.name}" if is_test else path.name  # The copy must be a test file too.
+        source = SourceFile(File(0, name, language, content_hash(raw), is_test=is_test), text)
         symbols = [each for each in source.symbols if kinds is None or each.kind in kinds]
         for symbol in rng.sample(symbols, min(cap, len(symbols), wanted)):
             wanted -= 1
@@ -134,7 +135,7 @@ def is_old_plus_marker(name: str, old: bytes, new: bytes, place: int, marker: by
 def run_markers(cases: Iterator[Case]) -> Counter[str]:
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "root").mkdir()
+        Path(scratch, "root", "tests").mkdir(parents=True)
         workspace = Workspace(Path(scratch, "root"), {"CODEPITH_DATA_DIR": f"{scratch}/data"})
         for number, (origin, raw, source, symbol) in enumerate(cases):
             counts["symbols"] += 1

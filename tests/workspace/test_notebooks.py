@@ -88,9 +88,12 @@ def test_an_edit_across_cells_is_refused(root):
         encoded(workspace, "r.ipynb", report(), [edit])
 
 
-def test_a_name_in_a_magic_is_a_possible_use(root, shop):
-    write(root, {"r.ipynb": notebook(cell("from shop import total\n%timeit total()"))})
-    assert "%timeit total()" in shop.call("find_references", name="total").text.partition("\npossible")[2]
+@pytest.mark.parametrize("magic", ["%timeit total()", "took = %timeit -o total()", "%time 1 + \\\n  total()"])
+def test_a_name_in_a_magic_is_a_possible_use(root, shop, magic):
+    write(root, {"r.ipynb": notebook(cell(f"from shop import total\nlen?\n{magic}"))})
+    possible = shop.call("find_references", name="total").text.partition("\npossible")[2]
+    assert magic.rpartition("\n")[2].strip() in possible
+    assert "#> len?" in shop.call("read_lines", path="r.ipynb").text
 
 
 @pytest.mark.parametrize(

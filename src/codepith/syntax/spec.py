@@ -162,6 +162,7 @@ class Modules(Table):
     stubs: Mapping[str, str] = _EMPTY  # By a file's ending, that of the file with its types.
     folder_is_package: bool = False  # Files of one folder see each other without imports.
     package_line: TextRegex = ""  # Namesakes in one package of one folder are meant for different builds.
+    file_is_type: bool = False  # A file has instances, whose members are its top-level names.
     file_named_after_type: bool = False
     loads_file: Regex = (
         ""  # A line that loads a file by its path. Such a file need not be, and does not move.
@@ -289,6 +290,7 @@ class Edits(Table):
     first_number: str = ""  # The value of a first item that has none, if code can rely on it.
     counter: str = ""  # Such items instead repeat the value above, in which this word is their position.
     reserved: Words = frozenset()  # Keywords that the grammar would take as names.
+    hyphens: bool = False  # A name may hold them.
     interpolation: Regex = ""  # NAME as code in a string, where the grammar sees only text.
     preprocessed: bool = False  # By C's preprocessor, whose `##` joins words into a name.
     object_literal: str = ""  # The node of `{ total: 1 }`. Its items need commas too.

@@ -19,7 +19,8 @@ SUFFIX = ".ipynb"
 SIZE_FACTOR = 10  # How much larger than other files one may be. Most of it is outputs.
 
 _QUOTE = "#> "
-_MAGIC = r"\s*(%[%A-Za-z]|![^=]|\?)"
+# `%time f()`, `!ls`, `?len`, `len?`, and a magic whose result is assigned.
+_MAGIC = r"\s*(([\w., ]+=\s*)?(%[%A-Za-z]|![^=])|\?|[\w.*]+\?\??\s*$)"
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
 _SEPARATORS = re.compile(r"[\s,:]*")
 
@@ -95,10 +96,7 @@ def _laid_out(text: str) -> Notebook:
             continue
         is_foreign = code.startswith("%%") and not code.startswith(_PYTHON_CELL_MAGICS)
         is_python = has_python_kernel and kind == "code" and not is_foreign
-        lines = [
-            line if is_python and not (re.match(_MAGIC, line) or line.startswith(_QUOTE)) else _QUOTE + line
-            for line in re.split(r"\r\n?|\n", code.removesuffix("\n"))
-        ]
+        lines = list(_script_lines(code, is_python))
         keeps_lines &= script_lines <= json_lines and spelling.count("\n") > len(lines)
         gap = max(json_lines - script_lines, 0)
         script += ("\n" * gap + f"# %% cell {number}" + f" [{kind!s:.8}]" * (kind != "code") + "\n").encode()
@@ -108,6 +106,14 @@ def _laid_out(text: str) -> Notebook:
         script += b"\n"
         script_lines += gap + 1 + len(lines)
     return Notebook(bytes(script), cells, keeps_lines)
+
+
+def _script_lines(code: str, is_python: bool) -> Iterator[str]:
+    goes_on = False  # The line above is a magic that ends in a backslash.
+    for line in re.split(r"\r\n?|\n", code.removesuffix("\n")):
+        is_magic = goes_on or re.match(_MAGIC, line) is not None
+        goes_on = is_magic and line.endswith("\\")
+        yield line if is_python and not (is_magic or line.startswith(_QUOTE)) else _QUOTE + line
 
 
 def _members(text: str, start: int) -> dict[str, _Value]:

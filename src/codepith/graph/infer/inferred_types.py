@@ -200,6 +200,8 @@ def instance_of(resolver: "Resolver", unit: Unit, value: Value, depth: int = 0) 
         if name in library.unions or name in library.transparent_types:
             return resolver.generics.force_all(arguments if name in library.unions else arguments[:1])
         return UNRESOLVED if name in library.unknown_types else (ExternalInstance(name, arguments),)
+    if type(value) is Module and spec.modules.file_is_type:
+        return (value,)
     if type(value) is Module and depth == 0:
         whole = resolver.exports.default(unit, value)
         return tuple(found for each in whole for found in instance_of(resolver, unit, each, 1))

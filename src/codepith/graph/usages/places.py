@@ -119,7 +119,7 @@ class Places:
             and _MACRO_PATH.search(self._text, max(0, offset - 80), offset)
         ):
             return Reason.UNRECORDED
-        if proved or text_map.is_local(offset):
+        if proved or text_map.is_local(offset) or self._is_part_of_a_name(offset):
             return NotUse.OTHER
         if region := text_map.region_at(offset):
             return self._in_region(offset, region) or NotUse.PROSE
@@ -127,6 +127,12 @@ class Places:
             return self._unrecorded(offset)
         # A shell script's `gunicorn shop.wsgi:app` is one word to its grammar.
         return Reason.STRING if _QUALIFIED.search(self._text, max(0, offset - 2), offset) else NotUse.OTHER
+
+    def _is_part_of_a_name(self, offset: int) -> bool:
+        """As `Get-Sum` is of `Get-Sum-All`, where names may hold hyphens."""
+        end = offset + len(self._name)
+        around = f"{self._text[max(0, offset - 2) : offset]} {self._text[end : end + 2]}"
+        return self._spec.edits.hyphens and re.search(r"\w- | -[^\W\d]", around) is not None
 
     def _at(self, name: str, offset: int) -> list[Occurrence]:
         if name not in self._occurrences:

@@ -58,7 +58,7 @@ def _line(symbol: Symbol, depth: int, names_only: bool) -> str:
 
 
 def render_skeleton(skeleton: Skeleton, way_out: str) -> Iterator[str]:
-    yield from skeleton._lines
+    yield from dict.fromkeys(skeleton._lines)  # The names of `a, b = pair` share one line.
     left_out = [
         *["parameters"] * skeleton.names_only,
         *[counted(skeleton.values_left_out, "field or constant", "fields and constants")]

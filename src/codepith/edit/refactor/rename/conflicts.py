@@ -18,7 +18,8 @@ _STAR = re.compile(r"\*(?!\s*as\b)")
 
 
 def check_new_name(view: IndexView, relations: Relations, family: Sequence[Symbol], new_name: str) -> None:
-    if not _NAME.fullmatch(new_name):
+    has_hyphens = spec_of(family[0].file.language).edits.hyphens and new_name == new_name.strip("-")
+    if not _NAME.fullmatch(new_name.replace("-", "") if has_hyphens else new_name):
         raise UserError(f"{new_name!r} is not a name. Give the new name alone, with no class or path.")
     if new_name == family[0].name:
         raise UserError(f"{family[0].qualified} has that name already.")

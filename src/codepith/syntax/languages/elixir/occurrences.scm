@@ -17,3 +17,8 @@
 ((call target: (identifier) @_name (arguments . (dot left: (_) @object right: (tuple (identifier) @property @import)))) (#eq? @_name "alias"))
 ((call target: (identifier) @_name (arguments . (_) @import (keywords (pair value: (identifier) @alias)))) (#any-of? @_name "alias" "require"))
 ((call target: (identifier) @_name (arguments . (_) @import.glob)) (#any-of? @_name "import" "use"))
+
+; Text.
+(quoted_content) @text.string
+((unary_operator operator: "@" operand: (call target: (identifier) @_name (arguments [(string) (sigil)] @text.comment)))
+ (#any-of? @_name "doc" "moduledoc" "typedoc"))

@@ -18,3 +18,6 @@ class Cart : Basket { #= def class Cart +4
 enum Mood { #= def enum Mood +2
     Calm #= def member Mood.Calm
 }
+
+$carts.ForEach({ Clear-Cart $_ })
+Mock Get-Total {}

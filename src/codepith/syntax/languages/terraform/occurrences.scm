@@ -7,3 +7,5 @@
 ; A module's outputs and variables. Its `source` is not followed.
 ((_ (variable_expr) @_root . (get_attr) @unknown @object . (index)? . (get_attr (identifier) @property)) (#eq? @_root "module"))
 ((block . (identifier) @_kind @unknown @object (body (attribute . (identifier) @property @store))) (#eq? @_kind "module"))
+
+(template_literal) @text.string

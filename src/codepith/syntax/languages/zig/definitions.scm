@@ -1,4 +1,5 @@
-((block (variable_declaration . (identifier) @name (struct_declaration "{" @body)) @struct) (#set! local))
+((block (variable_declaration . (identifier) @name [(struct_declaration "{" @body) (union_declaration "{" @body)]) @struct) (#set! local))
+((block (variable_declaration . (identifier) @name (enum_declaration "{" @body)) @enum) (#set! local))
 (block (variable_declaration (identifier) @name) @ignore)
 ; These name what is declared elsewhere.
 ((variable_declaration . (identifier) @name [
@@ -22,5 +23,5 @@
 [(comptime_declaration) (initializer_list)] @local
 (test_declaration (identifier) (block) @local)
 (variable_declaration (labeled_type_expression) @local)
-((block (variable_declaration (_) @local)) (#not-match? @local "^struct\\b"))
+((block (variable_declaration (_) @local)) (#not-match? @local "^(struct|union|enum)\\b"))
 (comment) @comment

@@ -24,7 +24,8 @@ fn List(comptime T: type) type { //= def struct List +5
 
 test "starts empty" {} //= def test starts empty
 
-fn spawn() void { //= def function spawn +4
+fn spawn() void { //= def function spawn +5
+    const Step = enum { one }; //= def enum spawn.Step; def member spawn.Step.one
     const Worker = struct { //= def struct spawn.Worker +2
         fn run() void {} //= def method spawn.Worker.run
     };

@@ -7,8 +7,13 @@
 [(block_label (identifier) @ignore) (break_label (identifier) @ignore)]
 
 ; Values and types.
-((builtin_function (builtin_identifier) @_name) @self.type (#eq? @_name "@This"))
-((identifier) @self.type (#eq? @self.type "Self"))
+((source_file (variable_declaration (builtin_function) @module.own)) (#eq? @module.own "@This()"))
+([(struct_declaration (variable_declaration (builtin_function) @self.type))
+  (union_declaration (variable_declaration (builtin_function) @self.type))
+  (enum_declaration (variable_declaration (builtin_function) @self.type))
+  (parameter (builtin_function) @self.type)
+  (pointer_type (builtin_function) @self.type)
+  (function_declaration type: (builtin_function) @self.type)] (#eq? @self.type "@This()"))
 (struct_initializer . (_) @argument) @same
 (try_expression (_) @inner) @same
 [(pointer_type (_) @inner .) (nullable_type (_) @inner .) (error_union_type ok: (_) @inner)] @same
@@ -21,10 +26,12 @@
 
 ; Bindings.
 (variable_declaration ["const" "var"] . (identifier) @bind type: (_) @type)
-((variable_declaration ["const" "var"] . (identifier) @bind . "=" . (_) @value) (#not-match? @value "^@import\\("))
+((variable_declaration ["const" "var"] . (identifier) @bind . "=" . (_) @value) (#not-match? @value "^@(import|This)\\("))
 (container_field name: (identifier) @bind type: (_) @type)
 (payload (identifier) @bind)
 
 ; Imports.
 ((builtin_function (builtin_identifier) @_name (arguments (string) @module @inner)) @same (#eq? @_name "@import"))
-((variable_declaration . (identifier) @import . "=" . (_) @value) (#match? @value "^@import\\("))
+((variable_declaration . (identifier) @import . "=" . (_) @value) (#match? @value "^@(import|This)\\("))
+
+(multiline_string) @text.string
