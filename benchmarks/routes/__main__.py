@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codepith.graph.relations import Graph
-from codepith.index.index import Index
+from codepith.index.index import Index, Wait
 from codepith.workspace.workspace import Workspace
 
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
@@ -37,23 +37,29 @@ def from_list(path: Path) -> list[Listed]:
 
 def from_openapi(path: Path, handler: str) -> list[Listed]:
     """`handler` is a template for the regex, with `{tag}` and `{id}` of the operation."""
+    document = json.loads(path.read_text(encoding="utf-8-sig"))
     return [
         Listed(
             method.upper(),
-            url,
+            document.get("basePath", "").rstrip("/") + url,
             "*",
-            handler.format(tag=operation.get("tags", [""])[0], id=operation.get("operationId", "")),
+            # springdoc writes a class as `books-controller`, and numbers the methods that share a name.
+            handler.format(
+                tag=operation.get("tags", [""])[0].replace("-", ""),
+                id=re.sub(r"_\d+$", "", operation.get("operationId", "")),
+            ),
         )
-        for url, operations in json.loads(path.read_text(encoding="utf-8-sig"))["paths"].items()
+        for url, operations in document["paths"].items()
         for method, operation in operations.items()
         if method in METHODS
     ]
 
 
 def compare(root: Path, listed: list[Listed], under: str, verbose: bool) -> None:
-
-    with closing(Index(Workspace(root))) as index, index.view() as view:
-        routes = [each for each in Graph().over(view).routes() if each.symbol.path.startswith(under)]
+    with closing(Index(Workspace(root))) as index:
+        index.refresh(Wait.TO_THE_END)
+        with index.view() as view:
+            routes = [each for each in Graph().over(view).routes() if each.symbol.path.startswith(under)]
     ours, theirs = defaultdict(list), defaultdict(list)
     for route in routes:
         ours[shape(route.path)].append(route)

@@ -21,6 +21,11 @@ def Object.const_missing(_) = StandIn.new
 class ActionDispatch::Routing::Mapper
   def method_missing(*) = nil # A gem's own helper.
 end
+def require(name)
+  super
+rescue LoadError # A gem that is not installed.
+  false
+end
 load "config/routes.rb"
 
 def forms(path)
