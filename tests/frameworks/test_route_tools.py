@@ -126,3 +126,43 @@ def test_a_project_with_no_framework_runs_no_query(root, project, monkeypatch):
     write(root, {"a.py": "def load(client):\n    client.get('/books')\n\n\ndef run():\n    load(1)\n"})
     assert "a.py:6 run" in project.call("impact", name="load").text
     assert project.call("call_path", source="run", target="load").data["total"] == 1
+
+
+REDIRECTING = {
+    "app.py": """
+        from flask import Flask, redirect, url_for
+        app = Flask(__name__)
+
+        @app.get("/cart")
+        def cart():
+            return total()
+
+        @app.post("/add")
+        def add():
+            return redirect(url_for("cart"))
+
+        def total(): ...
+    """,
+    "test_app.py": """
+        def test_cart(client):
+            client.get("/cart")
+
+        def test_add(client):
+            client.post("/add")
+    """,
+}
+
+
+def test_a_redirect_is_a_link_and_does_not_run_the_handler(root, project):
+    write(root, REDIRECTING)
+    of_handler, of_callee = (project.call("impact", name=each).text.split("\n") for each in ("cart", "total"))
+    assert of_handler[1:4] == ["runs for GET /cart", "app.py:10 add (links to GET /cart)", "tests: 1"]
+    assert of_callee[1:4] == [
+        "runs for GET /cart",
+        "app.py:6 cart",
+        "possible (through code that names its URL)",
+    ]
+    assert "serves GET /cart, 1 link, 1 direct test" in project.call("get_symbol_context", name="cart").text
+    tests = project.call("find_tests", name="cart").text.split("\n")
+    assert tests[0].endswith("1 test: 1 direct")
+    assert tests[2].startswith("not listed: 1 ")

@@ -128,7 +128,7 @@ def test_the_tests_of_a_route_come_before_those_that_build_the_router(run):
         "shop_test.go": f'package shop\nimport ("net/http/httptest"; "testing")\n{tests}',
     }
     lines, output = run(files, "book", "-v")
-    assert "showing 2 of 4; raise limit for more" in lines
+    assert "not listed: 2 that only build the router or go through code that names its URL" in lines
     assert passed_in_go(output) == ["TestC", "TestD"]
 
 
@@ -213,6 +213,27 @@ def test_vitest_runs_where_its_settings_are(run, node_modules):
     lines, output = run(PACKAGE | files, "target")
     assert lines[-1] == "run: cd p && npx vitest run lib.test.js -t works"
     assert re.search(r"Tests +1 passed", output)
+
+
+@pytest.mark.skipif(not shutil.which("phpunit"), reason="needs phpunit")
+def test_phpunit_runs_only_the_test_that_reaches_it(run, root):
+    (root / "vendor/bin").mkdir(parents=True)
+    (root / "vendor/bin/phpunit").symlink_to(shutil.which("phpunit"))
+    files = {
+        "phpunit.xml": '<phpunit bootstrap="lib.php"><testsuites><testsuite name="all">'
+        "<directory>tests</directory></testsuite></testsuites></phpunit>\n",
+        "lib.php": "<?php\nfunction target() { return 1; }\n",
+        "tests/LibTest.php": """
+            <?php
+            namespace Tests;
+            class LibTest extends \\PHPUnit\\Framework\\TestCase {
+                public function testOne() { $this->assertSame(1, target()); }
+                public function testOneMore() { $this->fail(); }
+            }
+        """,
+    }
+    _, output = run(files, "target")
+    assert "OK (1 test" in output
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,9 @@ def walk_callers(
     best: dict[Node, Caller] = {}
     origins = set(map(Node.of, starts))
     level = [(symbol, Reason.NONE) for symbol in starts]
+    linking: set[Symbol | None] = (
+        set()
+    )  # These only name a route, so what calls them need not run its handler.
     for step in range(1, depth + 1 + any(each.is_local for each in starts)):
         found: dict[Node, Caller] = {}
         for symbol, reason_so_far in _cheapest_first(level, budget):
@@ -62,6 +65,8 @@ def walk_callers(
                 if is_dead_end or not edge.kind.runs or (source := edge.source) in origins:
                     continue
                 reason = reason_so_far or edge.reason
+                if step > 1 and (edge.kind is EdgeKind.LINK or symbol in linking):
+                    reason = Reason.LINKED
                 if source not in best or RANKS[reason] < RANKS[best[source].edge.reason]:
                     caller = Caller(edge.source_symbol(view), edge._replace(reason=reason), step)
                     best[source] = found[source] = caller
@@ -69,10 +74,12 @@ def walk_callers(
         for node, caller in enclosing.items():
             if caller.edge.file.is_test:
                 best.setdefault(node, caller)
+        linking = {each.symbol for each in (enclosing | found).values() if each.edge.kind is EdgeKind.LINK}
         level = [
             (symbol, edge.reason)
             for symbol, edge, _ in (enclosing | found).values()
-            if symbol and _is_followed(symbol) and edge.reason in _FOLLOWED and Node.of(symbol) not in origins
+            if symbol and _is_followed(symbol) and Node.of(symbol) not in origins
+            if edge.reason in _FOLLOWED or edge.reason is Reason.LINKED
         ]
     walk.goes_deeper = bool(level)
     followed = [each for each in best.values() if each.edge.reason in _FOLLOWED]

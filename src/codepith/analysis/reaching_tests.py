@@ -100,7 +100,7 @@ def _across_routes(
         seen = set()
         while caller and caller.edge.target not in seen:
             edge, target = caller.edge, caller.edge.target
-            if not edge.file.is_test and edge.kind is EdgeKind.REQUEST:
+            if not edge.file.is_test and edge.kind in (EdgeKind.REQUEST, EdgeKind.LINK):
                 return Reason.LINKED
             if not edge.file.is_test and target in routes and _registers(edge, routes[target]):
                 return Reason.ROUTER

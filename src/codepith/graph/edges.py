@@ -23,6 +23,7 @@ class EdgeKind(StrEnum):
     CONTAINS = "contains"  # From a function to one that is declared inside it.
     # A framework makes these calls.
     REQUEST = "request"  # From a request for a URL, or for a route by its name, to the handler.
+    LINK = "link"  # To a handler, from a link or a redirect that names its route. Nothing need follow that.
     RENDER = "render"  # To a template, from what renders, includes or extends it.
     INJECT = "inject"  # From what is injected with a value to what provides it.
     EVENT = "event"  # From where an event or a task is sent to what receives it.
@@ -43,7 +44,13 @@ REFERENCES = frozenset({EdgeKind.CALL, *_NOT_CALLS})  # A name in the code makes
 USES = frozenset(EdgeKind) - {EdgeKind.WIRING, EdgeKind.CONTAINS, EdgeKind.POINTER}
 CALLS = USES - _NOT_CALLS
 
-_HOW = {EdgeKind.RENDER: "renders it", EdgeKind.INJECT: "by injection", EdgeKind.EVENT: "by an event"}
+_HOW = {
+    EdgeKind.REQUEST: "requests {}",
+    EdgeKind.LINK: "links to {}",
+    EdgeKind.RENDER: "renders it",
+    EdgeKind.INJECT: "by injection",
+    EdgeKind.EVENT: "by an event",
+}
 
 
 def is_wiring(file: File) -> bool:
@@ -171,7 +178,7 @@ class Edge(NamedTuple):
     @property
     def how(self) -> str:
         """What a framework does here, in the words that replies use. Empty for a reference."""
-        return f"requests {self.name}" if self.kind is EdgeKind.REQUEST else _HOW.get(self.kind, "")
+        return _HOW.get(self.kind, "").format(self.name)
 
     @property
     def confidence(self) -> Confidence:

@@ -126,7 +126,7 @@ class Frameworks:
 
             checkpoint()
             try:
-                return matches_in(source_of(view, file), topic.framework, topic.topic)
+                return matches_in(source_of(view, file), topic)
             except UserError:  # The parse took too long.
                 return []
 

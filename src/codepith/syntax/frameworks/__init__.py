@@ -4,7 +4,7 @@ A framework is one folder under `catalog/`. Its `framework.toml` says what switc
 routes, adds a query, a few keys and a marked fixture: `routes.scm`, `routes.toml` and `fixture_routes/`.
 
     source = SourceFile.of("app.py", "python", b'@app.get("/books")\\ndef books(): ...\\n')
-    [match] = matches_in(source, "flask", "routes")
+    [match] = matches_in(source, flask_routes)
     match.captures["handler"].text  # "books"
     match.term("path")              # Text(value="/books")
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor
 
 from codepith.syntax.frameworks.expressions import Expressions
-from codepith.syntax.frameworks.spec import CATALOG
+from codepith.syntax.frameworks.spec import CATALOG, TopicSpec
 from codepith.syntax.frameworks.terms import Capture, Match
 from codepith.syntax.parsing import blanked, column_at, load_grammar
 from codepith.syntax.source_file import SourceFile
@@ -24,7 +24,7 @@ class _Compiled(NamedTuple):
     options: list[dict[str, str]]  # For each pattern.
 
 
-def matches_in(source: SourceFile, framework: str, topic: str) -> list[Match]:
+def matches_in(source: SourceFile, spec: TopicSpec) -> list[Match]:
     """In the order of the file. Raises `ParseTimeout` if a grammar gets stuck."""
     expressions, found = Expressions(source), []
 
@@ -36,7 +36,9 @@ def matches_in(source: SourceFile, framework: str, topic: str) -> list[Match]:
         )
 
     for language, root in source.layers:
-        if compiled := compiled_query(framework, topic, language):
+        # A component's style sheet or markup is of a language that the query was not written for.
+        is_read = language in spec.languages
+        if is_read and (compiled := compiled_query(spec.framework, spec.topic, language)):
             for pattern, nodes in QueryCursor(compiled.query).matches(root):
                 captures = {name: capture(each[0]) for name, each in nodes.items() if name[0] != "_" and each}
                 if captures:

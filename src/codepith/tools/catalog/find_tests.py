@@ -50,6 +50,7 @@ class Reaching:
     unfollowed: Sequence[str]
     depth: int
     path_prefix: str
+    passing_by: int = 0  # Possible tests that are left out, since they make no request for the route.
 
     def __bool__(self) -> bool:
         return bool(self.tests)
@@ -57,7 +58,8 @@ class Reaching:
 
 def render(found: Reaching) -> Iterator[str]:
     head = f"{found.symbol.qualified} {found.symbol.path}:{found.symbol.line}"
-    counts = {"direct": found.direct, "indirect": found.indirect, "possible": found.possible}
+    possible = found.possible - found.passing_by
+    counts = {"direct": found.direct, "indirect": found.indirect, "possible": possible}
     total = sum(counts.values())
     if total and found.tests[0].doubt not in _NO_USE:
         parts = ", ".join(f"{count} {label}" for label, count in counts.items() if count)
@@ -68,6 +70,8 @@ def render(found: Reaching) -> Iterator[str]:
     yield from lines_for_tests(found.tests)
     if len(found.tests) < total:
         yield f"showing {len(found.tests)} of {total}; raise limit for more"
+    if found.passing_by:
+        yield f"not listed: {found.passing_by} that only build the router or go through code that names its URL"
     yield from render_commands(found.run)
     yield from render_unfollowed(found.unfollowed)
     yield from render_implicit(found.symbol)
@@ -119,4 +123,5 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
         [each.qualified for each in found.unfollowed],
         DEPTH,
         prefix,
+        sum(each.passes_by for each in tests) * (not any(each.passes_by for each in tests[:limit])),
     )

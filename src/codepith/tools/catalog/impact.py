@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from codepith.analysis.lookup import likelihood
+from codepith.graph.edges import EdgeKind
 from codepith.model import TYPE_KINDS, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Range
@@ -130,7 +131,8 @@ def impact(call: Call, args: Impact) -> Affected | Choices:
         if not (each.symbol or each.edge.file).is_test
     ]
     certain = [each for each in callers if not each.doubt]
-    reached = [symbol, *(each.symbol for each in walk.callers if each.symbol and each.edge.certain)]
+    running = (each for each in walk.callers if each.edge.certain and each.edge.kind is not EdgeKind.LINK)
+    reached = [symbol, *(each.symbol for each in running if each.symbol)]
     below = relations.descendants(symbol) if symbol.kind in TYPE_KINDS else relations.overrides(symbol)
     return Affected(
         symbol,

@@ -99,6 +99,7 @@ def running_uses(uses: Sequence["Edge"]) -> list["Edge"]:
 def usage_line(call: Call, symbol: Symbol) -> str:
     """`2 callers (pay, Report.rows), 1 direct test, 3 possible uses`. Empty for what nothing can call."""
     from codepith.analysis.budget import Budget
+    from codepith.graph.edges import EdgeKind
 
     if symbol.kind in OUTLINE_KINDS or symbol.kind in (Kind.TEST, Kind.EXTENSION):
         return ""
@@ -112,7 +113,9 @@ def usage_line(call: Call, symbol: Symbol) -> str:
         return ", ".join([*parts, "callers: see find_references"])
     is_searched = relations.files_to_read(symbol.name) <= _USAGE_LINE_TEXTS
     found = relations.account(symbol).uses if is_searched else relations.incoming(symbol)
-    by_source = {each.source: each for each in found if each.certain and each.kind.runs}
+    running = [each for each in found if each.certain and each.kind.runs]
+    links = [each for each in running if each.kind is EdgeKind.LINK]
+    by_source = {each.source: each for each in running if each.kind is not EdgeKind.LINK}
     sources = [each.source_symbol(view) or each.file for each in by_source.values()]
     users = [each for each in sources if each != symbol]
     callers = [
@@ -129,6 +132,8 @@ def usage_line(call: Call, symbol: Symbol) -> str:
     elif not routes:
         none = f"no certain {noun}" if possible or not is_searched else f"no {noun} found"
         parts.append(f"{none} but itself" if symbol in sources else none)
+    if links:
+        parts.append(counted(len(links), "link"))
     parts.append(counted(tests, "direct test") if tests else "no direct test")
     if possible:
         likeliest = "" if callers else f" (first {possible[0].file.path}:{possible[0].location.line})"

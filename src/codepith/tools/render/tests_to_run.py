@@ -75,7 +75,10 @@ def run_of(call: Call, tests: Sequence["ReachingTest"]) -> Run:
     )
     paths = [] if commands else list(dict.fromkeys(file.path for file, _ in wanted))
     left_out = sum(each.files_left_out for each in commands) + len(paths[5:])
-    return Run(len(certain), len(tests) - len(certain), [each.text for each in commands], left_out, paths[:5])
+    counted_tests = [each for each in tests if not each.passes_by] or tests
+    return Run(
+        len(certain), len(counted_tests) - len(certain), [each.text for each in commands], left_out, paths[:5]
+    )
 
 
 def render_commands(run: Run) -> Iterator[str]:

@@ -34,6 +34,6 @@ def request_provider(frameworks: Frameworks) -> Provider:
         resolver: Resolver, file: File, kinds: Collection[EdgeKind], lines: range | None
     ) -> Iterable[Edge]:
         routes = routes_in(resolver, frameworks)
-        return routes.outgoing(file, lines) if routes else ()
+        return [each for each in routes.outgoing(file, lines) if each.kind in kinds] if routes else ()
 
-    return Provider(frozenset({EdgeKind.REQUEST}), incoming, outgoing)
+    return Provider(frozenset({EdgeKind.REQUEST, EdgeKind.LINK}), incoming, outgoing)

@@ -116,4 +116,4 @@ def registrations_of(file: File, spec: RoutesSpec, matches: list[Match]) -> list
             link = link.receiver
         if link.span in chained:
             chained[link.span].parts |= option.parts
-    return [each for each in found if each.role is not Role.OPTION]
+    return [each for each in found if each.role is not Role.OPTION or "function" in each.parts]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from codepith.graph.frameworks.routes.evaluator import Evaluator
+from codepith.graph.frameworks.routes.evaluator import HOLE, Evaluator
 from codepith.graph.frameworks.routes.handlers import Handler, Handlers, shared_folders
 from codepith.graph.frameworks.routes.paths import UNKNOWN_PART, forms_of, joined
 from codepith.graph.frameworks.routes.registrations import Registration, Role, Site
@@ -23,6 +23,7 @@ class Scope:
     module: str = ""  # What the names of its controllers start with.
     controller: Handler = None
     action: str = ""  # The default for its routes.
+    versions: tuple[str, ...] = ()
     collection: "Scope | None" = None  # These two are set inside a resource.
     member: "Scope | None" = None
 
@@ -69,10 +70,34 @@ class Scopes:
         if holder := self.routers.around(site):
             return self._in(holder, asker)
         roots = [each for each in self._roots if each.spec is asker.spec]
-        if root := max(roots, key=lambda each: shared_folders(each.file.path, site.file.path), default=None):
-            return list(self._entered(root, [Scope()]))
+        if roots:
+            return self._at_root(site, roots)
         prefixes = asker.spec.file_prefixes.items()
         return [Scope(next((path for ending, path in prefixes if f"/{site.file.path}".endswith(ending)), ""))]
+
+    def _at_root(self, site: Site, roots: Sequence[Registration]) -> list[Scope]:
+        """The nearest prefix, and after it the nearest place for a version."""
+        scopes = [Scope()]
+        for is_version in (False, True):
+            alike = [each for each in roots if ("version" in each.match.options) == is_version]
+            if alike:
+                root = max(alike, key=lambda each: shared_folders(each.file.path, site.file.path))
+                scopes = list(self._entered(root, scopes))
+        return scopes
+
+    def prefixes(self, route: Registration, scope: Scope) -> list[str]:
+        """The scope's path, for each version that the route has."""
+        token = route.spec.version_token
+        if not token or token not in scope.path:
+            return [scope.path]
+        unversioned = re.sub(f"/[^/]*{re.escape(token)}", "", scope.path)
+        versions = self._versions(route, scope) or (HOLE,)
+        return [unversioned if HOLE in each else scope.path.replace(token, each) for each in versions]
+
+    def _versions(self, registration: Registration, scope: Scope) -> tuple[str, ...]:
+        """One that is no string is the library's mark for "any version"."""
+        own = self._evaluator.strings(registration.file, registration.parts.get("version"))
+        return tuple(own) or scope.versions
 
     def _in(self, site: Site, asker: Registration) -> list[Scope]:
         if site not in self._inside:
@@ -114,6 +139,7 @@ class Scopes:
         for scope in outer:
             scope = self.with_controller(group, scope.on(self.string(group, "on")))
             scope = replace(scope, action=self.string(group, "action") or scope.action)
+            scope = replace(scope, versions=self._versions(group, scope))
             if name := self.string(group, "name"):
                 scope = replace(scope, name=scope.name_of(name + spec.separator + OWN_NAME))
             yield from (replace(scope, path=joined(scope.path, each, group)) for each in self.paths(group))

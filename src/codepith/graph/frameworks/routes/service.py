@@ -1,4 +1,4 @@
-"""The questions about routes, and their REQUEST edges. All the work is put off until one is asked."""
+"""The questions about routes, and their REQUEST and LINK edges. All the work is put off until one is asked."""
 
 import re
 from collections import defaultdict
@@ -14,10 +14,12 @@ from codepith.graph.frameworks.routes.requests import Request, Requests, last_pa
 from codepith.graph.frameworks.routes.spec import RequestsSpec, RoutesSpec
 from codepith.graph.frameworks.routes.table import Route, route_files, routes_of
 from codepith.graph.infer.resolver import Resolver
-from codepith.model import CALLABLE_KINDS, TYPE_KINDS, File, Kind, Symbol, template_symbol
+from codepith.model import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, File, Kind, Symbol, template_symbol
 from codepith.syntax.spec import spec_of
 
 _HANDLER_KINDS = CALLABLE_KINDS | TYPE_KINDS | {Kind.CONSTANT, Kind.VARIABLE}
+_MOST_USERS, _HELPER_LINES = 60, 8
+_SENDS = re.compile(rb"(?i)(?:\b(?:get|post|put|patch|delete|import|require)|fetch|request)(?:<[^(]*>)?\(")
 _WRITTEN_PARAMETER = re.compile(r"\$?\{[^}]*\}|<[^>]*>|(?<=/):\w+|\[[^\]]*\]")
 
 
@@ -120,23 +122,45 @@ class Routes:
                 yield self._edge(file, request, request.route.handler)
 
     def _edge(self, file: File, request: Request, target: Symbol) -> Edge:
-        place, route, reason = request
-        edge = edge_at(self._resolver.units.view, file, place, target, EdgeKind.REQUEST, reason)
+        place, route, reason, is_link = request
+        kind = EdgeKind.LINK if is_link else EdgeKind.REQUEST
+        edge = edge_at(self._resolver.units.view, file, place, target, kind, reason)
         holder = template_symbol(file) if reason is Reason.TEMPLATE else None
         return edge._replace(name=route.symbol.name, holder=holder)
 
     def _files_asking_for(self, routes: Sequence[Route]) -> list[File]:
-        """Those that spell the last word of a route's path or name, where a URL or a link would have it."""
+        """Those that spell the last word of a route's path or name, or that use a constant or helper which does."""
         view, frameworks, found = self._resolver.units.view, self._frameworks, set[File]()
         specs = frameworks.topics(view, RequestsSpec) if routes else []
+
+        def may_ask(file: File) -> bool:
+            return any(file.path.endswith(x.templates) or frameworks.may_match(view, file, x) for x in specs)
+
+        languages = {language for each in specs for language in each.languages}
         for word, pattern in {spelling for each in routes for spelling in _spellings(each)}:
-            for file in frameworks.holding(view, word) - found:
-                may_ask = (
-                    file.path.endswith(x.templates) or frameworks.may_match(view, file, x) for x in specs
-                )
-                if any(may_ask) and re.search(pattern, frameworks.text(view, file)):
-                    found.add(file)
-        return sorted(found, key=lambda each: each.path)
+            for file in frameworks.holding(view, word):
+                is_wanted = may_ask(file) or (word and file.language in languages)
+                if is_wanted and re.search(pattern, frameworks.text(view, file)):
+                    holders = self._url_holders(file, word) if word and file.language in languages else ()
+                    users = (frameworks.spelling(view, each) for each in holders)
+                    found.update([file], *(each for each in users if len(each) <= _MOST_USERS))
+        if any(each.tested_controller for each in specs):
+            for name in {each.handler.path.rpartition("/")[2].partition(".")[0] for each in routes}:
+                found.update(each for each in view.files.values() if each.is_test and name in each.path)
+        return sorted(filter(may_ask, found), key=lambda each: each.path)
+
+    def _url_holders(self, file: File, word: str) -> set[str]:
+        """The names of a file's constants and short functions that have a URL with the word, and do not request it."""
+        view, text = self._resolver.units.view, self._resolver.units.view.text(file)
+        places = re.finditer(rb"/%b(?![\w.-])[^\s\"'`]*[\"'`]" % re.escape(word.encode()), text)
+        around = filter(None, (view.enclosing(file, each.start()) for each in places))
+        return {
+            each.name
+            for each in around
+            if each.kind in VALUE_KINDS
+            or (each.kind in CALLABLE_KINDS and each.end_line - each.line < _HELPER_LINES)
+            if not each.is_local and not _SENDS.search(text, each.start, each.end)
+        }
 
     def _in_file(self, file: File) -> list[Request]:
         if file not in self._requests_in:

@@ -7,11 +7,13 @@ Each pattern of `routes.scm` captures one of these, and has some of their parts:
     @group     A router, or a block or class, whose routes share a prefix. Parts: path, name, module, controller,
                action, on ("member" or "collection"), base (a class whose group it has, if it has none itself).
     @mount     Puts the router `child` under a prefix. Parts: child, path, name.
-    @root      A prefix for every route of the framework. Parts: path.
+    @root      A prefix for every route of the framework. Parts: path, version.
     @resource  A controller's standard routes. Parts: noun, controller, module, path, name, parameter, only, except.
     @action    One more route of a resource, declared in its class. Parts: @function, path, method, name, detail.
-    @option    A call chained to a registration, as in `get(…)->name("x")`. It hands that its parts.
+    @option    A call chained to a registration, as in `get(…)->name("x")`, or with @function another decorator of
+               its handler. It hands the registration its parts.
 
+A route or a group may have the part `version`, too.
 `@router` is the receiver that any of them is called on. Without one, it belongs to the group or the mounted code
 around it. A group with the part `label` counts only where a mount's child is that label. These options are no parts:
 
@@ -27,7 +29,8 @@ around it. A group with the part `label` counts only where a mount's child is th
     unserved       What the group holds is no route.
 
 Each pattern of `requests.scm` captures a @request, with the parts url and method, or a @link, with the part name
-or a @helper that is named after the route.
+or a @helper that is named after the route. A helper's option `receivers` is a regex for what it may be called on.
+A request's @action names a method of the controller under test, in place of a URL.
 """
 
 from collections.abc import Mapping
@@ -72,6 +75,8 @@ class RoutesSpec(TopicSpec, topic="routes"):
     concatenates: bool = False  # No slash is put between a prefix and a path.
     drops_slash: bool = False  # A final slash means nothing.
     rooted: bool = False  # A call is no route unless its path is empty, or starts with a slash or a star.
+    path_decides: bool = False  # The path alone picks the handler, which then refuses other methods.
+    version_token: str = ""  # Stands in a root's path for the version. With none, its segment is left out.
     class_token: str = ""  # Stands in a path for the handler's class, less `Controller`.
     method_token: str = ""
     file_prefixes: Mapping[str, str] = {}  # By the ending of a file's path, its prefix if nothing mounts it.
@@ -100,6 +105,8 @@ class RoutesSpec(TopicSpec, topic="routes"):
 
 class RequestsSpec(TopicSpec, topic="requests"):
     link_suffix: Regex = ""  # What follows the route's name in that of a helper, as in `books_path`.
+    from_root: bool = False  # A test may leave out the slash that a path starts with.
+    tested_controller: Regex = ""  # Its group finds, in a test's path, the end of its controller's path.
     loose_names: bool = False  # A name that no route has in full is matched by its last part.
     templates: Strings = ()  # The endings of the files in which `template_link` is sought.
     template_link: Regex = ""  # Its first group is the name of a route.

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
@@ -35,6 +36,7 @@ class Route(NamedTuple):
     handler: Symbol
     name: str  # By which a link asks for it, or "".
     is_inline: bool = False  # Its handler is a function with no name, written in the registration.
+    owns_path: bool = False  # A request with another method is refused, and goes to no other route.
 
 
 class _Entry(NamedTuple):
@@ -97,7 +99,13 @@ def _route(view: IndexView, entry: _Entry, ordinal: int) -> Route:
         file, ordinal, name, name, Kind.ROUTE, -1, *lines, place.start, span.end, place.start, signature, ""
     )
     return Route(
-        symbol, method, entry.path, handler if isinstance(handler, Symbol) else symbol, entry.name, is_inline
+        symbol,
+        method,
+        entry.path,
+        handler if isinstance(handler, Symbol) else symbol,
+        entry.name,
+        is_inline,
+        entry.registration.spec.path_decides,
     )
 
 
@@ -118,6 +126,20 @@ class _Reader:
                 method := self._handlers.declared_at(each.file, each.parts["function"])
             ):
                 self._actions[each.file, method.parent].append(each)
+
+        self._take_options()
+
+    def _take_options(self) -> None:
+        """Hands each route the parts of its handler's other decorators."""
+        decorators = [each for each in self._registrations if "function" in each.parts]
+        options = [each for each in decorators if each.role is Role.OPTION]
+
+        def function(each: Registration) -> Symbol | None:
+            return self._handlers.declared_at(each.file, each.parts["function"])
+
+        parts = {function(each): each.parts for each in options}
+        for each in decorators if options else ():
+            each.parts = parts.get(function(each), {}) | each.parts
 
     def entries(self) -> Iterator[_Entry]:
         mounts = {each.site for each in self._registrations if each.role is Role.MOUNT}
@@ -148,8 +170,9 @@ class _Reader:
             is_function = not (isinstance(handler, Symbol) and handler.kind in TYPE_KINDS)
             methods = methods or (route.match.options.get("otherwise", "").split() if is_function else [])
             for served in self._handlers.served(file, route.parts.get("handler"), handler, methods):
-                for form in forms_of(path, spec, is_regex="regex" in route.match.options):
-                    full = self._with_tokens(joined(scope.path, form, route), handler, spec)
+                forms = forms_of(path, spec, is_regex="regex" in route.match.options)
+                for form, prefix in product(forms, self._scopes.prefixes(route, scope)):
+                    full = self._with_tokens(joined(prefix, form, route), handler, spec)
                     yield _Entry(route, finished(full, spec), served, self._name(route, scope, path, handler))
 
     def _handler(self, route: Registration, scope: Scope, path: str) -> Handler:

@@ -67,9 +67,9 @@ class UrlMatcher:
         for path, routes in self._by_path.items():
             for fit in _fits(segments, self._segments[path]):
                 # What shares no word with a path is not taken for a request to it, but for `/` itself.
-                if (fit.literals or url == path) and (
-                    serving := [r for r in routes if not method or r.method in allowed]
-                ):
+                serving = [r for r in routes if not method or r.method in allowed]
+                is_refused = not (fit.guessed or fit.skipped) and routes[0].owns_path
+                if (fit.literals or url == path) and (serving or is_refused):
                     exact = [each for each in serving if each.method == method]
                     fits.append(
                         (

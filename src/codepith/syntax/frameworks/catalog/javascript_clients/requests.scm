@@ -16,3 +16,7 @@
 ((call_expression function: (member_expression property: (_) @_f) arguments: (arguments . (string) @_method . (_))) @request
  (#any-of? @_f "request" "open") (#match? @_method "^.(?:GET|POST|PUT|PATCH|DELETE|get|post|put|patch|delete).$")
  (#set! method "0") (#set! url "1"))
+
+((call_expression function: (identifier) @_f) @request
+ (#match? @_f "^useSWR(Immutable)?$")
+ (#set! url "0") (#set! method "=GET"))

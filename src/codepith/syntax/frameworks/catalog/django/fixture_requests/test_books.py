@@ -9,3 +9,7 @@ class BookTest(TestCase):
     def test_post(self):
         self.client.post(self.url + "?draft=1")  # => request Book.post
         reverse("nothing")
+
+    def test_the_path_alone_picks_the_view(self):
+        self.client.get("/tags/new/")  # => request Tag.get
+        self.client.get("/tags/merge/")

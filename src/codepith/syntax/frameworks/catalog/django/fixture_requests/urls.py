@@ -7,7 +7,15 @@ class Book(View):
     def get(self, request, id): ...
 
     def post(self, request, id):
-        return redirect("book", id)  # => request Book.get
+        return redirect("book", id)  # => link Book.get
 
 
-urlpatterns = [path("books/<int:id>/", Book.as_view(), name="book")]
+class Tag(View):
+    def get(self, request, name): ...
+
+
+class Merge(View):
+    def post(self, request): ...
+
+
+urlpatterns = [path("tags/merge/", Merge.as_view()), path("tags/<name>/", Tag.as_view()), path("books/<int:id>/", Book.as_view(), name="book")]

@@ -5,4 +5,4 @@ app = FastAPI()
 
 @app.get("/books")
 def books(request):
-    return request.url_for("books")  # => request books
+    return request.url_for("books")  # => link books

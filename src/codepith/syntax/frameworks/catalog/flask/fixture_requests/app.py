@@ -5,9 +5,9 @@ auth, shop = Blueprint("auth", __name__), Blueprint("shop", __name__)
 
 @auth.route("/login")
 def login():
-    return redirect(url_for(".logout"))  # => request logout
+    return redirect(url_for(".logout"))  # => link logout
 
 
 @auth.route("/logout")
 def logout():
-    return redirect(url_for("auth.login"))  # => request login
+    return redirect(url_for("auth.login"))  # => link login

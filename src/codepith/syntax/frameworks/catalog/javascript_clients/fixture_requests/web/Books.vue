@@ -1,3 +1,4 @@
 <script setup>
 const books = await $fetch('/api/books') // => request books
 </script>
+<style>a { color: red }</style>

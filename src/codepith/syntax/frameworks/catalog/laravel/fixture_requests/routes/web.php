@@ -4,11 +4,13 @@ use Illuminate\Support\Facades\Route;
 
 class Books
 {
+    public function index() {}
+
     public function show() {}
 
     public function update()
     {
-        return redirect()->route('books.show', 7); // => request Books.show
+        return redirect()->route('books.show', 7); // => link Books.show
     }
 }
 

@@ -1,1 +1,1 @@
-<a href="{{ route('books.show', 7) }}">Read</a> {{-- =>? request Books.show --}}
+<a href="{{ route('books.show', 7) }}">Read</a> {{-- =>? link Books.show --}}

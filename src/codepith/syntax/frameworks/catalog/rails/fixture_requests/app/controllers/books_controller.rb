@@ -2,6 +2,6 @@ class BooksController < ApplicationController
   def index; end
 
   def destroy
-    redirect_to books_path # => request BooksController.index
+    redirect_to books_path # => link BooksController.index
   end
 end

@@ -1,0 +1,2 @@
+def lending_of(id):
+    return f"/api/books/{id}/lend"

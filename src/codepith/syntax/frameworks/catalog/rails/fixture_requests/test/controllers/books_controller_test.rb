@@ -1,0 +1,6 @@
+class BooksControllerTest < ActionController::TestCase
+  test "lists" do
+    get :index # => request BooksController.index
+    post :index
+  end
+end
