@@ -1,6 +1,6 @@
 """From what a framework's query captured to the graph: the symbols that a name means, and an edge at its place."""
 
-from codepith.facts.records import Position
+from codepith.facts.records import Position, Role
 from codepith.graph.edges import Edge, EdgeKind, Reason
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.values import UNRESOLVED, Named, Values
@@ -23,6 +23,14 @@ def symbols_at(resolver: Resolver, file: File, named: Capture | Term) -> list[Sy
     """The project's symbols that a name may mean."""
     values = values_of(resolver, file, named.term if isinstance(named, Capture) else named)
     return resolver.units.symbols_of(decl for each in values if type(each) is Named for decl in each.decls)
+
+
+def may_register(resolver: Resolver, file: File, symbol: Symbol) -> bool:
+    """False if a file can only call the symbol. That spares parsing the many files that call a common name."""
+    unit = resolver.units.at(file.path)
+    if file.id == symbol.file.id or unit.occurrences.is_empty or unit.spec.calls.bare_calls:
+        return True
+    return any(each.role not in (Role.CALL, Role.OVERRIDE) for each in unit.occurrences.named(symbol.name))
 
 
 def edge_at(

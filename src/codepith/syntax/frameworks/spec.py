@@ -3,6 +3,7 @@
 import os
 import tomllib
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from codepith.syntax.schema import SpecError, Table, Words
@@ -79,3 +80,10 @@ def _read(framework: str, name: str) -> dict[str, Any]:
             return tomllib.load(file)
         except tomllib.TOMLDecodeError as error:
             raise SpecError(f"{framework}/{name}.toml: {error}") from None
+
+
+@cache
+def query_spells(topic: TopicSpec, *words: str) -> bool:
+    """Whether a query of the topic holds one of these words. If none does, no match has such a capture or option."""
+    queries = Path(CATALOG, topic.framework).glob(f"{topic.topic}.*scm")
+    return any(word in text for text in (each.read_text("utf-8") for each in queries) for word in words)

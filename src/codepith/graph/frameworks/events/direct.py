@@ -17,6 +17,7 @@ from codepith.graph.values import Named, Values
 from codepith.index.view import IndexView
 from codepith.model import VALUE_KINDS, File, Kind, Symbol
 from codepith.syntax.frameworks import terms
+from codepith.syntax.frameworks.spec import query_spells
 from codepith.syntax.frameworks.terms import Match, Term
 
 
@@ -35,7 +36,7 @@ class _Direct:
             for spec in self._frameworks.topics(view, EventsSpec, symbol.file.language):
                 if _is_alias(view, spec, symbol):
                     yield from _injected(incoming_edges(resolver, [symbol]))
-                if symbol.kind in VALUE_KINDS:
+                if symbol.kind in VALUE_KINDS or not query_spells(spec, "runs", "callback"):
                     continue
                 # A job is sent by the name of its class.
                 is_job = symbol.name in spec.entry_points and symbol.parent >= 0

@@ -9,7 +9,7 @@ from codepith.graph.edges import Edge, EdgeKind, Reason
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.events.direct import called_back, declared
 from codepith.graph.frameworks.events.spec import EventsSpec
-from codepith.graph.frameworks.names import values_of
+from codepith.graph.frameworks.names import may_register, values_of
 from codepith.graph.frameworks.provider import Provider
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.units import Decl, Unit
@@ -53,6 +53,7 @@ class _Signals:
         for symbol in (each for each in targets if each.kind in CALLABLE_KINDS):
             for spec in self._frameworks.topics(view, EventsSpec, symbol.file.language):
                 files = self._frameworks.files(view, spec, symbol.name)
+                files = [each for each in files if may_register(resolver, each, symbol)]
                 listeners = (each for file in files for each in self._listeners(resolver, file, spec))
                 for listener in (each for each in listeners if each.target == symbol):
                     for send in self._sends_of(resolver, spec, listener):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from codepith.facts.paths import UNKNOWN, AccessPath, Call, DeclarationRef, Member, Name, SelfRef, Space
 from codepith.facts.records import dotted
 from codepith.graph.frameworks.catalog import Frameworks, source_of
+from codepith.graph.frameworks.names import may_register
 from codepith.graph.frameworks.templates.reading import CONTEXT, DECLARED, LOCAL, OPAQUE, Expression
 from codepith.graph.frameworks.templates.renderings import Rendering, Renderings, Template
 from codepith.graph.frameworks.templates.spec import TemplatesSpec
@@ -174,6 +175,9 @@ class Meanings:
         files = frameworks.remembered(view, ("registering", spec), registering)
         naming = frameworks.spelling(view, symbol.name) if files and spec.has_tables else [symbol.file]
         for file in files.intersection(naming):
+            holds_a_word = any(word in frameworks.text(view, file) for word in spec.aliases)
+            if not (holds_a_word and may_register(self._resolver, file, symbol)):
+                continue
             for match in (
                 each for each in self._frameworks.matches(self._view, file, spec) if "space" in each.options
             ):
