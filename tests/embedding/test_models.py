@@ -17,6 +17,7 @@ import pytest
 
 from codepith.embedding.usage import POOLING, Usage, usage_of
 from tests.real_model import model_folder
+from tests.servers import run_cli
 from tests.trees import write
 
 INDEX_THEN_SEARCH = """
@@ -166,3 +167,10 @@ def test_a_converted_model_takes_its_settings_from_its_base_or_is_refused(hub):
 def test_with_no_runtime_nothing_is_downloaded_and_words_work(hub, tmp_path):
     write(tmp_path, {"site/sitecustomize.py": "import sys; sys.modules['onnxruntime'] = None"})
     assert hub.run("fetch", "offline", PYTHONPATH=str(tmp_path / "site"))[0] == "unavailable"
+
+
+def test_with_no_runtime_the_doctor_sends_no_one_to_download(root, tmp_path):
+    write(tmp_path, {"site/sitecustomize.py": "import sys; sys.modules['onnxruntime'] = None"})
+    environ = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "CODEPITH_MODEL": ""}
+    printed = run_cli(root, "doctor", env=environ).stdout
+    assert "ok      model: onnxruntime is not available on this platform, so search runs on words" in printed

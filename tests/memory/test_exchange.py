@@ -173,3 +173,10 @@ def test_one_bad_line_refuses_the_file(shop, root, memory, line, reason):
         status, printed = memory(root, action)
         assert status == 2 and printed.startswith(f"{root / FILE}:3 cannot be read: {reason}")
     assert (texts(shop), (root / FILE).read_text()) == ([], content)
+
+
+def test_exported_notes_are_no_use_of_what_they_name(shop, root, memory):
+    save(shop, "Cart.total leaves out tax")
+    before = shop.call("find_references", name="Cart.total").data["possible"]
+    memory(root, "export")
+    assert shop.call("find_references", name="Cart.total").data["possible"] == before

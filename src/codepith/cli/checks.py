@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codepith.clients.state import client_states
 from codepith.embedding.loader import ModelLoader, ModelState
+from codepith.embedding.models import runtime_problem
 from codepith.index.index import Index
 from codepith.index.vectors import Embedder
 from codepith.tools.core.runner import FAILURES, failure_text
@@ -88,7 +89,9 @@ def _model(index: Index) -> Remarks:
     workspace = index.workspace
     loader = ModelLoader(workspace.settings.model, workspace.cache_folder())
     loader.encoder()
-    if loader.state == ModelState.MISSING:
+    if loader.state != ModelState.OFF and (reason := runtime_problem()):
+        yield False, f"{reason}, so search runs on words"
+    elif loader.state == ModelState.MISSING:
         yield True, f"{loader.name} is not downloaded, so search runs on words. Run: codepith model"
     elif loader.state == ModelState.FAILED:
         yield True, loader.problem

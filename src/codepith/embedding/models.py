@@ -82,6 +82,11 @@ def files_on_disk(source: ModelSource) -> ModelFiles | None:
     return ModelFiles(weights, tokenizer, used, digest.hexdigest())
 
 
+def runtime_problem() -> str:
+    """Some platforms have no wheel of the runtime. There, no download would help."""
+    return "" if find_spec("onnxruntime") else "onnxruntime is not available on this platform"
+
+
 def download(source: ModelSource) -> ModelFiles:
     """The model's folder appears whole or not at all, however many processes ask and whichever is killed."""
     if files := files_on_disk(source):
@@ -91,8 +96,8 @@ def download(source: ModelSource) -> ModelFiles:
             f"CODEPITH_MODEL={source.name} is not a hub name (owner/model), `none`, "
             f"or a folder with {_TOKENIZER} and model.onnx"
         )
-    if not find_spec("onnxruntime"):
-        raise ModelUnavailable("onnxruntime is not available on this platform")
+    if problem := runtime_problem():
+        raise ModelUnavailable(problem)
     from filelock import FileLock
 
     try:

@@ -16,7 +16,7 @@ from codepith.syntax.spec import LanguageSpec
 _REACH = 2000  # An expression or a tag starts at most this many characters before a word in it.
 _DOCUMENT = re.compile(
     r"(?i:\.(?:mdx?|markdown|rst|txt|adoc|asciidoc|org|tex|rdoc|pod|po|pot|xlf|xliff|patch|diff|log|[1-9]))$"
-    r"|(?:^|/)[A-Z_-]{4,}$"
+    r"|(?:^|/)(?:[A-Z_-]{4,}|codepith-notes\.jsonl)$"  # Exported notes name symbols, and use none.
 )
 _REFERENCE_PAGE = re.compile(r"(?:^|/)(?:docs?|apidocs?|javadoc)/.*\.(?:html?|js)$")
 _TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:templates?|views|layouts)/")
