@@ -128,7 +128,7 @@ def test_the_tests_of_a_route_come_before_those_that_build_the_router(run):
         "shop_test.go": f'package shop\nimport ("net/http/httptest"; "testing")\n{tests}',
     }
     lines, output = run(files, "book", "-v")
-    assert "not listed: 2 that only build the router or go through code that names its URL" in lines
+    assert "not listed: 2 less likely, which request no route to it; raise limit for them" in lines
     assert passed_in_go(output) == ["TestC", "TestD"]
 
 

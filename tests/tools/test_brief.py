@@ -55,6 +55,13 @@ CASES = {
             "test: `make test`",
         ],
     ),
+    "applications in a workspace": (
+        {
+            "package.json": '{"scripts": {"build:watch": "tsc -w", "build:production": "tsc"}}',
+            "apps/api/src/main.ts": "console.log(1);\n",
+        },
+        ["entry points: apps/api/src/main.ts", "build: `npm run build:production`"],
+    ),
     "manifests that are half written": (
         {"pyproject.toml": "[project\n", "package.json": '{"description": 1, "scripts": [], "bin": 2}'},
         [],

@@ -32,7 +32,7 @@ _DEFINES = re.compile(r"(?!This|It |There)\S+(?: \S+){0,2} is (?:an?|the) ")
 # Near the top. Further down, a file of such a name is an ordinary module.
 _ENTRY_FILE = re.compile(
     r"(?:\w[^/]*/){0,2}(?:(?:manage|__main__|[aw]sgi|main)\.py|config\.ru|Program\.cs|artisan|public/index\.php)"
-    r"|(?:\w[^/]*/)?(?:src/)?(?:main|server)\.[jt]sx?|(?:\w[^/]*/)?src/index\.[jt]sx"
+    r"|(?:apps/)?(?:\w[^/]*/)?(?:(?:src/)?(?:main|server)\.[jt]sx?|src/index\.[jt]sx)|server/(?:src/)?index\.[jt]s"
 )
 _TASK_FILES = {"Makefile": "make", "justfile": "just"}
 _PACKAGE_MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
@@ -157,14 +157,18 @@ def _commands(view: IndexView, task: str, usual: list[str]) -> list[str]:
 
 def _script(view: IndexView, manifest: str, task: str) -> tuple[str, str] | None:
     """The manifest's folder, and the command for its script."""
-    script, folder = _settings(view, manifest, "scripts").get(task), posixpath.dirname(manifest)
+    scripts, folder = _settings(view, manifest, "scripts"), posixpath.dirname(manifest)
+    # With no script of that very name, one such as `build:production` or `web:build`.
+    named = (each for each in scripts if task in each.split(":") and "watch" not in each)
+    task = task if task in scripts else next(named, task)
+    script = scripts.get(task)
     if not isinstance(script, str) or "no test specified" in script:
         return None
     root = view.workspace.root  # Lock files are not indexed.
     managers = (
         name for lock, name in _PACKAGE_MANAGERS.items() for x in (folder, "") if (root / x / lock).exists()
     )
-    return folder, _in_folder(folder, f"{next(managers, 'npm')} run {task}")
+    return folder, _in_folder(folder, f"{next(managers, 'npm')} run {shlex.quote(task)}")
 
 
 def _in_folder(folder: str, command: str) -> str:

@@ -74,6 +74,7 @@ class Reason(StrEnum):
     EVENT_NAME = "by an event of that name"
     STORED = "through a field that holds it"
     UNRESOLVED = "its import or scope is not resolved"
+    QUERY = "in a query"
     TEMPLATE = "named in a template"
     UNKNOWN_RECEIVER = "receiver's type unknown"
     LIBRARY_OBJECT = "on a library's object"
@@ -92,7 +93,7 @@ class Reason(StrEnum):
     @property
     def may_be_data(self) -> bool:
         """Whether the place may be data that only looks like the name, so that no rename may rewrite it."""
-        return self in (Reason.STRING, Reason.SKIPPED)
+        return self in (Reason.STRING, Reason.SKIPPED, Reason.QUERY)
 
 
 RANKS = {reason: rank for rank, reason in enumerate(Reason)}

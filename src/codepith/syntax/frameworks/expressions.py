@@ -132,6 +132,8 @@ class Expressions:
             return self._string(span, children)
         if kind in _ATOMS:
             return terms.Text(span, self._written(node).strip(':@"'))
+        if kind == "nil":  # As in `namespace :api, path: nil`.
+            return terms.Text(span, "")
         if kind in _NAMES:
             return self._name(node, node, None)
         if kind == "composite_literal" and children[0].type == "slice_type":

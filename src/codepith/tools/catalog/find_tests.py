@@ -50,7 +50,7 @@ class Reaching:
     unfollowed: Sequence[str]
     depth: int
     path_prefix: str
-    passing_by: int = 0  # Possible tests that are left out, since they make no request for the route.
+    unlikely: int = 0  # Possible tests that are left out, since they request no route that leads to it.
 
     def __bool__(self) -> bool:
         return bool(self.tests)
@@ -58,7 +58,7 @@ class Reaching:
 
 def render(found: Reaching) -> Iterator[str]:
     head = f"{found.symbol.qualified} {found.symbol.path}:{found.symbol.line}"
-    possible = found.possible - found.passing_by
+    possible = found.possible - found.unlikely
     counts = {"direct": found.direct, "indirect": found.indirect, "possible": possible}
     total = sum(counts.values())
     if total and found.tests[0].doubt not in _NO_USE:
@@ -70,18 +70,24 @@ def render(found: Reaching) -> Iterator[str]:
     yield from lines_for_tests(found.tests)
     if len(found.tests) < total:
         yield f"showing {len(found.tests)} of {total}; raise limit for more"
-    if found.passing_by:
-        yield f"not listed: {found.passing_by} that only build the router or go through code that names its URL"
+    if found.unlikely:
+        yield f"not listed: {found.unlikely} less likely, which request no route to it; raise limit for them"
     yield from render_commands(found.run)
     yield from render_unfollowed(found.unfollowed)
     yield from render_implicit(found.symbol)
 
 
-def _worth_listing(tests: Sequence["ReachingTest"]) -> int:
-    """Beside requests for its route, a test that only spells a handler's name or passes by it says nothing."""
+def _useful(tests: Sequence["ReachingTest"]) -> int:
+    """How many come before the unlikely ones.
+
+    Beside requests for its route, a test that only spells a handler's name or passes by it says nothing.
+    """
     is_requested = any(each.how and each.is_likely for each in tests)
     weakest = RANKS[Reason.BUILT_URL if is_requested else Reason.TEST_NAME]
-    useful = len(list(takewhile(lambda each: not each.passes_by and RANKS[each.reason] <= weakest, tests)))
+    return len(list(takewhile(lambda each: not each.passes_by and RANKS[each.reason] <= weakest, tests)))
+
+
+def _worth_listing(tests: Sequence["ReachingTest"], useful: int) -> int:
     direct = sum(each.is_likely and each.depth == 1 for each in tests)
     return min(_LISTED, direct + _BESIDE_DIRECT if direct else _LISTED, useful or _BESIDE_DIRECT)
 
@@ -112,7 +118,8 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
     tests = [each for each in (*guesses, *found.tests) if not prefix or is_under(each.file.path)]
     certain = [each for each in tests if not each.reason]
     direct = sum(each.depth == 1 for each in certain)
-    limit = args.limit or _worth_listing(tests)
+    useful = _useful(tests)
+    limit = args.limit or _worth_listing(tests, useful)
     return Reaching(
         symbol,
         [listed_test(each) for each in tests[:limit]],
@@ -123,5 +130,5 @@ def find_tests(call: Call, args: FindTests) -> Reaching | Choices:
         [each.qualified for each in found.unfollowed],
         DEPTH,
         prefix,
-        sum(each.passes_by for each in tests) * (not any(each.passes_by for each in tests[:limit])),
+        len(tests) - useful if limit <= useful else 0,
     )

@@ -8,7 +8,8 @@ Each pattern of `routes.scm` captures one of these, and has some of their parts:
                action, on ("member" or "collection"), base (a class whose group it has, if it has none itself).
     @mount     Puts the router `child` under a prefix. Parts: child, path, name.
     @root      A prefix for every route of the framework. Parts: path, version.
-    @resource  A controller's standard routes. Parts: noun, controller, module, path, name, parameter, only, except.
+    @resource  A controller's standard routes. Parts: noun, controller, module, path, name, parameter, only, except,
+               names (a map from an action to its route's name).
     @action    One more route of a resource, declared in its class. Parts: @function, path, method, name, detail.
     @option    A call chained to a registration, as in `get(…)->name("x")`, or with @function another decorator of
                its handler. It hands the registration its parts.

@@ -24,6 +24,7 @@ from codepith.graph.frameworks.routes.spec import RoutesSpec
 from codepith.graph.units import family_of
 from codepith.index.view import IndexView
 from codepith.model import FIRST_ROUTE_ORDINAL, TYPE_KINDS, File, Kind, Symbol
+from codepith.syntax.frameworks.terms import selected
 
 _LEADING_METHOD = re.compile(r"([A-Z]+) +(?=\S*/)")  # As in Go's "GET /books".
 
@@ -231,9 +232,11 @@ class _Reader:
             ):
                 continue
             path = finished(scope.on(action.on).path + action.path + keys.ending, spec)
+            own = self._evaluator.string(file, selected(resource.parts.get("names"), action.handler))
+            name = outer.name_of(own) if own else action.name.format(**names)
             for method in sorted(action.methods):
                 served = Served(method, self._handlers.action(owner, action.handler))
-                yield _Entry(resource, path, served, action.name.format(**names))
+                yield _Entry(resource, path, served, name)
         for base in self._handlers.ancestry(owner):
             for each in self._actions.get((base.file, base.ordinal), ()):
                 yield from self._of_action(each, scope, keys.ending)

@@ -1,4 +1,6 @@
-((call_expression function: (member_expression object: (_) @_client property: (_) @method)) @request
+; In `await client.get<Book>(url)`, TypeScript's grammar puts the `await` inside the call.
+((call_expression function: [(member_expression object: (_) @_client property: (_) @method)
+                             (await_expression (member_expression object: (_) @_client property: (_) @method))]) @request
  (#any-of? @method "get" "post" "put" "patch" "delete" "head")
  (#match? @_client "(?is)(axios|http|client|api|request|agent|instance|service|supertest|ky|got)\\w*(\\(.*\\))?$")
  (#set! url "0"))

@@ -11,11 +11,12 @@
 
 ([(scoped_call_expression scope: (_) @router name: (_) @_f) (member_call_expression object: (_) @router name: (_) @_f)] @resource
  (#eq? @_f "resource") (#match? @router "^([\\w\\\\]*\\bRoute|\\$router)\\b")
- (#set! noun "0") (#set! controller "1") (#set! only "2.only") (#set! except "2.except"))
+ (#set! noun "0") (#set! controller "1") (#set! only "2.only") (#set! except "2.except") (#set! names "2.names"))
 
 ([(scoped_call_expression scope: (_) @router name: (_) @_f) (member_call_expression object: (_) @router name: (_) @_f)] @resource
  (#eq? @_f "apiResource") (#match? @router "^([\\w\\\\]*\\bRoute|\\$router)\\b")
- (#set! noun "0") (#set! controller "1") (#set! only "2.only") (#set! except "2.except") (#set! without "create edit"))
+ (#set! noun "0") (#set! controller "1") (#set! only "2.only") (#set! except "2.except") (#set! names "2.names")
+ (#set! without "create edit"))
 
 ([(scoped_call_expression scope: (_) @router name: (_) @_f) (member_call_expression object: (_) @router name: (_) @_f)] @group (#eq? @_f "prefix") (#match? @router "^([\\w\\\\]*\\bRoute|\\$router)\\b") (#set! path "0"))
 ([(scoped_call_expression scope: (_) @router name: (_) @_f) (member_call_expression object: (_) @router name: (_) @_f)] @group (#any-of? @_f "name" "as") (#match? @router "^([\\w\\\\]*\\bRoute|\\$router)\\b") (#set! name "0"))
@@ -31,5 +32,6 @@
 ([(require_expression (_) @child) (require_once_expression (_) @child) (include_expression (_) @child)] @mount)
 
 ((member_call_expression name: (_) @_f) @option (#eq? @_f "name") (#set! name "0"))
+((member_call_expression name: (_) @_f) @option (#eq? @_f "names") (#set! name "0") (#set! names "0"))
 ((member_call_expression name: (_) @_f) @option (#eq? @_f "only") (#set! only "*"))
 ((member_call_expression name: (_) @_f) @option (#eq? @_f "except") (#set! except "*"))

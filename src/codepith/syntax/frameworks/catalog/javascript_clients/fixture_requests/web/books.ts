@@ -6,6 +6,7 @@ export async function load(options) {
   await fetch('/api/books', { method: 'POST' }) // => request add
   await fetch('/api/books', options) // =>? request books, =>? request add
   await axios({ url: '/api/books', method: 'post' }) // => request add
+  await axios.get<Book[]>('/api/books') // => request books
   useSWR<Book[]>('/api/books') // => request books
   await fetch('https://books.invalid/api/books')
 }

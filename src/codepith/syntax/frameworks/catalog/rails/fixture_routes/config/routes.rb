@@ -20,6 +20,10 @@ Rails.application.routes.draw do
     resource :cover, only: :destroy # route DELETE /books/{book_id}/cover - book_cover
   end
 
+  namespace :admin, path: nil do
+    root "categories#index" # route GET / Admin.CategoriesController admin_root
+  end
+
   namespace :admin do
     draw :admin
   end
