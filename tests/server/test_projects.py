@@ -134,6 +134,7 @@ def test_text_that_spells_a_path_implies_nothing(main, call):
     tree = worktree(main, main.parent / "tree")
     call("replace_symbol", name="price", old="0", new=repr(str(tree)))
     call("replace_symbol", path="where.json", create=True, body=json.dumps({"path": str(tree / "shop.py")}))
+    call("replace_symbol", path="list.txt", create=True, body=f"{tree}/shop.py\n-0\n+1")
     assert git(tree, "status", "--short") == ""
 
 
@@ -183,8 +184,18 @@ def test_a_hash_that_two_projects_showed_needs_a_project(main, call):
     edit = {"hash": digest, "start": 2, "end": 2, "new": "    return 1"}
     with pytest.raises(CodepithError, match="Give project"):
         call("replace_symbol", edits=[edit])
+    with pytest.raises(CodepithError, match="Give project"):
+        call("replace_symbol", body=f"{digest}:2\n+    return 1")
     call("replace_symbol", edits=[edit], project=".")
     assert prices(main, tree) == ["1", "0"]
+
+
+@pytest.mark.parametrize("patch", ["HASH:2\n+    return 1", "TREE/shop.py\n-0\n+1"])
+def test_a_patch_leads_to_its_project_too(main, call, patch):
+    tree = worktree(main, main.parent / "tree")
+    digest = call("read_lines", path="shop.py", project="tree").split("hash=")[1].split()[0]
+    call("replace_symbol", body=patch.replace("HASH", digest).replace("TREE", str(tree)), name="")
+    assert prices(main, tree) == ["0", "1"]
 
 
 def test_a_stale_hash_does_not_lead_to_the_tree_where_it_still_fits(main, call):

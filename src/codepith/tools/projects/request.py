@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from codepith.errors import UserError
 from codepith.tools.core.arguments import from_json, spelling
 
 # Arguments that may start with a path, as `name` does in `path:Class.method`. Any other may hold mere text.
@@ -13,11 +15,12 @@ PLACES = frozenset(
     | {"name", "names", "source", "target", "after", "before"}
 )
 _NESTING = frozenset({"edits", "calls", "args"})
+_TARGETS = frozenset({"path", "name", "after", "before"})  # A body that has one is code, and no patch.
 
 
 @dataclass
 class Request:
-    """A call, with what it names at any depth: in its `edits`, and in the calls of a `batch`."""
+    """A call, with what it names at any depth: in its `edits` or patch, and in the calls of a `batch`."""
 
     tool: str
     arguments: dict[str, Any] = field(default_factory=dict)  # Without `project`.
@@ -54,7 +57,17 @@ class Request:
                 kept[name] = self._take(from_json(value, "[{")) if key in _NESTING else value
             if value and key not in _NESTING:
                 self._note(key, value)
+        in_use = {spelling(str(name)): value for name, value in given.items() if value}
+        if isinstance(in_use.get("body"), str) and _TARGETS.isdisjoint(in_use):
+            self._note_patch(in_use["body"])
         return kept
+
+    def _note_patch(self, body: str) -> None:
+        from codepith.tools.render.patches import edits_in, is_patch
+
+        with suppress(UserError):  # The tool will say what is wrong with it.
+            for edit in edits_in(body) if is_patch(body) else ():
+                self._note(*(("hash", edit.hash) if edit.hash else ("path", edit.path)))
 
     def _note(self, key: str, value: Any) -> None:
         if key in PLACES:
