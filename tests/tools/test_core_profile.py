@@ -134,3 +134,15 @@ def test_an_ending_names_the_file_of_a_text_edit_and_of_no_new_file(root, projec
         project.call("replace_symbol", path="x.py", old="1", new="2")
     project.call("replace_symbol", path="cart.py", body="A = 1\n", create=True)
     assert (root / "cart.py").read_text() == "A = 1\n"
+
+
+def test_a_long_name_leaves_out_the_class_that_its_file_names(root, project):
+    code = "class CheckoutDialog:\n    def close_without_saving(self): mark\n    def close(self): mark\n"
+    write(root, {"checkout_dialog.py": code, "dialogs.py": code})
+    text = project.call("search_code", pattern="mark").text
+    assert sorted(re.findall(r"(\w+)\.py:\S+ in (\S+):", text)) == [
+        ("checkout_dialog", "CheckoutDialog.close"),
+        ("checkout_dialog", "close_without_saving"),
+        ("dialogs", "CheckoutDialog.close"),
+        ("dialogs", "CheckoutDialog.close_without_saving"),
+    ]

@@ -120,10 +120,12 @@ def test_any_difference_of_any_lines_can_be_sent(root, project):
 
 
 def test_the_listing_s_example_works_from_a_terminal(root):
-    write(root, {"a.py": "x = 1\n" * 20 + "# any unique text\n"})
+    write(root, {"a.py": "x = 1\n" * 20 + "# a few words, unique (else a.py:12 or a.py:all)\n"})
     digest = re.search(r"hash=(\w+)", run_cli(root, "read-lines", "a.py").stdout)[1]
     example = CORE["replace_symbol"].description.partition("\n")[2]
-    example = example.replace("HASH", digest).replace("FILE", "a.py").replace("added if missing", "import re")
+    example = example.replace("HASH", digest).replace("FILE:new", "b.txt:new")
+    example = example.replace("FILE", "a.py").replace("added if missing", "import re")
     run_cli(root, "replace-symbol", "--body", re.sub(r"\+(?=replaces|goes)", "+# ", example), check=True)
     text = (root / "a.py").read_text()
     assert (text.count("x = 1"), text.count("#"), "import re\n" in text) == (17, 3, True)
+    assert (root / "b.txt").read_text() == "a new file\n"

@@ -24,8 +24,8 @@ _CLOSING = (
 )
 _CORE = (
     "Cheaper than grep, cat and sed if you ask narrowly: unsure where, code_search first; read functions, not "
-    "files, with focus unless you need every line. A path may be just its unique ending. Edits are checked, so need "
-    "no diff."
+    "files, with focus unless you need every line. A path may be just its unique ending. Make every edit "
+    "with replace_symbol, even of one word: sed fails silently."
 )
 _PROJECT = "project is another worktree."
 _UNLISTED = "More tools, through batch. Most take name, path or query, and a wrong call lists the arguments:"

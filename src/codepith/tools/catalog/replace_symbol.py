@@ -30,7 +30,7 @@ from codepith.tools.render.edits import (
 )
 from codepith.tools.render.nearby_notes import note_lines
 from codepith.tools.render.patches import edits_in, is_patch
-from codepith.tools.render.short_names import short_name
+from codepith.tools.render.short_names import name_in_file, short_name
 from codepith.tools.wording import some_names, some_of
 from codepith.workspace.text import NotText
 
@@ -119,7 +119,7 @@ def _file_lines(items: Sequence[Outcome]) -> Iterator[str]:
     if texts := [item for item in items if item.action == Action.EDIT]:
         spans = ("-".join(map(str, sorted({each.start_line, each.end_line}))) for each in texts)
         first, *others = dict.fromkeys(spans)
-        names = some_names(short_name(each.target) for each in texts if each.target)
+        names = some_names(name_in_file(each.target, each.path) for each in texts if each.target)
         also = f" (and {some_of(others, _LISTED_PLACES)})" if others else ""
         yield f"{texts[0].path}:{first} edited{also}{f' in {names}' if names else ''}"
 

@@ -17,7 +17,7 @@ from codepith.tools.core.parameters import Help, Letter, Longest, Positional, Ra
 from codepith.tools.core.table import Group, tool
 from codepith.tools.render.paging import Page, Paged, render_rest
 from codepith.tools.render.served_urls import route_lines, routes_mentioned
-from codepith.tools.render.short_names import short_name
+from codepith.tools.render.short_names import name_in_file
 from codepith.tools.wording import clipped, counted, numbered, some_of, under, window
 from codepith.workspace import skips
 
@@ -151,7 +151,7 @@ def _render_blocks(blocks: Sequence[Block]) -> Iterator[str]:
 
 
 def _heading(match: TextMatch) -> str:
-    within = f" in {clipped(short_name(match.within), _WITHIN_CHARS)}" if match.within else ""
+    within = f" in {clipped(name_in_file(match.within, match.path), _WITHIN_CHARS)}" if match.within else ""
     return f"{match.path}:{match.line}:{match.column}{within}"
 
 

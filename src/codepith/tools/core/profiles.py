@@ -20,7 +20,9 @@ class Abridged(NamedTuple):
 CORE = {
     "code_search": Abridged("Find code by meaning: paste the task or trace.", "query"),
     "search_code": Abridged(
-        "grep. Source first, with each match's function.", "pattern regex ignoreCase glob before after"
+        "grep. Source first, with each match's function.",
+        "pattern regex ignoreCase glob before after",
+        {"glob": "a.py, *.ts, !tests"},
     ),
     "get_symbol_context": Abridged(
         "Read functions, with their callers. A file gives its outline.",
@@ -30,11 +32,12 @@ CORE = {
     "read_lines": Abridged("Read ranges.", "ranges", {"ranges": "file:10-20,40-45"}),
     "find_references": Abridged("Uses of a symbol, without namesakes.", "name"),
     "replace_symbol": Abridged(
-        "Edit: shorter than sed, and says what broke. Send only body, one patch for all files:\n"
+        "Says what broke, so needs no diff. Send only body, one patch for all files:\n"
         "HASH:12-14\n+replaces those lines, numbered as read\n"
         "20+\n+goes after line 20, same file\n"
-        "FILE\n-any unique text\n+its replacement\n"
-        "FILE:import\n+added if missing",
+        "FILE\n-a few words, unique (else FILE:12 or FILE:all)\n+their replacement\n"
+        "FILE:import\n+added if missing\n"
+        "FILE:new\n+a new file",
         "body path old new",
     ),
     "batch": Abridged(
