@@ -1,21 +1,27 @@
 """A file is parsed when a question needs it, and the answer is the one that a whole index gives."""
 
+import gc
 import re
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 import codepith
 from codepith import Project
 from codepith.index.index import Index, Wait
 from codepith.index.refresh.entries import Part
+from codepith.model import Symbol
 from codepith.syntax.possible_names import PossibleName
 from codepith.syntax.spec import LANGUAGES_FOLDER
 from codepith.workspace.workspace import Workspace
 from tests.index.dumps import dump, fresh_dump
 from tests.index.test_faults import modules, until
-from tests.trees import write
+from tests.servers import Server
+from tests.trees import commit, write
 
 SHOP = {
     **modules(50),
@@ -102,6 +108,63 @@ def test_replies_on_a_real_package_are_the_same_either_way(root, tmp_path):
                 assert lazy.call(tool, **arguments).text == whole.call(tool, **arguments).text, tool
 
 
+APPLICATION = {
+    **SHOP,
+    "urls.py": "from django.urls import path\nimport views\nurlpatterns = [path('cart/', views.show, name='cart')]\n",
+    "views.py": "from django.shortcuts import render\nfrom cart import Cart\n\n"
+    "def show(request):\n    return render(request, 'cart.html', {'cart': Cart()})\n",
+    "templates/cart.html": "{{ cart.total }} {% url 'cart' %}\n",
+    "test_cart.py": "from django.test import Client\n\ndef test_page():\n    Client().get('/cart/')\n",
+}
+# A call, and a part of its reply that needs a file which it does not name.
+WIRED_QUESTIONS = [
+    ("find_references", {"name": "/cart/"}, "test_cart.py:4"),
+    ("find_references", {"name": "Cart.total"}, "templates/cart.html:1"),
+    ("get_symbol_context", {"name": "show"}, "serves"),
+    ("call_path", {"source": "test_page", "target": "Cart.total"}, "show"),
+    ("impact", {"name": "Cart.total"}, "pay"),
+    ("find_tests", {"name": "show"}, "test_page"),
+    ("changed_files", {}, "pay.py:4"),
+    ("move_symbol", {"name": "Cart", "to": "basket.py", "dry_run": True}, "views.py"),
+    ("rename_symbol", {"name": "Cart.total", "new_name": "amount", "dry_run": True}, "cart.html"),
+]
+
+
+@pytest.fixture
+def expected(root, tmp_path):
+    """The replies of a whole index, on a copy of an application in which a change has broken a call."""
+    write(root, APPLICATION)
+    commit(root)
+    write(root, {"cart.py": "class Cart:\n    def total(self, tax): ...\n"})
+    with Project(shutil.copytree(root, tmp_path / "whole")) as whole:
+        whole.call("index_repo")
+        replies = [whole.call(tool, **arguments).text for tool, arguments, _ in WIRED_QUESTIONS]
+    for reply, (_, _, part) in zip(replies, WIRED_QUESTIONS, strict=True):
+        assert part in reply
+    return replies
+
+
+def test_routes_checks_and_refactorings_are_the_same_either_way(root, expected):
+    for (tool, arguments, _), reply in zip(WIRED_QUESTIONS, expected, strict=True):
+        shutil.rmtree(root / ".codepith", ignore_errors=True)
+        with Project(root) as lazy:
+            assert lazy.call(tool, **arguments).text == reply, tool
+
+
+@pytest.mark.slow
+def test_servers_that_start_together_on_a_new_tree_give_those_replies_too(root, tmp_path, expected):
+    def ask(first):
+        with Server(root, env={"CODEPITH_CACHE_DIR": str(tmp_path / "empty")}) as server:
+            for number in (*range(first, len(expected)), *range(first)):
+                tool, arguments, _ = WIRED_QUESTIONS[number]
+                while (reply := server.attempt(tool, **arguments)[1]) != expected[number]:
+                    assert "first index" in reply, reply  # On a busy machine it may say that it is not done.
+
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(ask, (0, 3, 6)))
+    assert dump(root) == fresh_dump(root, tmp_path / "fresh")
+
+
 def test_a_question_parses_only_what_it_needs_and_that_is_kept(root, tmp_path):
     write(root, SHOP)
     with opened(root) as index, index.view(by_name=True) as view:
@@ -155,3 +218,13 @@ def test_a_server_that_runs_out_of_time_says_so_and_forgets_that_answer(root, mo
         assert project.call("find_references", name="total").text.startswith(
             "Cart.total cart.py:2, 1 certain"
         )
+
+
+def test_the_symbols_of_old_versions_of_a_file_are_let_go(root, project):
+    for number in range(5):
+        write(root, {"a.py": f"def passing_{number}(): ..."})
+        assert f"passing_{number}" in project.call("get_file_skeleton", path="a.py").text
+        assert project.call("find_references", name=f"passing_{number}").data["total"] == 0
+    gc.collect()
+    alive = {each.name for each in gc.get_objects() if type(each) is Symbol}
+    assert {name for name in alive if name.startswith("passing_")} == {"passing_4"}

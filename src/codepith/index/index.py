@@ -13,6 +13,7 @@ import apsw
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
 from codepith.index.document import Document
+from codepith.index.file_table import FileTable
 from codepith.index.filters import Filters
 from codepith.index.on_demand import OnDemand, Patience
 from codepith.index.refresh.dispatch import Dispatcher, Manner
@@ -81,6 +82,7 @@ class Index:
         self._traffic = Traffic()
         self.filters = Filters()
         self._symbols: dict[int, list[Symbol]] = {}
+        self._symbols_revision = -1
         self._small_change = threading.Lock()
         self._first_refresh = threading.Event()
         self._times_given_up = 0
@@ -114,11 +116,8 @@ class Index:
                 patience = Patience(seconds, partial(self._give_up, on_partial))
             parse = partial(self._passes.parse_for_view, store, table.rows, options)
             on_demand = OnDemand(options, table, parse, patience)
-            if sum(map(len, list(self._symbols.values()))) > _MOST_KEPT_SYMBOLS:
-                self._symbols = {}
-            view = IndexView(
-                self.workspace, db, table, on_demand, self.filters.with_word, self._symbols, by_name
-            )
+            symbols = self._kept_symbols(table)
+            view = IndexView(self.workspace, db, table, on_demand, self.filters.with_word, symbols, by_name)
             # What was worked out from a partial answer must not be taken for whole later.
             view.revision += self._times_given_up * _EPOCH
             view.generation += self._times_given_up * _EPOCH
@@ -184,6 +183,16 @@ class Index:
             with suppress(apsw.Error, OSError):  # Only a head start for the next process is lost.
                 self.planner.save_survey()
         self.planner.close()
+
+    def _kept_symbols(self, table: FileTable) -> dict[int, list[Symbol]]:
+        """Those that earlier views read, less those of old versions of files, which every edit leaves behind."""
+        if self._symbols_revision != table.counters.revision:
+            kept = self._symbols.copy().items()  # Another thread's view may be adding to it.
+            self._symbols = {key: symbols for key, symbols in kept if key in table.files_by_id}
+            self._symbols_revision = table.counters.revision
+        if sum(map(len, list(self._symbols.values()))) > _MOST_KEPT_SYMBOLS:
+            self._symbols = {}
+        return self._symbols
 
     def _refresh(self, parts: int, wait: Wait, manner: Manner) -> Refreshed:
         read = removed = 0
