@@ -50,15 +50,14 @@ def medians(starts: Sequence[Start]) -> Start:
 
 
 class Run:
-    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
-        self.options, self.scratch, self.table = options, scratch, Table()
+    def __init__(self, options: argparse.Namespace, scratch: Path, table: Table) -> None:
+        self.options, self.scratch, self.table = options, scratch, table
         self.ours, self.second, self.theirs = (
             copy_tree(options.repository, scratch / name) for name in ("ours", "second", "theirs")
         )
         subprocess.run([*CODEPITH, "-C", self.ours, "index-repo"], check=True, capture_output=True)
         self.symbols = unique_functions(self.ours, 10 * SWITCHED_FILES)
         self.slimdex = partial(client.slimdex, options.slimdex, self.theirs)
-        self.released = [options.released, "-P", "-m", "codepith"]
         self.peer = Start(0, 0)
 
     def starts(self) -> None:
@@ -106,7 +105,7 @@ class Run:
             self.table.add(f"Cold references to `{target.qualified}`", ours_seconds, "slimdex", peer, 1.5)
 
     def sweeps(self) -> None:
-        released = self.released
+        released = [self.options.released, *CODEPITH[1:]]
         subprocess.run([*released, "-C", self.second, "index-repo"], check=True, capture_output=True)
         with (
             client.codepith(self.ours, CODEPITH_WATCH="0") as ours,
@@ -153,19 +152,20 @@ class Run:
         title = f"A switch of {len(paths)} files, to a branch seen before"
         self.table.add(title, statistics.median(times), "slimdex's index", self.peer.after_handshake, 0.05)
 
-    def vectors(self, model: str) -> None:
-        """Each version starts on a new copy, with the model on disk and nothing else cached."""
-        times = []
-        for name, command in (("today", CODEPITH), ("released", self.released)):
-            root = copy_tree(self.options.repository, self.scratch / name)
-            env = {"CODEPITH_MODEL": model, "CODEPITH_CACHE_DIR": f"{root}-cache"}
-            started = time.perf_counter()
-            with Client([*command, "serve", str(root)], root, env) as server:
-                wait_until_ready(server)
-                times.append(time.perf_counter() - started)
-                status = server.call("code_search_status")
-                assert "words only" not in status, status
-        self.table.add("Start of a server to `READY`", times[0], "the release", times[1], 0.35)
+
+def until_ready(options: argparse.Namespace, scratch: Path, model: str, table: Table) -> None:
+    """Each version starts on a new copy, with the model on disk and nothing else cached."""
+    times = []
+    for name, command in (("today", CODEPITH), ("released", [options.released, *CODEPITH[1:]])):
+        root = copy_tree(options.repository, scratch / name)
+        env = {"CODEPITH_MODEL": model, "CODEPITH_CACHE_DIR": f"{root}-cache"}
+        started = time.perf_counter()
+        with Client([*command, "serve", str(root)], root, env) as server:
+            wait_until_ready(server)
+            times.append(time.perf_counter() - started)
+            status = server.call("code_search_status")
+            assert "words only" not in status, status
+    table.add("Start of a server to `READY`", times[0], "the release", times[1], 0.35)
 
 
 def main() -> None:
@@ -175,7 +175,7 @@ def main() -> None:
     parser.add_argument(
         "--released", help="A Python that has the last release. Without it, its rows are left out"
     )
-    parser.add_argument("--no-vectors", action="store_true", help="Leave out the row that takes minutes")
+    parser.add_argument("--only", choices=("lookups", "vectors"), help="The row on vectors takes minutes")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     compile_package()
@@ -183,14 +183,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folders = {"CODEPITH_DATA_DIR": f"{scratch}/data", "CODEPITH_CACHE_DIR": f"{scratch}/cache"}
         os.environ.update(folders, CODEPITH_MODEL="none")
-        run = Run(options, Path(scratch))
-        run.starts()
-        run.common_names()
-        if options.released:
-            run.sweeps()
-        run.switches()
-        if options.released and not options.no_vectors:
-            run.vectors(model)
+        table = Table()
+        if options.only != "vectors":
+            run = Run(options, Path(scratch), table)
+            run.starts()
+            run.common_names()
+            if options.released:
+                run.sweeps()
+            run.switches()
+        if options.released and options.only != "lookups":
+            until_ready(options, Path(scratch), model, table)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ import apsw
 
 from benchmarks import client
 from benchmarks.client import CODEPITH, Client
+from benchmarks.lifetime import wait_until_ready
 from benchmarks.measuring import (
     Table,
     compile_package,
@@ -32,7 +33,8 @@ from benchmarks.measuring import (
     wait_until_parsed,
 )
 from codepith.index.index import Index
-from codepith.index.vectors import Embedder, VectorStatus
+from codepith.index.roles import Role
+from codepith.index.vectors import Embedder
 from codepith.index.words import split_words
 from codepith.model import Symbol
 from codepith.workspace.workspace import Workspace
@@ -80,17 +82,17 @@ class Run:
             self.table.add("First index", ours, "codegraph", self.codegraph_index, 0.3)
 
     def vectors(self) -> None:
-        source, everything = embed(self.ours)
-        if self.codegraph_index:
-            self.table.add(
-                "Vectors for source outside tests", source, "codegraph's index", self.codegraph_index, 2
-            )
-            self.table.add("Vectors for everything", everything, "codegraph's index", self.codegraph_index, 5)
-        before = cached_vectors()
-        embed(copy_tree(self.options.repository, self.scratch / "clone"))
+        source, before = embed(self.ours), cached_vectors()
+        clone = copy_tree(self.options.repository, self.scratch / "clone")
+        embed(clone)
         self.table.add(
             "Embedded by a second clone", cached_vectors() - before, "the first", before, 0, "cards"
         )
+        if peer := self.codegraph_index:
+            self.table.add("Vectors for source", source, "codegraph's index", peer, 2)
+            self.table.add(
+                "Vectors for everything", source + embed(clone, Role), "codegraph's index", peer, 5
+            )
 
     def tools(self, ours: Client, theirs: Client, empty: Client, symbols: Sequence[Symbol]) -> None:
         def both(tool: str, items: Sequence[Any], arguments: Callable[[Any], dict[str, Any]]) -> list[float]:
@@ -205,19 +207,14 @@ class Run:
         self.table.add("A CLI lookup, whole process", mine, "ripgrep", peer, 2.5)
 
 
-def embed(root: Path) -> tuple[float, float]:
-    """Seconds until source has its vectors, and until everything has."""
+def embed(root: Path, roles: Iterable[Role] = ()) -> float:
+    """Seconds until these kinds of file have their vectors, and those that are embedded unasked."""
     with closing(Index(Workspace(root))) as index, closing(Embedder(index)) as embedder:
         index.refresh()
-        source_cards, started = embedder.status().source_left, time.perf_counter()
-        source_times = []
-
-        def note(status: VectorStatus) -> None:
-            if status.done >= source_cards:
-                source_times.append(time.perf_counter() - started)
-
-        assert embedder.embed_pending(progress=note).complete
-        return source_times[0], time.perf_counter() - started
+        embedder.ask_for(roles)
+        started = time.perf_counter()
+        assert embedder.embed_pending().complete
+        return time.perf_counter() - started
 
 
 def cached_vectors() -> int:
@@ -256,6 +253,8 @@ def main() -> None:
             for server in (ours, theirs):
                 server.call("index_repo")
                 server.call("search_intent", query="warm up")
+            wait_until_ready(ours)
+            ours.call("search_intent", query="warm up")  # The first did without the model.
             run.tools(ours, theirs, empty, symbols)
             if options.codegraph:
                 run.footprint(ours, symbols)
