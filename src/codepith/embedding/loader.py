@@ -27,8 +27,8 @@ class ModelState(StrEnum):
 class ModelLoader:
     def __init__(self, setting: str, cache_folder: Path) -> None:
         self.setting = setting
-        self.problem = ""
         self._source = models.model_source(setting, cache_folder)
+        self.problem = models.runtime_problem() if self._source else ""
         self._files: ModelFiles | None = None
         self._encoder: Encoder | None = None
         self._loading = Lock()
