@@ -21,3 +21,4 @@ enum Mood { #= def enum Mood +2
 
 $carts.ForEach({ Clear-Cart $_ })
 Mock Get-Total {}
+function Get-Pasted { } #= def function Get-Pasted

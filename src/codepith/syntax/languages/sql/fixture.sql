@@ -15,3 +15,6 @@ CREATE TRIGGER stamp BEFORE INSERT ON orders FOR EACH ROW EXECUTE FUNCTION touch
 CREATE TYPE mood AS ENUM ('calm'); --= def type mood
 CREATE SEQUENCE numbers; --= def variable numbers
 CREATE INDEX by_user ON orders (id);
+
+CREATE TABLE @extschema@.shelves (depth int); --= def struct shelves; def field shelves.depth
+CREATE VIEW ${schema}.deep AS SELECT 1; --= def struct deep

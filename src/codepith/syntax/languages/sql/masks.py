@@ -19,6 +19,8 @@ _MOST_TRIED_BYTES = 50_000  # A longer statement is data.
 _NOT_CODE = re.compile(
     rb"--[^\n]*|/\*.*?\*/|'[^']*'|^\\[^\n]*|(?<=FROM stdin;)\n.*?^\\\.$", re.DOTALL | re.MULTILINE
 )
+# A schema that an installer fills in, as `@extschema@.carts`, `${schema}.carts` or `{{ schema }}.carts`.
+_PLACEHOLDER = re.compile(rb'(?:@\w+@|\$\{[\w:.]+\}|\$\(\w+\)|\{\{ *\w+ *\}\}|(?<=\s):"?\w+"?)(?=\.)')
 _PART = rb'(?:[\w$#\x80-\xff]+|"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\])'
 _CREATE = re.compile(
     rb"(?i)create\s+(?:\S+\s+){0,8}?(?P<kind>table|view|function|proc(?:edure)?|trigger|type|domain|sequence"
@@ -47,6 +49,7 @@ class _Statement(NamedTuple):
 
 
 def mask(source: bytes) -> bytes:
+    source = _PLACEHOLDER.sub(lambda match: b"s" * len(match[0]), source).replace("\xa0".encode(), b"  ")
     code = _NOT_CODE.sub(_hidden, source)
     result = bytearray(blanked(source))
     for comment in _NOT_CODE.finditer(source):
