@@ -240,20 +240,31 @@ def test_cargo(root, tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("cargo")
     monkeypatch.setenv("CARGO_HOME", str(home))
     crate = "registry/src/index-1/text-kit-0.3.1/src"
-    write(home, {f"{crate}/lib.rs": "mod wrap;\npub use crate::wrap::Wrapper;\n"})
+    write(
+        home,
+        {
+            f"{crate}/lib.rs": "mod wrap;\nmod shout;\nmod dent;\npub use crate::wrap::Wrapper;\npub use self::dent::dent;\n"
+        },
+    )
+    write(home, {f"{crate}/shout.rs": "#[macro_export]\nmacro_rules! yell { () => {} }\n"})
+    write(home, {f"{crate}/dent.rs": "pub fn dent() {}\n"})
     write(home, {f"{crate}/wrap.rs": "pub struct Wrapper;\n\nimpl Wrapper {\n    pub fn fill(&self) {}\n}\n"})
     lock = '[[package]]\nname = "text-kit"\nversion = "0.3.1"\nsource = "registry+x"\n'
+    lock += lock.replace("text-kit", "gone")
     write(
         root,
         {
             "Cargo.toml": '[package]\nname = "m"\n',
             "Cargo.lock": lock,
-            "src/lib.rs": "use text_kit::Wrapper;\n",
+            "src/lib.rs": "use text_kit::{yell, Wrapper};\nuse gone::Lost;\n",
         },
     )
     with Project(root) as project:
         assert opened(project, "Wrapper") == ["text-kit 0.3.1 wrap.rs:1"]
         assert opened(project, "text_kit::Wrapper::fill") == ["text-kit 0.3.1 wrap.rs:4"]
+        assert opened(project, "yell") == ["text-kit 0.3.1 shout.rs:2"]
+        assert opened(project, "text_kit::dent") == ["text-kit 0.3.1 dent.rs:1"]
+        assert "gone, which is not installed" in project.call("get_symbol_context", name="Lost").text
 
 
 @pytest.mark.parametrize(("name", "place"), [("Home.setup", "base.py:2"), ("Codec.encode_all", "views.py:7")])

@@ -77,7 +77,9 @@ def _definitions(units: InstalledUnits, written: str, file: File | None, line: i
             key for unit, path in readings for key in _places(units, resolver.resolve(unit, path))
         )
         if found:
-            return [_definition(units, path, ordinals) for (path, ordinals), _ in found.most_common()]
+            # In Rust, `fs::read` is a function and the private module that holds it.
+            places = sorted(found, key=lambda place: (not place[1], -found[place]))
+            return [_definition(units, path, ordinals) for path, ordinals in places]
     return []
 
 

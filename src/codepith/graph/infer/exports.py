@@ -84,6 +84,8 @@ class Exports:
             return found
         if whole:
             return resolver.resolve(unit, paths.Member(whole, name))
+        if unit.spec.scopes.global_macros and (macros := resolver.namespaces.macros(unit, name)):
+            return resolver.names.named(macros)  # A crate offers its macros, whichever file defines them.
         if self.may_offer(unit, globs, name):
             return UNRESOLVED
         if any(type(each) is ExternalName for glob in globs for each in resolver.resolve(unit, glob)):

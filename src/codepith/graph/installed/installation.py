@@ -48,6 +48,10 @@ class Installation:
     def ambient(self, name: str, importer: str) -> Found | None:
         return None
 
+    def is_library(self, name: str) -> bool:
+        """Whether a name that `ambient` did not find is a library's all the same."""
+        return False
+
     def files_declaring(self, name: str) -> Iterable[str]:
         """Where a name spans files: those that may declare it, of the packages found so far."""
         return ()

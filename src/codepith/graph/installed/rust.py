@@ -22,7 +22,9 @@ _LIBRARY_PATH = re.compile(r'(?m)^\[lib\][^\[]*?^path = "([^"]+)"')
 
 
 class Rust(Installation):
-    advice = "vendor, and Cargo's registry (CARGO_HOME) at the version in Cargo.lock"
+    advice = (
+        "vendor, and Cargo's registry (CARGO_HOME) at the version in Cargo.lock, but not the standard library"
+    )
     suffixes = (".rs",)
 
     def __init__(self, project: Tree) -> None:
@@ -62,9 +64,8 @@ class Rust(Installation):
     def ambient(self, name: str, importer: str) -> Found | None:
         if importer not in self.packages:
             self._home = next((x for x in folders_above(importer) if os.path.isfile(f"{x}/Cargo.lock")), "")
-        locked = _LOCKED.findall(text_of(f"{self._home}/Cargo.lock")) if self._home else []
         # Cargo lists a crate's versions in rising order, and a project seldom asks for an old one itself.
-        for crate, version in reversed([each for each in locked if each[0].replace("-", "_") == name]):
+        for crate, version in reversed(self._locked(name)):
             for folder in self._folders(crate, version):
                 package, named = (
                     Package(crate, version, folder),
@@ -74,6 +75,14 @@ class Rust(Installation):
                     self._roots[package] = found.paths[0]
                     return found
         return None
+
+    def is_library(self, name: str) -> bool:
+        return name in ("std", "core", "alloc") or bool(self._locked(name))
+
+    def _locked(self, name: str) -> list[tuple[str, str]]:
+        """Each crate of this name that comes from elsewhere, with its version."""
+        locked = _LOCKED.findall(text_of(f"{self._home}/Cargo.lock")) if self._home else []
+        return [each for each in locked if each[0].replace("-", "_") == name]
 
     def _folders(self, crate: str, version: str) -> Iterator[str]:
         """`admitted` resolves links, so a `vendor` that is a link to elsewhere gives no file."""

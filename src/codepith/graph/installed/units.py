@@ -188,6 +188,8 @@ class _ProjectLookup(ModuleLookup):
     def ambient(self, name: str, importer: str) -> Found:
         own = self._own.ambient(name, importer)
         found = own if own.paths else self._libraries.ambient(name, f"{self._installation.root}/{importer}")
+        if not found.paths and self._installation.is_library(name):
+            self._missing.append(Missing(name, family_of(self.tree.view.files[importer].language)))
         return found if found.paths else own
 
     def namespace_of(self, path: str, package: str) -> str:

@@ -214,7 +214,7 @@ class Places:
             return None
         word = self._word(offset, region.start)
         if self._subject.symbol.file.language == "sql" and self._is_in_query(word, region):
-            return Reason.STRING
+            return Reason.QUERY
         reason = mentions.in_string(word, self._spec)
         if reason is Reason.STRING and self._is_test_title(region):
             return None
