@@ -240,12 +240,8 @@ def test_cargo(root, tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("cargo")
     monkeypatch.setenv("CARGO_HOME", str(home))
     crate = "registry/src/index-1/text-kit-0.3.1/src"
-    write(
-        home,
-        {
-            f"{crate}/lib.rs": "mod wrap;\nmod shout;\nmod dent;\npub use crate::wrap::Wrapper;\npub use self::dent::dent;\n"
-        },
-    )
+    exports = "pub use crate::wrap::Wrapper;\npub use self::dent::dent;\n"
+    write(home, {f"{crate}/lib.rs": f"mod wrap;\nmod shout;\nmod dent;\n{exports}"})
     write(home, {f"{crate}/shout.rs": "#[macro_export]\nmacro_rules! yell { () => {} }\n"})
     write(home, {f"{crate}/dent.rs": "pub fn dent() {}\n"})
     write(home, {f"{crate}/wrap.rs": "pub struct Wrapper;\n\nimpl Wrapper {\n    pub fn fill(&self) {}\n}\n"})

@@ -111,7 +111,7 @@ def history(call: Call, args: History) -> Commits | Choices:
         commits=commits,
         has_more=len(log.commits) > limit,
         uncommitted=_uncommitted(log, "" if from_root(log.path) == subject.path else from_root(log.path)),
-        cut=log.cut or "",
+        cut=log.cut if log.cut and log.is_tracked else "",
         companions=[replace(each, path=from_root(each.path), of=of) for each in usual[:_COMPANIONS]],
     )
 
