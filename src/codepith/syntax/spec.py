@@ -139,6 +139,9 @@ class Scopes(Table):
     code_in_comments: Regex = (
         ""  # The parts of comments and docstrings that a compiler or a test runner reads.
     )
+    # Over another language's string: it is a query in this one. A table is named only after `query_lead`.
+    query: Regex = ""
+    query_lead: Regex = ""
     spellings: tuple[Spelling, ...] = ()
 
 

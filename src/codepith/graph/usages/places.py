@@ -20,11 +20,6 @@ SIGILS = "$@#~:`'\""
 _NAMED_AFTER_CODE = OUTLINE_KINDS | {Kind.TEST, Kind.EXTENSION}
 _ENTRY = r"(?:async |get |set |\*)*"  # All that can precede the name of a method of a literal.
 _PACKAGE = re.compile(r"\s*package [\w.]*\Z")
-# Part of a query: a keyword in capitals, or in any case a pair that no sentence has.
-_SQL = re.compile(
-    r"\b(?:SELECT|FROM|WHERE|JOIN|INSERT|UPDATE|SET|VALUES|RETURNING|AND|OR|BY|TABLE)\b"
-    r"|(?i:\A\s*select\b|\binsert\s+into\b|\b(?:order|group)\s+by\b|\b(?:where|set|and)\s+[\w.]+\s*[=<>])"
-)
 _MACRO_PATH = re.compile(r"\$(?!crate)\w+::\Z")  # `$module::total` may lead anywhere.
 _QUALIFIED = re.compile(r"\w[.:]\Z")
 _ALIAS = re.compile(r"[{,]\s*(?:type )?([\w$]+) as \Z")
@@ -213,7 +208,7 @@ class Places:
         if region.kind is RegionKind.COMMENT:
             return None
         word = self._word(offset, region.start)
-        if self._subject.symbol.file.language == "sql" and self._is_in_query(word, region):
+        if self._is_in_query(word, region):
             return Reason.QUERY
         reason = mentions.in_string(word, self._spec)
         if reason is Reason.STRING and self._is_test_title(region):
@@ -221,11 +216,15 @@ class Places:
         return Reason.STRING if reason is Reason.NAME_STRING and not self._is_seen else reason
 
     def _is_in_query(self, word: Mention, region: Region) -> bool:
-        """A table stands after a keyword. A column or a function may be anywhere in a string that is SQL."""
-        if mentions.is_in_query(word):
+        """Whether the string is code in the subject's language, as SQL is in any other's strings."""
+        symbol = self._subject.symbol
+        scopes = spec_of(symbol.file.language).scopes
+        if not scopes.query:
+            return False
+        if re.search(rf"(?:{scopes.query_lead})\Z", word.before(80)):
             return True
-        is_table = self._subject.symbol.kind == Kind.STRUCT and not self._text.startswith(".", word.end)
-        return not is_table and _SQL.search(self._text[region.start : region.end]) is not None
+        is_table = symbol.kind == Kind.STRUCT and not self._text.startswith(".", word.end)
+        return not is_table and re.search(scopes.query, self._text[region.start : region.end]) is not None
 
     def _is_read_as_code(self, offset: int) -> bool:
         """As a doctest is. No such passage has an empty line, so only the offset's paragraph is searched."""
