@@ -1,5 +1,8 @@
 ((call target: (identifier) @_def (arguments . (_) @name @head)) @module (#any-of? @_def "defmodule" "defprotocol"))
-((call target: (identifier) @_def (arguments) @name @head) @module (#eq? @_def "defimpl"))
+; `defimpl Inspect, for: Cart` makes the module `Inspect.Cart`.
+((call target: (identifier) @_def (arguments . (_) @owner (keywords . (pair value: [(identifier) (call)] @name))) @head) @module
+ (#eq? @_def "defimpl"))
+((call target: (identifier) @_def (arguments . (_) @name . (keywords . (pair value: (list)))? .) @head) @module (#eq? @_def "defimpl"))
 
 ; Each clause is a symbol.
 ((call

@@ -20,3 +20,11 @@ defmodule Shop.Cart do #= def module Shop.Cart +21
     end
   end
 end
+
+defimpl String.Chars, for: Shop.Cart do #= def module String.Chars.Shop.Cart +2
+  def to_string(_), do: "cart" #= def function String.Chars.Shop.Cart.to_string
+end
+
+defimpl Size, for: [List, Map] do #= def module Size +2
+  def of(_), do: 1 #= def function Size.of
+end
