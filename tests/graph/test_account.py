@@ -137,6 +137,10 @@ CASES = {
             "struct «=»Error;\nfn f<S>() -> S::«-»Error {}\nmacro_rules! m { ($m:ident) => { $m::«?»Error }; }\n"
         ),
     }),
+    "a macro's tokens that are no expression": ("go_back", {
+        "Cargo.toml": '[package]\nname = "a"\n',
+        "src/lib.rs": 'fn «=»go_back() {}\nfn f() { keys!({ "p" => «!»go_back }); }\n',
+    }),
     "a sigil": ("items", {
         "stores.js": "export const «=»items = writable([]);\nconst $«-»items = 1;\nuse($«-»items);\n",
         "Cart.svelte": "<script>\n  import { «!»items } from './stores.js';\n</script>\n<b>{$«?»items.length}</b>\n",
