@@ -1,3 +1,5 @@
+import pytest
+
 from tests.trees import write
 
 FILES = {
@@ -30,3 +32,10 @@ def test_the_walk_to_tests_stops_among_very_many_overrides(root, project):
     write(root, {"a.py": "class B:\n    def run(self): ...\n" + "".join(heirs)})
     reply = project.call("replace_symbol", name="B.run", body="def run(self):\n    return 1")
     assert 150 < len(reply.data["consequences"]["unfollowed"]) < 200
+
+
+@pytest.mark.parametrize(("call", "broken"), [("step(at=1)", 0), ("step(1)", 0), ("step()", 1)])
+def test_a_nested_function_takes_no_receiver(root, project, call, broken):
+    write(root, {"a.py": "class A:\n    def run(self):\n        def step(at): ...\n        return 1\n"})
+    reply = project.call("replace_symbol", path="a.py", old="return 1", new=f"return {call}")
+    assert len(reply.data["consequences"]["broken"]) == broken

@@ -52,7 +52,7 @@ class CallReader:
                 parameters = [each._replace(by_name=False) for each in parameters]
             parameters += self._parameters(item, found, by_position)
             by_position &= "keyword_only.after" not in found
-        is_member = symbol.kind == Kind.METHOD or symbol.parent >= 0
+        is_member = symbol.kind == Kind.METHOD or (symbol.parent >= 0 and symbol.kind != Kind.FUNCTION)
         if is_member and rules.receiver_first and not re.search(rules.static, head):
             parameters = parameters if parameters and parameters[0].is_rest else parameters[1:]
             takes_receiver = not re.search(rules.always_bound, head)
