@@ -23,6 +23,7 @@ from bisect import bisect_left
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 from benchmarks.renames import failure
 from codepith import CodepithError, Project
@@ -50,6 +51,7 @@ class Step(NamedTuple):
     outcome: str
     detail: str
     files: dict[str, bytes]  # Afterwards.
+    symbols: list[Symbol]
 
 
 def indexed(root: Path, under: list[str]) -> tuple[dict[str, bytes], list[Symbol]]:
@@ -127,12 +129,15 @@ def take_back_first_failure(root: Path, command: str, steps: list[Step], sound: 
         return bool(errors[position])
 
     culprit = bisect_left(range(len(steps)), True, sound + 1, len(steps) - 1, key=fails)
-    steps[culprit:] = [Step(steps[culprit].request, BROKEN, errors[culprit], steps[culprit - 1].files)]
+    before = steps[culprit - 1]
+    steps[culprit:] = [
+        before._replace(request=steps[culprit].request, outcome=BROKEN, detail=errors[culprit])
+    ]
     restore(root, every, steps[-1].files)
 
 
 def report(steps: list[Step]) -> None:
-    for request, outcome, detail, _ in steps:
+    for request, outcome, detail, *_ in steps:
         if outcome in (REFUSED, BROKEN) or re.search(r"(?m)^broken", detail):
             print(
                 f"{outcome}: {request.get('name', '')} {request['path']} to {request['to']}\n  {detail}",
@@ -145,12 +150,12 @@ def run(root: Path, args: argparse.Namespace) -> list[Step]:
         sys.exit(f"The command fails before any move.\n{error}")
     total, sound = args.symbols + args.files, 0
     file_moves = set(random.Random(args.seed).sample(range(total), args.files))
-    steps = [Step({}, "", "", indexed(root, args.under)[0])]
+    steps = [Step({}, "", "", *indexed(root, args.under))]
     with Project(root) as project:
         while sound < total:
             for number in range(sound, min(sound + _BATCH, total)):
-                request = sampled(number, number in file_moves, indexed(root, args.under)[1], args.seed)
-                steps.append(Step(request, *attempt(project, request), indexed(root, args.under)[0]))
+                request = sampled(number, number in file_moves, steps[-1].symbols, args.seed)
+                steps.append(Step(request, *attempt(project, request), *indexed(root, args.under)))
             if error := failure(args.test, root):
                 take_back_first_failure(root, args.test, steps, sound, error)
             report(steps[sound + 1 :])
@@ -158,6 +163,8 @@ def run(root: Path, args: argparse.Namespace) -> list[Step]:
     return steps[1:]
 
 
+# Files are parsed in this process. A worker would compile every query again for each move, which takes longer.
+@mock.patch.multiple("codepith.index.refresh.dispatch", _IN_PLACE_FILES=10**9, _IN_PLACE_FILE_BYTES=10**9)
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
