@@ -152,9 +152,8 @@ class Target:
         is_member = self.owner is not None or bool(decl.owner) or decl.kind in (Kind.METHOD, Kind.FIELD)
         is_loose = Flag.EXTENSION_METHOD in flags or (Flag.LOCAL in flags and Flag.BOUND not in flags)
         # Whether `x.name` can reach it when nothing is known of `x`. Where modules are values, `x` may be one.
-        is_in_module = not (
-            self._spec.types.static or Flag.LOCAL in flags or is_unexported(resolver.units, decl)
-        )
+        has_module_values = not self._spec.types.static or self._spec.modules.file_is_type
+        is_in_module = has_module_values and not (Flag.LOCAL in flags or is_unexported(resolver.units, decl))
         self._is_reachable = is_member or is_loose or is_in_module
         can_override = Flag.PRIVATE not in flags and not self.is_constructor
         self._dispatch = Dispatch(resolver, self.decls, self.owner) if self.owner and can_override else None
