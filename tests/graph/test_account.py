@@ -141,6 +141,22 @@ CASES = {
         "Cargo.toml": '[package]\nname = "a"\n',
         "src/lib.rs": 'fn «=»go_back() {}\nfn f() { keys!({ "p" => «!»go_back }); }\n',
     }),
+    "a Python parameter hides nothing in its function's head": ("Row", {
+        "sql.py": "class «=»Row: ...\n",
+        "a.py": (
+            "import sql\ndef f(sql: sql.«!»Row, *rest: sql.«!»Row, kind=sql.«!»Row) -> sql.«!»Row: ...\n"
+            "g = lambda sql=sql.«!»Row: 1\n"
+        ),
+        "b.py": "from sql import «!»Row\ndef f(«-»Row, other=«!»Row) -> «!»Row:\n    return «-»Row\n",
+    }),
+    "nor does a Go parameter": ("Row", {
+        "go.mod": "module ex.com/m\n",
+        "db/db.go": "package db\ntype «=»Row struct{}\n",
+        "a.go": (
+            'package m\nimport "ex.com/m/db"\nfunc f(db *db.«!»Row, more ...db.«!»Row) (r db.«!»Row) { return }\n'
+            "type Each func(db db.«!»Row) db.«!»Row\ntype Store interface{ Get(db db.«!»Row) db.«!»Row }\n"
+        ),
+    }),
     "a sigil": ("items", {
         "stores.js": "export const «=»items = writable([]);\nconst $«-»items = 1;\nuse($«-»items);\n",
         "Cart.svelte": "<script>\n  import { «!»items } from './stores.js';\n</script>\n<b>{$«?»items.length}</b>\n",

@@ -51,6 +51,7 @@ class Binder:
         self._bind_imports()
         self._bind_local_definitions()
         self._bind_variables()
+        self._hide_parameters_from_heads()
         self._bind_own_names()
         self._note_narrowings()
         self._bind_type_parameters()
@@ -137,6 +138,15 @@ class Binder:
                     self._declare(node, name, binding, scope, capture == "bind.type")
         for node, binding in assigned:
             self._assign(node, binding)
+
+    def _hide_parameters_from_heads(self) -> None:
+        """In `def parse(sql: str) -> sql.Statement`, the second `sql` is not the parameter."""
+        for node in self._captures.nodes("parameters"):
+            function = self._scopes.at(node.start_byte)
+            end = max(node.end_byte, function.returns.end_byte if function.returns else 0)
+            for bindings in function.bindings.values() if function.kind == "function" else ():
+                if bindings[0].start < end:
+                    bindings[0].after = end
 
     def _bind_pattern(self, node: Node, binding: Binding, is_parameter: bool) -> None:
         """A destructuring pattern has no name, but the names in it are members of its value."""

@@ -53,6 +53,7 @@
   (func_literal result: (parameter_list (parameter_declaration type: (_) @argument)) @tuple)
   (function_type result: (parameter_list (parameter_declaration type: (_) @argument)) @tuple)
 ]
+(parameter_list) @parameters
 (parameter_declaration name: (_) @parameter type: (_) @type)
 (variadic_parameter_declaration name: (_) @bind type: (_) @argument) @list @value
 

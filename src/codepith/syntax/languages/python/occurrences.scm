@@ -103,6 +103,7 @@
 (return_statement (_) @return)
 (yield "yield" . (_) @yield)
 ([(parameters (identifier) @parameter) (lambda_parameters (identifier) @parameter)])
+[(parameters) (lambda_parameters)] @parameters
 (default_parameter name: (identifier) @parameter value: (_) @value)
 (typed_parameter . (identifier) @parameter type: (_) @type)
 (typed_default_parameter name: (_) @parameter type: (_) @type)
