@@ -83,6 +83,21 @@ def claude_code(box: Sandbox) -> Iterator[str]:
     yield from _untold(model, _FOUND, _ADVICE, "body999", "Prices are in florins", "Working with codepith")
 
 
+def worktree(box: Sandbox) -> Iterator[str]:
+    """After Claude Code enters a worktree, an edit that names no project lands there."""
+    box.run(*CODEPITH, "install", "claude-code")
+    calls = (
+        ToolCall("mcp__codepith__search_code", _SEARCH),
+        ToolCall("EnterWorktree", {"name": "fix"}),
+        ToolCall("mcp__codepith__replace_symbol", {"body": "cart.py\n-sum(\n+max("}),
+    )
+    with scripted_model(*calls) as model:
+        _run_claude(box, model, "--allowedTools", "mcp__codepith", "EnterWorktree")
+    edited = [path.parent.name for path in box.root.rglob("cart.py") if "max(" in path.read_text()]
+    if edited != ["fix"]:
+        yield f"the edit landed in {edited}"
+
+
 def plugin(box: Sandbox) -> Iterator[str]:
     """Claude Code validates and installs it, calls a tool through it, and finds the skill."""
     for words in (
@@ -134,5 +149,5 @@ def codex(box: Sandbox) -> Iterator[str]:
 
 AGENTS = {
     each.__name__.replace("_", "-"): each
-    for each in (gemini, opencode, claude_code, plugin, codex, copilot, amp)
+    for each in (gemini, opencode, claude_code, worktree, plugin, codex, copilot, amp)
 }

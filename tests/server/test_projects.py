@@ -198,6 +198,13 @@ def test_a_patch_leads_to_its_project_too(main, call, patch):
     assert prices(main, tree) == ["0", "1"]
 
 
+def test_a_hash_does_not_lead_back_to_the_tree_that_the_client_left(main, call):
+    tree = worktree(main, main / "inner")
+    digest = call("read_lines", path="shop.py").split("hash=")[1].split()[0]
+    call("replace_symbol", default=tree, path="shop.py", hash=digest, start=2, end=2, new="    return 1")
+    assert prices(main, tree) == ["0", "1"]
+
+
 def test_a_stale_hash_does_not_lead_to_the_tree_where_it_still_fits(main, call):
     tree = worktree(main, main.parent / "tree")
     call("read_lines", path="shop.py")
@@ -293,17 +300,21 @@ def test_the_clients_current_roots_are_used(main, mode):
     assert os.listdir(start) == ["shop.py"]
 
 
-def test_the_server_follows_a_client_into_a_worktree_and_back(main):
+@pytest.mark.parametrize(("mode", "reads_first"), [("legacy", True), ("auto", True), ("auto", False)])
+def test_the_server_follows_a_client_into_a_worktree_and_back(main, mode, reads_first):
     tree = worktree(main, main / "inner")
     folders = [main]
 
     async def conversation(client):
+        if reads_first:
+            await text_of(client, "read_lines", path="shop.py")
         for value, folder in enumerate([tree, main], 1):
             folders[:] = [folder]
-            await client.send_roots_list_changed()
+            if mode == "legacy":  # The newer protocol has no such notice.
+                await client.send_roots_list_changed()
             assert str(folder) in await text_of(client, "replace_symbol", name="price", body=price(value))
 
-    talk(conversation, "serve", cwd=main, mode="legacy", list_roots_callback=offering(folders))
+    talk(conversation, "serve", cwd=main, mode=mode, list_roots_callback=offering(folders))
     assert prices(tree, main) == ["1", "2"]
 
 

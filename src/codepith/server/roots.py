@@ -18,6 +18,7 @@ from mcp_types import InputRequiredResult, InputResponseRequestParams, ListRoots
 
 from codepith.errors import UserError
 from codepith.tools.projects.roots import Roots
+from codepith.vcs.worktrees import other_worktrees
 from codepith.workspace.git import repository_at
 from codepith.workspace.root import existing_folder, find_root, is_too_broad, named_root
 
@@ -60,6 +61,10 @@ class RootChoice:
             return False
         return self._follows_client or not (self._own and repository_at(self._own))
 
+    def must_ask(self, session: ServerSession) -> bool:
+        """A client that cannot tell us of a change may have moved before any request."""
+        return self.depends_on_client(session) or not (self._is_named or session.can_send_request)
+
     def note_change(self) -> None:
         self._changes += 1
         self._follows_client = True
@@ -74,7 +79,11 @@ class RootChoice:
         if not session.can_send_request:
             if params.input_responses is None:
                 return InputRequiredResult(input_requests={_ROOTS_REQUEST: ListRootsRequest()})
+            # With no earlier answer to compare, another worktree of ours shows that the client has moved.
+            earlier = self._offered
             self._take(params.input_responses.get(_ROOTS_REQUEST))
+            if self._offered != earlier and (earlier or self._offers_a_worktree()):
+                self._follows_client = True
             return None
         async with self._asking:
             if self._changes_seen != self._changes:
@@ -95,6 +104,10 @@ class RootChoice:
             folders = (url2pathname(each.path) for each in addresses if each.netloc in ("", "localhost"))
             real = (Path(os.path.realpath(each)) for each in folders if os.path.isdir(each))
             self._offered = [folder for folder in real if not is_too_broad(folder)]
+
+    def _offers_a_worktree(self) -> bool:
+        trees = other_worktrees(self._own) if self._own else []
+        return any(find_root(root, {}) in trees for root in self._offered)
 
     def _default(self) -> Path | None:
         own, offered = self._own, self._offered

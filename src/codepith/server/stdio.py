@@ -114,7 +114,7 @@ class _Connection:
                 types.INVALID_PARAMS, f"There is no tool {params.name!r}. Tools: {', '.join(tool_names())}."
             )
         request = Request.read(params.name, params.arguments or {})
-        needs_roots = request.names_a_place or self._choice.depends_on_client(ctx.session)
+        needs_roots = request.names_a_place or self._choice.must_ask(ctx.session)
         if needs_roots and (question := await self._choice.ask_client(ctx.session, params)):
             return question
         roots = self._choice.roots()
@@ -126,7 +126,7 @@ class _Connection:
     ) -> types.GetPromptResult | types.InputRequiredResult:
         if params.name not in _PROMPTS:
             raise MCPError(types.INVALID_PARAMS, f"There is no prompt {params.name!r}. Use {_PROMPTS[0]}.")
-        needs_roots = self._choice.depends_on_client(ctx.session)
+        needs_roots = self._choice.must_ask(ctx.session)
         if needs_roots and (question := await self._choice.ask_client(ctx.session, params)):
             return question
         roots = self._choice.roots()

@@ -42,9 +42,12 @@ class ProjectPool:
         self._users: Counter[Path] = Counter()
         self._state = threading.Condition()
         self._assumed: Path | None = None  # The default root, as the caller last knew it.
+        self._default: Path | None = None  # As it was for the last call.
+        self._left_behind: dict[Path, set[str]] = {}  # The hashes that a root gave until the client left it.
 
     def run(self, roots: Roots, request: Request) -> Reply:
         """A reply names its project whenever the caller could take it for another's."""
+        self._note_default(roots.default)
         writes = bool(_writers(request.tools))
         root = roots.choose(request) or (self._continued(roots, request) if writes else None) or roots.default
         if root is None:
@@ -115,6 +118,15 @@ class ProjectPool:
         for root in [each for each in self._engines if not self._users[each] and is_unwanted(each)]:
             self._engines.pop(root).close()
 
+    def _note_default(self, default: Path | None) -> None:
+        """An agent that reads a file and then enters a worktree means to edit the worktree's copy."""
+        with self._state:
+            left, self._default = self._default, default
+            if left and left != default and left in self._sessions:
+                self._left_behind[left] = self._hashes_given(left)
+            if default:
+                self._left_behind.pop(default, None)
+
     def _continued(self, roots: Roots, request: Request) -> Path | None:
         """For a write that names no project: the one that gave its hash or id, or that has an edit to undo.
 
@@ -134,10 +146,14 @@ class ProjectPool:
         return fitting[0] if fitting else None
 
     def _given(self, root: Path) -> set[str]:
-        """Every hash that this project has printed, and the ids of its edits."""
-        session = self._sessions[root]
-        symbols = (digest for _, digest in session.shown_symbols.copy())
-        return {*session.edits, *map(file_hash, self._hashes[root].copy()), *symbols}
+        """The hashes and ids that lead to this project."""
+        return self._hashes_given(root).difference(self._left_behind.get(root, ())) | {
+            *self._sessions[root].edits
+        }
+
+    def _hashes_given(self, root: Path) -> set[str]:
+        symbols = (digest for _, digest in self._sessions[root].shown_symbols.copy())
+        return {*map(file_hash, self._hashes[root].copy()), *symbols}
 
 
 def _writers(tools: Iterable[str]) -> list[str]:
