@@ -232,6 +232,7 @@ def test_go(root, tmp_path_factory, monkeypatch):
     with Project(root) as project:
         assert opened(project, "klog.New") == ["ex.com/Big/go-kit v1.0.0 b.go:5"]
         assert opened(project, "Info") == ["ex.com/Big/go-kit v1.0.0 c.go:3"]
+        assert opened(project, "ex.com/Big/go-kit/log.New") == ["ex.com/Big/go-kit v1.0.0 b.go:5"]
         if shutil.which("go"):
             assert opened(project, "sort.Ints")[0].startswith("Go 1.")
 

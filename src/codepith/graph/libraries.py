@@ -71,10 +71,10 @@ def _look_up(project: Units, written: str, file: File | None, line: int) -> Look
 
 
 def _definitions(units: InstalledUnits, written: str, file: File | None, line: int) -> list[Definition]:
-    resolver = Resolver(units)
     for readings in (_as_used(units, written, file, line), _as_dotted(units, written, file)):
+        # A resolver for each, since one would remember that a name is absent from the packages found so far.
         found = Counter(
-            key for unit, path in readings for key in _places(units, resolver.resolve(unit, path))
+            key for unit, path in readings for key in _places(units, Resolver(units).resolve(unit, path))
         )
         if found:
             # In Rust, `fs::read` is a function and the private module that holds it.
