@@ -219,6 +219,7 @@ class Methods(Table):
     index: Strings = ()
     iterate: Strings = ()
     hooks: Regex = ""  # The methods that the standard library calls by name.
+    callback: Regex = ""  # Over a function's whole text: a library calls it by name.
     entry_points: Strings = ()  # The functions that the language calls by name.
 
 
