@@ -96,6 +96,21 @@ def test_two_agents_on_one_connection_edit_the_same_symbol_at_once(main, mode):
     assert prices(main, inner, outer) == ["0", "one3", "two3"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a launcher stands between the client and the server")
+def test_a_write_needs_a_project_while_the_client_has_an_agent_in_a_worktree(main):
+    ours, anothers = worktree(main, main / "ours"), worktree(main, main / "anothers")
+    git(main, "worktree", "lock", "--reason", f"claude agent a (pid {os.getpid()}0 start 1)", str(anothers))
+    with Server(main) as server:
+        server.call("replace_symbol", name="price", body=price(1))
+        git(main, "worktree", "lock", "--reason", f"claude agent b (pid {os.getpid()} start 1)", str(ours))
+        failed, text = server.attempt("replace_symbol", name="price", body=price(2))
+        assert failed and f"{main} or {ours}." in text
+        assert server.call("read_lines", path="shop.py").startswith(f"in project={main}\n")
+        server.call("replace_symbol", name="price", body=price(3), project=str(ours))
+        server.call("replace_symbol", name="price", old="1", new="14", project=".")
+    assert prices(main, ours, anothers) == ["14", "3", "0"]
+
+
 def test_serve_takes_several_roots(main):
     other, stranger = sibling(main, "other", 1), sibling(main, "stranger", 2)
     with Server(main, str(other), str(main.parent / "gone")) as server:

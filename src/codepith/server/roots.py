@@ -53,7 +53,7 @@ class RootChoice:
                 _log.warning("%s", error)
 
     def roots(self) -> Roots:
-        return Roots(self._default(), [*self._others, *self._offered], self._problem)
+        return Roots(self._default(), [*self._others, *self._offered], self._problem, os.getppid())
 
     def depends_on_client(self, session: ServerSession | None = None) -> bool:
         """Whether the default root may be one of the client's. With no session, the client is not known yet."""

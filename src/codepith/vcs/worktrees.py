@@ -1,6 +1,7 @@
 """The worktrees of a repository, read from git's own records."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +23,17 @@ def other_worktrees(root: Path) -> list[Path]:
         return []
     folders = (top / root.relative_to(repository.top) for top in tops if top != repository.top)
     return [each for each in folders if _is_real_folder(each) and not is_too_broad(each)]
+
+
+def worktrees_locked_by(root: Path, pid: int) -> list[Path]:
+    """Claude Code locks the worktree of each of its running subagents, and gives its process id as the reason."""
+    repository, records = find_repository(root), set()
+    for lock in repository.common_dir.glob("worktrees/*/locked") if repository else ():
+        with suppress(OSError):
+            if re.search(rb"\bpid %d\b" % pid, read_regular(lock, _LONGEST_PATH)):
+                records.add(lock.parent)
+    others = other_worktrees(root) if records else []
+    return [each for each in others if (found := find_repository(each)) and found.git_dir in records]
 
 
 def _checkouts(repository: Repository) -> list[Path]:

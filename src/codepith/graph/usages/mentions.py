@@ -46,7 +46,6 @@ _PATH_AFTER = re.compile(rf"(?P<members>(?:{_SEPARATOR}[\w$]+)*)(?:\(\))?")
 _ATTRIBUTE = re.compile(r"""([^\s"'<>=]+)\s*=\s*\Z""")
 _BINDING = re.compile(r"[(\[*@:#]|on[a-z]{3}|(?:v|x|ng|hx|let|data-bind)\b|(?:th|wire|on|bind|use):")
 _OPEN_TAG = re.compile(r"""</?([\w:.-]*)(?:[^<>"']|"[^"]*"|'[^']*')*+\Z""")
-_QUERY = re.compile(r"(?i)\b(?:from|join|into|update|table|call|exec)\s+(?:\w+\.)?\W{0,2}\Z")
 _SENTENCE = re.compile(r"(?:[^\W_]+[,.:]? ){6}")
 
 
@@ -88,11 +87,6 @@ def is_markup(text: str) -> bool:
 
 def is_in_expression(word: Mention) -> bool:
     return _expression(word.before()) is not None
-
-
-def is_in_query(word: Mention) -> bool:
-    """Whether it stands where SQL names a table or a procedure."""
-    return _QUERY.search(word.before(80)) is not None
 
 
 def in_string(word: Mention, spec: LanguageSpec) -> Reason | None:

@@ -17,9 +17,11 @@ from codepith.tools.core.runner import Reply
 from codepith.tools.core.table import Effect, find_tool, tool_names
 from codepith.tools.projects.request import Request
 from codepith.tools.projects.roots import Roots
+from codepith.tools.wording import some_of
 from codepith.workspace.workspace import Workspace
 
 MAX_OPEN_PROJECTS = 6  # Each has a watcher, workers and caches. Its index stays on disk when it is closed.
+_LISTED = 5
 
 
 class ProjectPool:
@@ -52,11 +54,8 @@ class ProjectPool:
         root = roots.choose(request) or (self._continued(roots, request) if writes else None) or roots.default
         if root is None:
             raise UserError(roots.problem)
-        if root != roots.default and request.names_a_place and (strays := _writers(request.unplaced)):
-            raise UserError(
-                f"A call in this batch names {root}, and {strays[0]} names no project, so nothing was run. "
-                "Give project to the batch, or make a call for each."
-            )
+        if writes:
+            _refuse_a_stray_write(roots, request, root)
         with self._in_use(root, roots.default) as engine:
             try:
                 reply = engine.run(request.tool, request.arguments)
@@ -64,6 +63,7 @@ class ProjectPool:
                 self._hashes[root].update(engine.session.shown.copy().values())
         is_unsure = root != (self._assumed or roots.default)
         is_unsure |= writes and not request.paths and len(roots.allowed) > 1
+        is_unsure |= not request.paths and bool(roots.occupied)
         if root == roots.default:
             self._assumed = root
         if is_unsure and (request.unplaced or not request.projects) and f" {root})" not in reply.text:
@@ -154,6 +154,21 @@ class ProjectPool:
     def _hashes_given(self, root: Path) -> set[str]:
         symbols = (digest for _, digest in self._sessions[root].shown_symbols.copy())
         return {*map(file_hash, self._hashes[root].copy()), *symbols}
+
+
+def _refuse_a_stray_write(roots: Roots, request: Request, root: Path) -> None:
+    strays = _writers(request.unplaced if request.names_a_place else request.tools)
+    if strays and root != roots.default and request.names_a_place:
+        raise UserError(
+            f"A call in this batch names {root}, and {strays[0]} names no project, so nothing was run. "
+            "Give project to the batch, or make a call for each."
+        )
+    if strays and root == roots.default and roots.occupied:
+        others = some_of(list(map(str, roots.occupied)), _LISTED)
+        raise UserError(
+            "Agents on this connection work in several worktrees, so nothing was changed. "
+            f"Give project, your working directory, with every call: {root} or {others}."
+        )
 
 
 def _writers(tools: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from codepith.errors import UserError
 from codepith.tools.projects.request import Request
 from codepith.tools.wording import some_of
-from codepith.vcs.worktrees import other_worktrees
+from codepith.vcs.worktrees import other_worktrees, worktrees_locked_by
 from codepith.workspace.git import find_repository
 
 _LISTED = 10
@@ -22,11 +22,17 @@ class Roots:
     default: Path | None
     others: Sequence[Path] = ()  # Named by the user or the client.
     problem: str = ""  # Why there is no default.
+    client_pid: int = 0
 
     @cached_property
     def allowed(self) -> list[Path]:
         named = [root for root in (self.default, *self.others) if root]
         return list(dict.fromkeys([*named, *(each for root in named for each in other_worktrees(root))]))
+
+    @cached_property
+    def occupied(self) -> list[Path]:
+        """The other worktrees in which the client has an agent, whose calls look like anyone's."""
+        return worktrees_locked_by(self.default, self.client_pid) if self.client_pid and self.default else []
 
     def choose(self, request: Request) -> Path | None:
         """The root that the request names or implies, if any."""
