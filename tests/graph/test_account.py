@@ -157,6 +157,26 @@ CASES = {
             "type Each func(db db.«!»Row) db.«!»Row\ntype Store interface{ Get(db db.«!»Row) db.«!»Row }\n"
         ),
     }),
+    "nor a member that Python has not bound yet": ("Row", {
+        "db.py": "class «=»Row: ...\n",
+        "a.py": (
+            "import db\nclass A:\n    db: db.«!»Row\n    other: db.«!»Row\n"
+            "class B:\n    def db(self) -> db.«!»Row: ...\n"
+        ),
+    }),
+    "nor a variable in its own type": ("Row", {
+        "go.mod": "module ex.com/m\n",
+        "db/db.go": "package db\ntype «=»Row struct{}\n",
+        "a.go": 'package m\nimport "ex.com/m/db"\nfunc f() { var db db.«!»Row; _ = db }\n',
+    }),
+    "nor a value named as a TypeScript namespace": ("Row", {
+        "db.ts": "export class «=»Row {}\n",
+        "a.ts": "import * as db from './db';\nfunction f(db: db.«!»Row): db.«!»Row { let c: db.«!»Row; }\n",
+    }),
+    "nor a C# parameter": ("db.Row", {
+        "Row.cs": "namespace db { public class «=»Row {} }\n",
+        "A.cs": "class A { void f(db.«!»Row db, db.«!»Row other) {} }\n",
+    }),
     "a sigil": ("items", {
         "stores.js": "export const «=»items = writable([]);\nconst $«-»items = 1;\nuse($«-»items);\n",
         "Cart.svelte": "<script>\n  import { «!»items } from './stores.js';\n</script>\n<b>{$«?»items.length}</b>\n",

@@ -84,6 +84,7 @@ def _declared_name(node: Node, field: str) -> Node | None:
 def _describe(binding: Binding, node: Node, match: Match) -> None:
     if "type" in match:
         binding.type = match["type"][0]
+        binding.after = max(binding.after, binding.type.end_byte)  # As in Go's `var url url.URL`.
     for source, steps in _STEPS_BY_CAPTURE.items():
         if source in match:
             binding.value, binding.steps = match[source][0], steps

@@ -180,7 +180,12 @@ class Declarations:
         if draft.flags.isdisjoint(_NOT_FOUND_IN_PARENT):
             self.members.setdefault((draft.parent, draft.name), draft)
         if around.kind == "type" and self.spec.scopes.members_in_scope == "class_body":
-            _bind(draft, around, symbol.end)
+            text = self.captures.text
+            is_annotation = (
+                kind in VALUE_KINDS and not draft.inside and b"=" not in text[symbol.start : symbol.end]
+            )
+            if not is_annotation:  # With no value, it binds nothing.
+                _bind(draft, around, symbol.end)
 
     def _is_titled(self, test: Draft, offset: int) -> bool:
         """A test that a call describes, as `it("pays", …)` or `describe(Cart)`, declares no name."""

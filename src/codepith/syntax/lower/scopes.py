@@ -141,15 +141,12 @@ class Scopes(ScopeTree):
             return ()
         function = origin.function
         if function is not None and function is not scope.function:
-            # A method's decorators and defaults see the class body, but its own body does not.
-            if (
-                scope.kind == "type"
-                and first.kind != "type_parameter"
-                and self._branch(offset).start > function.start
-            ):
+            if scope.kind != "type" or first.kind == "type_parameter":
+                # A closure can run at any time.
+                return bindings[:1] if first.type else _capped(bindings)
+            # A method's decorators and defaults see the class body so far, but its own body does not.
+            if self._branch(offset).start > function.start:
                 return ()
-            # A closure can run at any time.
-            return bindings[:1] if first.type else _capped(bindings)
         if offset < first.after and not (first.is_early and offset < first.start):
             return ()
         if len(bindings) == 1 or (first.type and not self._assignments_narrow):

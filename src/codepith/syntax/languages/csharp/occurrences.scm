@@ -46,6 +46,7 @@
 [(lambda_expression) (anonymous_method_expression)] @function
 (local_function_statement name: (_) @local) @function
 (local_function_statement type: (_) @returns)
+(parameter_list) @parameters
 (implicit_parameter) @parameter
 (parameter name: (_) @parameter)
 (parameter type: (_) @type name: (_) @parameter)

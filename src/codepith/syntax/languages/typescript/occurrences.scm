@@ -2,6 +2,7 @@
 
 (type_identifier) @name.type
 (nested_type_identifier module: (_) @object name: (_) @property @type) @member
+(nested_type_identifier module: (identifier) @name.type)
 (nested_identifier object: (_) @object property: (_) @property) @member
 
 ; Values.
