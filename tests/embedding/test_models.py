@@ -169,8 +169,10 @@ def test_with_no_runtime_nothing_is_downloaded_and_words_work(hub, tmp_path):
     assert hub.run("fetch", "offline", PYTHONPATH=str(tmp_path / "site"))[0] == "unavailable"
 
 
-def test_with_no_runtime_the_doctor_sends_no_one_to_download(root, tmp_path):
+def test_with_no_runtime_no_one_is_sent_to_download(root, tmp_path):
     write(tmp_path, {"site/sitecustomize.py": "import sys; sys.modules['onnxruntime'] = None"})
     environ = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "CODEPITH_MODEL": ""}
     printed = run_cli(root, "doctor", env=environ).stdout
     assert "ok      model: onnxruntime is not available on this platform, so search runs on words" in printed
+    searched = run_cli(root, "search", "total", env=environ).stdout
+    assert searched.startswith("by words only: onnxruntime is not available on this platform")
