@@ -177,6 +177,12 @@ CASES = {
         "Row.cs": "namespace db { public class «=»Row {} }\n",
         "A.cs": "class A { void f(db.«!»Row db, db.«!»Row other) {} }\n",
     }),
+    "C++'s :: passes over a local and a member": ("close", {
+        "a.cpp": (
+            "int «=»close(int);\nint f(int «-»close) { return ::«!»close(«-»close); }\n"
+            "struct File { int «-»close() { return ::«!»close(1); } };\nnamespace io { using ::«!»close; }\n"
+        ),
+    }),
     "a sigil": ("items", {
         "stores.js": "export const «=»items = writable([]);\nconst $«-»items = 1;\nuse($«-»items);\n",
         "Cart.svelte": "<script>\n  import { «!»items } from './stores.js';\n</script>\n<b>{$«?»items.length}</b>\n",

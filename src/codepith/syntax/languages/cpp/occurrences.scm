@@ -32,7 +32,8 @@
   (template_type name: (_) @property)
   (template_function name: (_) @property)
   (qualified_identifier scope: [(namespace_identifier) @property (template_type name: (_) @property)])] @inner) @same
-(qualified_identifier !scope name: (_) @inner) @same
+(qualified_identifier !scope name: [(qualified_identifier) (template_type) (template_function)] @inner) @same
+(qualified_identifier !scope "::" @global @object name: [(identifier) (type_identifier)] @property) @member
 (dependent_type (_) @inner) @same
 (template_function name: (_) @inner) @same
 (template_type name: (_) @object) @generic
