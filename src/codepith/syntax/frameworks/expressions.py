@@ -150,6 +150,13 @@ class Expressions:
             return None
         if kind in _MEMBERS:
             return self._name(node, children[-1], children[0] if len(children) > 1 else None)
+        if kind in ("subscript", "subscript_expression") and children[-1].type in _STRINGS:
+            key = self.term(children[-1])
+            return (
+                terms.Name(span, key.value, -1, self.term(children[0]))
+                if isinstance(key, terms.Text)
+                else None
+            )
         if kind in _WRAPPERS:
             return self.term(next((each for each in children if "brace" not in each.type), children[0]))
         if kind in ("argument", "attribute_argument", "assignment_expression"):

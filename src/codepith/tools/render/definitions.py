@@ -47,7 +47,7 @@ class Listing(Page[Symbol]):
 
 def render_listing(listing: Listing) -> Iterator[str]:
     if not listing:
-        what = f"{listing.kind or 'symbol'} {listing.query}{under(listing.path_prefix)}"
+        what = f"{listing.kind or 'symbol'} {listing.query}".strip() + under(listing.path_prefix)
         yield f"No {what}.{near_names(listing.near) or ' search_code finds any text.'}"
     yield from map(definition_line, listing.items)
     yield from render_rest(listing)

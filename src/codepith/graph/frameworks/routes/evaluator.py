@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -65,7 +66,9 @@ class Evaluator:
             return Located(file, name.value)
         if name not in self._definitions:
             self._definitions[name] = None
-            self._definitions[name] = self._entry(file, name) or self._resolved(file, name)
+            self._definitions[name] = (
+                self._entry(file, name) or self._resolved(file, name) or self._setting(file, name)
+            )
         return self._definitions[name]
 
     def value(self, file: File, term: Term) -> Located:
@@ -90,6 +93,16 @@ class Evaluator:
             if type(value) is Module and value.path in self.resolver.units.view.files:
                 return self.top_level(self.resolver.units.view.files[value.path], DEFAULT_EXPORT)
         return None
+
+    def _setting(self, file: File, name: Name) -> Located | None:
+        """`app.config["PREFIX"]` is taken for its default, if one constant outside tests has that name."""
+        is_setting = (
+            name.name.isupper() and isinstance(name.receiver, Name) and name.receiver.name == "config"
+        )
+        units = self.resolver.units
+        named = units.view.symbols_named(name.name) if is_setting else []
+        found = [each for each in named if each.file.language == file.language and not each.is_test]
+        return self._read(found[0].file, name.name, found[0]) if len(found) == 1 else None
 
     def declared(self, decl: Decl) -> Located | None:
         file = decl.unit.file
@@ -130,6 +143,12 @@ class Evaluator:
 
     def arguments_for(self, file: File, parameter: Parameter) -> Iterator[Located]:
         """What the calls of a function, outside tests, pass for one of its parameters."""
+        for caller, call in self.calls_of(file, parameter):
+            if argument := passed(call, parameter):
+                yield Located(caller, argument)
+
+    def calls_of(self, file: File, parameter: Parameter) -> Iterator[tuple[File, Call]]:
+        """The calls, outside tests, of the function that has a parameter. Their arguments line up with those."""
         units = self.resolver.units
         function = units.view.enclosing(file, parameter.span.start)
         if function is None or function.start_line != source_of(units.view, file).line_of(
@@ -145,11 +164,12 @@ class Evaluator:
                 # A call on a library's object, such as a router, may not resolve.
                 if decl in named or (values and not named and len(units.named(function.name, family)) == 1):
                     for call in filter(None, (self._call_at(unit.file, at) for at in occurrence.offsets)):
-                        # An extension method's first parameter is its receiver.
-                        is_extension = "(this " in function.signature
-                        given = [call.receiver] * bool(is_extension) + list(call.arguments)
-                        if argument := call.keywords.get(parameter.name) or _at(given, parameter.position):
-                            yield Located(unit.file, argument)
+                        # The first parameter of an extension method, or of a Python method, is its receiver.
+                        is_bound = call.receiver and re.search(
+                            r"\(\s*(?:this |self\b|cls\b)", function.signature
+                        )
+                        given = [call.receiver] if is_bound and call.receiver else []
+                        yield unit.file, replace(call, arguments=[*given, *call.arguments])
 
     def _call_at(self, file: File, offset: int) -> Call | None:
         from codepith.syntax.frameworks.expressions import Expressions
@@ -216,5 +236,5 @@ def _combined(parts: Sequence[list[str]], separator: str = "") -> list[str]:
     return [re.sub(f"{HOLE}+", HOLE, each) for each in joined]
 
 
-def _at(items: Sequence[Term | None], position: int) -> Term | None:
-    return items[position] if position < len(items) else None
+def passed(call: Call, parameter: Parameter) -> Term | None:
+    return call.keywords.get(parameter.name) or next(iter(call.arguments[parameter.position :]), None)

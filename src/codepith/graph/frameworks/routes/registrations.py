@@ -54,6 +54,8 @@ class Registration:
     site: Site
     match: Match
     parts: dict[str, Term]
+    call: Capture | None = None  # The call of the project's helper that makes it, if one does.
+    router_file: File | None = None  # That of the helper, if the router is its own.
 
     @property
     def file(self) -> File:
@@ -62,7 +64,7 @@ class Registration:
     @property
     def place(self) -> Capture:
         """Where it is said to be. In a chain of calls, that is its own link."""
-        return self.match.captures.get("method") or self.match.captures[self.role]
+        return self.call or self.match.captures.get("method") or self.match.captures[self.role]
 
 
 def unrolled(registration: Registration, evaluator: Evaluator) -> list[Registration]:

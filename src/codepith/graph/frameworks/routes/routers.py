@@ -68,7 +68,7 @@ class Routers:
     def receivers(self, registration: Registration) -> list[Site]:
         """The routers that it is called on."""
         router = registration.parts.get("router")
-        found = self.sites(registration.file, router) if router else []
+        found = self.sites(registration.router_file or registration.file, router) if router else []
         return [each for each in dict.fromkeys(found) if each != registration.site]
 
     def is_on_a_router(self, registration: Registration) -> bool:

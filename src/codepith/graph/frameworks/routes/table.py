@@ -11,6 +11,7 @@ from codepith.cancellation import checkpoint
 from codepith.graph.frameworks.catalog import Frameworks
 from codepith.graph.frameworks.routes.evaluator import HOLE, Evaluator
 from codepith.graph.frameworks.routes.handlers import Handler, Handlers, Served, methods_of
+from codepith.graph.frameworks.routes.helpers import at_its_calls
 from codepith.graph.frameworks.routes.paths import finished, forms_of, joined, shown
 from codepith.graph.frameworks.routes.registrations import (
     Registration,
@@ -68,7 +69,9 @@ def routes_of(evaluator: Evaluator) -> list[Route]:
     for spec in specs:
         for file in route_files(frameworks, view, spec):
             for each in registrations_of(file, spec, frameworks.matches(view, file, spec)):
-                by_family[family_of(file.language)] += unrolled(each, evaluator)
+                by_family[family_of(file.language)] += [
+                    made for one in unrolled(each, evaluator) for made in at_its_calls(one, evaluator)
+                ]
     entries = [entry for each in by_family.values() for entry in _Reader(evaluator, specs, each).entries()]
     entries.sort(key=lambda each: (each.registration.file.path, each.registration.place.start))
     distinct: dict[object, _Entry] = {}
@@ -197,6 +200,8 @@ class _Reader:
 
     def _name(self, route: Registration, scope: Scope, path: str, handler: Handler) -> str:
         name, default = self._scopes.string(route, "name"), route.spec.default_name
+        if not name and route.call and default == "handler":  # `View.as_view("name")`, in a helper's call.
+            name = self._evaluator.string(route.file, selected(route.parts["handler"], "0"))
         if not name and default == "handler" and isinstance(handler, Symbol):
             name = handler.name
         elif not name and default == "path" and re.fullmatch(r"[\w/-]+", path):

@@ -1,6 +1,6 @@
 ((call function: (attribute object: (_) @_client attribute: (identifier) @method)) @request
  (#any-of? @method "get" "post" "put" "patch" "delete" "head" "options")
- (#match? @_client "(?i)(client|requests|httpx|http|session|app|api|browser)\\w*(\\(.*\\))?$|^(self|c|ac|s)$")
+ (#match? @_client "(?i)(client|requests|httpx|http|session|app|api|browser)\\w*(\\(.*\\))?$|^self$|^((self|cls)\\.)?(c|ac|s)$")
  (#set! url "0 url path"))
 
 ((call function: (attribute object: (_) @_client attribute: (identifier) @_f)) @request
