@@ -64,7 +64,7 @@ def flask_routes(app):
                 show(method, rule.rule, view)
 
 
-def fastapi_routes(app):
+def fastapi_routes(app, prefix=""):
     """The paths are those of its OpenAPI. An operation's id does not lead back to a function, so that is noted here."""
     from fastapi.openapi import utils
 
@@ -75,9 +75,17 @@ def fastapi_routes(app):
         return describe(route=route, **others)
 
     utils.get_openapi_path = noting
+    for route in app.routes:
+        route.include_in_schema = True  # A route that is hidden from the docs is served all the same.
     for path, operations in app.openapi()["paths"].items():
         for method in operations:
-            show(method.upper(), re.sub(r":\w+\}", "}", path), handlers[method, path])
+            show(method.upper(), prefix + re.sub(r":\w+\}", "}", path), handlers[method, path])
+    utils.get_openapi_path = describe
+    for route in app.routes:  # OpenAPI has neither mounted applications nor sockets.
+        if hasattr(getattr(route, "app", None), "openapi"):
+            fastapi_routes(route.app, prefix + route.path)
+        elif type(route).__name__ == "APIWebSocketRoute":
+            show("GET", prefix + route.path, route.endpoint)
 
 
 sys.path.insert(0, "")

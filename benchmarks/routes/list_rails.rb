@@ -6,6 +6,7 @@ require "active_support/all"
 class StandIn < Module
   def method_missing(*) = self
   def const_missing(_) = self
+  def draw(&block) = ROUTES.draw(&block)
   def call(*) = true
   def matches?(*) = true
   def to_ary = []
@@ -16,7 +17,6 @@ end
 ROUTES = ActionDispatch::Routing::RouteSet.new
 ROUTES.draw_paths << Pathname("config/routes")
 Rails = StandIn.new
-def Rails.draw(&block) = ROUTES.draw(&block)
 def Object.const_missing(_) = StandIn.new
 class ActionDispatch::Routing::Mapper
   def method_missing(*) = nil # A gem's own helper.

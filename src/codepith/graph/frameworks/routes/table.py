@@ -189,6 +189,8 @@ class _Reader:
         if not term and route.spec.default_name == "path":  # `get "books/search"` stands for "books#search".
             path = self._scopes.string(route, "action") or path
             controller, _, action = re.sub(r"\(.*", "", path).strip("/").replace("-", "_").rpartition("/")
+            if not (controller or scope.controller):  # In a namespace, that is the controller.
+                controller = f"/{scope.module}".rstrip("/")
             written = scope.action or (f"{controller}#{action}" if controller else action)
         if not written:
             return None

@@ -24,6 +24,10 @@ Rails.application.routes.draw do
     root "categories#index" # route GET / Admin.CategoriesController admin_root
   end
 
+  namespace :books do
+    get :lend # route GET /books/lend BooksController.lend books_lend
+  end
+
   namespace :admin do
     draw :admin
   end
