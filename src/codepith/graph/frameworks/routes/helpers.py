@@ -1,5 +1,6 @@
 """Routes that the project's own function registers, as in `def add(path, view): app.add_url_rule(path, view)`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from codepith.graph.frameworks.routes.evaluator import Evaluator, passed
@@ -47,7 +48,7 @@ def at_its_calls(route: Registration, evaluator: Evaluator) -> list[Registration
 
 def _parameter_in(term: Term | None) -> Parameter | None:
     """That of `path`, `prefix + path`, `logged(view)` or the variable of a loop over `paths`."""
-    inner: list[Term | None] = []
+    inner: Sequence[Term | None] = ()
     if isinstance(term, Name):
         inner = [] if term.receiver else [term.value]
     elif isinstance(term, Element):
