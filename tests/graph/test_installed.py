@@ -285,6 +285,17 @@ def test_a_rename_asks_if_a_distant_file_hands_the_object_to_a_library(root, pro
     assert project.call("rename_symbol", name="Other.encode_all", newName="fresh").data["status"] == "renamed"
 
 
+def test_a_name_that_a_package_imports_late(root, project):
+    hook = "import os\ndef __getattr__(name):\n    from .pool import Pool as found\n    return found\n"
+    write(root, PYTHON | {f"{SITE}/lazy/__init__.py": hook, f"{SITE}/lazy/pool.py": "class Pool: ...\n"})
+    assert opened(project, "lazy.Pool") == ["lazy pool.py:1"]
+
+
+def test_the_default_import_of_a_block_with_none_is_the_block(root, project):
+    write(root, NODE | {"a.ts": "import paths from 'node:path';\n"})
+    assert opened(project, "paths") == ["@types/node 20.0.0 path.d.ts:1"]
+
+
 def test_a_required_library_is_not_a_plain_folder_of_its_name(root, project):
     files = {
         "samples/webkit/requirements.txt": "webkit==2.1\n",

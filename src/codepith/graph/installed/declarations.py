@@ -35,7 +35,7 @@ class DeclarationFile(Unit):
         names = {each.last_name for each in paths}
         whole = [each for each in block.children if each.name in names]
         if name == DEFAULT_EXPORT:
-            return whole
+            return whole or [block]  # With no default of its own, the module stands for it.
         return [member for each in whole for member in each.children if member.name == name]
 
     def _added_to(self, owner: Decl, name: str) -> list[Decl]:

@@ -48,7 +48,14 @@ class Python(Installation):
         if module.endswith(self.suffixes) and not filename.startswith("__init__."):
             return None
         base = folder if filename.startswith("__init__.") else module
-        return self._module(self.packages[module], f"{base}/{name}")
+        return self._module(self.packages[module], f"{base}/{name}") or self._imported_late(module, name)
+
+    def _imported_late(self, module: str, name: str) -> Found | None:
+        """A name that a package's `__getattr__` imports when it is first asked for."""
+        hook = text_of(module).partition("\ndef __getattr__(")[2]
+        source = re.search(rf"(?m)^ +from (\.[\w.]+) import {re.escape(name)}\b", hook)
+        found = self.find(source[1], module) if source else None
+        return found and found._replace(inside=(name,))
 
     def _module(self, place: Package, base: str) -> Found | None:
         if found := self.first_of(place, (base + ending for ending in _ENDINGS)):

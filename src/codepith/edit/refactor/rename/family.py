@@ -155,11 +155,13 @@ def _is_asked_for(view: IndexView, relations: Relations, method: Symbol, is_unus
     block = view.symbol(method.file, method.parent).signature if method.parent >= 0 else ""
     if spec.methods.trait_block and re.search(spec.methods.trait_block, block):
         return True  # A trait asks for its types and constants too.
+    code = view.text(method.file)[method.start : method.end].decode()
+    if spec.methods.callback and re.search(spec.methods.callback, code):
+        return True
     if method.kind != Kind.METHOD:
         return False
     if re.fullmatch(spec.methods.hooks, method.name):
         return True
-    code = view.text(method.file)[method.start : method.end].decode()
     head = code.partition(method.name)[0]
     upward_call = rf"\b(?:super|base|parent)(?:\([^()]*\))?(?:\.|::){re.escape(method.name)}\b"
     if re.search(r"\b[Oo]verride\b", head) or re.search(upward_call, code):
