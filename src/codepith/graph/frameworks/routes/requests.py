@@ -86,9 +86,10 @@ class Requests:
         helper = match.captures.get("helper")
         if helper is None or not isinstance(helper.term, Name):
             return "link" in match.captures
-        before = self._evaluator.frameworks.text(self._evaluator.resolver.units.view, file)[: helper.offset]
+        text = self._evaluator.frameworks.text(self._evaluator.resolver.units.view, file)
+        before = text[max(helper.offset - _RECEIVER_CHARS, 0) : helper.offset]
         if before.endswith((".", "def ")):
-            return bool(re.search(match.options["receivers"], before[-_RECEIVER_CHARS:-1]))
+            return bool(re.search(match.options["receivers"], before[:-1]))
         return not (helper.term.value or symbols_at(self._evaluator.resolver, file, helper))
 
     def _of_action(self, test: File, spec: RequestsSpec, action: Capture, method: str) -> list[Route]:
