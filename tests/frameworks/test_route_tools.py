@@ -166,3 +166,11 @@ def test_a_redirect_is_a_link_and_does_not_run_the_handler(root, project):
     tests = project.call("find_tests", name="cart").text.split("\n")
     assert tests[0].endswith("1 test: 1 direct")
     assert tests[2].startswith("not listed: 1 ")
+
+
+@pytest.mark.parametrize("name", ["cart", "total"])
+def test_a_test_that_only_compares_with_a_url_is_possible(root, project, name):
+    test = "from flask import url_for\ndef test_it(reply):\n    assert reply.location == url_for('cart')\n"
+    write(root, REDIRECTING | {"test_app.py": test})
+    lines = project.call("find_tests", name=name).text.split("\n")
+    assert lines[1] == "possible (it names the route, but is not seen to request it)"

@@ -100,6 +100,8 @@ def _across_routes(
         seen = set()
         while caller and caller.edge.target not in seen:
             edge, target = caller.edge, caller.edge.target
+            if edge.file.is_test and edge.kind is EdgeKind.LINK:
+                return Reason.NAMED_ROUTE
             if not edge.file.is_test and edge.kind in (EdgeKind.REQUEST, EdgeKind.LINK):
                 return Reason.LINKED
             if not edge.file.is_test and target in routes and _registers(edge, routes[target]):
@@ -141,8 +143,11 @@ def _requesters(
 ) -> Iterator[Caller]:
     """The test code that requests a handler's route, itself or through a helper. `before` leads on to the start."""
     depth, reason = (before.depth + 1, before.edge.reason) if before else (1, Reason.NONE)
-    edges = (each for each in relations.edges_to([handler], [EdgeKind.REQUEST]) if each.file.is_test)
+    edges = (
+        each for each in relations.edges_to([handler], [EdgeKind.REQUEST, EdgeKind.LINK]) if each.file.is_test
+    )
     direct = [_doubted(Caller(each.source_symbol(view), each, depth), reason) for each in edges]
+    direct = [_doubted(x, Reason.NAMED_ROUTE) if x.edge.kind is EdgeKind.LINK else x for x in direct]
     yield from direct
     helpers = {
         each.symbol: each for each in reversed(direct) if each.symbol and not list(_tests_running(view, each))

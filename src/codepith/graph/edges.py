@@ -71,6 +71,7 @@ class Reason(StrEnum):
     AMBIGUOUS = "one of several candidates"
     CONVENTION = "by a naming convention"
     BUILT_URL = "its URL is built from parts"
+    NAMED_ROUTE = "it names the route, but is not seen to request it"
     EVENT_NAME = "by an event of that name"
     STORED = "through a field that holds it"
     UNRESOLVED = "its import or scope is not resolved"

@@ -65,9 +65,8 @@ class Requests:
         for link in links.keys() - followed:
             spec, match = links[link]
             routes = self._named(file, spec, match, "GET") or self._named(file, spec, match, "")
-            # A test has no other use for a URL, and may request it through a helper.
             for each in _nearest(file, match.captures["link"], routes, Reason.NONE):
-                yield each._replace(is_link=not file.is_test)
+                yield each._replace(is_link=True)
 
     def in_template(self, file: File, text: str, spec: RequestsSpec) -> Iterator[Request]:
         """A template's links. Whether one is followed, or is a form's action, is not known."""
