@@ -2,6 +2,7 @@
 
 import pytest
 
+from codepith import CodepithError
 from tests.trees import commit, git, write
 
 APPLICATION = {
@@ -97,7 +98,14 @@ def test_a_changed_handler_gives_the_tests_of_its_route(ask, root):
     git(root, "init", "-q")
     commit(root)
     write(root, {"server/app.js": APPLICATION["server/app.js"].replace("res) {}", "res) { res.end() }")})
-    assert ask("changed_files")[-1].endswith("tests: 1, in server/app.test.js")
+    *_, served, tests = ask("changed_files")
+    assert served == "serves DELETE /api/books/{id}"
+    assert tests.endswith("tests: 1, in server/app.test.js")
+
+
+def test_asking_about_a_url_that_no_route_serves(ask):
+    with pytest.raises(CodepithError, match=r"No route PUT /api/books/7\. Near names: "):
+        ask("impact", name="PUT /api/books/7")
 
 
 def test_a_new_prefix_is_seen_at_once(ask, root):

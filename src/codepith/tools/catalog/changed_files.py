@@ -9,7 +9,7 @@ from codepith.tools.core.table import Group, tool
 from codepith.tools.render.checkout import not_compared_lines, printable, unfinished_lines
 from codepith.tools.render.consequences import Consequences, render_consequences, summarise
 from codepith.tools.render.paging import Limit
-from codepith.tools.wording import counted, some_names
+from codepith.tools.wording import counted, some_names, some_of
 from codepith.vcs.companions import Companion, forgotten_companions
 from codepith.vcs.status import Unfinished, checkouts, unfinished
 
@@ -23,6 +23,7 @@ _MOST_BYTES_PARSED = 6_000_000
 _CONFLICTS = 20
 _SYMBOLS_A_FILE = 12
 _SIGNATURE_CHARS = 160
+_NAMED_ROUTES = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +62,7 @@ class Review:
     unfinished: Sequence[Unfinished]
     not_compared: Sequence[str]  # Touched files that only a clean filter could tell from the base's.
     companions: Sequence[Companion]  # Left alone, though they nearly always change with one of `files`.
+    routes: Sequence[str]  # Those whose handlers changed.
     _symbols_a_file: int
 
     def __bool__(self) -> bool:
@@ -80,6 +82,8 @@ def render(review: Review) -> Iterator[str]:
     if len(review.files) < review.total:
         yield f"showing {len(review.files)} of {review.total} files; raise limit for more"
     yield from not_compared_lines(review.not_compared, 3)
+    if review.routes:
+        yield f"serves {some_of(review.routes, _NAMED_ROUTES)}"
     yield from render_consequences(review.consequences)
     if review.companions:
         first, more = review.companions[0], len(review.companions) - 1
@@ -144,8 +148,16 @@ def changed_files(call: Call, args: ChangedFiles) -> Review:
         unfinished(list(checkouts(git))),
         [each.path for each in found if each.status is Status.TOUCHED],
         forgotten_companions(git, paths, base.commit) if base.commit else [],
+        _routes(call, described),
         max(_SYMBOLS_A_FILE, args.limit // 3),
     )
+
+
+def _routes(call: Call, files: Sequence[ChangedFile]) -> list[str]:
+    changed = (each.symbol for file in files for each in file.symbols if each.change != "removed")
+    indexed = (each for each in changed if each.file.id in call.index.files_by_id)
+    served = (route for each in indexed for route in call.relations.routes_served_by(each))
+    return list(dict.fromkeys(each.symbol.name for each in served))
 
 
 def _versions(code: "Codebase", files: Sequence["FileDiff"]) -> "Iterator[tuple[SourceFile, SourceFile]]":

@@ -17,7 +17,7 @@ from codepith.index.view import ChangedMeanwhile, IndexView
 from codepith.model import File, Kind, Symbol
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Positional
-from codepith.tools.wording import counted, some_of
+from codepith.tools.wording import counted, near_names, some_of
 
 Name = Annotated[str, Help("name, Class.method or path:Class.method", for_agents=False), Positional]
 FilePath = Annotated[str, Positional]
@@ -111,6 +111,9 @@ def find_symbols(call: Call, name: str, *, path: str = "", line: int = 0, prefix
             raise UserError(f"{file} is a file, not a symbol. get_file_skeleton lists its symbols.")
         if not found and call.only_reads:
             found = _as_in_a_trace(call, name, prefix)
+        if not found and call.only_reads and lookup.is_route(name) and (routes := call.relations.routes()):
+            near = lookup.closest(name, (each.symbol.name for each in routes))
+            raise UserError(f"No route {name}.{near_names(near)} search_symbols kind=route lists them.")
         if not found:
             raise SymbolNotFound(name, lookup.suggestions(call.index, name), prefix)
         return outermost(found)
