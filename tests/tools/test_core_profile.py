@@ -146,3 +146,29 @@ def test_a_long_name_leaves_out_the_class_that_its_file_names(root, project):
         ("dialogs", "CheckoutDialog.close"),
         ("dialogs", "CheckoutDialog.close_without_saving"),
     ]
+
+
+def test_a_narrow_search_gives_the_hash_that_an_edit_by_line_needs(root, project):
+    write(root, {"shop/cart.py": CART, "shop/cart.md": "return 1\n"})
+    hashes = project.call("search_code", pattern="return 1").text.split("\n")[-1]
+    assert re.fullmatch(r"cart\.py hash=\w{8}, cart\.md hash=\w{8}", hashes)
+    project.call("replace_symbol", body=f"{hash_in(hashes)}:2\n+    return 2")
+    assert (root / "shop/cart.py").read_text() == CART.replace("1", "2")
+
+
+@pytest.mark.parametrize("edit", ["--body cart.py:5-6", "total --delete --hash 0123abcd"])
+def test_the_hash_in_a_refusal_stands_for_its_file(root, edit):
+    write(root, {"shop/cart.py": CART})
+    refusal = run_cli(root, "replace-symbol", *edit.split())
+    run_cli(root, "replace-symbol", "--body", f"{hash_in(refusal.stderr)}:2\n+    return 2", check=True)
+    assert (root / "shop/cart.py").read_text() == CART.replace("1", "2")
+
+
+@pytest.mark.parametrize(
+    ("glob", "paths"),
+    [("ui/*.py", ["ui/a.py"]), ("db/*.py", ["app/db/a.py"]), ("!db/a.py", ["app/ui/a.py", "ui/a.py"])],
+)
+def test_a_glob_that_fits_nothing_from_the_root_is_an_ending(root, project, glob, paths):
+    write(root, dict.fromkeys(["ui/a.py", "app/ui/a.py", "app/db/a.py"], CART))
+    found = project.call("search_code", pattern="def pay", glob=[glob]).data["items"]
+    assert sorted(each["path"] for each in found) == paths

@@ -35,13 +35,14 @@ def test_matches_come_with_their_symbol_source_first(root, project):
 def test_highlight(root, project):
     write(root, {"a.txt": "    one two"})
     text = project.call("search_code", pattern="two", highlight=True).text
-    assert text == "a.txt:1:5: one two\n               ^^^"
+    assert text == "a.txt:1:5: one two\n               ^^^\na.txt hash=8ab63e29"
 
 
 def test_a_match_on_a_long_line_gets_a_window(root, project):
     write(root, {"a.txt": "x" * 3000 + "needle" + "y" * 1000})
     assert (
-        project.call("search_code", pattern="needle").text == f"a.txt:1:3001: …{'x' * 53}needle{'y' * 101}…"
+        project.call("search_code", pattern="needle").text
+        == f"a.txt:1:3001: …{'x' * 53}needle{'y' * 101}…\na.txt hash=38cbc29b"
     )
 
 

@@ -28,10 +28,11 @@ def run_tool(root: Path, tool: str, arguments: Mapping[str, Any]) -> Reply:
     """An absolute path in another worktree takes the call there."""
     with _pool() as pool:
         _open(pool, root)
-        reply = pool.run(Roots(root), Request.read(tool, arguments))
-        for engine in pool.engines:
-            log_files(engine.workspace, engine.session.shown)
-        return reply
+        try:
+            return pool.run(Roots(root), Request.read(tool, arguments))
+        finally:  # A refusal shows hashes too.
+            for engine in pool.engines:
+                log_files(engine.workspace, engine.session.shown)
 
 
 @contextmanager

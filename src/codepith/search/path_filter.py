@@ -44,6 +44,13 @@ def glob_test(globs: Collection[str]) -> PathTest:
     return lambda path: (not wanted or is_wanted(path)) and not is_excluded(path)
 
 
+def at_any_depth(glob: str, paths: Collection[str]) -> str:
+    """`**/ui/*.go` for `ui/*.go`, if that fits no path from the root."""
+    sign, rest = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
+    is_loose = "/" in rest.rstrip("/") and not rest.startswith(("/", "./", "**"))
+    return f"{sign}**/{rest}" if is_loose and not any(map(_fits_any([rest]), paths)) else glob
+
+
 def _fits_any(globs: list[str]) -> PathTest:
     lines = [
         re.sub(r"^\./", "/", re.sub(r"^#", r"\\#", each)) for glob in globs for each in _without_choices(glob)

@@ -23,11 +23,11 @@ _CLOSING = (
     "Name a symbol as name, Class.method or path:Class.method. pathPrefix narrows to a folder."
 )
 _CORE = (
-    "Cheaper than grep, cat and sed if you ask narrowly: unsure where, code_search first; read functions, not "
-    "files, with focus unless you need every line. A path may be just its unique ending. Make every edit "
-    "with replace_symbol, even of one word: sed fails silently."
+    "Cheaper than grep, cat and sed if you ask narrowly. Locate first: search_code with no context, or code_search. "
+    "Then read only what you will change: a few lines, or a function with focus. A path may be just its unique "
+    "ending. Make every edit with replace_symbol, even of one word: sed fails silently."
 )
-_PROJECT = "project is another worktree."
+_PROJECT = "In a git worktree, pass its path as project."
 _UNLISTED = "More tools, through batch. Most take name, path or query, and a wrong call lists the arguments:"
 
 

@@ -177,10 +177,9 @@ def _library_reading(call: Call, args: GetSymbolContext, name: str, found: "Defi
         )
         outline = render_skeleton(skeleton_of(found.siblings, _MODULE_CHARS), "name one")
         return Reading(name, total=1, remarks=[heading, *outline], package=package)
-    # Of many overloads, the last is the one with a body.
-    shown = (
-        symbols if sum(each.end_line - each.doc_line for each in symbols) < args.max_lines else symbols[-1:]
-    )
+    # Of many overloads or merged declarations, the longest has the body. It is usually the last.
+    longest = max(reversed(symbols), key=lambda each: each.end_line - each.start_line)
+    shown = symbols if sum(each.end_line - each.doc_line for each in symbols) < args.max_lines else [longest]
     bodies = [body_of(each, found.text, found.siblings, max_lines=args.max_lines) for each in shown]
     bodies = [replace(_focused(call, args, body, found.text), hash="") for body in bodies]
     return Reading(name, bodies, total=len(bodies), package=package)

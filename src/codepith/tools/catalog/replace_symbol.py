@@ -8,7 +8,15 @@ from typing import Annotated
 from codepith.edit.apply import Preview
 from codepith.edit.refactor.replace.outcome import Outcome, outcomes, whole_file
 from codepith.edit.refactor.replace.planner import plan_edits
-from codepith.edit.refactor.replace.requests import CreateFile, RemoveFile, Request, Shown, SymbolEdit
+from codepith.edit.refactor.replace.requests import (
+    CreateFile,
+    Mismatch,
+    RemoveFile,
+    Request,
+    Shown,
+    StaleSymbol,
+    SymbolEdit,
+)
 from codepith.edit.source_change import Action
 from codepith.errors import UserError
 from codepith.index.view import file_hash, symbol_hash
@@ -145,9 +153,16 @@ def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
     plan = partial(
         plan_edits, call.workspace, requests, Shown(call.session.shown, logged | call.session.shown_symbols)
     )
-    change = carry_out(
-        call, _summary(requests), plan, dry_run=args.dry_run, allow_syntax_errors=args.allow_syntax_errors
-    )
+    try:
+        change = carry_out(
+            call, _summary(requests), plan, dry_run=args.dry_run, allow_syntax_errors=args.allow_syntax_errors
+        )
+    except Mismatch as error:  # A refusal shows a hash, which the second try may send without a path.
+        call.session.shown |= {error.file.source.path: error.file.digest} if error.places else {}
+        raise
+    except StaleSymbol as error:
+        call.note_shown(error.symbol, symbol_hash(error.text, error.symbol))
+        raise
     result = Edits(list(_outcomes(requests, change)), "", "", change.warnings)
     if not change.undo_id:
         return replace(result, diff=diff_of(change) if args.dry_run else None)

@@ -25,6 +25,7 @@ _WITHIN_CHARS = 80  # A selector or a test's title can be longer than the match.
 _CONTEXT_LINE_CHARS = 300
 _REPLY_CHARS = 60_000
 _FOLDED_FILES = 8
+_HASHED_FILES = 3  # An edit follows a narrow search, and a wide one is followed by a read.
 _LIKE_COUNTS = 2  # Files with no more distinct counts than this are alike, as translations are.
 _REGEX_MARKS = (".*", ".+", "|", "\\b", "\\w", "\\s", "\\d", "\\(", "\\.")
 _SKIPPED_TEXT = (skips.TOO_LARGE, skips.MINIFIED, skips.LOCK_FILE, skips.UNREADABLE)
@@ -73,6 +74,7 @@ class Matches(Page[TextMatch]):
     files_skipped: Mapping[str, int]  # By reason. Counted only when nothing matched.
     skipped_matches: Sequence[FileCount]  # In files that are too large or minified. They are not in `total`.
     _printed: Sequence[TextMatch]  # The first of `items`, or with `filesOnly` each file's first match.
+    _hashes: Mapping[str, str]  # By file name, for rows. A block has its own.
     _files_left: int
     _routes: Sequence[str]  # What serves the pattern, if it is a URL.
     _args: SearchCode
@@ -91,6 +93,8 @@ def render(found: Matches) -> Iterator[str]:
         yield from _render_files(found)
     else:
         yield from _render_blocks(found.context) if found.context else _render_rows(found._printed, args)
+        if found._hashes:
+            yield ", ".join(f"{name} hash={digest}" for name, digest in found._hashes.items())
         if found.files:
             yield f"{sum(each.matches for each in found.files)} outside source, by file: {_by_file(found.files)}"
         yield from render_rest(Page(found._printed, found.total, found.offset))
@@ -157,7 +161,7 @@ def _heading(match: TextMatch) -> str:
 
 def _advice(args: SearchCode, files_searched: int) -> str:
     if args.glob and not files_searched:
-        return "A glob with a / inside starts at the root; **/ matches any folders."
+        return "No indexed file fits the glob. * stops at a /, and **/ matches any folders."
     if args.path_prefix and not files_searched:
         return "pathPrefix is the start of an indexed path; send a pattern such as *.py as glob."
     if (
@@ -221,10 +225,21 @@ def search_code(call: Call, args: SearchCode) -> Matches:
         files_skipped={} if total else _not_searched(call, inside, searched=skipped),
         skipped_matches=[FileCount(path, count) for path, count in skipped.items() if count],
         _printed=printed,
+        _hashes={} if context or args.files_only or len(printed) < total else _hashes(call, printed),
         _files_left=files_left,
         _routes=[] if offset else route_lines(routes_mentioned(call, args.pattern)),
         _args=args,
     )
+
+
+def _hashes(call: Call, matches: Sequence[TextMatch]) -> dict[str, str]:
+    paths = dict.fromkeys(match.path for match in matches)
+    if len(paths) > _HASHED_FILES:
+        return {}
+    call.session.shown |= {path: call.index.files[path].hash for path in paths}
+    names = [path.rpartition("/")[2] for path in paths]
+    labels = names if len(set(names)) == len(names) else paths
+    return {label: file_hash(call.session.shown[path]) for label, path in zip(labels, paths, strict=True)}
 
 
 def _offset(args: SearchCode) -> int:
@@ -240,9 +255,9 @@ def _path_test(call: Call, args: SearchCode) -> Callable[[str], bool]:
     is_under = call.workspace.prefix(args.path_prefix)
     if not args.glob:
         return is_under
-    from codepith.search.path_filter import glob_test
+    from codepith.search.path_filter import at_any_depth, glob_test
 
-    fits = glob_test(args.glob)
+    fits = glob_test([at_any_depth(each, call.index.files) for each in args.glob])
     return lambda path: is_under(path) and fits(path)
 
 
