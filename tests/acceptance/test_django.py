@@ -84,7 +84,9 @@ def test_find_by_meaning_then_read(django, installed, model):  # noqa: F811
             assert HASHERS in top_three(found)
             assert SIGNATURE in await call("get_symbol_context", name=f"{HASHERS}:check_password")
             assert SIGNATURE[:-1] in await call("get_symbol_context", name="check_password")
-            assert re.search(r"^Model: .*, ready$", await call("code_search_status"), re.MULTILINE)
+            while re.search(r"(?m)^Model: .*, loading$", status := await call("code_search_status")):
+                await anyio.sleep(0.2)  # No search waits for it.
+            assert re.search(r"(?m)^Model: .*, ready$", status)
 
     anyio.run(conversation)
 
