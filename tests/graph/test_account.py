@@ -183,6 +183,32 @@ CASES = {
             "struct File { int «-»close() { return ::«!»close(1); } };\nnamespace io { using ::«!»close; }\n"
         ),
     }),
+    "Go's locals start after their statement": ("size", {
+        "a.go": (
+            "package m\nfunc «=»size() int { return 1 }\n"
+            "func b() { go func() { «!»size() }(); «-»size := 1; _ = «-»size }\n"
+            "func c() { for «-»size := range make([]int, «!»size()) { _ = «-»size } }\n"
+        ),
+    }),
+    "so do Rust's": ("size", {
+        "a.rs": (
+            "fn «=»size() {}\nfn a() { let «-»size = || «!»size(); }\n"
+            "fn b(o: Option<u8>) { let Some(«-»size) = o else { «!»size(); return }; }\n"
+        ),
+    }),
+    "a C++ lambda sees the variable that holds it, and no later one": ("size", {
+        "a.cpp": (
+            "int «=»size();\nvoid a() { auto f = [] { return «!»size(); }; int «-»size = 1; }\n"
+            "void b() { F «-»size = [&] { «-»size(); }; }\nvoid c() { while (int «-»size = 1) {} «!»size(); }\n"
+        ),
+    }),
+    "a TypeScript closure sees a later local, and a switch or a type keeps its names": ("size", {
+        "a.ts": (
+            "export function «=»size() {}\nfunction a() { const f = () => «-»size; const «-»size = 1; }\n"
+            "function b(x: [«-»size: number]) { switch (x) { case 1: const «-»size = 1; } «!»size(); }\n"
+            "function c<T extends { «-»size: 1 }>(x: T) { const y = x as { «-»size: 1 }; «!»size(); }\n"
+        ),
+    }),
     "a sigil": ("items", {
         "stores.js": "export const «=»items = writable([]);\nconst $«-»items = 1;\nuse($«-»items);\n",
         "Cart.svelte": "<script>\n  import { «!»items } from './stores.js';\n</script>\n<b>{$«?»items.length}</b>\n",

@@ -34,6 +34,7 @@ class Binder:
         self._declarations, self._expressions = declarations, expressions
         self._scopes, self._spec = declarations.scopes, declarations.spec
         self._uninitialised = {node.id for node in captures.nodes("uninitialised")}
+        self._members = {node.id for node in captures.nodes("bind.member")}
         # The offsets of names that are no occurrences, since they declare something or are ignored.
         extension = Kind.EXTENSION
         self.claimed = {
@@ -208,7 +209,7 @@ class Binder:
             if is_type_alias:
                 binding.kind = "local_definition"
                 self._scopes.type_aliases.setdefault(name, {}).setdefault(scope, []).append(binding)
-            else:
+            elif node.id not in self._members:  # As in `item as { size: number }`.
                 scope.bind(name, binding)
         elif known := declarations.members.get((scope.holder, name)):
             known.bindings.append(binding)

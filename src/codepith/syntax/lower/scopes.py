@@ -96,6 +96,7 @@ class Scopes(ScopeTree):
     def __init__(self, scopes: list[Scope], captures: Captures) -> None:
         super().__init__(scopes)
         self._rules, self._assignments_narrow = captures.spec.scopes, captures.spec.types.assignments_narrow
+        self._spec = captures.spec
         self._branch_nodes, self._loops = captures.nodes("branch"), captures.nodes("loop")
         self._branches: ScopeTree | None = None
         self.narrowings: dict[str, list[tuple[range, Node]]] = {}  # Where a name is known to have a type.
@@ -142,6 +143,8 @@ class Scopes(ScopeTree):
         function = origin.function
         if function is not None and function is not scope.function:
             if scope.kind != "type" or first.kind == "type_parameter":
+                if self._is_declared_later(first, offset):
+                    return ()
                 # A closure can run at any time.
                 return bindings[:1] if first.type else _capped(bindings)
             # A method's decorators and defaults see the class body so far, but its own body does not.
@@ -160,6 +163,11 @@ class Scopes(ScopeTree):
             later = bindings[earlier : earlier + MAX_REACHING]
             found += self._from_last_round(later, found[-1].start, offset)
         return _capped(found)
+
+    def _is_declared_later(self, binding: Binding, offset: int) -> bool:
+        """A compiler lets a closure see only the variables before it. In C++ that counts the one that holds it."""
+        seen_from = binding.start if self._spec.nodes.declarator else binding.after
+        return self._spec.types.static and not binding.is_early and offset < seen_from
 
     def _shadows(self, variable: Binding, space: Space) -> bool:
         """Whether a variable shadows a type, or a method, of its name."""

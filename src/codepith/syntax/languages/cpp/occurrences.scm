@@ -51,7 +51,7 @@
 (lambda_expression) @function
 (compound_statement [(class_specifier name: (_) @local body: (_)) (struct_specifier name: (_) @local body: (_))] @anonymous)
 (field_declaration_list (function_definition declarator: (function_declarator declarator: (field_identifier) @local.member)) @function)
-[(for_range_loop) (catch_clause) (if_statement)] @scope
+[(for_range_loop) (catch_clause) (if_statement) (while_statement) (switch_statement)] @scope
 (trailing_return_type (_) @returns)
 (optional_parameter_declaration type: (_) @type declarator: (_) @parameter)
 (init_declarator declarator: (_) @bind value: (_) @value)

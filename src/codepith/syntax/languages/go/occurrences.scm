@@ -69,6 +69,7 @@
 [(var_spec name: (_) @bind value: (expression_list . (_) @value .)) (const_spec name: (_) @bind value: (expression_list . (_) @value .))]
 [(var_spec name: (_) @bind) (const_spec name: (_) @bind)]
 (range_clause left: (expression_list (identifier) @bind))
+(range_clause left: (_) @bind.all right: (_) @value)
 (range_clause left: (expression_list (_) . (identifier) @bind) right: (_) @element)
 (receive_statement left: (expression_list . (identifier) @bind) right: (_) @value)
 (type_switch_statement alias: (expression_list (identifier) @bind))

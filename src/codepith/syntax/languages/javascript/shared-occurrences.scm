@@ -6,7 +6,7 @@
 (call_expression function: (_) @callee) @call
 (new_expression constructor: (_) @callee) @call
 (decorator [(identifier) (member_expression)] @callee)
-[(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope
+[(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope
 
 ; Values.
 (this) @self

@@ -75,6 +75,7 @@
 (let_declaration pattern: (identifier) @bind type: (_) @type)
 (let_declaration pattern: (tuple_pattern (identifier) @bind) @targets value: (_) @value)
 [(let_declaration pattern: (_ (_)) @bind.all value: (_) @value) (let_condition pattern: (_) @bind.all value: (_) @value)
+ (let_declaration pattern: (_ (_)) @bind.all alternative: (_) @value)
  (for_expression pattern: (_ (_)) @bind.all value: (_) @value)]
 (for_expression pattern: (identifier) @bind value: (_) @element)
 ([(let_condition pattern: (tuple_struct_pattern type: (_) @_variant . (identifier) @bind .) value: (_) @element)

@@ -55,13 +55,14 @@
 (function_signature name: (_) @local) @function
 (public_field_definition name: (_) @bind type: (_) @type)
 (public_field_definition name: (_) @bind value: (_) @value)
-(property_signature name: (_) @bind type: (_) @type)
+(property_signature name: (_) @bind @bind.member type: (_) @type)
 [(property_signature name: (_) @optional "?") (method_signature name: (_) @optional "?")]
 (method_signature "get" name: (_) @getter)
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_) @type)
 
 ; Functions.
 [(call_signature) (construct_signature)] @scope
+(tuple_type [(required_parameter name: (_) @ignore) (optional_parameter name: (_) @ignore)])
 [(required_parameter pattern: (_) @parameter) (optional_parameter pattern: (_) @parameter)]
 [(required_parameter pattern: (_) @parameter type: (_) @type) (optional_parameter pattern: (_) @parameter type: (_) @type)]
 [
