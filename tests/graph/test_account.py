@@ -205,7 +205,7 @@ CASES = {
     "a TypeScript closure sees a later local, and a switch or a type keeps its names": ("size", {
         "a.ts": (
             "export function «=»size() {}\nfunction a() { const f = () => «-»size; const «-»size = 1; }\n"
-            "function b(x: [«-»size: number]) { switch (x) { case 1: const «-»size = 1; } «!»size(); }\n"
+            "function b(x: [«?»size: number]) { switch (x) { case 1: const «-»size = 1; } «!»size(); }\n"
             "function c<T extends { «-»size: 1 }>(x: T) { const y = x as { «-»size: 1 }; «!»size(); }\n"
         ),
     }),
