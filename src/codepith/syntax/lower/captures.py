@@ -26,7 +26,8 @@ _FORMS = _WEAK_FORMS | {
 # Main captures: the whole match is kept under each, and its other captures fill it in.
 _MAIN = frozenset({
     "scope", "branch", "loop", "narrowed", "bind.all", "parameters",
-    "bind", "bind.early", "bind.own", "bind.member", "bind.type", "parameter", "typeparam", "assign", "store", "written", "field",
+    "bind", "bind.early", "bind.own", "bind.member", "bind.type", "parameter", "typeparam",
+    "assign", "store", "written", "field",
     "local", "local.member", "nonlocal", "hoisted", "uninitialised",
     "function", "function.free", "returns", "return", "yield", "variadic", "callback", "expected", "entry",
     "anonymous", "object.literal", "base", "spread", "owner", "receiver", "receiver.implicit",
