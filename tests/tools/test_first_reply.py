@@ -42,10 +42,12 @@ def test_the_definition_leads_and_what_is_not_source_folds(app):
         "app/checkout.py:6:14 in pay: second = total()",
         "app/money.py:1:3: # total is exact",
         "app/templates/cart.html:1:7: <b>{{ total }}</b>",
+        "money.py hash, checkout.py hash, cart.html hash",
         "11 outside source, by file: tests/test_money.py 9, docs/money.md 1, tests/fixtures/cart.json 1",
         "showing 6 of 17; next: offset=6",
     ]
-    assert len(lines_of(app, "search_code", pattern="total")) == 17
+    *hits, hashes = lines_of(app, "search_code", pattern="total")
+    assert (len(hits), hashes.count("hash")) == (17, 6)
 
 
 @pytest.mark.parametrize("limit", [1, 4, 10])
@@ -116,7 +118,7 @@ def test_a_skipped_file_that_matches_is_named_beside_the_others(root, app):
 
 def test_translations_come_last(root, app):
     write(root, {"app/lang/de/cart.php": "<?php return ['total' => 'Summe'];\n"})
-    assert lines_of(app, "search_code", pattern="total")[-2].startswith("app/lang/de/cart.php:1:")
+    assert lines_of(app, "search_code", pattern="total")[-3].startswith("app/lang/de/cart.php:1:")
 
 
 def test_a_folder_of_like_files_folds_to_one_entry(root, app):

@@ -25,7 +25,7 @@ _WITHIN_CHARS = 80  # A selector or a test's title can be longer than the match.
 _CONTEXT_LINE_CHARS = 300
 _REPLY_CHARS = 60_000
 _FOLDED_FILES = 8
-_HASHED_FILES = 3  # An edit follows a narrow search, and a wide one is followed by a read.
+_HASHED_FILES = 10  # An edit may follow a narrow search. A wide one is followed by a read.
 _LIKE_COUNTS = 2  # Files with no more distinct counts than this are alike, as translations are.
 _REGEX_MARKS = (".*", ".+", "|", "\\b", "\\w", "\\s", "\\d", "\\(", "\\.")
 _SKIPPED_TEXT = (skips.TOO_LARGE, skips.MINIFIED, skips.LOCK_FILE, skips.UNREADABLE)
@@ -225,7 +225,7 @@ def search_code(call: Call, args: SearchCode) -> Matches:
         files_skipped={} if total else _not_searched(call, inside, searched=skipped),
         skipped_matches=[FileCount(path, count) for path, count in skipped.items() if count],
         _printed=printed,
-        _hashes={} if context or args.files_only or len(printed) < total else _hashes(call, printed),
+        _hashes={} if context or args.files_only else _hashes(call, printed),
         _files_left=files_left,
         _routes=[] if offset else route_lines(routes_mentioned(call, args.pattern)),
         _args=args,
