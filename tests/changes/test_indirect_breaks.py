@@ -73,6 +73,7 @@ CASES |= {
     "a convenience": (*edited({"a.swift": "class A {\n}\nlet a = A()\n"}, "{\n", "{\n  convenience init(y: Int) { self.init() }\n"), []),
     "an auxiliary": (*edited({"a.scala": "class A {\n}\nobject B { val a = new A() }\n"}, "A {\n", "A {\n  def this(y: Int) = this()\n"), []),
     "a helper that went with its class": (*edited(HELPER, "A:\n    def help(self): ...", "B:"), [NO_HELPER]),
+    "also under a mixin": (*edited(HELPER, "class A:\n    def help(self): ...", "class LogMixin: ...\nclass B(LogMixin):"), [NO_HELPER]),
     "from a class with a library's base": (*edited(HELPER, "class A:\n    def help(self): ...", "from x import X\nclass B(X):"), [NO_HELPER]),
     "which that base has too": ({"a.py": "from x import X\nclass A(X):\n    def help(self): super().help()\n    def f(self): self.help()\n"}, {"a.py": "from x import X\nclass B(X):\n    def f(self): self.help()\n"}, []),
     "a parameter that is tested for": (*edited(LENIENT, "(a) {", "(a, b) { if (b) return b;"), []),

@@ -55,7 +55,9 @@ def _absent_member(revision: Revision, occurrence: Occurrence, changed: Set[str]
         if not _is_unheard_of(resolver, unit, receiver, occurrence, changed):
             return None
         is_new = type(value) is Absent and not revision.old.occurrences.named(occurrence.name)
-        is_lacking = is_new or _was_own_member(revision, occurrence.name)
+        is_lacking = _was_own_member(revision, occurrence.name) or (
+            is_new and not _is_open(resolver, unit, receiver)
+        )
         return Unresolved(occurrence.name, Fault.NO_MEMBER, False, places) if is_lacking else None
     if type(value) is Absent and type(value.of) is Module:
         # A default export that is not understood resolves to its module.
@@ -133,9 +135,12 @@ def _is_unheard_of(
         return False
     if occurrence.role is not Role.CALL and not (spec.types.static and spec.checks.no_other_globals):
         return False
-    owners = resolver.hierarchy.mro(receiver.decl).types
-    texts = (units.view.text(each.unit.file).decode() for each in owners)
-    if any(matches(spec.checks.open_type, text) for text in texts):
-        return False
     is_new = all(each.path in changed for each in units.view.files_using(name))
     return is_new and not _is_assigned(resolver, unit, occurrence)
+
+
+def _is_open(resolver: Resolver, unit: Unit, receiver: Instance) -> bool:
+    """Whether its type may get members that nothing declares, as from `__getattr__`."""
+    owners = resolver.hierarchy.mro(receiver.decl).types
+    texts = (resolver.units.view.text(each.unit.file).decode() for each in owners)
+    return any(matches(unit.spec.checks.open_type, text) for text in texts)
