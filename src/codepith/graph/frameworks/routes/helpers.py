@@ -33,6 +33,8 @@ def at_its_calls(route: Registration, evaluator: Evaluator) -> list[Registration
         is_own = router is not None and "router" not in parts
         if router and is_own:
             parts["router"] = router
+        elif not router and call.receiver:  # A method of the project's own router.
+            parts["router"] = call.receiver
         place = _place(evaluator, file, call)
         found.append(
             replace(

@@ -76,7 +76,7 @@ class Routers:
         router, spec = registration.match.captures.get("router"), registration.spec
         groups = [group for site in self.receivers(registration) for group in self.groups.get(site, ())]
         if groups:
-            return any(each.spec is spec for each in groups)
+            return bool(registration.call) or any(each.spec is spec for each in groups)
         return not (router and spec.receivers) or bool(re.search(spec.receivers, router.text))
 
     def _children(self, mount: Registration, file: File, child: Term) -> Iterator[Site]:

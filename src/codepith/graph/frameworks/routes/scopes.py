@@ -23,6 +23,7 @@ class Scope:
     module: str = ""  # What the names of its controllers start with.
     controller: Handler = None
     action: str = ""  # The default for its routes.
+    is_of_resource: bool = False  # It is a resource's collection or member.
     versions: tuple[str, ...] = ()
     collection: "Scope | None" = None  # These two are set inside a resource.
     member: "Scope | None" = None
@@ -166,6 +167,8 @@ class Scopes:
         scope = self.with_controller(
             resource, outer.on(self.string(resource, "on")), _plural(own) if is_singular else own
         )
+        if is_singular and not scope.controller:  # A noun such as "data" is its own plural.
+            scope = self.with_controller(resource, outer.on(self.string(resource, "on")), own)
         names = self.names_of(resource, scope)
         path = scope.path
         for parent in parents:
@@ -186,8 +189,10 @@ class Scopes:
 
         fields = (self._field(scope.controller, each) for each in keys.parameter_fields)
         parameter = self.string(resource, "parameter") or next(filter(None, fields), keys.parameter)
-        collection = replace(scope, path=path, name=keys.collection_name.format(**names))
-        member = replace(scope, path=one(parameter), name=keys.member_name.format(**names))
+        collection = replace(scope, path=path, name=keys.collection_name.format(**names), is_of_resource=True)
+        member = replace(
+            scope, path=one(parameter), name=keys.member_name.format(**names), is_of_resource=True
+        )
         name = scope.name_of(names["singular"] + spec.separator + OWN_NAME)
         return replace(
             scope, path=one(keys.nested_parameter), name=name, collection=collection, member=member

@@ -175,9 +175,19 @@ class _Reader:
             methods = methods or (route.match.options.get("otherwise", "").split() if is_function else [])
             for served in self._handlers.served(file, route.parts.get("handler"), handler, methods):
                 forms = forms_of(path, spec, is_regex="regex" in route.match.options)
+                forms = [""] if self._is_standard(route, scope, path) else forms
                 for form, prefix in product(forms, self._scopes.prefixes(route, scope)):
                     full = self._with_tokens(joined(prefix, form, route), handler, spec)
                     yield _Entry(route, finished(full, spec), served, self._name(route, scope, path, handler))
+
+    def _is_standard(self, route: Registration, scope: Scope, path: str) -> bool:
+        """A resource's standard action that a symbol names, as in `patch :update`, adds nothing to the path."""
+        actions = route.spec.resources.actions if route.spec.resources and scope.is_of_resource else ()
+        if not any(each.handler == path and not each.path for each in actions):
+            return False
+        return self._evaluator.resolver.units.view.text(route.file).startswith(
+            b":", route.parts["path"].span.start
+        )
 
     def _handler(self, route: Registration, scope: Scope, path: str) -> Handler:
         if function := route.parts.get("function"):

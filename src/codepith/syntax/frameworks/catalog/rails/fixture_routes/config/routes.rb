@@ -16,6 +16,7 @@ Rails.application.routes.draw do
 
   resources :books, only: %i[show], concerns: :flaggable do # route GET /books/{id} BooksController.show book
     member { post :lend } # route POST /books/{id}/lend BooksController.lend lend_book
+    collection { delete :destroy } # route DELETE /books BooksController destroy_books
     get :search, on: :collection # route GET /books/search BooksController.search search_books
     resource :cover, only: :destroy # route DELETE /books/{book_id}/cover - book_cover
   end
@@ -23,6 +24,8 @@ Rails.application.routes.draw do
   namespace :admin, path: nil do
     root "categories#index" # route GET / Admin.CategoriesController admin_root
   end
+
+  resource :data, only: :show # route GET /data DataController data
 
   namespace :books do
     get :lend # route GET /books/lend BooksController.lend books_lend

@@ -1,0 +1,2 @@
+class DataController < ApplicationController
+end
