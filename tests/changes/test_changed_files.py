@@ -37,7 +37,7 @@ TESTS = """
 """
 RUN = ["tests: 1", "run: pytest test_pay.py::test_pay"]
 WELL = "no break found in names, imports or calls"
-NO_TESTS = "tests: none found; calls by a framework, over HTTP or by reflection are not seen"
+NO_TESTS = "tests: none found; calls by reflection, an unknown framework or an unknown URL are not seen"
 FITS = "1 call still fits, by number and names of arguments"
 
 

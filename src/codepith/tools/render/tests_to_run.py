@@ -90,7 +90,7 @@ def render_commands(run: Run) -> Iterator[str]:
 def render_run(run: Run) -> Iterator[str]:
     """For replies that do not list the tests."""
     if not run.certain + run.possible:
-        yield "tests: none found; calls by a framework, over HTTP or by reflection are not seen"
+        yield "tests: none found; calls by reflection, an unknown framework or an unknown URL are not seen"
         return
     counts = [str(run.certain)] * bool(run.certain) + [f"{run.possible} possible"] * bool(run.possible)
     rest = f" and {counted(run.files_left_out, 'more file')}" if run.files_left_out else ""
