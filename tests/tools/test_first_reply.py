@@ -305,3 +305,33 @@ def test_a_frames_spelling_names_a_symbol(root, app, frame, found):
     )
     [reading] = app.call("get_symbol_context", name=frame).data["items"]
     assert [body["symbol"]["qualified"] for body in reading["bodies"]] == [found]
+
+
+def test_a_type_is_read_before_a_field_that_is_named_after_it(root, project):
+    write(
+        root,
+        {
+            "hub.go": "package a\ntype Hub struct{}\n",
+            "api.go": "package a\ntype API struct {\n\tHub *Hub\n}\n",
+        },
+    )
+    assert lines_of(project, "get_symbol_context", name="Hub")[1] == "2: type Hub struct{}"
+    write(root, {"api.go": "package a\ntype API struct {\n\tHub string\n}\n"})
+    assert "2 definitions" in project.call("get_symbol_context", name="Hub").text
+
+
+def test_a_selector_is_not_said_twice(root, project):
+    write(root, {"a.css": ".wide,\n.b {\n  --wide: 1;\n}\n"})
+    assert lines_of(project, "search_code", pattern="wide")[:2] == [
+        "a.css:1:2: .wide,",
+        "a.css:3:5 in .wide, .b: --wide: 1;",
+    ]
+
+
+def test_a_span_that_was_spelled_out_has_more_room(root, project):
+    write(root, {"a.txt": ("x" * 39 + "\n") * 400})
+    ends = [
+        project.call("read_lines", **asked).data
+        for asked in ({"path": "a.txt:1-200"}, {"ranges": ["a.txt:1-200"]}, {"path": "a.txt", "end": 200})
+    ]
+    assert [each.get("items", [each])[0]["next_start"] is None for each in ends] == [True, True, False]

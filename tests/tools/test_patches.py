@@ -120,7 +120,7 @@ def test_any_difference_of_any_lines_can_be_sent(root, project):
 
 
 def test_the_listing_s_example_works_from_a_terminal(root):
-    write(root, {"a.py": "x = 1\n" * 20 + "# a few words, unique (else a.py:12 or a.py:all)\n"})
+    write(root, {"a.py": "x = 1\n" * 20 + "# a few words, unique (a.py:all for every one)\n"})
     digest = re.search(r"hash=(\w+)", run_cli(root, "read-lines", "a.py").stdout)[1]
     example = CORE["replace_symbol"].description.partition("\n")[2]
     example = example.replace("HASH", digest).replace("FILE:new", "b.txt:new")

@@ -5,6 +5,7 @@ takes the class. `total` may fit `Cart.total` and `Order.total`: then there is n
 A tool that writes never guesses. It takes `only` one match, or proves that all of them are one thing.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -46,8 +47,15 @@ def choose(
     for overloads but not for two tests with one title.
     """
     best = principal(prefer(matches, is_code, is_source))
+    if any(each.kind in TYPE_KINDS for each in best):
+        best = prefer(best, lambda each: not _is_named_after_its_type(each))
     is_one = len(best) == 1 or (not strict and Choice(best).is_short)
     return Choice(best) if is_one or set(best) <= set(declarations_of(best[0])) else None
+
+
+def _is_named_after_its_type(symbol: Symbol) -> bool:
+    """As the field `Hub *Hub` is."""
+    return symbol.kind == Kind.FIELD and re.findall(r"\w+", symbol.signature).count(symbol.name) > 1
 
 
 def only(name: str, matches: Sequence[Symbol]) -> Symbol:

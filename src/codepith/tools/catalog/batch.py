@@ -21,7 +21,7 @@ class Step:
 
 @dataclass(frozen=True, kw_only=True)
 class Batch:
-    """Several calls in one, to unlisted tools too, but none that writes source."""
+    """Several calls in one, to unlisted tools too. Only in core may they edit."""
 
     calls: Annotated[tuple[Step, ...], Longest(50), Positional]
 

@@ -15,6 +15,7 @@ from codepith.tools.wording import counted, numbered, size_of, truncated
 from codepith.workspace.notebooks import is_notebook
 
 _RANGE_CHARS, _REPLY_CHARS = 6000, 60_000
+_SPAN_CHARS = 12_000  # For `a.py:1-250`. A cut would only cost a second call.
 _MOST_EMPTY_LINES = 2
 _FURTHER_SPANS = re.compile(r"(?:,\s*\d{1,9}(?:-\d{1,9})?)+$")
 
@@ -27,7 +28,11 @@ class ReadLines:
     start: Annotated[int, Positional] = 1
     end: Annotated[int, Positional] = 0
     ranges: Annotated[tuple[str, ...], Help("Each path:start-end"), IsPath, Longest(100)] = ()
-    max_chars: Annotated[int, Help("Default 6000 a range", for_agents=False), Range(most=1_000_000)] = 0
+    max_chars: Annotated[
+        int,
+        Help("Default 6000 a range, or 12000 if written path:start-end", for_agents=False),
+        Range(most=1_000_000),
+    ] = 0
 
 
 class LineRange(NamedTuple):
@@ -100,7 +105,8 @@ def read_lines(call: Call, args: ReadLines) -> Lines | Ranges:
         return _read_ranges(call, args)
     if not args.path:
         raise UserError("read_lines needs a non-empty path, or ranges such as shop/cart.py:40-60.")
-    return _read(call, _named_range(call, args), args.max_chars or _RANGE_CHARS)
+    asked = _named_range(call, args)
+    return _read(call, asked, args.max_chars or (_SPAN_CHARS if asked.end and not args.end else _RANGE_CHARS))
 
 
 def _named_range(call: Call, args: ReadLines) -> LineRange:
@@ -125,7 +131,7 @@ def _read_ranges(call: Call, args: ReadLines) -> Ranges:
             not_read.append(f"{each.path}:{each.start}-{each.end}" if each.end else each.path)
             continue
         try:
-            read = _read(call, each, room if args.max_chars else _RANGE_CHARS)
+            read = _read(call, each, room if args.max_chars else _SPAN_CHARS if each.end else _RANGE_CHARS)
         except UserError as error:
             errors.append(str(error))
             continue

@@ -134,7 +134,7 @@ def _render_rows(matches: Sequence[TextMatch], args: SearchCode) -> Iterator[str
         by_line.setdefault((match.path, match.line), []).append(match)
     for first, *others in by_line.values():
         text, column = window(first.text, first.column)
-        head = f"{_heading(first)}: "
+        head = f"{_heading(first._replace(within='') if _spells_its_rule(first) else first)}: "
         yield head + text
         if args.highlight:
             starts = [(column + each.column - first.column, each.length) for each in (first, *others)]
@@ -152,6 +152,12 @@ def _render_blocks(blocks: Sequence[Block]) -> Iterator[str]:
         yield _heading(first) + also + ("" if block.path in hashed else f" hash={block.hash}")
         hashed.add(block.path)
         yield from numbered(block.lines, block.first_line)
+
+
+def _spells_its_rule(match: TextMatch) -> bool:
+    """Whether the line is a style rule's selector, which is also its name."""
+    selector = match.text.strip(" \t{,")
+    return match.within.startswith(tuple(".#@&")) and bool(selector) and selector in match.within
 
 
 def _heading(match: TextMatch) -> str:

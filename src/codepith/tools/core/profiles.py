@@ -33,9 +33,9 @@ CORE = {
     "find_references": Abridged("Uses of a symbol, without namesakes.", "name"),
     "replace_symbol": Abridged(
         "Says what broke, so needs no diff. Send only body, one patch for all files:\n"
-        "HASH:12-14\n+replaces those lines, numbered as read\n"
+        "HASH:12-14\n+replaces those lines, as read. Lines need the HASH\n"
         "20+\n+goes after line 20, same file\n"
-        "FILE\n-a few words, unique (else FILE:12 or FILE:all)\n+their replacement\n"
+        "FILE\n-a few words, unique (FILE:all for every one)\n+their replacement\n"
         "FILE:import\n+added if missing\n"
         "FILE:new\n+a new file",
         "body path old new",

@@ -197,8 +197,11 @@ def _render_breaks(result: Consequences) -> Iterator[str]:
         shown = f", showing {len(broken.sites)}" if len(broken.sites) < broken.total else ""
         causes = "; ".join(filter(None, (broken.cause, shared)))
         yield f"{verb}: {uses} of {short_name(broken.symbol)} ({causes}){shown}"
-        for site in broken.sites:
-            yield edge_line(site) + (f" <- {site.doubt}" if site.doubt and not shared else "")
+        rows = (
+            edge_line(each) + (f" <- {each.doubt}" if each.doubt and not shared else "")
+            for each in broken.sites
+        )
+        yield from dict.fromkeys(rows)  # A line may hold several uses.
     if rest := [each.symbol for each in result.broken[_MOST_GROUPS:]]:
         yield f"also broken, or possibly: uses of {some_names(rest, 10)}"
     if result.unused_imports:
