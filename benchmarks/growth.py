@@ -114,8 +114,9 @@ def main() -> int:
     names, is_met = parser.parse_args().cases or CASES, True
     print("| Request | Size | Time | At ten times the size | Ratio | Met |\n" + "|---" * 6 + "|")
     for case in map(CASES.__getitem__, names):
+        # Each run has one item more, or it would find the last one's parsed text in this process.
         small, large = (
-            min(seconds(case, size) for _ in range(RUNS)) for size in (case.size, SCALE * case.size)
+            min(seconds(case, size + run) for run in range(RUNS)) for size in (case.size, SCALE * case.size)
         )
         is_linear = large <= MOST_GROWTH * small
         is_met &= is_linear

@@ -45,12 +45,17 @@ class Graph:
         self._frameworks = Frameworks(self._words)
         self._providers = providers or all_providers(self._frameworks)
         self._latest: _Cache | None = None
+        self._last_given: tuple[IndexView, Relations] | None = None  # A reply asks again for each line.
 
     def over(self, view: IndexView) -> "Relations":
         with self._lock:
+            if self._last_given and self._last_given[0] is view:
+                return self._last_given[1]
             if self._latest is None or not self._latest.serves(view):
                 self._latest = _Cache(view)
-            return Relations(view, self._providers, self._latest, self._words, self._frameworks)
+            relations = Relations(view, self._providers, self._latest, self._words, self._frameworks)
+            self._last_given = view, relations
+            return relations
 
 
 class _Cache:

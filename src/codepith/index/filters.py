@@ -19,6 +19,7 @@ class Filters:
 
     def __init__(self) -> None:
         self._grams, self._words = _Table(gram_part), _Table(word_part)
+        self._last: tuple[object, str, list[File]] = None, "", []  # Each step of a usage search asks again.
 
     def with_grams(self, view: "IndexView", alternatives: Sequence[Sequence[int]]) -> list[File]:
         """The files with all the `gram_hashes` of any alternative."""
@@ -26,9 +27,14 @@ class Filters:
 
     def with_word(self, view: "IndexView", word: str) -> list[File]:
         """The files that spell it as a whole word. ASCII letters may be in either case."""
-        if word.isascii() and (hashes := word_hashes(word.encode())):
-            return self._words.holding(view, [hashes])
-        return self.with_grams(view, [gram_hashes([word.encode()], ascii_only=False)])
+        files, asked, found = self._last
+        if files is not view.files_by_id or asked != word:
+            if word.isascii() and (hashes := word_hashes(word.encode())):
+                found = self._words.holding(view, [hashes])
+            else:
+                found = self.with_grams(view, [gram_hashes([word.encode()], ascii_only=False)])
+            self._last = view.files_by_id, word, found
+        return found.copy()
 
 
 class _Shelf:
@@ -57,22 +63,13 @@ class _Table:
         self._part, self._revision, self._lock = part, -1, Lock()
         self._ids: set[int] = set()
         self._shelves: dict[int, _Shelf] = {}
-        self._last: tuple[object, set[int]] = (
-            None,
-            set(),
-        )  # Each step of a usage search asks for the same word.
 
     def holding(self, view: "IndexView", alternatives: Sequence[Sequence[int]]) -> list[File]:
         with self._lock:
             if view.revision != self._revision:
                 self._catch_up(view)
-            asked, ids = self._last
-            if asked != alternatives:
-                shelves = self._shelves.values()
-                ids = {
-                    each for hashes in alternatives for shelf in shelves for each in shelf.holding_all(hashes)
-                }
-                self._last = alternatives, ids
+            shelves = self._shelves.values()
+            ids = {each for hashes in alternatives for shelf in shelves for each in shelf.holding_all(hashes)}
         return [view.files_by_id[each] for each in ids if each in view.files_by_id]
 
     def _catch_up(self, view: "IndexView") -> None:
@@ -87,4 +84,4 @@ class _Table:
                 shelf.bits += bits
                 shelf.ids.append(file_id)
                 self._ids.add(file_id)
-        self._revision, self._last = view.revision, (None, set())
+        self._revision = view.revision

@@ -65,7 +65,7 @@ class Workspace:
 
     def prefix(self, user_prefix: str) -> Callable[[str], bool]:
         """A test for paths. It keeps to folder boundaries if the prefix names a folder."""
-        start = self.relative(user_prefix)
+        start = user_prefix and self.relative(user_prefix)
         if not start:
             return lambda path: True
         if user_prefix.endswith(("/", "\\")) or os.path.isdir(self.root / start):
