@@ -72,6 +72,8 @@ def test_a_read_only_batch_writes_nothing(root):
     with Server(root, "--profile", "core", "--read-only") as server:
         calls = [{"tool": "rename_symbol", "args": {"name": "total", "newName": "amount"}}]
         assert "read-only" in server.call("batch", calls=calls)
+    listing = json.dumps(listed_tools("core", read_only=True)) + instructions("core", read_only=True)
+    assert not re.search("(replace|rename|move)_symbol|undo_edit", listing)
     assert (root / "cart.py").read_text() == CART
 
 
@@ -103,7 +105,7 @@ def test_a_hash_never_leads_to_a_file_that_was_not_read(root, project):
     write(root, {"a.py": CART, "twin.py": CART})
     edit = {"hash": hash_in(project.call("read_lines", path="a.py").text), "start": 2, "new": "    return 2"}
     project.call("replace_symbol", **edit)
-    with pytest.raises(CodepithError, match="Give the path too"):
+    with pytest.raises(CodepithError, match=r"a\.py has changed"):
         project.call("replace_symbol", **edit)
     assert (root / "twin.py").read_text() == CART
 
@@ -166,9 +168,14 @@ def test_the_hash_in_a_refusal_stands_for_its_file(root, edit):
 
 @pytest.mark.parametrize(
     ("glob", "paths"),
-    [("ui/*.py", ["ui/a.py"]), ("db/*.py", ["app/db/a.py"]), ("!db/a.py", ["app/ui/a.py", "ui/a.py"])],
+    [
+        ("[id]/a.py", ["app/[id]/a.py"]),
+        ("ui/*.py", ["ui/a.py"]),
+        ("db/*.py", ["app/db/a.py"]),
+        ("!db/a.py", ["app/[id]/a.py", "app/ui/a.py", "ui/a.py"]),
+    ],
 )
 def test_a_glob_that_fits_nothing_from_the_root_is_an_ending(root, project, glob, paths):
-    write(root, dict.fromkeys(["ui/a.py", "app/ui/a.py", "app/db/a.py"], CART))
+    write(root, dict.fromkeys(["ui/a.py", "app/ui/a.py", "app/db/a.py", "app/[id]/a.py"], CART))
     found = project.call("search_code", pattern="def pay", glob=[glob]).data["items"]
     assert sorted(each["path"] for each in found) == paths

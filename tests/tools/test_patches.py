@@ -39,6 +39,10 @@ def patched(root, project):
         ("hash=HASH:4\n+\n+def total():", "def total", "\ndef total"),
         ("HASH\n-net = 1\n+net = 3", "net = 1", "net = 3"),
         ("cart.py:10\n-1\n+2", "+ 1", "+ 2"),
+        ("cart.py:9-10\n-1\n+2", "+ 1", "+ 2"),
+        ("```diff\ncart.py\n@@\n-net = 1\n+net = 3\n```", "net = 1", "net = 3"),
+        ("cart.py\nHASH:5\n+    net = 2", "net = 1", "net = 2"),
+        ("cart.py\n-return net\n+net += 1\n+    return net", "return net", "net += 1\n    return net"),
         ("cart.py:all\n-net\n+gross", "net", "gross"),
         ("cart.py\n-= 1\n-    return net\n+= 1\n+    return -net", "return net", "return -net"),
         ("cart.py\n- + 1", " + 1", ""),
@@ -53,7 +57,7 @@ def test_each_form(patched, patch, old, new):
 
 
 def test_the_file_and_its_hash_carry_on_and_lines_are_as_read(patched):
-    patch = "HASH:1\n+import re\n+import sys\n5\n+    net = 2\n-def pay\n+def buy\n-+ 1\n+- 1"
+    patch = "HASH:1\n+import re\n+import sys\n5\n+    net = 2\n@@\n-def pay\n+def buy\n-+ 1\n+- 1"
     expected = CART.replace("import os", "import re\nimport sys").replace("= 1", "= 2")
     assert patched(patch) == expected.replace("pay", "buy").replace("+ 1", "- 1")
 
@@ -79,7 +83,16 @@ def test_several_files_are_one_change(root, project):
     ("patch", "message"),
     [
         ("cart.py:5\n+    net = 2", "needs a hash"),
-        ("0123abcd:5\n+    net = 2", "Give the path too"),
+        ("0123abcd:5\n+    net = 2", "shown with no file"),
+        ("HASH:1\n+import re\n0123abcd:5\n+    net = 2", "shown with no file"),
+        ("cart.py:10\n-net = 1\n+net = 2", "not on line 10"),
+        ("HASH:5+\n-net = 1\n+net = 2", "does not say what to change"),
+        ("HASH:5\n+    net = 2\n- 1", "needs a \\+ or a place"),
+        ("cart.py\n-def tot\n+def sum", "part of a word"),
+        ("cart.py\n-return net\n+print(net)\n+x = 1", "indentation"),
+        ("HASH:5\n+5:     net = 2", "line's number"),
+        ("cart.py\nHASH\ncart.py\n-net = 1\n+net = 2", "does not say what to change"),
+        ("cart.py\n-net\n+gross", "FILE:LINE or FILE:all"),
         ("5\n+    net = 2", "Give the path"),
         ("cart.py\n+x = 1", "does not say what to change"),
         ("HASH:5+", "does not say what to change"),
@@ -96,6 +109,50 @@ def test_refusals_write_nothing(root, patched, patch, message):
     with pytest.raises(CodepithError, match=message):
         patched(patch)
     assert (root / "shop/cart.py").read_text() == CART
+
+
+def test_an_outdated_hash_still_names_its_own_file(root, project):
+    write(root, {"en.txt": "one\ntwo\n", "de.txt": "eins\nzwei\n"})
+    english, german = hash_of(project, "en.txt"), hash_of(project, "de.txt")
+    project.call("replace_symbol", body=f"{german}:1\n+EINS")
+    with pytest.raises(CodepithError, match=r"de\.txt has changed"):
+        project.call("replace_symbol", body=f"{english}:1\n+ONE\n{german}:2\n+ZWEI")
+
+
+def test_twins_need_their_path(root, project):
+    write(root, {"x.txt": "same\n", "y.txt": "same\n"})
+    [digest] = {hash_of(project, "x.txt"), hash_of(project, "y.txt")}
+    project.call("replace_symbol", body=f"y.txt\n{digest}:1+\n+first\n{digest}:0+\n+second")
+    with pytest.raises(CodepithError, match=r"x\.txt, y\.txt\. Put the path"):
+        project.call("replace_symbol", body=f"{digest}:1+\n+for y")
+    project.call("replace_symbol", path="x.txt", body=f"{digest}:1\n+for x", new="")
+    assert [(root / name).read_text() for name in ("x.txt", "y.txt")] == ["for x\n", "second\nsame\nfirst\n"]
+
+
+def test_a_file_s_label_leads_back_to_it(root, project):
+    write(root, {"conf.py": "A = 1\n", "shop/conf.py": "Hello = 1\n", "ui/+page.svelte": "Hello\n"})
+    labels = re.findall(r"(\S+) hash=", project.call("search_code", pattern="Hello").text)
+    assert sorted(labels) == ["shop/conf.py", "ui/+page.svelte"]
+    with pytest.raises(CodepithError, match="may be a file or new text"):
+        project.call("replace_symbol", body="shop/conf.py\n-1\n+2\n+page.svelte\n-Hello\n+Hi")
+
+
+def test_a_line_that_was_shown_cut_is_not_written_back(root, project):
+    write(root, {"a.html": "x " * 300 + "needle" + " y" * 300 + "\n"})
+    row, hashes = project.call("search_code", pattern="needle").text.split("\n")
+    with pytest.raises(CodepithError, match="would be lost"):
+        project.call("replace_symbol", body=f"{hashes[-8:]}:1\n+{row.partition(': ')[2]}")
+
+
+def test_a_deletion_is_told_and_takes_a_list_s_dash(root, project):
+    write(root, {"ci.yml": "- a\n- b\n- c\n- d\n"})
+    reply = project.call("replace_symbol", body=f"{hash_of(project, 'ci.yml')}:1-2\nci.yml\n- c")
+    assert ("2 lines deleted" in reply.text, (root / "ci.yml").read_text()) == (True, "- d\n")
+
+
+def test_a_new_file_takes_imports(root, project):
+    project.call("replace_symbol", body="z.py:new\n+HERE = os.getcwd()\nimport\n+import os")
+    assert (root / "z.py").read_text().split() == ["import", "os", "HERE", "=", "os.getcwd()"]
 
 
 def test_imports_heed_a_stale_hash(root, project):

@@ -44,11 +44,14 @@ def glob_test(globs: Collection[str]) -> PathTest:
     return lambda path: (not wanted or is_wanted(path)) and not is_excluded(path)
 
 
-def at_any_depth(glob: str, paths: Collection[str]) -> str:
-    """`**/ui/*.go` for `ui/*.go`, if that fits no path from the root."""
+def as_meant(glob: str, paths: Collection[str]) -> str:
+    """The first reading that fits a path: as written, at any depth, or with `[id]` as a folder's name."""
     sign, rest = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
     is_loose = "/" in rest.rstrip("/") and not rest.startswith(("/", "./", "**"))
-    return f"{sign}**/{rest}" if is_loose and not any(map(_fits_any([rest]), paths)) else glob
+    readings = [rest, *[f"**/{rest}"] * is_loose]
+    readings += [each.replace("[", "\\[") for each in readings if "[" in each]
+    fitting = (each for each in readings if len(readings) == 1 or any(map(_fits_any([each]), paths)))
+    return sign + next(fitting, rest)
 
 
 def _fits_any(globs: list[str]) -> PathTest:

@@ -24,9 +24,11 @@ _CLOSING = (
 )
 _CORE = (
     "Cheaper than grep, cat and sed if you ask narrowly. Locate first: search_code with no context, or code_search. "
-    "Then read only what you will change: a few lines, or a function with focus. A path may be just its unique "
-    "ending. Make every edit with replace_symbol, even of one word: sed fails silently."
+    "Then read only what you will change: a few lines, or a function with focus. In reads and patches, an existing "
+    "file's unique ending will do for its path."
 )
+_CORE_WRITING = "Make every edit with replace_symbol, even of one word: sed fails silently."
+_WRITERS = re.compile(r"rename_symbol.*undo_edit, ")
 _PROJECT = "In a git worktree, pass its path as project."
 _UNLISTED = "More tools, through batch. Most take name, path or query, and a wrong call lists the arguments:"
 
@@ -42,7 +44,7 @@ def listed_tools(profile: str, *, read_only: bool) -> list[dict[str, Any]]:
 def instructions(profile: str, *, read_only: bool) -> str:
     """Part of the handshake, so it imports no tool. The lean tools are those that the workflow names."""
     if profile == "core":
-        return f"{_CORE} {_PROJECT}" + " This server is read-only." * read_only
+        return f"{_CORE} {'This server is read-only.' if read_only else _CORE_WRITING} {_PROJECT}"
     text = " ".join([_READING, *[_WRITING] * (not read_only), _CLOSING, _PROJECT])
     if profile == "full":
         return text
@@ -64,7 +66,7 @@ def _abridge(tool: Tool, abridged: Abridged, read_only: bool) -> dict[str, Any]:
     """Here `batch` is the way to the other tools that write, and its hints say so."""
     whole = _describe(tool, Effect.WRITES_SOURCE if tool.runs_others and not read_only else tool.effect)
     return whole | {
-        "description": abridged.description,
+        "description": _WRITERS.sub("", abridged.description) if read_only else abridged.description,
         "inputSchema": _abridge_schema(whole["inputSchema"], abridged, ""),
         "_meta": {"anthropic/alwaysLoad": True},
     }

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
@@ -12,6 +13,7 @@ from codepith.edit.refactor.replace.requests import (
     CreateFile,
     Mismatch,
     RemoveFile,
+    ReplaceLines,
     Request,
     Shown,
     StaleSymbol,
@@ -23,7 +25,6 @@ from codepith.index.view import file_hash, symbol_hash
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Longest, MayBeEmpty, Positional, Range
 from codepith.tools.core.runner import FAILURES
-from codepith.tools.core.shown import logged_places
 from codepith.tools.core.table import Effect, Group, tool
 from codepith.tools.render.consequences import Consequences, consequences_of, render_after_edit
 from codepith.tools.render.edit_forms import MOST_EDITS, TEXT, Edit, requests_of
@@ -37,9 +38,9 @@ from codepith.tools.render.edits import (
     worktree_of,
 )
 from codepith.tools.render.nearby_notes import note_lines
-from codepith.tools.render.patches import edits_in, is_patch
+from codepith.tools.render.patches import edits_in, with_paths
 from codepith.tools.render.short_names import name_in_file, short_name
-from codepith.tools.wording import some_names, some_of
+from codepith.tools.wording import counted, some_names, some_of
 from codepith.workspace.text import NotText
 
 _LISTED = 40
@@ -87,6 +88,7 @@ class Edits:
     consequences: Consequences | None = None
     notes: Sequence[str] = ()  # Saved notes about what was edited.
     hashes: Mapping[str, str] = field(default_factory=dict)  # Of each file that was written, by path.
+    _lines_deleted: Mapping[str, int] = field(default_factory=dict)  # With nothing in their place, by path.
 
 
 def render(edits: Edits) -> Iterator[str]:
@@ -100,6 +102,8 @@ def render(edits: Edits) -> Iterator[str]:
     lines: list[str] = []
     for path, items in groupby(edits.items if edits.undo else (), key=lambda item: item.path):
         lines += _file_lines(list(items))
+        if deleted := edits._lines_deleted.get(path):
+            lines[-1] += f"; {counted(deleted, 'line')} deleted"
         lines[-1] += f"; file hash={edits.hashes[path]}" if path in edits.hashes else ""
     yield from lines[:_LISTED]
     if len(lines) > _LISTED:
@@ -141,18 +145,15 @@ def _file_lines(items: Sequence[Outcome]) -> Iterator[str]:
 )
 def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
     outer = Edit(**{each.name: getattr(args, each.name) for each in fields(Edit)})
-    if outer == Edit(body=args.body) and not args.edits and is_patch(args.body):
-        requests = requests_of(call, Edit(), edits_in(args.body))
+    if args.body and not args.edits and replace(outer, body="", path="", new=outer.new or None) == Edit():
+        requests = requests_of(call, Edit(), with_paths(call, edits_in(args.body), args.path))
     else:
         requests = requests_of(call, outer, args.edits)
     if call.is_partial:
         raise UserError("Until then a name may match more than is known. Give its path too, or call again.")
     call.release_index()
     call.has_written = not args.dry_run
-    logged = {} if call.session.is_conversation else logged_places(call.workspace)
-    plan = partial(
-        plan_edits, call.workspace, requests, Shown(call.session.shown, logged | call.session.shown_symbols)
-    )
+    plan = partial(plan_edits, call.workspace, requests, Shown(call.session.shown, call.hashes_shown()))
     try:
         change = carry_out(
             call, _summary(requests), plan, dry_run=args.dry_run, allow_syntax_errors=args.allow_syntax_errors
@@ -186,7 +187,16 @@ def replace_symbol(call: Call, args: ReplaceSymbol) -> Edits:
         consequences=consequences,
         notes=note_lines(call, changed),
         hashes={path: file_hash(digest) for path, digest in new_hashes(change).items()},
+        _lines_deleted=_lines_deleted(requests),
     )
+
+
+def _lines_deleted(requests: Sequence[Request]) -> Counter[str]:
+    counts = Counter[str]()
+    for each in requests:
+        if isinstance(each, ReplaceLines) and not each.new:
+            counts[each.path] += each.end - each.start + 1
+    return counts
 
 
 def _summary(requests: Sequence[Request]) -> str:

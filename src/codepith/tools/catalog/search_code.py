@@ -18,6 +18,7 @@ from codepith.tools.core.table import Group, tool
 from codepith.tools.render.paging import Page, Paged, render_rest
 from codepith.tools.render.served_urls import route_lines, routes_mentioned
 from codepith.tools.render.short_names import name_in_file
+from codepith.tools.render.short_paths import short_labels
 from codepith.tools.wording import clipped, counted, numbered, some_of, under, window
 from codepith.workspace import skips
 
@@ -167,7 +168,7 @@ def _heading(match: TextMatch) -> str:
 
 def _advice(args: SearchCode, files_searched: int) -> str:
     if args.glob and not files_searched:
-        return "No indexed file fits the glob. * stops at a /, and **/ matches any folders."
+        return "No indexed file fits. Send each glob apart; * stops at a /, and **/ matches any folders."
     if args.path_prefix and not files_searched:
         return "pathPrefix is the start of an indexed path; send a pattern such as *.py as glob."
     if (
@@ -176,7 +177,9 @@ def _advice(args: SearchCode, files_searched: int) -> str:
         and re.search(r"\\[bw]", without_word_edges(args.pattern)[1])
     ):
         return "In RE2, \\w and an inner \\b know only ASCII; \\pL is any letter."
-    if not args.regex and any(mark in args.pattern for mark in _REGEX_MARKS):
+    if args.regex and "\\|" in args.pattern:
+        return "In RE2, | means or, and \\| is the character."
+    if not args.regex and (args.pattern[0] == "^" or any(mark in args.pattern for mark in _REGEX_MARKS)):
         return "It was read as plain text; set regex=true for a regex."
     return "code_search finds code by meaning." if args.ignore_case else "Try ignoreCase, or code_search."
 
@@ -243,9 +246,9 @@ def _hashes(call: Call, matches: Sequence[TextMatch]) -> dict[str, str]:
     if len(paths) > _HASHED_FILES:
         return {}
     call.session.shown |= {path: call.index.files[path].hash for path in paths}
-    names = [path.rpartition("/")[2] for path in paths]
-    labels = names if len(set(names)) == len(names) else paths
-    return {label: file_hash(call.session.shown[path]) for label, path in zip(labels, paths, strict=True)}
+    return {
+        label: file_hash(call.index.files[path].hash) for path, label in short_labels(call, paths).items()
+    }
 
 
 def _offset(args: SearchCode) -> int:
@@ -261,9 +264,9 @@ def _path_test(call: Call, args: SearchCode) -> Callable[[str], bool]:
     is_under = call.workspace.prefix(args.path_prefix)
     if not args.glob:
         return is_under
-    from codepith.search.path_filter import at_any_depth, glob_test
+    from codepith.search.path_filter import as_meant, glob_test
 
-    fits = glob_test([at_any_depth(each, call.index.files) for each in args.glob])
+    fits = glob_test([as_meant(each, call.index.files) for each in args.glob])
     return lambda path: is_under(path) and fits(path)
 
 

@@ -12,7 +12,7 @@ from codepith.index.document import Document
 from codepith.index.index import Index, Wait
 from codepith.index.view import IndexView
 from codepith.model import Symbol
-from codepith.tools.core.shown import Places, log_place
+from codepith.tools.core.shown import Places, as_places, log_place, logged_places
 from codepith.workspace.foreign_paths import local_counterpart
 from codepith.workspace.workspace import Workspace
 
@@ -33,6 +33,7 @@ class Session:
     pending_notices: list[str] = field(default_factory=list)  # For the next reply, from outside any call.
     edits: list[str] = field(default_factory=list)  # The ids of those it has not undone, oldest first.
     shown: dict[str, bytes] = field(default_factory=dict)  # By path, the content hash when it was last read.
+    ever_shown: set[tuple[str, bytes]] = field(default_factory=set)  # Those pairs, with the outdated ones.
     shown_symbols: Places = field(default_factory=dict)
     replies_sent: set[int] = field(default_factory=set)
 
@@ -83,6 +84,7 @@ class Call:
         self.files_pending = 0  # What the snapshot lacks, because a first index is running.
         self._view: IndexView | None = None
         self._document: Document | None = None
+        self._logged: Places | None = None
         self._held = ExitStack()
 
     @property
@@ -158,6 +160,13 @@ class Call:
         self.session.shown_symbols[symbol.path, digest] = symbol.doc_line
         if not self.session.is_conversation:
             log_place(self.workspace, symbol.path, digest, symbol.doc_line)
+
+    def hashes_shown(self) -> Places:
+        """Every hash that the caller may hold, of a file or a symbol."""
+        if self._logged is None:
+            self._logged = {} if self.session.is_conversation else logged_places(self.workspace)
+        files = as_places([*self.session.ever_shown, *self.session.shown.items()])
+        return self._logged | files | self.session.shown_symbols
 
     def guarded(self, user_path: str) -> str:
         """The path from the root, or a refusal."""

@@ -18,11 +18,11 @@ class Abridged(NamedTuple):
 
 # An agent pays for these in every conversation, so each word must change what it does.
 CORE = {
-    "code_search": Abridged("Find code by meaning: paste the task or trace.", "query"),
+    "code_search": Abridged("Find code by meaning.", "query", {"query": "A question, task or trace"}),
     "search_code": Abridged(
         "grep. Source first, with each match's function.",
         "pattern regex ignoreCase glob before after",
-        {"glob": "a.py, *.ts, !tests"},
+        {"glob": "As a.py or !tests"},
     ),
     "get_symbol_context": Abridged(
         "Read functions, with their callers. A file gives its outline.",
@@ -32,8 +32,8 @@ CORE = {
     "read_lines": Abridged("Read ranges.", "ranges", {"ranges": "file:10-20,40-45"}),
     "find_references": Abridged("Uses of a symbol, without namesakes.", "name"),
     "replace_symbol": Abridged(
-        "Says what broke, so needs no diff. Send only body, one patch for all files:\n"
-        "HASH:12-14\n+replaces those lines, as read. Lines need the HASH\n"
+        "Edit, and be told what broke. Send only body, one patch for all files:\n"
+        "HASH:12-14\n+replaces those lines as read, or with no + deletes. Lines need the HASH\n"
         "20+\n+goes after line 20, same file\n"
         "FILE\n-a few words, unique (FILE:all for every one)\n+their replacement\n"
         "FILE:import\n+added if missing\n"

@@ -60,6 +60,7 @@ def run_within(call: Call, tool: Tool, given: Mapping[str, Any]) -> Reply:
     if tool.effect is Effect.WRITES_SOURCE and call.session.read_only:
         raise UserError(f"{tool.name} writes to source, and codepith was started read-only.")
     call.begin(only_reads=tool.effect is Effect.READS, by_name=tool.by_name)
+    call.session.ever_shown.update(call.session.shown.copy().items())
     try:
         args = parse_arguments(tool.arguments, given, tool.name)
         result = _handle(call, tool, args)

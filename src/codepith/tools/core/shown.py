@@ -4,7 +4,7 @@ A connection remembers this itself. Each terminal command is a new one, so those
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from codepith.index.view import file_hash
@@ -23,11 +23,11 @@ def log_place(workspace: Workspace, path: str, digest: str, line: int) -> None:
 
 def log_files(workspace: Workspace, content_hashes: Mapping[str, bytes]) -> None:
     if content_hashes:
-        _append(workspace, as_places(content_hashes))
+        _append(workspace, as_places(content_hashes.items()))
 
 
-def as_places(content_hashes: Mapping[str, bytes]) -> Places:
-    return {(path, file_hash(digest)): _WHOLE_FILE for path, digest in content_hashes.items()}
+def as_places(content_hashes: Iterable[tuple[str, bytes]]) -> Places:
+    return {(path, file_hash(digest)): _WHOLE_FILE for path, digest in content_hashes}
 
 
 def _append(workspace: Workspace, places: Places) -> None:

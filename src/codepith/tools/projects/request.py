@@ -15,7 +15,9 @@ PLACES = frozenset(
     | {"name", "names", "source", "target", "after", "before"}
 )
 _NESTING = frozenset({"edits", "calls", "args"})
-_TARGETS = frozenset({"path", "name", "after", "before"})  # A body that has one is code, and no patch.
+_TARGETS = frozenset(
+    {"name", "line", "create", "after", "before"}
+)  # A body that has one is code, and no patch.
 
 
 @dataclass
@@ -63,11 +65,17 @@ class Request:
         return kept
 
     def _note_patch(self, body: str) -> None:
-        from codepith.tools.render.patches import edits_in, is_patch
+        from codepith.tools.render.patches import edits_in
 
         with suppress(UserError):  # The tool will say what is wrong with it.
-            for edit in edits_in(body) if is_patch(body) else ():
-                self._note(*(("hash", edit.hash) if edit.hash else ("path", edit.path)))
+            for edit in edits_in(body):
+                self._note(
+                    *(
+                        ("path", edit.path)
+                        if os.path.isabs(edit.path) or not edit.hash
+                        else ("hash", edit.hash)
+                    )
+                )
 
     def _note(self, key: str, value: Any) -> None:
         if key in PLACES:

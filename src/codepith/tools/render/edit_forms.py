@@ -8,6 +8,7 @@ from typing import Annotated
 from codepith.edit.refactor.replace.requests import (
     AddImports,
     CreateFile,
+    Fragment,
     Mismatch,
     RemoveFile,
     ReplaceLines,
@@ -59,8 +60,11 @@ class Edit:
         return self.after or self.before or self.name
 
 
-class Removal(Edit):
-    """Of `old`, and of its lines too if it leaves them empty."""
+@dataclass(frozen=True, kw_only=True)
+class FragmentEdit(Edit):
+    """Old and new text from a patch."""
+
+    fragment: Fragment
 
 
 def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]:
@@ -94,7 +98,8 @@ def requests_of(call: Call, outer: Edit, edits: Sequence[Edit]) -> list[Request]
             if edit.hash and not edit.symbol and not hashes.get(requests[-1].path):
                 hashes[requests[-1].path] = edit.hash
         except UserError:
-            call.notice(f"Nothing was changed, because of edit {number} of {len(edits)}:")
+            if len(edits) > 1:
+                call.notice(f"Nothing was changed, because of edit {number} of {len(edits)}:")
             raise
     if outer.imports:
         paths = {each.path for each in requests}
@@ -119,10 +124,7 @@ def _with_path(call: Call, edit: Edit, usual: str) -> Edit:
         return replace(edit, path=paths[0])
     if usual and (not paths or usual in paths):
         return edit
-    problem = (
-        f"was shown with {some_of(paths, 3)}" if paths else "is not the latest that any file was shown with"
-    )
-    raise UserError(f"hash={edit.hash} {problem}. Give the path too.")
+    raise UserError(f"hash={edit.hash} was shown with {some_of(paths, 3) or 'no file'}. Give the path too.")
 
 
 def _requests(call: Call, edit: Edit) -> list[Request]:
@@ -180,9 +182,8 @@ def _text_request(call: Call, edit: Edit) -> Request:
         return ReplaceLines(path, edit.start, end, edit.new, edit.hash)
     if edit.line and edit.all and not within:
         within = _target(call, edit)
-    return ReplaceText(
-        path, edit.old, edit.new, edit.all, within, edit.line, edit.hash, isinstance(edit, Removal)
-    )
+    fragment = edit.fragment if isinstance(edit, FragmentEdit) else None
+    return ReplaceText(path, edit.old, edit.new, edit.all, within, edit.line, edit.hash, fragment)
 
 
 def _target(call: Call, edit: Edit) -> Symbol:

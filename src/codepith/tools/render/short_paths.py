@@ -1,11 +1,12 @@
 """Short ways to name a file, since a model pays more for what it writes than for what it reads."""
 
 import os
+from collections import Counter
+from collections.abc import Collection
 
 from codepith.errors import UserError
 from codepith.index.index import Wait
 from codepith.tools.core.context import Call
-from codepith.tools.core.shown import as_places, logged_places
 from codepith.tools.core.targets import split_location
 from codepith.tools.wording import some_of
 
@@ -32,7 +33,12 @@ def completed_path(call: Call, written: str) -> str:
 
 def files_shown_with(call: Call, digest: str) -> list[str]:
     """The files that the caller was shown with this hash, or with a symbol of this hash."""
-    session = call.session
-    logged = {} if session.is_conversation else logged_places(call.workspace)
-    places = logged | session.shown_symbols | as_places(session.shown)
-    return sorted({path for path, shown in places if shown == digest})
+    return sorted({path for path, shown in call.hashes_shown() if shown == digest})
+
+
+def short_labels(call: Call, paths: Collection[str]) -> dict[str, str]:
+    """By path, the file's name alone if `completed_path` and a patch would take it for that file."""
+    names = {path: path.rpartition("/")[2] for path in paths}
+    endings = tuple(names.values())
+    counts = Counter(path.rpartition("/")[2] for path in call.index.files if path.endswith(endings))
+    return {path: name if counts[name] == 1 and name[0] not in "+-" else path for path, name in names.items()}

@@ -18,6 +18,13 @@ class SymbolEdit(NamedTuple):
     )
 
 
+class Fragment(NamedTuple):
+    """How a patch's old text is matched. It is written line by line, so its ends are less sure than a string's."""
+
+    lines: range | None  # It must touch these.
+    is_removal: bool  # Then lines that it would leave empty go too.
+
+
 class ReplaceText(NamedTuple):
     path: str
     old: str
@@ -26,7 +33,7 @@ class ReplaceText(NamedTuple):
     within: Symbol | None = None
     line: int = 0  # Chooses among several occurrences.
     hash: str = ""
-    takes_empty_lines: bool = False  # Those that it would leave.
+    fragment: Fragment | None = None
 
 
 class ReplaceLines(NamedTuple):

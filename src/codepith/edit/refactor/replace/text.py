@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from codepith.edit.refactor.replace import fragments
 from codepith.edit.refactor.replace.body import check_elisions, clean_text
 from codepith.edit.refactor.replace.declarations import found_again
 from codepith.edit.refactor.replace.requests import Current, Mismatch, ReplaceLines, ReplaceText, Shown
@@ -16,6 +17,7 @@ _LISTED_OCCURRENCES = 8
 _LEAST_SIMILARITY = 55  # Of 100.
 _NEARLY_AS_SIMILAR = 5
 _CONTEXT_LINES = 3
+_CUT, _UNCUT_BYTES = "…".encode(), 100  # No reply cuts a shorter line.
 
 
 def text_edits(file: Current, request: ReplaceText) -> list[TextEdit]:
@@ -33,21 +35,27 @@ def text_edits(file: Current, request: ReplaceText) -> list[TextEdit]:
     starts = _occurrences(source, old, scope, overlapping=not request.everywhere)
     if not starts:
         raise _miss(file, old, scope, where)
+    if request.fragment:
+        starts = fragments.meant(file, request.fragment, old, new, starts)
     if not request.within:
         check_hash(file, request.hash, _lines_of(source, starts[0], old, _CONTEXT_LINES))
     if request.line and not request.everywhere:
         starts = [each for each in starts if request.line in _lines_of(source, each, old)] or starts
     count = f"over {MAX_OCCURRENCES}" if len(starts) > MAX_OCCURRENCES else len(starts)
     if len(starts) > 1 and not request.everywhere:
-        problem = f"old occurs {count} times in {where}. Add the line of the one you mean, or all=true."
-        raise Mismatch(
-            problem, file, [_lines_of(source, each, old, 1) for each in starts[:_LISTED_OCCURRENCES]]
+        advice = (
+            "Use FILE:LINE or FILE:all"
+            if request.fragment
+            else "Add the line of the one you mean, or all=true"
         )
+        problem = f"old occurs {count} times in {where}. {advice}."
+        places = (_lines_of(source, each, old, 1) for each in starts[:_LISTED_OCCURRENCES])
+        raise Mismatch(problem, file, list(dict.fromkeys(places)))
     if len(starts) > MAX_OCCURRENCES:
         raise UserError(f"old occurs {count} times in {where}, the most that one edit replaces.")
     spans = [Span(start, start + len(old)) for start in starts]
-    if request.takes_empty_lines:
-        spans = [_with_emptied_lines(source, span) for span in spans]
+    if request.fragment and request.fragment.is_removal:
+        spans = [fragments.with_emptied_lines(source, span) for span in spans]
     return [TextEdit(*span, new) for span in spans]
 
 
@@ -56,13 +64,6 @@ def check_hash(file: Current, digest: str, shown: range) -> None:
     if digest not in ("", file.hash) and not _holders(file.source, digest):
         problem = f"{file.source.path} has changed since that hash was read. Send its new one, or none."
         raise Mismatch(problem, file, [shown])
-
-
-def _with_emptied_lines(source: SourceFile, span: Span) -> Span:
-    start, end = source.line_start(span.start), source.line_end(span.end)
-    if source.text[start : span.start].strip() or source.text[span.end : end].strip():
-        return span
-    return Span(start, end + 1) if end < len(source.text) else Span(max(start - 1, 0), end)
 
 
 def _occurrences(source: SourceFile, old: bytes, scope: Span, *, overlapping: bool) -> list[int]:
@@ -150,9 +151,21 @@ def _line_edit(file: Current, request: ReplaceLines, shown: Shown) -> TextEdit:
         source.offset_of(each, 1) if each <= len(source.lines) else len(text) for each in (first, last + 1)
     )
     new = clean_text(sent, "new", text[start:end])
+    _check_not_as_shown(new, text[start:end], first)
     if end > start:
         check_elisions(new.decode().split("\n"), source, text[start:end], replaces=False)
     return TextEdit(start, end, new and new.removesuffix(b"\n") + b"\n")
+
+
+def _check_not_as_shown(new: bytes, old: bytes, first: int) -> None:
+    """Refuses the marks of a reply: a line's number, and the cut in a long line."""
+    if new.startswith(number := b"%d: " % first) and old and not old.startswith(number):
+        raise UserError(f"The new text starts with its line's number, {first}. Send it without.")
+    is_cut = any(line.strip().startswith(_CUT) or line.endswith(_CUT) for line in new.split(b"\n"))
+    if is_cut and _CUT not in old and max(map(len, old.split(b"\n"))) > _UNCUT_BYTES:
+        raise UserError(
+            "A … stands for the rest of a long line, which would be lost. Replace old text in it instead."
+        )
 
 
 def _check_lines(file: Current, request: ReplaceLines, shown: Shown) -> None:
