@@ -182,3 +182,14 @@ def test_a_test_that_only_compares_with_a_url_is_possible(root, project, name):
     write(root, REDIRECTING | {"test_app.py": test})
     lines = project.call("find_tests", name=name).text.split("\n")
     assert lines[1] == "possible (it names the route, but is not seen to request it)"
+
+
+def test_a_pack_says_how_a_request_reaches_its_handler(root, ask):
+    write(
+        root,
+        {"web/purge.js": "export function purgeShelf() {\n  fetch('/api/books/7', {method: 'DELETE'})\n}\n"},
+    )
+    assert (
+        "purgeShelf calls remove (requests DELETE /api/books/{id})"
+        in ask("context_pack", query="purgeShelf")[1]
+    )

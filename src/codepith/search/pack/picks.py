@@ -57,7 +57,9 @@ class Pick:
     score: float
     focus: dict[int, float] = field(default_factory=dict)  # The lines that matter, and how much.
     frames: list[Location] = field(default_factory=list)  # Those of the question that lie here.
-    callees: list[Symbol] = field(default_factory=list)  # Among the other picks.
+    callees: dict[Symbol, str] = field(
+        default_factory=dict
+    )  # Among the other picks, each with its edge's `how`.
 
 
 Picks = dict[Symbol, Pick]
@@ -93,8 +95,10 @@ def picks_for(
     symbols = {pick.symbol for pick in chosen}
     for pick in chosen[:count]:
         if pick.symbol.kind not in {*TYPE_KINDS, LINES} and relations.is_resolved(pick.symbol.file):
-            called = {edge.target: None for edge in relations.outgoing(pick.symbol) if edge.certain}
-            pick.callees = [each for each in called if each in symbols and each != pick.symbol]
+            called = {edge.target: edge.how for edge in relations.outgoing(pick.symbol) if edge.certain}
+            pick.callees = {
+                each: how for each, how in called.items() if each in symbols and each != pick.symbol
+            }
     return chosen
 
 

@@ -47,7 +47,7 @@ class FrameLine:
 @dataclass
 class Entry:
     symbol: Symbol
-    calls: Sequence[str]  # Among the pack's symbols, for certain.
+    calls: Sequence[str]  # Among the pack's symbols, for certain. A framework's call says how it is made.
     frames: Sequence[FrameLine] = ()
     hash: str = ""  # Of the file, on its first entry.
     code: Excerpt | None = None
@@ -136,7 +136,7 @@ def _entries(picks: "Sequence[Pick]", *, with_hashes: bool) -> list[Entry]:
     return [
         Entry(
             pick.symbol,
-            [each.name for each in pick.callees],
+            [f"{each.name} ({how})" if how else each.name for each, how in pick.callees.items()],
             [
                 FrameLine(None if each.fit == Fit.STALE else each.line, each.frame.line, each.depth == 0)
                 for each in pick.frames[:_MOST_FRAMES_A_SYMBOL]
