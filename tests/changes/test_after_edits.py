@@ -39,3 +39,12 @@ def test_a_nested_function_takes_no_receiver(root, project, call, broken):
     write(root, {"a.py": "class A:\n    def run(self):\n        def step(at): ...\n        return 1\n"})
     reply = project.call("replace_symbol", path="a.py", old="return 1", new=f"return {call}")
     assert len(reply.data["consequences"]["broken"]) == broken
+
+
+@pytest.mark.parametrize(
+    ("path", "text"), [("a.rs", "fn f() -> u8 { 1 }\n"), ("A.java", "class A { int f() { return 1; } }\n")]
+)
+def test_names_are_not_called_checked_where_only_types_are(root, project, path, text):
+    write(root, {path: text})
+    reply = project.call("replace_symbol", path=path, old="1", new="undefined()")
+    assert "no break found in type names" in reply.text

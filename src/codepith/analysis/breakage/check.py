@@ -123,8 +123,10 @@ def _listed_once(
 
 def _checked(diffs: Sequence[SymbolDiff], are_names_judged: bool) -> list[str]:
     specs = {each.new.spec for each in diffs}
+    # Where only capitalised names are judged, a call of an undefined function passes.
+    judges_functions = all(re.fullmatch(each.checks.judged_names, "total") for each in specs)
     aspects = {
-        "names": are_names_judged,
+        "names" if judges_functions else "type names": are_names_judged,
         "imports": all(each.checks.module_separator and each.checks.judged_names for each in specs),
         "calls": all(has_query(each.name, "calls") for each in specs),
     }
