@@ -234,6 +234,11 @@ class Relations:
             decl = resolver.units.decl_of(member)
             return decl is not None and overrides.has_external_ancestor(resolver, decl)
 
+    def is_left_to_a_library(self, member: Symbol) -> bool:
+        with self.resolving() as resolver:
+            decl = resolver.units.decl_of(member)
+            return decl is not None and overrides.is_left_to_a_library(resolver, decl)
+
     def _related(self, symbol: Symbol, find: Callable[[Resolver, Decl], list[Decl]]) -> list[Symbol]:
         with self.resolving() as resolver:
             decl = resolver.units.decl_of(symbol) if symbol.ordinal >= 0 else None

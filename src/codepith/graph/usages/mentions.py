@@ -20,6 +20,7 @@ _DOCUMENT = re.compile(
 )
 _REFERENCE_PAGE = re.compile(r"(?:^|/)(?:docs?|apidocs?|javadoc)/.*\.(?:html?|js)$")
 _TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:templates?|views|layouts)/")
+_TEXT_TEMPLATE = re.compile(r"^(?!(?:.*/)?docs?/)(?:.*\.(?:txt|tex)|(?:.*/)?(?:e?mails?|prompts)/.*)$")
 _STYLE_SHEET = (".css", ".scss", ".sass", ".less", ".styl")
 _MARKUP = re.compile(r"</[A-Za-z]|/>|<%|\{%|<\?xml")
 _EXPRESSIONS = (
@@ -40,12 +41,20 @@ _COMMENTS = (
     ("<style", "</style"),
 )
 _QUOTED = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
-_SEPARATOR = r"(?:[.#@]|::?|\\{1,2}|->|>-)"
+_SEPARATOR = r"(?:[.#@$]|::?|\\{1,2}|->|>-)"
 _PATH_BEFORE = re.compile(rf"(?:{_SEPARATOR}[\w$-]+)*[-+:.\\]{{0,2}}")  # Over the text reversed.
 _PATH_AFTER = re.compile(rf"(?P<members>(?:{_SEPARATOR}[\w$]+)*)(?:\(\))?")
 _ATTRIBUTE = re.compile(r"""([^\s"'<>=]+)\s*=\s*\Z""")
 _BINDING = re.compile(r"[(\[*@:#]|on[a-z]{3}|(?:v|x|ng|hx|let|data-bind)\b|(?:th|wire|on|bind|use):")
 _OPEN_TAG = re.compile(r"""</?([\w:.-]*)(?:[^<>"']|"[^"]*"|'[^']*')*+\Z""")
+_FORMAT_FIELD = re.compile(r"\{\w*(?:\.\w+|\[\w+\])*\.\Z")  # `{cart.total}`
+_TYPE_BEFORE, _TYPE_AFTER = (
+    re.compile(r"""["']?[\w.]+\[[\w.\[\], |]*\Z"""),
+    re.compile(r"""[\w.\[\], |]*\]["']"""),
+)
+_IN_COMMAND = re.compile(
+    r"(?:-X ['\"]?[\w./-]+\.|\bfrom [\w.]+ import (?:\w+, )*)\Z"
+)  # For `go build`, `python -c`.
 _SENTENCE = re.compile(r"(?:[^\W_]+[,.:]? ){6}")
 
 
@@ -98,10 +107,12 @@ def in_string(word: Mention, spec: LanguageSpec) -> Reason | None:
     interpolation = spec.edits.interpolation.replace("NAME", r"\w+")
     if interpolation and re.compile(interpolation).match(word.text, word.start - 1):
         return Reason.TEMPLATE
-    if before.endswith(".") and re.search(
-        r"\{\w+(?:\.\w+)*\.\Z", before[-100:]
-    ):  # A format string's `{cart.total}`.
+    if before.endswith(".") and _FORMAT_FIELD.search(before[-100:]):
         return Reason.TEMPLATE
+    if word.has_members and _TYPE_BEFORE.match(before) and _TYPE_AFTER.match(word.line_after):
+        return Reason.STRING
+    if _IN_COMMAND.search(before[-100:]):
+        return Reason.STRING
     expression = _expression(before)
     if (
         expression is None
@@ -113,8 +124,20 @@ def in_string(word: Mention, spec: LanguageSpec) -> Reason | None:
     return None if expression is None else _in_expression(word, expression)
 
 
-def in_mdx(word: Mention) -> Reason | None:
-    """Of all documents, only MDX runs any of its text: the imports, exports and tags outside its code blocks."""
+def may_run(path: str, text: str) -> bool:
+    """Whether a document may hold code: it is MDX, or a text with a template's marks that is no manual."""
+    return path.endswith(".mdx") or (_TEXT_TEMPLATE.search(path) is not None and "{{" in text)
+
+
+def in_document(word: Mention, path: str) -> Reason | None:
+    if path.endswith(".mdx"):
+        return _in_mdx(word)
+    expression = _expression(word.before())
+    return None if expression is None else _in_expression(word, expression)
+
+
+def _in_mdx(word: Mention) -> Reason | None:
+    """MDX runs the imports, exports and tags outside its code blocks."""
     if not re.match(r"import |export |\s*<", word.line_before):
         return None
     if word.text.count("\n```", 0, word.start) % 2 or word.line_before.count("`") % 2:
@@ -160,7 +183,7 @@ def in_markup(word: Mention, is_xml: bool) -> Reason | None:
         return _in_expression(word, expression)
     if attribute := _attribute(before):
         name, value = attribute
-        if _BINDING.match(name) or value.startswith(("{", "@")):
+        if _BINDING.match(name) or value.startswith(("{", "@", "javascript:")):
             return _in_expression(word, value)
         return Reason.STRING if (is_xml or name != "class") and _whole_string(word) >= 0 else None
     _, brace, braced = before.rpartition("{")

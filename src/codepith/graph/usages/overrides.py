@@ -116,9 +116,24 @@ def _fitted(resolver: Resolver, decl: Decl, types: list[Decl]) -> list[Decl]:
 
 
 def has_external_ancestor(resolver: Resolver, member: Decl) -> bool:
+    """Of its type, or of a subtype that mixes its type with another."""
     owner = resolver.hierarchy.owner_of(member)
-    order = resolver.hierarchy.mro(owner) if owner else None
-    return bool(order and (order.external or order.is_open))
+    mixed = (order[0] for order in resolver.subtypes.of(owner).mixed) if owner else ()
+    orders = map(resolver.hierarchy.mro, (owner, *mixed) if owner else ())
+    return any(each.external or each.is_open for each in orders)
+
+
+def is_left_to_a_library(resolver: Resolver, member: Decl) -> bool:
+    """Whether an interface's method has a subtype that gets it from no type of the project, as from `ArrayList`."""
+    hierarchy, owner = resolver.hierarchy, resolver.hierarchy.owner_of(member)
+    if owner is None or not hierarchy.is_interface(owner) or not member.unit.spec.types.static:
+        return False
+    classes = (each for each in resolver.subtypes.of(owner).types if not hierarchy.is_interface(each))
+    return any(
+        (order.external or order.is_open or order.types[0].kind == Kind.ENUM)
+        and not any(resolver.members.own(each, member.name) for each in order.types if each is not owner)
+        for order in map(hierarchy.mro, classes)
+    )
 
 
 def _declared_bases(resolver: Resolver, decl: Decl) -> list[Decl]:
@@ -142,8 +157,21 @@ def _namesakes(resolver: Resolver, member: Decl, types: list[Decl]) -> list[Decl
         for each in dict.fromkeys(types)
         for other in resolver.members.own(each, member.name)
         if not (other.is_import or Flag.PRIVATE in other.flags)
-        and (not only_methods or (other.is_callable and member.is_callable))
+        and (not only_methods or _can_meet(resolver, member, other))
     ]
+
+
+def _can_meet(resolver: Resolver, one: Decl, other: Decl) -> bool:
+    """Two methods can. So can an interface's method and a field that is its own accessor, as a record's is."""
+    if one.is_callable == other.is_callable:
+        return one.is_callable
+    method, field = (one, other) if one.is_callable else (other, one)
+    hierarchy = resolver.hierarchy
+    interface, record = hierarchy.owner_of(method), hierarchy.owner_of(field)
+    if not (interface and record and hierarchy.is_interface(interface)) or field.unit.spec.types.embedding:
+        return False
+    classes = (each for each in hierarchy.mro(record).types if not hierarchy.is_interface(each))
+    return not any(each.is_callable for owner in classes for each in resolver.members.own(owner, field.name))
 
 
 def _members_named(resolver: Resolver, name: str, near: Decl) -> Iterator[tuple[Decl, Decl]]:

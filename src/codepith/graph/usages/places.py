@@ -6,13 +6,15 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
-from codepith.facts.paths import FILE_SCOPE, Entry, Label, Member, ModuleRef
+from codepith.facts.paths import FILE_SCOPE, Entry, Label, Member, ModuleRef, SuperRef
 from codepith.facts.records import Occurrence, Region, RegionKind
 from codepith.graph.edges import EdgeKind, Reason, is_wiring
 from codepith.graph.usages import mentions
 from codepith.graph.usages.likelihood import is_snapshot
 from codepith.graph.usages.mentions import Mention
 from codepith.graph.usages.proofs import Prover
+from codepith.graph.usages.target import alternatives
+from codepith.graph.values import ExternalMember, Instance
 from codepith.model import CALLABLE_KINDS, OUTLINE_KINDS, VALUE_KINDS, File, Kind, Symbol
 from codepith.syntax.spec import spec_of
 
@@ -23,6 +25,7 @@ _PACKAGE = re.compile(r"\s*package [\w.]*\Z")
 _MACRO_PATH = re.compile(r"\$(?!crate)\w+::\Z")  # `$module::total` may lead anywhere.
 _QUALIFIED = re.compile(r"\w[.:]\Z")
 _ALIAS = re.compile(r"[{,]\s*(?:type )?([\w$]+) as \Z")
+_INTERFACE = re.compile(r"\binterface\s*\{(?:[^{}]*[;\n])?\s*\Z")
 _LABEL = re.compile(r"\??\s*(?::(?![:=])|=(?![=>]))")
 _LABEL_OPENING = re.compile(r"(?:[({,]|\n)\s*\Z")
 
@@ -61,7 +64,9 @@ class Places:
         """The class of every word, if the file alone decides it."""
         if self._subject.is_bound and not self._is_seen:
             return NotUse.OTHER
-        return NotUse.PROSE if self._is_document and not self._file.path.endswith(".mdx") else None
+        return (
+            NotUse.PROSE if self._is_document and not mentions.may_run(self._file.path, self._text) else None
+        )
 
     def enclosing(self, offset: int) -> int:
         return self._unit.layout.locate(offset).enclosing if self._unit else FILE_SCOPE
@@ -73,6 +78,8 @@ class Places:
             is_output = isinstance(standing, Reason) and is_snapshot(self._file.path)
             return EdgeKind.MENTION, Reason.STRING if is_output else standing
         occurrences = self._at(self._name, offset)
+        if not namesake and self._is_in_anonymous_interface(offset):
+            return EdgeKind.MENTION, Reason.DISPATCH
         # `describe(Cart)`, `describe("Cart")` and `impl Cart` are symbols that are named after their namesake.
         if namesake and not (
             namesake.kind in _NAMED_AFTER_CODE
@@ -85,6 +92,13 @@ class Places:
         standing = self._by_text_map(offset, occurrences)
         is_module = standing in (Reason.UNRECORDED, Reason.STRING) and self._is_in_module_name(offset)
         return EdgeKind.MENTION, NotUse.OTHER if is_module else standing
+
+    def _is_in_anonymous_interface(self, offset: int) -> bool:
+        """Go's `x.(interface{ Close() })`, which any type with such a method fits."""
+        if not (self._spec.types.embedding and self._is_seen and self._subject.symbol.kind == Kind.METHOD):
+            return False
+        word = self._word(offset)
+        return word.line_after.startswith("(") and _INTERFACE.search(word.before(500)) is not None
 
     def _is_in_module_name(self, offset: int) -> bool:
         """As the first `pay` of `from pay import pay` is, or a word of `package shop.pay`."""
@@ -146,8 +160,24 @@ class Places:
     def _doubt(self, occurrence: Occurrence) -> Reason | None:
         assert self._unit is not None
         if id(occurrence) not in self._doubts:
-            self._doubts[id(occurrence)] = self._prover.doubt(self._unit, occurrence)
+            doubt = self._prover.doubt(self._unit, occurrence)
+            self._doubts[id(occurrence)] = doubt or (
+                Reason.UNRESOLVED if self._is_in_mixin(occurrence) else None
+            )
         return self._doubts[id(occurrence)]
+
+    def _is_in_mixin(self, occurrence: Occurrence) -> bool:
+        """`(Base) => class extends Base { run() {} }` overrides whatever it is given."""
+        assert self._unit is not None
+        if not (
+            self._subject.is_member
+            and self._spec.edits.object_literal
+            and type(occurrence.path.root) is SuperRef
+        ):
+            return False
+        values = alternatives(self._prover.resolver, self._unit, occurrence.path)
+        receivers = (each.receiver for each in values if type(each) is ExternalMember)
+        return any(type(each) is Instance and not each.decl.name for each in receivers)
 
     def _word(self, offset: int, floor: int = 0) -> Mention:
         has_members = self._subject.symbol.kind not in CALLABLE_KINDS
@@ -168,6 +198,13 @@ class Places:
             and other.qualified == self._subject.symbol.qualified
         ):
             return Reason.AMBIGUOUS  # Global interfaces of one name are merged.
+        is_in_factory = holder and holder.is_type and holder.container and holder.container.is_callable
+        if (
+            holder
+            and (is_in_factory or not holder.name)
+            and self._prover.resolver.hierarchy.mro(holder).is_open
+        ):
+            return Reason.UNRESOLVED  # A mixin, whose base is an argument.
         if decl.owner or (holder and holder.is_type and (holder.name or holder.bases)):
             return NotUse.OTHER
         is_entry = self._spec.edits.object_literal and re.match(
@@ -180,7 +217,7 @@ class Places:
         path, spec, word = self._file.path, self._spec, self._word(offset)
         is_code = bool(self._file.language) and spec.is_code
         if self._is_document:
-            return mentions.in_mdx(word) or NotUse.PROSE
+            return mentions.in_document(word, path) or NotUse.PROSE
         if mentions.is_style_sheet(path):
             is_style = self._subject.symbol.kind == Kind.RULE or word.line_before.endswith("v-bind(")
             return Reason.UNRECORDED if is_style and not namesake else NotUse.OTHER

@@ -160,7 +160,7 @@ def _is_asked_for(view: IndexView, relations: Relations, method: Symbol, is_unus
         return True
     if method.kind != Kind.METHOD:
         return False
-    if re.fullmatch(spec.methods.hooks, method.name):
+    if re.fullmatch(spec.methods.hooks, method.name) or relations.is_left_to_a_library(method):
         return True
     head = code.partition(method.name)[0]
     upward_call = rf"\b(?:super|base|parent)(?:\([^()]*\))?(?:\.|::){re.escape(method.name)}\b"

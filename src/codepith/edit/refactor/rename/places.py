@@ -11,6 +11,8 @@ from codepith.edit.refactor.rename.family import (
     is_defined_elsewhere,
     structural_namesakes,
 )
+from codepith.edit.refactor.rename.route_names import named_at, routed_at
+from codepith.edit.refactor.rename.stand_ins import stand_ins
 from codepith.graph.edges import USES, Edge, EdgeKind, Location, Reason
 from codepith.graph.relations import Relations
 from codepith.index.text.search import TextSearch
@@ -63,7 +65,8 @@ def places_of(view: IndexView, relations: Relations, search: TextSearch, symbol:
     possible = [Place.of(edge) for edge in doubts if not edge.reason.may_be_data]
     possible += _of_relatives(view, relations, family, doubts)
     printed = dict.fromkeys(printed_at(view, relations, symbol, account.prose))
-    built = [*built_at(view, relations, search, family), *printed]
+    built = [*built_at(view, relations, search, family), *printed, *named_at(view, account.uses, symbol.name)]
+    built += (place for each in family for place in routed_at(view, relations, each))
     data = [Place(each, "", EdgeKind.MENTION) for each in built]
     data += [Place.of(edge) for edge in doubts if edge.reason.may_be_data]
     is_unused = len(certain) == len(family) and not possible
@@ -112,7 +115,8 @@ def _of_relatives(
 ) -> list[Place]:
     """The places of the namesakes that share a use with the family. That use needs all renamed, or none."""
     name, seen, places = family[0].name, set(family), []
-    pending = [*structural_namesakes(view, family), *_also_meant(view, relations, name, doubts)]
+    pending = [*structural_namesakes(view, family), *stand_ins(view, relations, family)]
+    pending += _also_meant(view, relations, name, doubts)
     for namesake in pending:
         if namesake not in seen:
             relatives = [each for each in family_of(view, relations, namesake) if each not in seen]

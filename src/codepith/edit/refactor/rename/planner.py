@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from codepith.edit.refactor.rename.conflicts import check_capture
 from codepith.edit.refactor.rename.family import open_interface
+from codepith.edit.refactor.rename.markup import spelt_out
 from codepith.edit.refactor.rename.moves import moves_of
 from codepith.edit.refactor.rename.places import Place, Places, respelt
 from codepith.edit.refactor.rename.token_pasting import pasting_warning
@@ -12,6 +13,7 @@ from codepith.edit.source_change import Action, FileEdit, Intent, SourceChange, 
 from codepith.errors import UserError
 from codepith.graph.edges import EdgeKind
 from codepith.graph.relations import Relations
+from codepith.graph.units import family_of
 from codepith.index.text.search import TextSearch
 from codepith.index.view import IndexView
 from codepith.model import CALLABLE_KINDS, File, Kind
@@ -38,11 +40,16 @@ def plan_rename(
         owner is not None and owner.kind not in (Kind.MODULE, Kind.COMPONENT, *CALLABLE_KINDS)
     )
     intent, file_edits = Intent(Action.RENAME, symbol, new_name), []
+    proved = set(places.certain)
     for file, its_places in by_file.items():
         source = SourceFile.of(file.path, file.language, view.text(file), file.is_test)
         at = {_offset(source, each): each for each in its_places}
         check_capture(source, {offset for offset in at if at[offset].kind or not is_member}, new_name)
-        edits = [_edit(source, offset, at[offset], intent, is_member) for offset in sorted(at)]
+        edits = [
+            _in_markup(source, offset, place, intent, place in proved)
+            or _edit(source, offset, place, intent, is_member)
+            for offset, place in sorted(at.items())
+        ]
         file_edits.append(FileEdit(without_tree(source), edits))
     warnings = []
     if interface := open_interface(view, places.family):
@@ -67,6 +74,18 @@ def _offset(source: SourceFile, place: Place) -> int:
         f"{source.path}:{line}:{column} does not spell out {place.word}, so nothing was changed. "
         "Rename it with an ordinary editor."
     )
+
+
+def _in_markup(
+    source: SourceFile, offset: int, place: Place, intent: Intent, is_proved: bool
+) -> TextEdit | None:
+    """A template's own names are proved, or are of its own file. Any other that it spells is a key."""
+    symbol, old, new = intent.target, place.word, intent.text
+    if old != symbol.name or family_of(symbol.file.language) != "javascript":
+        return None
+    key, value = (old, new) if is_proved or symbol.path == source.path else (new, old)
+    edit = spelt_out(source, offset, offset + len(old.encode()), key, value)
+    return edit and edit._replace(intent=intent)
 
 
 def _edit(source: SourceFile, offset: int, place: Place, intent: Intent, is_member: bool) -> TextEdit:
