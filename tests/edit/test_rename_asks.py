@@ -45,7 +45,7 @@ ASKS = {
     "a handler named as its method": ("GET", NEXT, "app/x/route.ts:1"),
 }
 GOES_THROUGH = {
-    "namesakes that never meet": ("Props.size", {"a.ts": SIZED + "function o(p: Outer) { Inner({size: p.size}) }\n"}),
+    "namesakes that never meet": ("Props.size", {"a.ts": SIZED + "function o(p: Outer) { Inner({size: 1}) }\n"}),
     "each in its own parameter": ("Mailer.send", {"a.py": MAILERS + "def f(m: Mailer, o: Fake): ...\nf(Mailer(), Fake())\n"}),
     "a manual's example": ("A.total", {"a.py": "class A:\n  def total(s): ...\n", "docs/a.txt": "{{ a.total }}\n"}),
     "a decorated view": ("about", {"app.py": FLASK}),

@@ -118,9 +118,11 @@ def _fitted(resolver: Resolver, decl: Decl, types: list[Decl]) -> list[Decl]:
 def has_external_ancestor(resolver: Resolver, member: Decl) -> bool:
     """Of its type, or of a subtype that mixes its type with another."""
     owner = resolver.hierarchy.owner_of(member)
-    mixed = (order[0] for order in resolver.subtypes.of(owner).mixed) if owner else ()
-    orders = map(resolver.hierarchy.mro, (owner, *mixed) if owner else ())
-    return any(each.external or each.is_open for each in orders)
+    if owner is None:
+        return False
+    # The base of a class with no name is a mixin function's argument, and no library's.
+    mixed = (order[0] for order in resolver.subtypes.of(owner).mixed if all(each.name for each in order))
+    return any(each.external or each.is_open for each in map(resolver.hierarchy.mro, (owner, *mixed)))
 
 
 def is_left_to_a_library(resolver: Resolver, member: Decl) -> bool:
