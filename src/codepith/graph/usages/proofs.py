@@ -137,11 +137,14 @@ class Prover:
             # Where modules are no values, only a member follows a dot.
             return Reason.UNKNOWN_RECEIVER if is_dynamic or subject.is_member else None
         if type(value) is Absent:
-            is_lost = not subject.is_member if type(value.of) is Module else is_setting
+            # An object can be given a module's names, as by `Object.assign(this, module)`.
+            is_lost = not subject.is_member and (is_dynamic or type(value.of) is Module)
             return Reason.UNRESOLVED if is_lost else None
         if type(value) is ExternalMember:
             if self._may_be_owner(unit, value.of.name):
                 return Reason.UNRESOLVED
+            if subject.symbol.kind == Kind.MEMBER and unit.spec.library.mapped_types:
+                return Reason.KEY  # As of `Record<keyof typeof Level, number>`.
             is_object = value.of.name[:1].isupper() and not _is_standard(unit, value.of.name)
             return Reason.LIBRARY_OBJECT if is_setting and is_object else None
         return self._doubt_of_name(unit, path, value.name) if type(value) is ExternalName else None
