@@ -1,8 +1,10 @@
 """Rewrites imports in a language whose modules are files, keeping each one's place and style."""
 
+import os
+import posixpath
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count
 
@@ -12,6 +14,8 @@ from codepith.edit.refactor.move.modules import Meaning, ModuleMover
 from codepith.index.view import IndexView
 from codepith.syntax.questions.imports.outline import Outline
 from codepith.syntax.questions.imports.records import Binding, Context, Import
+
+_PATH = re.compile(rb"""["'`]((?:[\w.@-]+/)*[\w.@-]+\.\w+)["'`]""")
 
 
 class Rewriter(ModuleMover):
@@ -102,3 +106,20 @@ class Rewriter(ModuleMover):
         for match in self.own_folder.finditer(outline.text) if self.changes_folder else ():
             if self.leaves(self.origin, match.start()) and not outline.source.comment_at(match.start()):
                 self.doubt(self.origin, match.start())
+        for start in self._paths_to_neighbours() if self.changes_folder else ():
+            self.doubt(self.origin, start)
+
+    def _paths_to_neighbours(self) -> Iterator[int]:
+        """Strings of the moved code that name a file from its folder, as a component's `templateUrl` does."""
+        outline, (folder, name) = self.outline(self.origin), posixpath.split(self.origin)
+        imported = {each.module_span.start for each in outline.imports}
+        for match in _PATH.finditer(outline.text):
+            start, written = match.start(1), match[1].decode()
+            path = posixpath.normpath(posixpath.join(folder, written))
+            # Without a dot before it, a name is most likely read from the working folder.
+            is_relative = written.startswith((".", f"{posixpath.splitext(name)[0]}."))
+            if not is_relative or path == self.origin or path.startswith("../") or start in imported:
+                continue
+            is_moved = self.leaves(self.origin, start) and not outline.source.comment_at(start)
+            if is_moved and os.path.lexists(self.view.workspace.root / path):
+                yield start

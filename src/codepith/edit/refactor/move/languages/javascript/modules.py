@@ -20,6 +20,7 @@ _COMPILED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 _EXPORT = re.compile(rb"export\s+(default\s+)?")
 _ASSIGNED_EXPORT = re.compile(rb"(?:module\.)?exports\b")
 MODULE_SYNTAX = re.compile(rb"(?m)^(?:/\*.*\*/ *)?(?:import|export)[\s{*]")
+_BARE_EXPORT = re.compile(rb"export\b[\w\s{,]*")  # Before an exported name, with no call on the way.
 JSX = re.compile(rb"</|/>")
 _ERASED = (Kind.INTERFACE, Kind.TYPE)
 _MODELS = 5  # Files that are read for a style, of each kind.
@@ -82,6 +83,17 @@ class Modules(Rewriter):
     )
 
     # Spelling.
+
+    def doubt_own_folder(self) -> None:
+        """An export that is itself a route, as in Next.js, has its URL from its file's path."""
+        super().doubt_own_folder()
+        outline = self.outline(self.origin)
+        for route in (each for each in self.relations.routes() if each.symbol.path == self.origin):
+            start, handler = route.symbol.start, route.handler
+            head = outline.text[outline.source.code_after(outline.statement_at(start).start) : start]
+            is_moved = self.leaves(self.origin, start) or self.leaves(handler.path, handler.start)
+            if is_moved and _BARE_EXPORT.fullmatch(head or outline.text[start : start + len(b"export")]):
+                self.doubt(self.origin, start)
 
     def respelt(self, binding: Binding, importer: str, module: str, model: str) -> Binding:
         spelling, mark, query = binding.module.partition("?")

@@ -30,6 +30,7 @@ _NEED_NO_TYPE = (Kind.INTERFACE, Kind.TYPE, Kind.ENUM)
 _DEFAULT = re.compile(rb"(?m)^export default")
 _EXPORTS = re.compile(rb"(?m)^(?:module\.)?exports\b")
 _DIRECTIVE = re.compile(rb"""(['"])use \w+\1;?""")
+_SIDE = re.compile(rb"""['"]use (?!strict)(\w+)['"]""")
 
 
 class Mover(Modules, SymbolMover):
@@ -42,6 +43,7 @@ class Mover(Modules, SymbolMover):
 
     def check_movable(self) -> None:
         self._check_kinds()
+        self._doubt_directives()
         origin = self.outline(self.origin)
         declared = {
             each.name for each in self.symbols if _DECLARATION.match(origin.text, self.keyword_place(each))
@@ -67,6 +69,17 @@ class Mover(Modules, SymbolMover):
         outline = self.outline(self.origin)
         if outline.imports_of("React"):
             yield from (NameUse("React", tag.start()) for tag in JSX.finditer(outline.text))
+
+    def _doubt_directives(self) -> None:
+        """`"use server"` or `"use client"` decides where a whole file's code runs."""
+        found = {}
+        for path in () if self.is_new else (self.origin, self.target):
+            outline = self.outline(path)
+            if directive := _SIDE.match(outline.text, outline.source.code_after(0)):
+                found[path] = directive
+        if len(found) == 1 or len({each[1] for each in found.values()}) > 1:
+            for path, directive in found.items():
+                self.doubt(path, directive.start())
 
     def _check_kinds(self) -> None:
         both, target = f"{self.origin} and {self.target}", self.outline(self.target).text
