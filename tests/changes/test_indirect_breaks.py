@@ -10,6 +10,7 @@ CLASS = {"a.py": "class A:\n    def __init__(self, x): ...\n", "b.py": "from a i
 TYPESCRIPT = {"a.ts": "export function f() {}\n", "b.ts": "import { f } from './a';\nf();\n"}
 JAVA = {"A.java": "class A { void f() {} }\n", "B.java": "class B { void g() { new A().f(); } }\n"}
 C = {"a.h": "int f(int);\n", "a.c": '#include "a.h"\nint f(int x) { return x; }\n'}
+FITS = {"a.go": "package m\ntype G interface{ Get() }\ntype M struct{}\nfunc (M) Get() {}\nvar g G = M{}\n"}
 
 # fmt: off
 CASES = {
@@ -19,6 +20,13 @@ CASES = {
     "no constructor": (CLASS, {"a.py": "class A: ...\n"}, ["possible breaks: 1 use of A.__init__ (removed; still passes arguments)"]),
     "a property in the header": ({"a.kt": "class A(val x: Int)\nval a = A(1)\n"}, {"a.kt": "class A(val x: Int, val y: Int)\nval a = A(1)\n"}, ["broken: 1 use of A (new signature; lacks y)"]),
     "not exported": (TYPESCRIPT, {"a.ts": "function f() {}\n"}, ["broken: 2 uses of f (new signature; it is no longer exported)"]),
+    "not exported, beside another export": (TYPESCRIPT, {"a.ts": "function f() {}\nexport function g() {}\n"}, ["broken: 2 uses of f (new signature; it is no longer exported)"]),
+    "no default now": ({"a.ts": "export default function f() {}\n", "b.ts": "import run from './a';\nrun();\n"}, {"a.ts": "export function f() {}\n"}, ["broken: 1 use of default (not in its module; a.ts no longer offers it)"]),
+    "dropped from module.exports": ({"a.js": "function f() {}\nfunction g() {}\nmodule.exports = { f, g };\n", "b.js": "const { f, g } = require('./a');\n"}, {"a.js": "function f() {}\nfunction g() {}\nmodule.exports = { g };\n"}, ["possible breaks: 1 use of f (not in its module; a.js no longer offers it)"]),
+    "the promise of a module": (TYPESCRIPT, {"b.ts": "import('./a').then((m) => m.f()).catch(() => 1);\n"}, []),
+    "a Go interface gains a method": (FITS, {"a.go": FITS["a.go"].replace("Get() }", "Get(); Put() }")}, ["possible breaks: 1 use of G.Put (added; does not implement it)"]),
+    "and so does its type": (FITS, {"a.go": FITS["a.go"].replace("Get() }", "Get(); Put() }") + "func (M) Put() {}\n"}, []),
+    "a Go type loses one": (FITS, {"a.go": FITS["a.go"].replace("func (M) Get() {}\n", "")}, ["possible breaks: 1 use of M.Get (removed; no longer fits G)"]),
     "exported apart": (TYPESCRIPT, {"a.ts": "function f() {}\nexport { f };\n"}, []),
     "now the default": (TYPESCRIPT, {"a.ts": "export default function f() {}\n"}, ["broken: 2 uses of f (new signature; it is now exported differently)"]),
     "and imported so": (TYPESCRIPT, {"a.ts": "export default function f() {}\n", "b.ts": "import f from './a';\nf();\n"}, []),

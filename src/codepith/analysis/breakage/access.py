@@ -48,7 +48,9 @@ def lost_visibility(old: SymbolGroup, new: SymbolGroup) -> str:
 
 def hidden_uses(code: Codebase, new: SymbolGroup, problem: str) -> Iterator[Break]:
     named_import = re.compile(rb"\{[^{}]*\b%b\b[^{}]*\}\s*from\b" % re.escape(new.symbol.name.encode()))
-    for use in (each for each in code.relations.incoming(new.symbol) if each.file != new.symbol.file):
+    # Where its module has other exports, a use of a hidden name no longer leads to it.
+    uses = [*code.relations.incoming(new.symbol), *code.relations.dangling(new.symbol)]
+    for use in (each for each in uses if each.file != new.symbol.file):
         imports_default = named_import.search(code.view.text(use.file)) is None
         if problem != _EXPORTED_DIFFERENTLY or imports_default != ("default" in new.modifiers):
             yield Break(use, problem, use.certain)

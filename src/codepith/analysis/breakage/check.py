@@ -169,6 +169,7 @@ def _check_change(code: Codebase, change: SymbolChange, written: Written, damage
         return damage
     if old and kind in _NAME_LOST:
         damage.breaks += _uses_of_gone(code, old)
+        damage.breaks += inheritance.unfitted_interfaces(code, old.symbol)
     elif old and kind is ChangeKind.MOVED:
         damage.breaks += _dangling_uses(code, old.symbol)
     if (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 from posixpath import dirname
 
 from codepith.analysis.breakage.codebase import Codebase
@@ -85,6 +86,52 @@ def missing_implementations(code: Codebase, method: Symbol) -> Iterator[Break]:
         hierarchy = [subtype, *relations.ancestors(subtype)] if is_concrete else []
         if hierarchy and implementers.isdisjoint(each.qualified for each in hierarchy):
             yield Break.at_declaration(subtype, method, "does not implement it")
+    if spec_of(method.file.language).types.embedding:
+        interface = code.view.symbol(method.file, method.parent)
+        others = {each.name for each in _members(code, interface) if each.kind == Kind.METHOD} - {method.name}
+        for name in sorted(others)[:1]:
+            for owner in (
+                owner for each in code.view.symbols_named(name) for owner in _receivers(code, each)
+            ):
+                if _lacks_only(code, owner, interface, method.name):
+                    yield Break.at_declaration(owner, method, "does not implement it")
+
+
+def unfitted_interfaces(code: Codebase, gone: Symbol) -> Iterator[Break]:
+    """In Go, the interfaces that a type fitted until it lost this method."""
+    if gone.kind != Kind.METHOD or not spec_of(gone.file.language).types.embedding:
+        return
+    asked = (
+        each for each in code.view.symbols_named(gone.name) if each.kind == Kind.METHOD and each.parent >= 0
+    )
+    for method, owner in product(asked, _receivers(code, gone)):
+        interface = code.view.symbol(method.file, method.parent)
+        if interface.kind == Kind.INTERFACE and _lacks_only(code, owner, interface, gone.name):
+            yield Break.at_declaration(owner, method, f"no longer fits {interface.name}")
+
+
+def _receivers(code: Codebase, method: Symbol) -> list[Symbol]:
+    """The concrete type that a Go method is declared on."""
+    return [
+        each
+        for each in code.view.symbols_named(_owner(method))
+        if each.kind in TYPE_KINDS - {Kind.INTERFACE} and dirname(each.path) == dirname(method.path)
+    ]
+
+
+def _lacks_only(code: Codebase, concrete: Symbol, interface: Symbol, name: str) -> bool:
+    """Nothing says that it was meant to fit, so some file must name the two, and it may embed no library's type."""
+    bases = [each for each in code.relations.ancestors(concrete) if each.kind != Kind.INTERFACE]
+    members = [member for each in (concrete, *bases) for member in _members(code, each)]
+    wanted = {each.name for each in _members(code, interface) if each.kind == Kind.METHOD}
+    if wanted - {each.name for each in members} != {name}:
+        return False
+    embeds = any(
+        each.kind == Kind.FIELD and re.fullmatch(rf"\*?(?:\w+\.)?{each.name}", each.signature)
+        for each in members
+    )
+    one, other = ({each.file, *code.view.files_using(each.name)} for each in (concrete, interface))
+    return not embeds and not one.isdisjoint(other)
 
 
 def _members(code: Codebase, owner: Symbol) -> list[Symbol]:

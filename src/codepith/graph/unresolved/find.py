@@ -43,6 +43,7 @@ def _in_file(revision: Revision, changed: Set[str]) -> Iterator[Unresolved]:
     yield from bindings.calls_of_types_only(revision)
     yield from imports.missing_modules(revision)
     yield from imports.withdrawn_names(revision)
+    yield from imports.withdrawn_exports(revision)
 
 
 def _merged(found: Sequence[Unresolved]) -> list[Unresolved]:

@@ -4,10 +4,11 @@ import copy
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 
 from codepith.cancellation import checkpoint
-from codepith.facts.paths import FILE_SCOPE, Member, ModuleRef
-from codepith.facts.records import DEFAULT_EXPORT, Occurrence, module_key
+from codepith.facts.paths import FILE_SCOPE, DeclarationRef, Member, ModuleRef
+from codepith.facts.records import DEFAULT_EXPORT, WHOLE_EXPORT, Occurrence, module_key
 from codepith.graph.infer.resolver import Resolver
 from codepith.graph.modules import lookup_for
 from codepith.graph.modules.lookup import Tree, joined
@@ -20,6 +21,7 @@ from codepith.graph.unresolved.revision import (
     places_of,
     unread_in,
 )
+from codepith.graph.usages.imports import possible_dependents
 from codepith.graph.values import Absent, Module
 from codepith.model import File
 
@@ -146,6 +148,37 @@ def withdrawn_names(revision: Revision) -> Iterator[Unresolved]:
             takers = list(_takers(resolver, unit, name))
             if places := [place for other, each in takers for place in places_of(other, each.offsets)]:
                 yield Unresolved(name, Fault.NO_EXPORT, True, places, f"{unit.path} no longer offers it")
+
+
+def withdrawn_exports(revision: Revision) -> Iterator[Unresolved]:
+    """The imports of a default export that is gone, or of a key that `module.exports = {…}` has lost."""
+    resolver, unit, words = revision.resolver, revision.unit, revision.edited.words
+    if not unit.spec.modules.explicit_exports or revision.is_moved:
+        return
+    has_whole = bool(unit.interface.exported(WHOLE_EXPORT))
+    names = sorted(words) if has_whole and revision.edited.changed_outside else []
+    names = [name for name in names if name in _keys_of_whole(revision.old) - _keys_of_whole(unit)]
+    if DEFAULT_EXPORT in words and not (has_whole or unit.interface.exported(DEFAULT_EXPORT)):
+        names += [DEFAULT_EXPORT] * bool(revision.old.interface.exported(DEFAULT_EXPORT))
+    importers = {each.path for each in possible_dependents(resolver, unit)} if names else set()
+    for name, other in product(names, map(resolver.units.at, sorted(importers))):
+        offsets = [
+            offset
+            for path, offset in other.occurrences.imports()
+            if type(path) is Member
+            and path.name == name
+            and Module(unit.path) in resolver.resolve(other, path.base)
+        ]
+        if offsets:
+            hint = f"{unit.path} no longer offers it"
+            # An object can get the key in another way, as by a spread.
+            yield Unresolved(name, Fault.NO_EXPORT, name == DEFAULT_EXPORT, places_of(other, offsets), hint)
+
+
+def _keys_of_whole(unit: Unit) -> set[str]:
+    roots = (each.root for each in unit.interface.exported(WHOLE_EXPORT))
+    literals = (each.ordinal for each in roots if type(each) is DeclarationRef)
+    return {member.name for ordinal in literals for member in unit.children(ordinal)}
 
 
 def _takers(resolver: Resolver, home: Unit, name: str) -> Iterator[tuple[Unit, Occurrence]]:

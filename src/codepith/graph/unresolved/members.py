@@ -26,6 +26,12 @@ from codepith.graph.unresolved.revision import (
 )
 from codepith.graph.values import Absent, ExternalMember, ExternalName, Instance, Module, Value
 
+_OF_A_PROMISE = (
+    "then",
+    "catch",
+    "finally",
+)  # `import("./a")` resolves to its module, and is a promise of it.
+
 
 def absent_members(revision: Revision, changed: Set[str]) -> Iterator[Unresolved]:
     for occurrence in revision.occurrences:
@@ -62,6 +68,7 @@ def _absent_member(revision: Revision, occurrence: Occurrence, changed: Set[str]
     if type(value) is Absent and type(value.of) is Module:
         # A default export that is not understood resolves to its module.
         is_judged = DEFAULT_EXPORT not in spelling and not _is_assigned(resolver, unit, occurrence)
+        is_judged &= not (unit.spec.modules.explicit_exports and occurrence.name in _OF_A_PROMISE)
         certain = _module_lacks(resolver, value.of, spelling[-1]) if is_judged else None
     else:
         certain = _package_lacks(resolver, unit, value)
