@@ -11,6 +11,8 @@ TYPESCRIPT = {"a.ts": "export function f() {}\n", "b.ts": "import { f } from './
 JAVA = {"A.java": "class A { void f() {} }\n", "B.java": "class B { void g() { new A().f(); } }\n"}
 C = {"a.h": "int f(int);\n", "a.c": '#include "a.h"\nint f(int x) { return x; }\n'}
 FITS = {"a.go": "package m\ntype G interface{ Get() }\ntype M struct{}\nfunc (M) Get() {}\nvar g G = M{}\n"}
+RING = {"a.py": "def x(): ...\n", "b.py": "import c\ny = c\n", "c.py": "from a import x\n"}
+USED = {"a.go": 'package m\n\n// F is é.\nfunc F() {\n\tu, v := "é", 2\n\tprintln(u, v)\n}\n'}
 
 # fmt: off
 CASES = {
@@ -27,6 +29,11 @@ CASES = {
     "a Go interface gains a method": (FITS, {"a.go": FITS["a.go"].replace("Get() }", "Get(); Put() }")}, ["possible breaks: 1 use of G.Put (added; does not implement it)"]),
     "and so does its type": (FITS, {"a.go": FITS["a.go"].replace("Get() }", "Get(); Put() }") + "func (M) Put() {}\n"}, []),
     "a Go type loses one": (FITS, {"a.go": FITS["a.go"].replace("func (M) Get() {}\n", "")}, ["possible breaks: 1 use of M.Get (removed; no longer fits G)"]),
+    "an import that closes a cycle": (RING, {"a.py": "from b import y\ndef x(): return y\n"}, ["possible breaks: 1 use of b (it closes an import cycle; c.py imports x before it is defined)"]),
+    "below the name that is needed": (RING, {"a.py": "def x(): return y\nfrom b import y\n"}, []),
+    "inside a function": (RING, {"a.py": "def x():\n    from b import y\n    return y\n"}, []),
+    "a Go variable left unused": (USED, {"a.go": USED["a.go"].replace("(u, v)", "(v)")}, ["broken: 1 use of u (declared and not used)"]),
+    "one that a comment declares": (USED, {"a.go": USED["a.go"].replace("(u, v)", "(u, v) // w := 1")}, []),
     "exported apart": (TYPESCRIPT, {"a.ts": "function f() {}\nexport { f };\n"}, []),
     "now the default": (TYPESCRIPT, {"a.ts": "export default function f() {}\n"}, ["broken: 2 uses of f (new signature; it is now exported differently)"]),
     "and imported so": (TYPESCRIPT, {"a.ts": "export default function f() {}\n", "b.ts": "import f from './a';\nf();\n"}, []),

@@ -7,6 +7,7 @@ The resolver assumes that a name it cannot find is a library's, so reporting one
 from the `[checks]` table of the language's spec, from the old version of the file and from the rest of the project.
 Where there is none, as under a glob import from a library, nothing is reported.
 
-`revision` holds both versions of a file. `names`, `members`, `imports` and `bindings` each judge one kind of use.
+`revision` holds both versions of a file. `names`, `members`, `imports`, `bindings`, `cycles` and
+`variables` each judge one kind of use.
 `find.unresolved_in` is the entry point.
 """

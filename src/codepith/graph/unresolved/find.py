@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codepith.facts.paths import FILE_SCOPE, ModuleRef
 from codepith.graph.relations import Relations
-from codepith.graph.unresolved import bindings, imports, members, names
+from codepith.graph.unresolved import bindings, cycles, imports, members, names, variables
 from codepith.graph.unresolved.revision import Edited, Fault, Place, Revision, Unresolved
 
 
@@ -44,6 +44,8 @@ def _in_file(revision: Revision, changed: Set[str]) -> Iterator[Unresolved]:
     yield from imports.missing_modules(revision)
     yield from imports.withdrawn_names(revision)
     yield from imports.withdrawn_exports(revision)
+    yield from cycles.closed_cycles(revision)
+    yield from variables.unused_variables(revision)
 
 
 def _merged(found: Sequence[Unresolved]) -> list[Unresolved]:

@@ -29,6 +29,8 @@ class Fault(StrEnum):
     IMPORTED_TWICE = "imported twice, as different things"
     TYPE_ONLY = "imported only as a type, and called"
     UNUSED = "imported and not used"
+    UNUSED_VARIABLE = "declared and not used"
+    CYCLE = "it closes an import cycle"
 
 
 class Place(NamedTuple):
