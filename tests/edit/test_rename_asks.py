@@ -28,6 +28,7 @@ ASKS = {
     "a double": ("Mailer.send", {"a.py": MAILERS + "class Job:\n  def __init__(s, m: Mailer): ...\nJob(Fake())\n"}, "a.py:4"),
     "a conversion": ("A.Size", {**GO, "a.go": "package m\ntype A struct{ Size int }\ntype B struct{ Size int }\nvar b = B(A{})\n"}, "a.go:3"),
     "an anonymous interface": ("A.Run", {**GO, "a.go": "package m\ntype A struct{}\nfunc (A) Run() {}\nfunc f(x interface{ Run() }) {}\n"}, "a.go:4"),
+    "an interface that only a library fits": ("Flush", {**GO, "a.go": "package m\ntype W interface{ Flush() }\n"}, "warning: W.Flush is only declared"),
     "a mixin of a library's class": ("Mixin.run", {"a.py": "import lib\nclass Mixin:\n  def run(s): ...\nclass E(Mixin, lib.Job): ...\n"}, "a.py:3"),
     "a subtype's interface": ("B.run", {"B.java": "class B { public void run() { run(); } }\nclass C extends B implements Runnable {}\n"}, "B.java:1"),
     "a library's implementation": ("I.size", {"I.java": "interface I { int size(); }\nclass L extends java.util.ArrayList<I> implements I {}\n"}, "I.java:1"),

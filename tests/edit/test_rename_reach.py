@@ -120,7 +120,7 @@ def test_a_private_name_that_stays_in_reach(root, project, files):
         ("a.go", "package m\nfunc init() {}\n", "init", "the language called init by that name, and will not call check"),
         ("a.c", PASTED, "on_close", "the macro RUN at a.c:3 may build the old name from parts"),
         ("a.c", PASTED, "on_open", ""),
-        ("a.go", "package m\ntype I interface{ F() }\n", "F", "a library's type that is used as I would no longer fit it"),
+        ("a.go", "package m\ntype I interface{ F() }\ntype T struct{}\nfunc (T) F() {}\n", "I.F", "a library's type that is used as I would no longer fit it"),
     ],
 )  # fmt: skip
 def test_a_name_that_had_a_meaning(root, project, path, text, name, warning):

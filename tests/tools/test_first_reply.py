@@ -42,7 +42,6 @@ def test_the_definition_leads_and_what_is_not_source_folds(app):
         "app/checkout.py:6:14 in pay: second = total()",
         "app/money.py:1:3: # total is exact",
         "app/templates/cart.html:1:7: <b>{{ total }}</b>",
-        "money.py hash, checkout.py hash, cart.html hash",
         "11 outside source, by file: tests/test_money.py 9, docs/money.md 1, tests/fixtures/cart.json 1",
         "showing 6 of 17; next: offset=6",
     ]

@@ -2,7 +2,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, takewhile
+from itertools import accumulate, takewhile
 from typing import Annotated
 
 from codepith.analysis import match_order
@@ -15,16 +15,13 @@ from codepith.index.view import file_hash
 from codepith.tools.core.context import Call
 from codepith.tools.core.parameters import Help, Letter, Longest, Positional, Range
 from codepith.tools.core.table import Group, tool
+from codepith.tools.render.matches import Block, render_blocks, render_rows, with_context
 from codepith.tools.render.paging import Page, Paged, render_rest
 from codepith.tools.render.served_urls import route_lines, routes_mentioned
-from codepith.tools.render.short_names import name_in_file
 from codepith.tools.render.short_paths import short_labels
-from codepith.tools.wording import clipped, counted, numbered, some_of, under, window
+from codepith.tools.wording import counted, some_of, under
 from codepith.workspace import skips
 
-_WITHIN_CHARS = 80  # A selector or a test's title can be longer than the match.
-_CONTEXT_LINE_CHARS = 300
-_REPLY_CHARS = 60_000
 _FOLDED_FILES = 8
 _HASHED_FILES = 10  # An edit may follow a narrow search. A wide one is followed by a read.
 _LIKE_COUNTS = 2  # Files with no more distinct counts than this are alike, as translations are.
@@ -55,17 +52,6 @@ class FileCount:
     matches: int
 
 
-@dataclass(frozen=True)
-class Block:
-    """Neighbouring matches of one symbol, with the lines round them."""
-
-    path: str
-    hash: str
-    first_line: int
-    lines: Sequence[str]
-    _matches: Sequence[TextMatch]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Matches(Page[TextMatch]):
     files: Sequence[FileCount]  # With `filesOnly`, the page of files. Otherwise, the files that were folded.
@@ -93,7 +79,11 @@ def render(found: Matches) -> Iterator[str]:
     elif args.files_only and found.files:
         yield from _render_files(found)
     else:
-        yield from _render_blocks(found.context) if found.context else _render_rows(found._printed, args)
+        yield from (
+            render_blocks(found.context)
+            if found.context
+            else render_rows(found._printed, highlight=args.highlight)
+        )
         if found._hashes:
             yield ", ".join(f"{name} hash={digest}" for name, digest in found._hashes.items())
         if found.files:
@@ -127,43 +117,6 @@ def _render_files(found: Matches) -> Iterator[str]:
     if found._files_left:
         following = found.offset + sum(file.matches for file in found.files)
         yield f"showing {len(found.files)} of {len(found.files) + found._files_left} files; next: offset={following}"
-
-
-def _render_rows(matches: Sequence[TextMatch], args: SearchCode) -> Iterator[str]:
-    by_line: dict[tuple[str, int], list[TextMatch]] = {}
-    for match in matches:
-        by_line.setdefault((match.path, match.line), []).append(match)
-    for first, *others in by_line.values():
-        text, column = window(first.text, first.column)
-        head = f"{_heading(first._replace(within='') if _spells_its_rule(first) else first)}: "
-        yield head + text
-        if args.highlight:
-            starts = [(column + each.column - first.column, each.length) for each in (first, *others)]
-            marked = {at for start, length in starts for at in range(start, start + max(1, length))}
-            carets = "".join("^" if at in marked else " " for at in range(1, max(len(text), column) + 1))
-            yield " " * len(head) + carets.rstrip()
-
-
-def _render_blocks(blocks: Sequence[Block]) -> Iterator[str]:
-    hashed = set()
-    for block in blocks:
-        first = block._matches[0]
-        others = sorted({match.line for match in block._matches} - {first.line})
-        also = f", also {', '.join(map(str, others))}" if others else ""
-        yield _heading(first) + also + ("" if block.path in hashed else f" hash={block.hash}")
-        hashed.add(block.path)
-        yield from numbered(block.lines, block.first_line)
-
-
-def _spells_its_rule(match: TextMatch) -> bool:
-    """Whether the line is a style rule's selector, which is also its name."""
-    selector = match.text.strip(" \t{,")
-    return match.within.startswith(tuple(".#@&")) and bool(selector) and selector in match.within
-
-
-def _heading(match: TextMatch) -> str:
-    within = f" in {clipped(name_in_file(match.within, match.path), _WITHIN_CHARS)}" if match.within else ""
-    return f"{match.path}:{match.line}:{match.column}{within}"
 
 
 def _advice(args: SearchCode, files_searched: int) -> str:
@@ -217,7 +170,7 @@ def search_code(call: Call, args: SearchCode) -> Matches:
         if source and not offset and total > args.limit:
             printed, listed = items[: sum(run.size for run in source)], runs[len(source) :]
         if args.before or args.after:
-            printed, context = _with_context(call, printed, args)
+            printed, context = with_context(call, printed, args.before, args.after)
     skipped = {
         file.path: pattern.count(text)
         for file, _, text in call.service(SkippedFiles).texts(view)
@@ -234,7 +187,7 @@ def search_code(call: Call, args: SearchCode) -> Matches:
         files_skipped={} if total else _not_searched(call, inside, searched=skipped),
         skipped_matches=[FileCount(path, count) for path, count in skipped.items() if count],
         _printed=printed,
-        _hashes={} if context or args.files_only else _hashes(call, printed),
+        _hashes={} if context or args.files_only or len(printed) < total else _hashes(call, printed),
         _files_left=files_left,
         _routes=[] if offset else route_lines(routes_mentioned(call, args.pattern)),
         _args=args,
@@ -268,47 +221,6 @@ def _path_test(call: Call, args: SearchCode) -> Callable[[str], bool]:
 
     fits = glob_test([as_meant(each, call.index.files) for each in args.glob])
     return lambda path: is_under(path) and fits(path)
-
-
-def _with_context(
-    call: Call, matches: list[TextMatch], args: SearchCode
-) -> tuple[list[TextMatch], list[Block]]:
-    """As many of the first matches as the reply has room for, and their blocks."""
-    while True:
-        paths = dict.fromkeys(match.path for match in matches)
-        blocks = [block for path in paths for block in _blocks_in(call, path, matches, args)]
-        if len(matches) < 2 or sum(len(line) + 8 for each in blocks for line in each.lines) <= _REPLY_CHARS:
-            return matches, blocks
-        matches = matches[: len(matches) // 2]
-
-
-def _blocks_in(call: Call, path: str, matches: Sequence[TextMatch], args: SearchCode) -> list[Block]:
-    """No line is in two blocks. A block whose match was listed earlier, as a definition's is, comes earlier."""
-    file = call.index.files[path]
-    lines = call.index.lines(file)
-    call.session.shown[path] = file.hash
-    ranks = {match: rank for rank, match in enumerate(matches) if match.path == path}
-    groups: list[list[TextMatch]] = []
-    for line, (first, *others) in groupby(sorted(ranks), key=lambda match: match.line):
-        last = groups[-1][-1] if groups else None
-        if not (last and last.within == first.within and line - args.before <= last.line + args.after + 1):
-            groups.append([])
-        groups[-1] += [first, *others]
-    blocks, end = [], 0
-    for group, following in zip(
-        groups, [*(each[0].line for each in groups[1:]), len(lines) + 1], strict=True
-    ):
-        start, end = (
-            max(end + 1, group[0].line - args.before),
-            min(group[-1].line + args.after, following - 1),
-        )
-        columns = {match.line: match.column for match in reversed(group)}
-        shown = [
-            line if len(line) <= _CONTEXT_LINE_CHARS else window(line, columns.get(number, 1))[0]
-            for number, line in enumerate(lines[start - 1 : end], start)
-        ]
-        blocks.append(Block(path, file_hash(file.hash), start, shown, group))
-    return sorted(blocks, key=lambda block: min(ranks[match] for match in block._matches))
 
 
 def _not_searched(call: Call, inside: Callable[[str], bool], searched: Container[str]) -> dict[str, int]:

@@ -182,6 +182,8 @@ def is_defined_elsewhere(view: IndexView, family: Sequence[Symbol]) -> bool:
         source = SourceFile.of(file.path, file.language, text, file.is_test)
         return Word(source, source.offset_of(symbol.line, symbol.column)).is_ambient
 
+    if all(open_interface(view, [each]) for each in family):
+        return True  # No type of the project has the method, so a library's does.
     return all(map(is_ambient, family))
 
 

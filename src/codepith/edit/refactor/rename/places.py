@@ -13,6 +13,7 @@ from codepith.edit.refactor.rename.family import (
 )
 from codepith.edit.refactor.rename.route_names import named_at, routed_at
 from codepith.edit.refactor.rename.stand_ins import stand_ins
+from codepith.edit.refactor.rename.twins import twins_at
 from codepith.graph.edges import USES, Edge, EdgeKind, Location, Reason
 from codepith.graph.relations import Relations
 from codepith.index.text.search import TextSearch
@@ -67,6 +68,7 @@ def places_of(view: IndexView, relations: Relations, search: TextSearch, symbol:
     printed = dict.fromkeys(printed_at(view, relations, symbol, account.prose))
     built = [*built_at(view, relations, search, family), *printed, *named_at(view, account.uses, symbol.name)]
     built += (place for each in family for place in routed_at(view, relations, each))
+    built += twins_at(view, relations, search, family, account)
     data = [Place(each, "", EdgeKind.MENTION) for each in built]
     data += [Place.of(edge) for edge in doubts if edge.reason.may_be_data]
     is_unused = len(certain) == len(family) and not possible
