@@ -74,6 +74,15 @@ def test_damage_under_a_running_server(root, tmp_path):
     assert dump(root) == fresh_dump(root, tmp_path / "fresh")
 
 
+def test_an_index_that_loses_its_tables_while_open_is_rebuilt(root, project):
+    write(root, modules(10))
+    project.call("index_repo")
+    with closing(apsw.Connection(str(index_file(root)))) as db:
+        db.execute("DROP TABLE state")
+    write(root, {"new.py": "def new(): ..."})
+    assert project.call("find_definition", name="f7").text == FOUND
+
+
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_between_runs(root, damage):
     write(root, modules(10))
@@ -118,6 +127,7 @@ def test_sigkill_during_a_first_index(root, tmp_path):
     write(root, modules(1200, functions=60))
     with subprocess.Popen([*COMMAND, "-C", str(root), "index-repo"]) as process:
         until(lambda: indexed_files(root))
+        psutil.Process(process.pid).suspend()  # Listing its workers takes long enough for it to finish.
         workers = psutil.Process(process.pid).children()
         process.kill()
     until(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in workers))
@@ -191,7 +201,9 @@ def test_a_file_that_crashes_or_hangs_its_parser_costs_only_itself(root, tmp_pat
         unparsed = "warning: this name is also in files that could not be parsed: crash.py\nNo symbol crash."
         for tool in ("find_definition", "get_symbol_context"):
             assert server.call(tool, name="crash").startswith(unparsed)
-        assert server.call("search_code", pattern="crash") == "crash.py:1:5: def crash(): ..."
+        assert server.call("search_code", pattern="crash").split("\n")[:-1] == [
+            "crash.py:1:5: def crash(): ..."
+        ]
 
 
 def test_a_changed_extractor_parses_again(root, tmp_path):

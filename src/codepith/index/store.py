@@ -126,6 +126,10 @@ class IndexStore:
             db = self._connect(apsw.SQLITE_OPEN_READWRITE)
         try:
             yield db
+        except apsw.SQLError as error:
+            if str(error).startswith("no such table"):  # SQLite takes an emptied file for a new database.
+                raise apsw.CorruptError(str(error)) from error
+            raise
         finally:
             with self._lock:
                 if self._closed or db.in_transaction or len(self._idle) >= _IDLE_CONNECTIONS:
