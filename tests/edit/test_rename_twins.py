@@ -31,3 +31,11 @@ def test_it_asks(root, project, name, files, lines):
     ).data
     listed = [(each["path"], each["line"]) for key in ("possible", "strings") for each in reply[key]["first"]]
     assert (reply["status"], listed) == ("undecided", [([*files][-1], line) for line in lines])
+
+
+@pytest.mark.parametrize("name", ["Local ", ""])
+def test_an_override_in_a_local_type_that_is_declared_with_its_variable(root, project, name):
+    text = f"struct V {{ virtual void visit() {{}} }};\nvoid f() {{ struct {name}: V {{ void visit() {{}} }} v; }}\n"
+    write(root, {"a.cpp": text})
+    project.call("rename_symbol", name="V.visit", newName="see")
+    assert (root / "a.cpp").read_text() == text.replace("visit", "see")

@@ -50,6 +50,8 @@
 ((namespace_definition name: (_) @path) @module)
 ((compound_statement (struct_specifier name: (_) @name body: (_)) @struct) (#set! local))
 ((compound_statement (class_specifier name: (_) @name body: (_)) @class) (#set! local))
+((compound_statement (declaration type: (struct_specifier name: (_) @name body: (_)) @struct)) (#set! local))
+((compound_statement (declaration type: (class_specifier name: (_) @name body: (_)) @class)) (#set! local))
 ((class_specifier name: (_) @path body: (_)) @class (#set! strip "(?s)<.*"))
 (enum_specifier ["class" "struct"] name: (_) @path body: (_)) @enum
 (alias_declaration name: (_) @name) @type

@@ -50,6 +50,7 @@
 
 (lambda_expression) @function
 (compound_statement [(class_specifier name: (_) @local body: (_)) (struct_specifier name: (_) @local body: (_))] @anonymous)
+(compound_statement (declaration type: [(class_specifier !name body: (_)) (struct_specifier !name body: (_))] @anonymous))
 (field_declaration_list (function_definition declarator: (function_declarator declarator: (field_identifier) @local.member)) @function)
 [(for_range_loop) (catch_clause) (if_statement) (while_statement) (switch_statement)] @scope
 (trailing_return_type (_) @returns)
