@@ -97,7 +97,11 @@ def test_the_reply_names_what_else_the_move_did(root, project):
         root,
         {"a.js": f"{helpers}export const total = () => round(rate);\nexport const f = () => total(rate);\n"},
     )
-    assert project.call("move_symbol", name="total", to="b.js").text.splitlines()[2:5] == [
+    with pytest.raises(CodepithError, match=r"would close an import cycle.*possible=include"):
+        project.call("move_symbol", name="total", to="b.js")
+    assert project.call("move_symbol", name="total", to="b.js", possible="include").text.splitlines()[
+        2:5
+    ] == [
         "taken along: round",
         "now public: rate",
         "warning: new import cycle, harmless as it loads: a.js -> b.js -> a.js",

@@ -1,4 +1,4 @@
-"""Import cycles that a move would close. Between files, only one that may fail as it loads is refused."""
+"""Import cycles that a move would close. Files that were in one already may be tied closer, if they still load."""
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
@@ -67,6 +67,18 @@ def check_cycles(mover: ModuleMover, after: ModuleMover, changed: Collection[str
         if first := next(filter(new_faults, tangle), None):
             cycle = closed[importer]
             raise _refusal(mover, cycle) if cycle else _reordered(first, min(new_faults(first)))
+    if mover.cycle and not mover.has_leave and not _were_in_a_cycle(mover, *mover.cycle[:2]):
+        raise _refusal(
+            mover, mover.cycle, ". It is harmless as the files load, so possible=include allows it"
+        )
+
+
+def _were_in_a_cycle(mover: ModuleMover, one: str, other: str) -> bool:
+    @cache
+    def imported_by(path: str) -> set[str]:
+        return {each.module for each in _taken(mover, path)}
+
+    return other in routes_from(one, imported_by) and one in routes_from(other, imported_by)
 
 
 def _taken(mover: ModuleMover, path: str) -> set[Meaning]:
@@ -93,8 +105,8 @@ def _reordered(first: str, fault: Fault) -> UserError:
     return refusal(cause, "Choose another file, or break that cycle first")
 
 
-def _refusal(mover: ModuleMover, cycle: list[str]) -> UserError:
+def _refusal(mover: ModuleMover, cycle: list[str], leave: str = "") -> UserError:
     way_out = "Choose another file"
     if mover.origin in cycle and (needs := mover.companions()):
         way_out = f"Move what it needs too, with {mover.together_with(needs)}, or choose another file"
-    return refusal(f"The move would close an import cycle, {' -> '.join(cycle)}", way_out)
+    return refusal(f"The move would close an import cycle, {' -> '.join(cycle)}", way_out + leave)

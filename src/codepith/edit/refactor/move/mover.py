@@ -50,14 +50,14 @@ class Mover(ABC):
         origin: File,
         target: File,
         symbols: Sequence[Symbol],
-        may_expose: bool = False,
+        has_leave: bool = False,
     ) -> None:
         self.view, self.relations, self.words, self.symbols = view, relations, words, symbols
         self.origin, self.target = origin.path, target.path
         self.family, self.target_file = family_of(origin.language), target
         self.is_new = target.path not in view.files
         self.names = {each.name for each in symbols}
-        self.may_expose = may_expose  # The caller has agreed that names become public.
+        self.has_leave = has_leave  # The caller has agreed to public names, and to a harmless cycle.
         self.along: list[str] = []  # Private helpers that move too.
         self.exposed: list[str] = []  # What stays, and becomes public or exported.
         self.cycle: list[str] = []  # A new one that is harmless.

@@ -36,7 +36,7 @@ class Access:
         names = list(dict.fromkeys(each.qualified for each in self._widened))
         if stuck := next((each for each in self._widened if not self._can_be_public(each, files)), None):
             raise self._refusal(stuck, package, "Make that public first")
-        if not self._mover.may_expose:
+        if not self._mover.has_leave:
             listed = ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)
             way_out = f"To make {listed} public as it moves, call again with possible=include"
             raise self._refusal(next(iter(self._widened)), package, way_out)
