@@ -185,7 +185,9 @@ class Embedder:
         from concurrent.futures import ThreadPoolExecutor
 
         status, pending = self._take_stock()
-        threads = max(min(usable_cores(), _MOST_THREADS) // (2 if background else 1), 1)
+        threads = min(usable_cores(), _MOST_THREADS)
+        if background:  # Half the cores, but two at least: a lone thread gets little beside idle parsing.
+            threads = max(threads // 2, min(threads, 2))
         abandoned = Event()
 
         def embed(file_ids: list[int]) -> int:

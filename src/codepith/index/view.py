@@ -139,14 +139,16 @@ class IndexView:
         blob: bytes | None = self.db.execute("SELECT blob FROM uses WHERE file = ?", (file.id,)).get
         return blob or b""
 
-    def text(self, file: File) -> bytes:
-        """The clean text, read from disk and checked against the indexed hash."""
-        if file.id not in self._texts:
+    def text(self, file: File, *, keep: bool = True) -> bytes:
+        """The clean text, read from disk and checked against the indexed hash. `keep` spares the next call that."""
+        if (text := self._texts.get(file.id)) is None:
             raw = self.raw(file)
             if content_hash(raw) != file.hash:
                 raise ChangedMeanwhile(file.path)
-            self._texts[file.id] = self.workspace.decode(file.path, raw).text
-        return self._texts[file.id]
+            text = self.workspace.decode(file.path, raw).text
+            if keep:
+                self._texts[file.id] = text
+        return text
 
     def raw(self, file: File) -> bytes:
         """The bytes on disk, unchecked and not kept: for scanning many files."""

@@ -11,7 +11,7 @@ from codepith.index.text.skipped import SkippedFiles
 from codepith.index.view import IndexView
 from codepith.model import File
 
-_MOST_KEPT = 16_000_000  # Characters.
+_MOST_KEPT = 8_000_000  # Characters.
 
 
 class WordMatches(NamedTuple):
@@ -63,7 +63,7 @@ class WordSearch:
         if file.id not in self._texts:
             if self._kept > _MOST_KEPT:
                 self._texts, self._kept = {}, 0
-            self._texts[file.id] = view.text(file).decode(errors="replace")
+            self._texts[file.id] = view.text(file, keep=False).decode(errors="replace")
             self._kept += file.size
         return self._texts[file.id]
 
