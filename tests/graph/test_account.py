@@ -302,3 +302,9 @@ def test_every_whole_word_is_in_exactly_one_class(tmp_path, seed):
                     line,
                     column,
                 )
+
+
+def test_a_member_that_a_mere_shape_lacks_is_no_use_of_a_function(root, project):
+    shapes = "type Row = { id: number };\nfunction sum(row: Row) { return row.total() }\n"
+    write(root, {"a.ts": "export function total() {}\n", "b.ts": shapes})
+    assert "0 certain, 0 possible" in project.call("find_references", name="total").text

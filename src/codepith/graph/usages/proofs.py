@@ -137,8 +137,9 @@ class Prover:
             # Where modules are no values, only a member follows a dot.
             return Reason.UNKNOWN_RECEIVER if is_dynamic or subject.is_member else None
         if type(value) is Absent:
-            # An object can be given a module's names, as by `Object.assign(this, module)`.
-            is_lost = not subject.is_member and (is_dynamic or type(value.of) is Module)
+            # An object can take a module's names, as by `Object.assign(this, module)`.
+            may_have_it = (is_dynamic and not _is_only_a_shape(value.of)) or type(value.of) is Module
+            is_lost = is_setting or (may_have_it and not subject.is_member)
             return Reason.UNRESOLVED if is_lost else None
         if type(value) is ExternalMember:
             if self._may_be_owner(unit, value.of.name):
@@ -186,6 +187,12 @@ class Prover:
             name == owner
             or any(each.name == owner for decl in types for each in self.resolver.hierarchy.mro(decl).types)
         )
+
+
+def _is_only_a_shape(value: Value) -> bool:
+    """Whether its type is an interface or an alias, or is written in one. No code belongs to those."""
+    decls = (value.decl, value.decl.container) if type(value) is Instance else ()
+    return any(each and each.kind in (Kind.INTERFACE, Kind.TYPE) for each in decls)
 
 
 def _is_standard(unit: Unit, name: str) -> bool:
