@@ -106,6 +106,8 @@ class Lookup(ModuleLookup):
         published = exported(json, subpath)
         if subpath == ".":
             published += strings([json.get(key) for key in ("source", "module", "main", "types")])
+        elif not published and json.get("exports"):
+            return iter(())  # What `exports` does not list cannot be imported.
         return self._sources(manifest, [*published, subpath if subpath != "." else "index"])
 
     def _sources(self, manifest: str, published: list[str]) -> Iterator[str]:
