@@ -19,6 +19,7 @@ _MULTIPLIER = 0x9E3779B1  # Fibonacci hashing: the high bits of the product are 
 _WORD_MULTIPLIERS = (_MULTIPLIER, 0x85EBCA77, 0xC2B2AE3D, 0x27D4EB2F, 0x165667B1, 0xCC9E2D51)
 _BITS_A_WORD = 16  # At least. About one file in three thousand then passes by chance.
 _FEWEST_BITS, _MOST_BITS = 9, 19  # As powers of two.
+_PIECE_BYTES = 1 << 16
 _WORDS_ONLY = bytes(b if bytes([b]).isalnum() or b == ord("_") else ord(" ") for b in range(256)).lower()
 
 
@@ -34,6 +35,23 @@ def gram_filter(text: bytes) -> bytes:
         sums[:, None] * numpy.array(_WORD_MULTIPLIERS, numpy.uint32), len(words) * _BITS_A_WORD
     )
     return bytes([len(of_grams).bit_length() - 1]) + of_grams + of_words
+
+
+def large_text_filter(text: bytes) -> bytes:
+    """A filter of runs alone, with a byte for each bit. It is built in pieces, so that it needs little memory."""
+    import numpy
+
+    seen = numpy.zeros(1 << _MOST_BITS, dtype=bool)
+    for start in range(0, len(text) - GRAM_BYTES + 1, _PIECE_BYTES):
+        piece = text[start : start + _PIECE_BYTES + GRAM_BYTES - 1].lower()
+        grams = numpy.ndarray(len(piece) - GRAM_BYTES + 1, "<u4", piece, strides=(1,))
+        seen[(grams * numpy.uint32(_MULTIPLIER) >> 32 - _MOST_BITS).astype(numpy.intp)] = True
+    return seen.tobytes()
+
+
+def passes(large: bytes, hashes: Iterable[int]) -> bool:
+    """Whether a `large_text_filter` has all these `gram_hashes`."""
+    return all(large[each >> 32 - _MOST_BITS] for each in hashes)
 
 
 def gram_part(stored: bytes) -> bytes:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from codepith.cancellation import checkpoint
 from codepith.index.filters import Filters
+from codepith.index.grams import gram_hashes
 from codepith.index.index import Index
 from codepith.index.text.skipped import SkippedFiles
 from codepith.index.view import IndexView
@@ -44,7 +45,7 @@ class WordSearch:
         def texts() -> Iterator[tuple[File, str]]:
             for file in sorted(self.candidates(view, word), key=lambda each: each.path):
                 yield file, self.text(view, file)
-            for file, _, text in self._skipped.texts(view):
+            for file, _, text in self._skipped.texts(view, [gram_hashes([needle], ascii_only=False)]):
                 if text is None:
                     found.unread.append(file.path)
                 elif needle in text:
