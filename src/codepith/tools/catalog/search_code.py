@@ -173,7 +173,7 @@ def search_code(call: Call, args: SearchCode) -> Matches:
             printed, context = with_context(call, printed, args.before, args.after)
     skipped = {
         file.path: pattern.count(text)
-        for file, _, text in call.service(SkippedFiles).texts(view)
+        for file, _, text in call.service(SkippedFiles).texts(view, pattern.alternatives)
         if text is not None and inside(file.path)
     }
     return Matches(
