@@ -123,6 +123,13 @@ class Modules(Rewriter):
             module in self.after.find(each, importer).paths for each in candidates
         ):
             self._check_same_package(importer, module)
+            # An alias does not show whether a relative path needs an ending here.
+            for path in filter(self.is_code, (importer, self.origin)):
+                for binding in (each.binding for each in self.outline(path).imports):
+                    if binding.module.startswith(".") and EXTENSION.search(
+                        file := self.module_of(path, binding)
+                    ):
+                        return self._spelling(importer, module, binding.module, file)
         candidates += [spelling for each in endings if (spelling := _relative(importer, each)).strip("./")]
         return next(
             (each for each in candidates if module in self.after.find(each, importer).paths), candidates[-1]

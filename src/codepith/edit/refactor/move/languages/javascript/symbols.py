@@ -30,6 +30,7 @@ _NEED_NO_TYPE = (Kind.INTERFACE, Kind.TYPE, Kind.ENUM)
 _DEFAULT = re.compile(rb"(?m)^export default")
 _EXPORTS = re.compile(rb"(?m)^(?:module\.)?exports\b")
 _DIRECTIVE = re.compile(rb"""(['"])use \w+\1;?""")
+_GLOBAL = re.compile(rb"^declare global\b", re.MULTILINE)
 _SIDE = re.compile(rb"""['"]use (?!strict)(\w+)['"]""")
 
 
@@ -71,7 +72,12 @@ class Mover(Modules, SymbolMover):
             yield from (NameUse("React", tag.start()) for tag in JSX.finditer(outline.text))
 
     def _doubt_directives(self) -> None:
-        """`"use server"` or `"use client"` decides where a whole file's code runs."""
+        """`"use server"` or `"use client"` decides where a whole file's code runs.
+
+        `declare global` holds only while something imports its file, and no name shows who needs it.
+        """
+        if augmentation := _GLOBAL.search(self.outline(self.origin).text):
+            self.doubt(self.origin, augmentation.start())
         found = {}
         for path in () if self.is_new else (self.origin, self.target):
             outline = self.outline(path)
