@@ -114,10 +114,10 @@ def test_a_link_in_place_of_the_index_is_not_written_through(root, tmp_path):
     assert precious.read_text() == "keep"
 
 
-def indexed_files(root):
+def indexed_files(root, condition="NOT lacking"):
     try:
         with closing(apsw.Connection(str(index_file(root)), flags=apsw.SQLITE_OPEN_READONLY)) as db:
-            return db.execute("SELECT count(*) FROM files").get
+            return db.execute(f"SELECT count(*) FROM files WHERE {condition}").get
     except (apsw.Error, ValueError):
         return 0
 
@@ -131,8 +131,8 @@ def test_sigkill_during_a_first_index(root, tmp_path):
         workers = psutil.Process(process.pid).children()
         process.kill()
     until(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in workers))
-    done = indexed_files(root)
-    assert 0 < done < 1200
+    assert 0 < indexed_files(root) < 1200
+    done = indexed_files(root, "true")  # Files are read in a quick pass before any is parsed.
     with Project(root) as project:
         assert project.call("index_repo").data["files_read"] == 1200 - done
     assert dump(root) == fresh_dump(root, tmp_path / "fresh")

@@ -81,7 +81,7 @@ def test_the_pytest_command_runs_those_tests_whatever_the_path_holds(root, proje
     write(root, {"lib.py": PYTHON, "-it's $(touch x); é/test_a.py": UNITTEST})
     line = shlex.quote(sys.executable) + command(project).removeprefix("python")
     done = subprocess.run(line, shell=True, cwd=root, capture_output=True, text=True)
-    assert " 1 passed in " in done.stdout
+    assert done.stdout.splitlines()[-1].strip("= ").startswith("1 passed in ")
     assert not (root / "x").exists()
 
 
