@@ -48,9 +48,8 @@ def walk_callers(
     best: dict[Node, Caller] = {}
     origins = set(map(Node.of, starts))
     level = [(symbol, Reason.NONE) for symbol in starts]
-    linking: set[Symbol | None] = (
-        set()
-    )  # These only name a route, so what calls them need not run its handler.
+    # These only name a route, so what calls them need not run its handler.
+    linking: set[Symbol | None] = set()
     for step in range(1, depth + 1 + any(each.is_local for each in starts)):
         found: dict[Node, Caller] = {}
         for symbol, reason_so_far in _cheapest_first(level, budget):

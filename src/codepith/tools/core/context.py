@@ -37,6 +37,10 @@ class Session:
     shown_symbols: Places = field(default_factory=dict)
     replies_sent: set[int] = field(default_factory=set)
 
+    def hashes_shown(self) -> Places:
+        """Of files and symbols. Another thread may be adding to them."""
+        return as_places([*self.ever_shown.copy(), *self.shown.copy().items()]) | self.shown_symbols
+
 
 class Services:
     """The long-lived objects of a project, each built on first use from its `Index`."""
@@ -165,8 +169,7 @@ class Call:
         """Every hash that the caller may hold, of a file or a symbol."""
         if self._logged is None:
             self._logged = {} if self.session.is_conversation else logged_places(self.workspace)
-        files = as_places([*self.session.ever_shown, *self.session.shown.items()])
-        return self._logged | files | self.session.shown_symbols
+        return self._logged | self.session.hashes_shown()
 
     def guarded(self, user_path: str) -> str:
         """The path from the root, or a refusal."""

@@ -10,7 +10,6 @@ from pathlib import Path
 from codepith.cancellation import checkpoint
 from codepith.errors import UserError
 from codepith.index.index import Progress
-from codepith.index.view import file_hash
 from codepith.tools.core.context import Session
 from codepith.tools.core.engine import Engine
 from codepith.tools.core.runner import Reply
@@ -38,8 +37,6 @@ class ProjectPool:
         self._new_session, self._environ = new_session, environ
         self._background, self._progress = background, progress
         self._sessions: dict[Path, Session] = {}
-        # A session keeps each file's latest hash. An older one must still lead to its own project.
-        self._hashes: dict[Path, set[bytes]] = {}
         self._engines: dict[Path, Engine] = {}  # The least recently used comes first.
         self._users: Counter[Path] = Counter()
         self._state = threading.Condition()
@@ -57,10 +54,7 @@ class ProjectPool:
         if writes:
             _refuse_a_stray_write(roots, request, root)
         with self._in_use(root, roots.default) as engine:
-            try:
-                reply = engine.run(request.tool, request.arguments)
-            finally:
-                self._hashes[root].update(engine.session.shown.copy().values())
+            reply = engine.run(request.tool, request.arguments)
         is_unsure = root != (self._assumed or roots.default)
         is_unsure |= writes and not request.paths and len(roots.allowed) > 1
         is_unsure |= not request.paths and bool(roots.occupied)
@@ -110,7 +104,6 @@ class ProjectPool:
 
     def _start(self, root: Path) -> Engine:
         workspace = Workspace(root, self._environ)
-        self._hashes.setdefault(root, set())
         session = self._sessions.setdefault(root, self._new_session())
         return Engine(workspace, session, background=self._background, progress=self._progress)
 
@@ -152,8 +145,7 @@ class ProjectPool:
         }
 
     def _hashes_given(self, root: Path) -> set[str]:
-        symbols = (digest for _, digest in self._sessions[root].shown_symbols.copy())
-        return {*map(file_hash, self._hashes[root].copy()), *symbols}
+        return {digest for _, digest in self._sessions[root].hashes_shown()}
 
 
 def _refuse_a_stray_write(roots: Roots, request: Request, root: Path) -> None:

@@ -15,9 +15,8 @@ PLACES = frozenset(
     | {"name", "names", "source", "target", "after", "before"}
 )
 _NESTING = frozenset({"edits", "calls", "args"})
-_TARGETS = frozenset(
-    {"name", "line", "create", "after", "before"}
-)  # A body that has one is code, and no patch.
+# A body that has one of these is code, and no patch.
+_TARGETS = frozenset({"name", "line", "create", "after", "before"})
 
 
 @dataclass
@@ -69,13 +68,10 @@ class Request:
 
         with suppress(UserError):  # The tool will say what is wrong with it.
             for edit in edits_in(body):
-                self._note(
-                    *(
-                        ("path", edit.path)
-                        if os.path.isabs(edit.path) or not edit.hash
-                        else ("hash", edit.hash)
-                    )
-                )
+                if edit.hash and not os.path.isabs(edit.path):
+                    self._note("hash", edit.hash)
+                else:
+                    self._note("path", edit.path)
 
     def _note(self, key: str, value: Any) -> None:
         if key in PLACES:
